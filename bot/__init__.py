@@ -1,0 +1,1 @@
+"""The conversation: skills and wording. It knows no platform."""

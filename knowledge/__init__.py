@@ -1,0 +1,1 @@
+"""Policies: finding, reading, analysing and storing them. It knows nothing of chat."""

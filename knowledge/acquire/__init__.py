@@ -1,0 +1,1 @@
+"""From a site, an address or a file to the bytes of a policy."""

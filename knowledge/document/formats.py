@@ -1,0 +1,42 @@
+"""Bytes in any supported format to the document tree."""
+
+import re
+from enum import StrEnum
+
+from bs4.dammit import UnicodeDammit
+from markdown_it import MarkdownIt
+
+from knowledge.document.html import parse_html
+from knowledge.document.layout import arrange, tidy
+from knowledge.document.tree import Block, Document, Paragraph
+from knowledge.errors import ReadError, Status
+
+
+class Format(StrEnum):
+    HTML = "html"
+    MARKDOWN = "markdown"
+    TEXT = "text"
+
+
+def decode(content: bytes, charset: str | None = None) -> str:
+    known = [charset] if charset else []
+    return UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def parse(content: bytes, format: Format, charset: str | None = None) -> Document:
+    """Raises ReadError for content that is empty or not text."""
+    if content.startswith(b"%PDF-"):
+        raise ReadError(Status.UNREADABLE, "it is a PDF, and I read only HTML, Markdown and text")
+    text = decode(content, charset) if content else ""
+    if not text.strip():
+        raise ReadError(Status.UNREADABLE, "it is empty")
+    if "\0" in text[:4096]:
+        raise ReadError(Status.UNREADABLE, "it holds binary data, not text")
+    if format is Format.HTML or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
+        return parse_html(text)
+    if format is Format.MARKDOWN:
+        return parse_html(MarkdownIt("commonmark").enable("table").render(text))
+    lines: list[Block] = [
+        Paragraph(line) for raw in text.splitlines() if (line := tidy(raw).strip())
+    ]
+    return Document("", arrange(lines))

@@ -1,0 +1,174 @@
+"""The tree in reading order: sentences, each with the context that its meaning depends on."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from knowledge.document.splitting import LONGEST_QUOTE, quotable_spans, sentence_spans
+from knowledge.document.tree import Block, Document, ItemList, Paragraph, Section, Table, text_of
+
+INTRODUCES = re.compile(r"(?i)[^.!\"”)]$|\b(following|below|follows)\b")
+SHORT_ITEM = 200  # shorter list items share their lead-in's segment, as in OPP-115
+SHORT_CELL = 160  # a shorter cell is one statement, whatever its line breaks
+FRAGMENT = 40  # a shorter opening line, such as "None.", leans on its heading
+
+
+class Kind(StrEnum):
+    PROSE = "prose"
+    HEADING = "heading"
+    ITEM = "item"
+    CELL = "cell"
+
+
+@dataclass(frozen=True)
+class Row:
+    """The cells around a sentence, as many as fit a quote, and the header above those cells."""
+
+    text: str
+    header: str
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """An unbroken passage of the document, of at most LONGEST_QUOTE characters.
+
+    `lead_in` is the passage that it completes: a list's opening line, a column's header or a
+    question. Sentences with the same `segment` form one paragraph-sized unit. `links` holds
+    (text, href) pairs.
+    """
+
+    text: str
+    kind: Kind = Kind.PROSE
+    lead_in: str = ""
+    section: str = ""
+    anchor: str = ""
+    segment: int = 0
+    links: tuple[tuple[str, str], ...] = ()
+    row: Row | None = None
+
+    @property
+    def in_context(self) -> str:
+        return f"{self.lead_in} {self.text}" if self.lead_in else self.text
+
+
+def sentences_of(document: Document) -> list[Sentence]:
+    walk = _Walk()
+    walk.blocks(document.blocks, Sentence(""), own_segments=True)
+    return walk.found
+
+
+class _Walk:
+    """Each method takes `context`: a blank sentence that carries the surroundings."""
+
+    def __init__(self) -> None:
+        self.found: list[Sentence] = []
+        self._segment = 0
+
+    def _new_segment(self) -> None:
+        last = self.found[-1] if self.found else None
+        if last and last.segment == self._segment and last.kind is not Kind.HEADING:
+            self._segment += 1
+
+    def blocks(self, blocks: list[Block], context: Sentence, own_segments: bool) -> None:
+        for number, block in enumerate(blocks):
+            if number and context.kind is not Kind.CELL:
+                context = replace(context, lead_in="")
+            if own_segments and not isinstance(block, ItemList):
+                self._new_segment()
+            match block:
+                case Paragraph():
+                    self._paragraph(block, context)
+                case Section():
+                    self._section(block, context, own_segments)
+                case ItemList():
+                    self._list(block, context, own_segments)
+                case Table():
+                    self._table(block, context)
+
+    def _section(self, section: Section, context: Sentence, own_segments: bool) -> None:
+        if context.kind is Kind.CELL:
+            self.blocks([section.heading, *section.blocks], context, own_segments)
+            return
+        anchor = section.anchor or context.anchor
+        context = replace(context, section=section.heading.text, anchor=anchor)
+        self._paragraph(section.heading, replace(context, kind=Kind.HEADING))
+        self.blocks(section.blocks, replace(context, lead_in=""), own_segments)
+
+    def _paragraph(self, paragraph: Paragraph, context: Sentence) -> None:
+        text, lead_in = paragraph.text, context.lead_in
+        for span in sentence_spans(text):
+            lead_in = lead_in or self._question(text[slice(*span)], context)
+            for start, end in quotable_spans(text, *span):
+                if not re.search(r"\w|[✓✔✗✘]", piece := text[start:end]):
+                    continue
+                links = tuple(
+                    (text[link.start : link.end].strip(), link.href)
+                    for link in paragraph.links
+                    if link.start < end and link.end > start
+                )
+                self.found.append(
+                    replace(
+                        context, text=piece, lead_in=lead_in, segment=self._segment, links=links
+                    )
+                )
+                if start == span[0] and not lead_in:
+                    lead_in = piece  # the rest of an overlong sentence leans on its opening
+            lead_in = context.lead_in if context.kind is Kind.CELL else ""
+
+    def _question(self, text: str, context: Sentence) -> str:
+        """The question or heading just before `text`, if `text` is its answer."""
+        if not self.found or context.kind in (Kind.HEADING, Kind.CELL) or text.endswith("?"):
+            return ""
+        last = self.found[-1]
+        if len(text) < FRAGMENT:
+            leans = last.kind is Kind.HEADING or last.text.endswith("?")
+        else:
+            leans = last.text.endswith("?") and bool(re.match(r"(?i)(yes|no|never)\b[,.!]", text))
+        return last.text if leans and last.segment >= self._segment - 1 else ""
+
+    def _introduction(self, context: Sentence) -> str:
+        last = self.found[-1] if self.found else None
+        if last and last.kind is not Kind.CELL and INTRODUCES.search(last.text):
+            return last.text
+        return context.lead_in
+
+    def _list(self, block: ItemList, context: Sentence, own_segments: bool) -> None:
+        if context.kind is not Kind.CELL:
+            context = replace(context, kind=Kind.ITEM, lead_in=self._introduction(context))
+        for item in block.items:
+            long = own_segments and len(text_of(item)) > SHORT_ITEM
+            self.blocks(item, context, own_segments=long)
+
+    def _table(self, table: Table, context: Sentence) -> None:
+        header = [text_of(cell) for cell in table.header or []]
+        context = replace(context, kind=Kind.CELL, lead_in=self._introduction(context))
+        for row in table.rows:
+            self._new_segment()
+            cells = [text_of(cell) for cell in row]
+            names = (header + [""] * len(cells))[: len(cells)]
+            for column, cell in enumerate(row):
+                name = names[column] if header else cells[0] if column else ""
+                lead_in = name if 0 < len(name) <= LONGEST_QUOTE else context.lead_in
+                around = replace(context, lead_in=lead_in, row=_row(cells, names, column))
+                whole = len(cell) > 1 and len(cells[column]) <= SHORT_CELL
+                self.blocks([_as_one(cell)] if whole else cell, around, own_segments=False)
+
+
+def _as_one(cell: list[Block]) -> Paragraph:
+    text = text_of(cell)
+    links = [
+        replace(link, start=link.start + shift, end=link.end + shift)
+        for block in cell
+        if isinstance(block, Paragraph) and (shift := text.find(block.text)) >= 0
+        for link in block.links
+    ]
+    return Paragraph(text, links)
+
+
+def _row(cells: list[str], names: list[str], column: int) -> Row | None:
+    """The cell with as many of those before it as fit: they say what the cell is about."""
+    for first in range(column):
+        text, header = (" | ".join(filter(None, x[first : column + 1])) for x in (cells, names))
+        if max(len(text), len(header)) <= LONGEST_QUOTE:
+            return Row(text, header)
+    return None

@@ -1,0 +1,54 @@
+"""Cut a paragraph into sentences, each short enough to quote."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+LONGEST_QUOTE = 700
+
+# Untrained Punkt ends a sentence at each of these, and training it on policies teaches it false
+# abbreviations such as "us" and "gdpr".
+ABBREVIATIONS = frozenset({
+    "a.k.a", "approx", "art", "arts", "ave", "b.v", "bus", "cal", "cf", "civ", "co", "corp", "d.b.a",
+    "d.c", "dept", "dr", "e.g", "e.u", "eg", "et", "etc", "ext", "i.e", "ie", "inc", "incl", "l.l.c",
+    "l.p", "lit", "ltd", "mr", "mrs", "ms", "n.a", "n.v", "p.o", "para", "prof", "pte", "pty", "rev",
+    "s.a", "s.a.s", "s.r.l", "sec", "seq", "st", "stat", "ste", "u.k", "u.s", "u.s.a", "u.s.c", "vs",
+})  # fmt: skip
+OPENER = re.compile(r"(?<=[a-zA-Z)]\.) (?=(?:We|You|Our|Your|If|This|These|The|However|Please) )")
+
+
+@cache
+def _punkt() -> Any:  # noqa: ANN401  (nltk has no types)
+    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer  # slow to import
+
+    parameters = PunktParameters()
+    parameters.abbrev_types = set(ABBREVIATIONS)
+    return PunktSentenceTokenizer(parameters)
+
+
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Start and end of each sentence. A number such as "4.2." stays with what it numbers."""
+    start = None
+    for left, right in _punkt().span_tokenize(text):
+        start = left if start is None else start
+        for gap in OPENER.finditer(text, left, right):  # an abbreviation may end a sentence too
+            if gap.start() - start > 3:
+                yield start, gap.start()
+                start = gap.end()
+        if right == len(text) or not re.fullmatch(
+            r"\(?([\d.]+|[a-zA-Z]|[ivxIVX]+)\)?\.", text[start:right]
+        ):
+            yield start, right
+            start = None
+
+
+def quotable_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The sentence whole or, if it is too long to quote, in pieces cut at its strongest breaks."""
+    while end - start > LONGEST_QUOTE:
+        limit = start + LONGEST_QUOTE
+        breaks = (text.rfind(mark, start + LONGEST_QUOTE // 3, limit) for mark in ("; ", ", ", " "))
+        cut = next((found + 1 for found in breaks if found >= 0), limit)
+        yield start, cut - (text[cut - 1] == " ")
+        start = cut + (text[cut] == " ")
+    yield start, end

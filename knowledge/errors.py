@@ -1,0 +1,30 @@
+"""The ways in which reading a policy can fail. Messages are written for the person who asked."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """How a question ended: the JSON field `status`."""
+
+    ANSWERED = "answered"
+    NEEDS_SITE = "needs_site"
+    NOT_CACHED = "not_cached"
+    NO_POLICY = "no_policy"
+    BLOCKED = "blocked"
+    UNREACHABLE = "unreachable"
+    UNREADABLE = "unreadable"
+    UNSUPPORTED_LANGUAGE = "unsupported_language"
+    REFUSED = "refused"
+
+
+class ReadError(Exception):
+    """One policy could not be read. `cause` is a clause such as "the file is empty"."""
+
+    def __init__(self, status: Status, cause: str) -> None:
+        super().__init__(cause)
+        self.status = status
+        self.cause = cause
+
+
+class SetupError(Exception):
+    """Fineprint itself cannot run. The message names the cause and the operator's next step."""

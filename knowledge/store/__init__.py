@@ -1,0 +1,1 @@
+"""Sites, documents, versions and analyses in SQLite."""

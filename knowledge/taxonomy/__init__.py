@@ -1,0 +1,1 @@
+"""Categories and practices, as data."""

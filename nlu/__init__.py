@@ -1,0 +1,1 @@
+"""Text to intent, taxonomy categories and sites."""
