@@ -1,0 +1,36 @@
+"""Settings, from FINEPRINT_* environment variables."""
+
+import re
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from knowledge.errors import SetupError
+
+PREFIX = "FINEPRINT_"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("fineprint"))
+    model_dir: Path | None = None
+    allow_hosts: str = ""
+    telegram_token: SecretStr | None = None
+    telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
+    discord_token: SecretStr | None = None
+
+    @property
+    def allowed_hosts(self) -> frozenset[str]:
+        return frozenset(re.findall(r"[^\s,;\[\]]+", self.allow_hosts.lower()))
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = PREFIX + str(problem["loc"][0]).upper()
+        raise SetupError(f"{name} is not valid: {problem['msg']}. Correct or unset it.") from None

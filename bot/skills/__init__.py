@@ -1,0 +1,1 @@
+"""One skill for each kind of request."""

@@ -1,0 +1,95 @@
+"""all-MiniLM-L6-v2 as int8, on onnxruntime."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from knowledge.errors import SetupError
+
+Vectors = NDArray[np.float32]
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+# Our classifiers were trained on this model's vectors, and would misread any other's.
+FILES = {
+    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+DIMENSIONS = 384
+LONGEST_INPUT = 256  # tokens, as in sentence-transformers; the tokenizer's own file says 128
+BY_HAND = (
+    f"download {' and '.join(FILES)} from https://huggingface.co/{REPOSITORY} into a folder, "
+    "keeping those paths, and set FINEPRINT_MODEL_DIR to it"
+)
+
+
+class Encoder:
+    """Texts to unit vectors. Safe to share between threads."""
+
+    def __init__(self, model: Path, tokenizer: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.enable_truncation(LONGEST_INPUT)
+        self._tokenizer.no_padding()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            str(model), options, providers=["CPUExecutionProvider"]
+        )
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> "Encoder":
+        """From `folder`, or else from the model hub's cache, downloading on first use."""
+        paths = [folder / name if folder else _download(name) for name in FILES]
+        for path, digest in zip(paths, FILES.values(), strict=True):
+            _verify(path, digest)
+        return cls(*paths)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One row for each text. A repeated text is encoded once."""
+        vectors = {text: self._encode(text) for text in dict.fromkeys(texts)}
+        return np.array([vectors[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
+
+    def _encode(self, text: str) -> Vectors:
+        # Never batched: int8 scales are set for each batch, so a vector would depend on its mates.
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        vector: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return vector / np.linalg.norm(vector)
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
+    except Exception as error:  # the hub client lets its HTTP library's own errors through
+        raise SetupError(
+            f"The language model (23 MB) could not be downloaded ({type(error).__name__}). "
+            f"Check the connection and try again, or {BY_HAND}."
+        ) from error
+
+
+def _verify(path: Path, digest: str) -> None:
+    try:
+        with path.open("rb") as file:
+            found = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise SetupError(
+            f"The language model's file {path} can't be read ({error.strerror}). "
+            f"Unset FINEPRINT_MODEL_DIR, or {BY_HAND}."
+        ) from error
+    if found != digest:
+        raise SetupError(
+            f"The language model's file {path} is damaged, or is from another model. "
+            f"Delete it and try again, or {BY_HAND}."
+        )
