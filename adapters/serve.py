@@ -1,0 +1,80 @@
+"""Runs the chat bots whose tokens are set, until the process is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable, Coroutine
+from contextlib import closing, suppress
+
+from adapters.dispatch import Begin, Dispatcher
+from adapters.logs import discreet_logging
+from bot.settings import Settings
+from knowledge.errors import SetupError
+
+Run = Callable[[], Coroutine[None, None, None]]
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings, begin: Begin) -> None:
+    """Block until SIGINT or SIGTERM. Raises SetupError if a bot cannot start or loses its token."""
+    with discreet_logging(), suppress(asyncio.CancelledError, KeyboardInterrupt):
+        asyncio.run(_run_until_signal(settings, begin))
+
+
+def require_token(settings: Settings) -> None:
+    """Raise SetupError if there is no bot to run. Cheap, so it can come before loading models."""
+    if not (settings.telegram_token or settings.discord_token):
+        raise SetupError(
+            "No bot token is set. Set FINEPRINT_TELEGRAM_TOKEN (from @BotFather in Telegram), "
+            "FINEPRINT_DISCORD_TOKEN (from https://discord.com/developers/applications) or both. "
+            "To ask without a bot, run `fineprint chat`."
+        )
+
+
+async def run_bots(settings: Settings, begin: Begin) -> None:
+    """Run until cancelled. A bot that fails stops the other, so that the operator notices."""
+    require_token(settings)
+    with closing(Dispatcher(begin)) as dispatcher:
+        bots = _bots(settings, dispatcher)
+        try:
+            async with asyncio.TaskGroup() as group:
+                for run in bots:
+                    group.create_task(run())
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+
+def _bots(settings: Settings, dispatcher: Dispatcher) -> list[Run]:
+    # Each library costs time and memory to import, so only those in use are loaded.
+    bots: list[Run] = []
+    if token := settings.telegram_token:
+        from adapters.telegram.connection import TelegramBot
+
+        api_url = str(settings.telegram_api_url)
+        bots.append(TelegramBot(token.get_secret_value().strip(), api_url, dispatcher).run)
+    if token := settings.discord_token:
+        from adapters.discord.connection import DiscordBot
+
+        bots.append(DiscordBot(token.get_secret_value().strip(), dispatcher).run)
+    return bots
+
+
+async def _run_until_signal(settings: Settings, begin: Begin) -> None:
+    loop = asyncio.get_running_loop()
+    bots = asyncio.create_task(run_bots(settings, begin))
+
+    def stop() -> None:
+        log.info("Stopping. A second signal stops at once.")
+        for number in STOP_SIGNALS:
+            loop.remove_signal_handler(number)
+            signal.signal(number, signal.SIG_DFL)
+        bots.cancel()
+
+    # Windows has no such handlers; there, asyncio.run cancels this task on Ctrl-C.
+    with suppress(NotImplementedError):
+        for number in STOP_SIGNALS:
+            loop.add_signal_handler(number, stop)
+    await bots

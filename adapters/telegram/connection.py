@@ -1,0 +1,115 @@
+"""Starts, polls and stops the Telegram bot."""
+
+import asyncio
+import logging
+import re
+from contextlib import AsyncExitStack, suppress
+from http import HTTPStatus
+
+import httpx
+from telegram import Update
+from telegram.error import Conflict, InvalidToken, TelegramError
+from telegram.ext import ApplicationBuilder, MessageHandler, Updater
+from telegram.request import HTTPXRequest
+
+from adapters.dispatch import Dispatcher
+from adapters.telegram.flooding import WaitWhenTold
+from adapters.telegram.incoming import NEW_MESSAGES, receive
+from bot.commands import COMMANDS
+from knowledge.errors import SetupError
+
+TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
+NEW_TOKEN = "Send /mybots to @BotFather in Telegram, and copy the bot's API token again."
+MALFORMED = f"FINEPRINT_TELEGRAM_TOKEN is not a bot token (digits, a colon, letters). {NEW_TOKEN}"
+REJECTED = f"Telegram rejected FINEPRINT_TELEGRAM_TOKEN: it is mistyped or revoked. {NEW_TOKEN}"
+STOP_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class TelegramBot:
+    def __init__(self, token: str, api_url: str, dispatcher: Dispatcher) -> None:
+        if not TOKEN.fullmatch(token):
+            raise SetupError(MALFORMED)
+        self._dispatcher = dispatcher
+        self._host = httpx.URL(api_url).host
+        self._refused = asyncio.Event()
+        self._not_found = False
+        watched = {"event_hooks": {"response": [self._watch]}}
+        self._application = (
+            ApplicationBuilder()
+            .token(token)
+            .base_url(f"{api_url.rstrip('/')}/bot")
+            .base_file_url(f"{api_url.rstrip('/')}/file/bot")
+            .request(HTTPXRequest(read_timeout=15, httpx_kwargs=watched))
+            .get_updates_request(HTTPXRequest(httpx_kwargs=watched))
+            .rate_limiter(WaitWhenTold())
+            .job_queue(None)
+            .build()
+        )
+        self._application.add_handler(MessageHandler(NEW_MESSAGES, self._receive))
+
+    async def run(self) -> None:
+        """Answer messages until cancelled. Raises SetupError if the bot cannot run."""
+        async with AsyncExitStack() as stack:
+            try:
+                await self._start(stack)
+            except InvalidToken:
+                raise SetupError(self._explain_refusal()) from None
+            # The library raises the last three when the address answers with someone else's JSON.
+            except (TelegramError, KeyError, TypeError, AttributeError) as error:
+                raise SetupError(
+                    f"Telegram's API could not be reached at {self._host} ({type(error).__name__})."
+                    " Check the network, and FINEPRINT_TELEGRAM_API_URL if you set it."
+                ) from None
+            name = self._application.bot.username
+            log.info("Telegram is ready. Talk to the bot at https://t.me/%s", name)
+            await self._refused.wait()
+            raise SetupError(self._explain_refusal())
+
+    async def _start(self, stack: AsyncExitStack) -> None:
+        """Unwinding `stack` stops polling, then lets answers finish, then closes connections."""
+        application, updater = self._application, self._application.updater
+        assert updater
+        # The application closes its bot only after a start that succeeded.
+        stack.push_async_callback(application.bot.shutdown)
+        await stack.enter_async_context(application)
+        await application.bot.set_my_commands([(c.name, c.description) for c in COMMANDS])
+        stack.push_async_callback(self._dispatcher.drain)
+        await application.start()
+        stack.push_async_callback(application.stop)
+        stack.push_async_callback(_stop_polling, updater)
+        await updater.start_polling(allowed_updates=[Update.MESSAGE], error_callback=_log_outage)
+
+    async def _receive(self, update: Update, _context: object) -> None:
+        if update.message:
+            receive(update.message, self._dispatcher)
+
+    async def _watch(self, response: httpx.Response) -> None:
+        # The library ends its polling silently on these two, and calls both an invalid token.
+        if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
+            self._not_found = response.status_code == HTTPStatus.NOT_FOUND
+            self._refused.set()
+
+    def _explain_refusal(self) -> str:
+        if self._not_found:
+            return (
+                f"{self._host} has no such bot (404). Check FINEPRINT_TELEGRAM_TOKEN, and that "
+                "FINEPRINT_TELEGRAM_API_URL, if set, is a Bot API server's address without /bot."
+            )
+        return REJECTED
+
+
+async def _stop_polling(updater: Updater) -> None:
+    if updater.running:
+        # During an outage the library would first sleep out its back-off, for up to 30 seconds.
+        with suppress(InvalidToken, TimeoutError):
+            async with asyncio.timeout(STOP_SECONDS):
+                await updater.stop()
+
+
+def _log_outage(error: TelegramError) -> None:
+    if isinstance(error, Conflict):
+        log.warning("Another program is using FINEPRINT_TELEGRAM_TOKEN. Stop one of the two.")
+    else:
+        log.warning("Telegram is not answering (%s). Trying again.", type(error).__name__)

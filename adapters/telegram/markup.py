@@ -1,0 +1,75 @@
+"""Draws a reply as Telegram HTML."""
+
+import re
+from collections.abc import Iterable
+from html import escape, unescape
+
+from adapters.pages import Part, paginate, passages, utf16_length
+from bot.commands import COMMANDS
+from bot.messages import Line, Quote
+
+LONGEST_TEXT = 4096
+# Telegram drops formatting after a message's 100th entity, which would free a mention from its
+# <code>. The links that it finds for itself count too, hence the margin.
+MOST_ENTITIES = 80
+# Link addresses don't count towards the text, but too many bytes of them are refused.
+MOST_BYTES = 9000
+
+# Telegram finds mentions, commands, tags and addresses in escaped text too, except inside <code>.
+LIVE = re.compile(r"@|://|(?<![A-Za-z0-9])[/#].|\$[A-Z]")
+DOMAIN = re.compile(r"\w\.[^\W\d_]{2}|\d\.\d+\.\d+\.\d")
+WORD = re.compile(r"[^\s“”\"'(),.;:!?](?:\S*[^\s“”\"'(),.;:!?])?")
+OUR_COMMANDS = frozenset(f"/{command.name}" for command in COMMANDS)
+
+
+def render(parts: Iterable[Part]) -> list[str]:
+    return paginate(parts, _draw, _fits)
+
+
+def _fits(markup: str) -> bool:
+    return (
+        utf16_length(unescape(re.sub(r"<[^>]*>", "", markup))) <= LONGEST_TEXT
+        and markup.count("</") <= MOST_ENTITIES
+        and len(markup.encode()) <= MOST_BYTES
+    )
+
+
+def _draw(part: Part) -> str:
+    return _line(part) if isinstance(part, Line) else _quote(part)
+
+
+def _line(line: Line) -> str:
+    words = _inert(line.text, ours=True, bold=line.strong)
+    return f"{words} {_link(line.url, line.url)}".lstrip() if line.url else words
+
+
+def _quote(quote: Quote) -> str:
+    words = _inert("\n".join(passages(quote)))
+    block = f"<blockquote>{words}</blockquote>"
+    if quote.url:
+        return f"{block}\n{_link('§ ' + (quote.section or 'In the policy'), quote.url)}"
+    return f"{block}\n§ {_inert(quote.section)}" if quote.section else block
+
+
+def _link(label: str, url: str) -> str:
+    # A link may not contain <code>, and needs none: nothing is detected inside one.
+    return f'<a href="{escape(url)}">{escape(label, quote=False)}</a>'
+
+
+def _inert(text: str, *, ours: bool = False, bold: bool = False) -> str:
+    """Escaped text with nothing to tap, but for site names and our commands in our own words."""
+
+    def prose(words: str) -> str:
+        # Bold may not contain <code>, so it stops and starts around each one.
+        escaped = escape(words, quote=False)
+        return f"<b>{escaped}</b>" if bold and words.strip() else escaped
+
+    markup, done = "", 0
+    for match in WORD.finditer(text):
+        word = match[0]
+        if ours and word in OUR_COMMANDS:
+            continue
+        if LIVE.search(word) or (not ours and DOMAIN.search(word)):
+            markup += f"{prose(text[done : match.start()])}<code>{escape(word, quote=False)}</code>"
+            done = match.end()
+    return markup + prose(text[done:])

@@ -1,0 +1,61 @@
+import asyncio
+from contextlib import asynccontextmanager, suppress
+
+import pytest
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from adapters.serve import run_bots
+from bot.settings import Settings
+from tests.fakes.core import FakeCore
+from tests.fakes.discord import FakeDiscord
+from tests.fakes.telegram import FakeTelegram
+
+
+@pytest.fixture
+def core():
+    core = FakeCore()
+    yield core
+    core.finish_reading.set()
+
+
+@pytest.fixture
+async def telegram(home, monkeypatch):
+    """A stand-in for Telegram, with the settings that lead to it."""
+    async with FakeTelegram() as server:
+        monkeypatch.setenv("no_proxy", "*")
+        monkeypatch.setenv("FINEPRINT_TELEGRAM_TOKEN", server.token)
+        monkeypatch.setenv("FINEPRINT_TELEGRAM_API_URL", server.url)
+        yield server
+    assert server.violations == []
+
+
+@pytest.fixture
+async def discord(home, monkeypatch):
+    """A stand-in for Discord. Its addresses are set in this process only."""
+    async with FakeDiscord() as server:
+        monkeypatch.setenv("FINEPRINT_DISCORD_TOKEN", server.token)
+        monkeypatch.setattr(Route, "BASE", server.url)
+        monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.gateway))
+        yield server
+    assert server.violations == []
+
+
+@pytest.fixture
+def serving():
+    """`async with serving(begin, *servers) as task` runs the bots whose stand-ins are in use."""
+
+    @asynccontextmanager
+    async def serve(begin, *servers):
+        bots = asyncio.create_task(run_bots(Settings(), begin))
+        try:
+            for server in servers:
+                await server.ready()
+            yield bots
+        finally:
+            if bots.cancel():
+                with suppress(asyncio.CancelledError):
+                    await bots
+
+    return serve

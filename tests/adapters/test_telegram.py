@@ -1,0 +1,142 @@
+import pytest
+
+from adapters.dispatch import APOLOGY
+from adapters.telegram.incoming import TEXT_ONLY
+from bot.commands import COMMANDS
+from bot.messages import Line, Message, Quote
+from tests.fakes.core import HOSTILE
+from tests.fakes.platform import until
+from tests.fakes.telegram import BOT, PERSON
+
+GROUP = -100
+STICKER = {"file_id": "a", "file_unique_id": "a", "width": 1, "height": 1, "type": "regular"}
+STICKER |= {"is_animated": False, "is_video": False}
+
+
+@pytest.fixture(autouse=True)
+async def running(serving, core, telegram):
+    async with serving(core.begin, telegram):
+        yield
+
+
+async def test_the_menu_lists_the_commands(telegram):
+    assert telegram.menu == [(command.name, command.description) for command in COMMANDS]
+
+
+@pytest.mark.parametrize("text", ["does shop.example sell?", "/start", "/nonsense"])
+async def test_every_private_text_is_answered(telegram, core, text):
+    telegram.say(text)
+    await telegram.showing(f"Answer to {text}")
+    assert core.messages == [Message(text, "telegram:7", "telegram:7")]
+
+
+@pytest.mark.parametrize("command", ["/ask", "/ask@FineprintBot", "/ASK@fineprintbot"])
+async def test_a_group_command_is_answered_as_a_reply(telegram, command):
+    question = telegram.say(f"{command} shop.example", GROUP)
+    assert (await telegram.showing("Answer to /ask shop.example", GROUP)).reply_to == question
+
+
+async def test_a_group_reply_to_the_bot_is_answered(telegram):
+    telegram.say("and cookies?", GROUP, reply_to_message=telegram.earlier(GROUP, BOT))
+    await telegram.showing("Answer to and cookies?", GROUP)
+
+
+async def test_the_rest_of_a_group_is_ignored(telegram):
+    ours = telegram.earlier(GROUP, BOT)
+    opening = telegram.earlier(GROUP, BOT, forum_topic_created={"name": "Chat", "icon_color": 1})
+    for text in ("chatter", "/ask@OtherBot x", "/ban x", "/asking", "try /ask x"):
+        telegram.say(text, GROUP)
+    telegram.say("/ban@OtherBot", GROUP, reply_to_message=ours)
+    telegram.say("chatter", GROUP, reply_to_message=opening)
+    telegram.say("chatter", GROUP, reply_to_message=telegram.earlier(GROUP, PERSON))
+    telegram.say(None, GROUP, sticker=STICKER, reply_to_message=ours)
+    telegram.say("/ask last", GROUP)
+    await telegram.showing("last", GROUP)
+    assert telegram.texts(GROUP) == ["Answer to /ask last"]
+
+
+async def test_every_page_stays_in_the_topic(telegram, core):
+    core.parts = [Line("😀 " * 3000), Line("The end")]
+    telegram.say("/ask x", GROUP, topic=5)
+    await telegram.showing("The end", GROUP)
+    assert len(telegram.sent) > 2
+    assert {sent.topic for sent in telegram.sent} == {5}
+
+
+async def test_edits_and_service_messages_get_no_answer(telegram):
+    telegram.say("/ask edited", kind="edited_message")
+    telegram.say(pinned_message=telegram.earlier(7, BOT))
+    telegram.say("last")
+    await telegram.showing("last")
+    assert telegram.texts() == ["Answer to last"]
+
+
+async def test_a_private_sticker_gets_one_line(telegram, core):
+    telegram.say(sticker=STICKER)
+    await telegram.showing(TEXT_ONLY)
+    assert core.messages == []
+
+
+async def test_a_reading_turns_into_its_answer_and_holds_up_no_other_chat(telegram, core):
+    telegram.say("slow")
+    notice = await telegram.showing("Reading…")
+    telegram.say("stored", chat=8)
+    await telegram.showing("Answer to stored", chat=8)
+    assert telegram.texts() == ["Reading…"]
+    core.finish_reading.set()
+    assert await telegram.showing("Answer to slow") is notice
+
+
+async def test_the_answer_is_sent_anew_if_the_notice_was_deleted(telegram, core):
+    telegram.say("slow")
+    telegram.sent.remove(await telegram.showing("Reading…"))
+    core.finish_reading.set()
+    await telegram.showing("Answer to slow")
+
+
+async def test_a_quote_has_its_lead_in_and_a_link_to_its_section(telegram, core):
+    url = "https://shop.example/privacy?a=1&b=2#share"
+    core.parts = [Line("It sells.", strong=True), Quote("Your name", "We sell:", "Sharing", url)]
+    telegram.say("x")
+    shown = (await telegram.showing("It sells.")).shown
+    assert shown.within("b") == ["It sells."]
+    assert shown.within("blockquote") == ["“We sell:”\n“Your name”"]
+    assert (shown.within("a"), shown.links) == (["§ Sharing"], [url])
+
+
+async def test_hostile_policy_text_stays_text(telegram, core):
+    core.parts = [Quote(HOSTILE, HOSTILE, "@admin <i>/ban</i>")]
+    telegram.say("x")
+    shown = (await telegram.showing("§ @admin <i>/ban</i>")).shown
+    assert shown.within("blockquote") == [f"“{HOSTILE}”\n“{HOSTILE}”"]
+    assert (shown.live, shown.links, shown.within("b")) == ([], [], [])
+
+
+@pytest.mark.filterwarnings("ignore::telegram.warnings.PTBDeprecationWarning")
+async def test_a_429_is_waited_out(telegram):
+    telegram.refuse_next("sendMessage", 429, "Too Many Requests", retry_after=1)
+    telegram.say("x")
+    await telegram.showing("Answer to x")
+    refused, accepted = (when for method, when in telegram.calls if method == "sendMessage")
+    assert accepted - refused >= 0.99
+
+
+async def test_polling_resumes_after_an_outage(telegram):
+    telegram.refuse_next("getUpdates", 502, "Bad Gateway")
+    for text in ("before", "after"):
+        telegram.say(text)
+        await telegram.showing(f"Answer to {text}")
+
+
+async def test_being_blocked_ends_only_that_answer(telegram):
+    telegram.refuse_next("sendMessage", 403, "Forbidden: bot was blocked by the user")
+    telegram.say("first")
+    telegram.say("second")
+    await telegram.showing("second")
+    assert telegram.texts() == ["Answer to second"]
+
+
+async def test_a_crash_replaces_the_notice_with_an_apology(telegram, core):
+    core.finish_reading.set()
+    telegram.say("slow crash")
+    await until(lambda: telegram.texts() == [APOLOGY])

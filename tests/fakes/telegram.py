@@ -1,0 +1,239 @@
+"""A stand-in for Telegram's Bot API that parses HTML, detects entities and enforces the limits."""
+
+import asyncio
+import html
+import itertools
+import json
+import re
+import time
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.fakes.platform import Platform, until, utf16
+
+TOKEN = "4242:loopback-only_telegram-token"
+BOT = {"id": 4242, "is_bot": True, "first_name": "Fineprint", "username": "FineprintBot"}
+PERSON = {"id": 7, "is_bot": False, "first_name": "Ada"}
+
+TAGS = {"b", "i", "u", "s", "a", "code", "pre", "blockquote"}
+PIECE = re.compile(
+    r'<(?P<open>\w+)(?: href="(?P<href>[^"<>]*)")?>|</(?P<close>\w+)>'
+    r"|(?P<text>(?:[^<>&]|&(?:lt|gt|amp|quot|#\d+|#x[0-9a-fA-F]+);)+)"
+)
+# What Telegram makes tappable by itself, after the patterns noted in TDLib's MessageEntity.cpp.
+DETECTED = re.compile(
+    r"\b[a-z]+://\S+|[\w.]+@[\w.]+\.[a-z]{2,}|\b[a-z\d.-]+\.(?:com|me|org|net)\b(?:/\S*)?"
+    r"|(?<!\w)@[A-Za-z0-9_]{2,32}\b|(?<![\w/<>])/[A-Za-z0-9_]{1,64}\b(?![/<>])"
+    r"|(?<!\w)#[^\W\d]\w*|(?<!\w)\$[A-Z]{1,8}\b"
+)
+
+
+class Refusal(Exception):
+    def __init__(self, status, description, **parameters):
+        self.status = status
+        self.body = {"ok": False, "error_code": status, "description": description}
+        if parameters:
+            self.body["parameters"] = parameters
+
+
+@dataclass
+class Shown:
+    """A message as a person sees it. `live` is what Telegram made tappable by itself."""
+
+    text: str
+    entities: list
+    live: list
+
+    def within(self, tag):
+        return [self.text[start:end] for name, start, end, _ in self.entities if name == tag]
+
+    @property
+    def links(self):
+        return [href for name, _, _, href in self.entities if name == "a"]
+
+
+def parse(markup):
+    """Raises ValueError for any message that Telegram would refuse."""
+    text, entities, stack, position = "", [], [], 0
+    while position < len(markup):
+        piece = PIECE.match(markup, position)
+        if not piece:
+            raise ValueError(f"can't parse entities at offset {position}")
+        position = piece.end()
+        if piece["text"]:
+            text += html.unescape(piece["text"])
+        elif tag := piece["open"]:
+            _check_nesting(tag, {name for name, _, _ in stack})
+            stack.append((tag, len(text), html.unescape(piece["href"] or "")))
+        elif stack and stack[-1][0] == piece["close"]:
+            name, start, href = stack.pop()
+            entities.append((name, start, len(text), href))
+        else:
+            raise ValueError("can't parse entities: unmatched end tag")
+    if stack:
+        raise ValueError("can't parse entities: can't find end tag")
+    if not text.strip():
+        raise ValueError("message text is empty")
+    if utf16(text) > 4096:
+        raise ValueError("message is too long")
+    if sum(len(href) for *_, href in entities) > 9500:
+        raise ValueError("ENTITIES_TOO_LONG")
+    entities = sorted(entities, key=lambda entity: entity[1])[:100]
+    shields = [(start, end) for name, start, end, _ in entities if name in ("code", "pre", "a")]
+    live = [
+        found[0]
+        for found in DETECTED.finditer(text)
+        if not any(start < found.end() and found.start() < end for start, end in shields)
+    ]
+    return Shown(text, entities, live)
+
+
+def _check_nesting(tag, outer):
+    if tag not in TAGS:
+        raise ValueError(f"can't parse entities: unsupported start tag {tag}")
+    code = {"code", "pre"}
+    if tag in outer or outer & code or (tag in code and outer - {"blockquote"}):
+        raise ValueError(f"{tag} can't be inside {outer}")
+
+
+@dataclass
+class Sent:
+    """One of the bot's messages, with each version that it has had."""
+
+    id: int
+    chat: int
+    topic: int | None
+    reply_to: int | None
+    versions: list = field(default_factory=list)
+
+    @property
+    def shown(self):
+        return self.versions[-1]
+
+
+class FakeTelegram(Platform):
+    """Chats with positive ids are private; the others are groups."""
+
+    def __init__(self):
+        super().__init__()
+        self.token = TOKEN
+        self.menu, self.sent, self.calls = [], [], []
+        self._updates, self._arrived = [], asyncio.Event()
+        self._ids = itertools.count(1)
+        self._refusals = defaultdict(list)
+
+    def routes(self):
+        return [web.post("/bot{token}/{method}", self._call)]
+
+    def say(self, text=None, chat=7, topic=None, kind="message", **fields):
+        """Deliver a message to the bot, and return its id."""
+        message = {**self._message(next(self._ids), chat, PERSON), **fields}
+        if text is not None:
+            message["text"] = text
+            if command := re.match(r"/\w+(@\w+)?", text):
+                message["entities"] = [
+                    {"type": "bot_command", "offset": 0, "length": command.end()}
+                ]
+        if topic:
+            message |= {"message_thread_id": topic, "is_topic_message": True}
+        self._updates.append({"update_id": next(self._ids), kind: message})
+        self._arrived.set()
+        return message["message_id"]
+
+    def earlier(self, chat, sender, **fields):
+        """A message to pass as `reply_to_message`."""
+        return {**self._message(next(self._ids), chat, sender), **fields}
+
+    def refuse_next(self, method, status, description, **parameters):
+        self._refusals[method].append(Refusal(status, description, **parameters))
+
+    def forget_updates(self):
+        self._updates.clear()
+
+    def revoke(self):
+        self.token = None
+        self._arrived.set()
+
+    def texts(self, chat=7):
+        return [sent.shown.text for sent in self.sent if sent.chat == chat]
+
+    async def showing(self, words, chat=7):
+        """Wait for a message in `chat` that holds `words`."""
+        found = await until(
+            lambda: [s for s in self.sent if s.chat == chat and words in s.shown.text]
+        )
+        return found[0]
+
+    async def ready(self):
+        await until(lambda: "getUpdates" in self.called)
+
+    @property
+    def called(self):
+        return [method for method, _ in self.calls]
+
+    def _message(self, number, chat, sender):
+        place = {"id": chat, "type": "private" if chat > 0 else "supergroup"}
+        return {"message_id": number, "date": 1700000000, "chat": place, "from": sender}
+
+    async def _call(self, request):
+        method, form = request.match_info["method"], await request.post()
+        self.calls.append((method, time.monotonic()))
+        try:
+            if request.match_info["token"] != self.token:
+                raise Refusal(401, "Unauthorized")
+            if self._refusals[method]:
+                raise self._refusals[method].pop(0)
+            try:
+                result = await getattr(self, f"_{method}")(form)
+            except ValueError as error:
+                self.violations.append(f"{method}: {error}")
+                raise Refusal(400, f"Bad Request: {error}") from None
+        except Refusal as refusal:
+            return web.json_response(refusal.body, status=refusal.status)
+        return web.json_response({"ok": True, "result": result})
+
+    async def _getMe(self, form):
+        return BOT
+
+    async def _deleteWebhook(self, form):
+        return True
+
+    async def _setMyCommands(self, form):
+        self.menu = [(c["command"], c["description"]) for c in json.loads(form["commands"])]
+        for name, description in self.menu:
+            if not re.fullmatch(r"[a-z0-9_]{1,32}", name) or not 1 <= len(description) <= 256:
+                raise ValueError("BOT_COMMAND_INVALID")
+        return True
+
+    async def _getUpdates(self, form):
+        self._updates = [u for u in self._updates if u["update_id"] >= int(form.get("offset", 0))]
+        if not self._updates:
+            self._arrived.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._arrived.wait(), float(form.get("timeout", 0)))
+        return self._updates[:100]
+
+    async def _sendMessage(self, form):
+        topic = int(form["message_thread_id"]) if "message_thread_id" in form else None
+        reply_to = json.loads(form.get("reply_parameters", "{}")).get("message_id")
+        sent = Sent(next(self._ids), int(form["chat_id"]), topic, reply_to, [self._shown(form)])
+        self.sent.append(sent)
+        return self._message(sent.id, sent.chat, BOT)
+
+    async def _editMessageText(self, form):
+        wanted = (int(form["chat_id"]), int(form["message_id"]))
+        for sent in self.sent:
+            if (sent.chat, sent.id) == wanted:
+                sent.versions.append(self._shown(form))
+                return self._message(sent.id, sent.chat, BOT)
+        raise Refusal(400, "Bad Request: message to edit not found")
+
+    def _shown(self, form):
+        if not json.loads(form.get("link_preview_options", "{}")).get("is_disabled"):
+            self.violations.append("link previews were left on")
+        return parse(
+            form["text"] if form.get("parse_mode") == "HTML" else html.escape(form["text"])
+        )
