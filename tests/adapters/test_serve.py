@@ -1,12 +1,13 @@
 import asyncio
 import logging
+import signal
 import subprocess
 import sys
 import traceback
 
 import pytest
 
-from adapters.dispatch import APOLOGY
+from adapters.dispatch import APOLOGY, STOPPED
 from adapters.logs import discreet_logging
 from adapters.serve import run_bots, serve
 from bot.settings import Settings
@@ -138,3 +139,29 @@ except SetupError:
     print({used!r} in sys.modules, {unused!r} in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True False\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+async def test_a_signal_during_a_reading_says_so_and_exits_cleanly(telegram):
+    script = """
+import sys
+from adapters.serve import serve
+from bot.messages import Reading
+from bot.settings import Settings
+serve(Settings(), lambda message: Reading("Reading", sys.stdin.read))
+"""
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", script, stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    try:
+        telegram.say("x")
+        await telegram.showing("Reading")
+        process.send_signal(signal.SIGTERM)
+        await telegram.showing(STOPPED)
+        process.stdin.close()
+        _, log = await asyncio.wait_for(process.communicate(), PATIENCE_SECONDS)
+    finally:
+        if process.returncode is None:
+            process.kill()
+    assert process.returncode == 0
+    assert [line.split()[2] for line in log.decode().splitlines()] == ["INFO", "INFO"]
