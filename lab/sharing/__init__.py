@@ -1,0 +1,1 @@
+"""Train and measure the share statement's models, and those for who gets the data."""

@@ -1,0 +1,133 @@
+"""Train and measure the models that say who gets the data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import f1_score, precision_score, recall_score
+
+from knowledge.analysis.disclosures import (
+    LEAST_PROBABILITY,
+    Recipient,
+    example,
+    is_candidate,
+    read,
+    with_consent,
+)
+from knowledge.document.sentences import Kind, Sentence
+from knowledge.models.linear import Example, LinearModel
+from lab.corpora import key, policies, table
+from lab.fitting import fit_multi_label
+from lab.sharing.labelled import FOLDS, fold_of, labelled
+from lab.vectors import encode
+
+NAMED = [recipient for recipient in Recipient if recipient is not Recipient.NOBODY]
+WEAK = 0.6  # the target for a true but poor quote, so that a whole statement outranks it
+STANCE_C = 10
+RECIPIENT_C = 30
+
+
+@dataclass(frozen=True)
+class Row:
+    """Written rows have no fold: they are always trained on, and never scored."""
+
+    sentence: Sentence
+    example: Example
+    labels: frozenset[str]
+    fold: int | None
+
+    @property
+    def gives(self) -> bool:
+        return not self.labels.isdisjoint(NAMED)
+
+
+def load() -> list[Row]:
+    found: list[tuple[Sentence, str, int | None]] = [
+        (x.sentence, x.columns[0], fold_of(x.policy))
+        for x in labelled("sharing/disclosures.tsv", ["modern", "c3pa"], is_candidate)
+    ]
+    found += [
+        (Sentence(text, Kind.ITEM if lead_in else Kind.PROSE, lead_in), labels, None)
+        for labels, lead_in, text in table("sharing/written_disclosures.tsv")
+    ]
+    vectors = encode([sentence.text for sentence, _, _ in found])
+    return [
+        Row(sentence, example(sentence, vector), frozenset(labels.split()), fold)
+        for (sentence, labels, fold), vector in zip(found, vectors, strict=True)
+    ]
+
+
+def fit(rows: Sequence[Row]) -> tuple[LinearModel, LinearModel]:
+    stances = np.array([[row.gives, Recipient.NOBODY in row.labels] for row in rows])
+    strengths = np.array([[WEAK if "weak" in row.labels else 1] for row in rows])
+    stance = fit_multi_label(
+        [row.example for row in rows], ["gives", "denies"], stances * strengths, STANCE_C
+    )
+    stated = [row for row in rows if row.gives or Recipient.NOBODY in row.labels]
+    labels = [*NAMED, "consent"]
+    targets = np.array([[label in row.labels for label in labels] for row in stated])
+    return stance, fit_multi_label([row.example for row in stated], labels, targets, RECIPIENT_C)
+
+
+def train() -> None:
+    stance, recipient = fit(load())
+    stance.save("disclosure_stance")
+    recipient.save("disclosure_recipient")
+
+
+def evaluate() -> dict[str, float]:
+    """Cross-validated by policy, against model-made labels."""
+    rows = load()
+    models = [fit([row for row in rows if row.fold != fold]) for fold in range(FOLDS)]
+    return _sentence_figures(rows, models) | _top_figures(rows, models)
+
+
+def _sentence_figures(
+    rows: Sequence[Row], models: Sequence[tuple[LinearModel, LinearModel]]
+) -> dict[str, float]:
+    truth, found, consent = [], [], []
+    for fold, pair in enumerate(models):
+        held = [row for row in rows if row.fold == fold]
+        for row, chances, chance in zip(held, *read([x.example for x in held], *pair), strict=True):
+            truth.append([recipient in row.labels for recipient in Recipient])
+            found.append(chances >= LEAST_PROBABILITY)
+            if row.gives:
+                consent.append(("consent" in row.labels, with_consent(row.sentence, chance)))
+    return {
+        "disclosure_precision": float(precision_score(truth, found, average="micro")),
+        "disclosure_recall": float(recall_score(truth, found, average="micro")),
+        "disclosure_consent_f1": float(f1_score(*zip(*consent, strict=True))),
+    }
+
+
+def _top_figures(
+    rows: Sequence[Row], models: Sequence[tuple[LinearModel, LinearModel]]
+) -> dict[str, float]:
+    """Is the sentence that would be quoted right? One with no label is counted apart."""
+    labels = {key(row.sentence): row.labels for row in rows}
+    right: dict[Recipient, list[bool]] = {recipient: [] for recipient in Recipient}
+    reached: dict[Recipient, list[bool]] = {recipient: [] for recipient in Recipient}
+    picks = 0
+    for policy in policies("modern"):
+        sentences = list(filter(is_candidate, policy.sentences))
+        if not sentences:
+            continue
+        examples = list(map(example, sentences, encode([x.text for x in sentences])))
+        chances, _ = read(examples, *models[fold_of(policy)])
+        known = [labels.get(key(sentence), frozenset()) for sentence in sentences]
+        for recipient, column in zip(Recipient, chances.T, strict=True):
+            quoted = column.max() >= LEAST_PROBABILITY
+            picks += quoted
+            if quoted and (top := known[column.argmax()]):
+                right[recipient].append(recipient in top)
+            if any(recipient in x and "weak" not in x for x in known):
+                reached[recipient].append(quoted)
+    judged = [verdict for verdicts in right.values() for verdict in verdicts]
+    figures = {
+        "disclosure_top_precision": float(np.mean(judged)),
+        "disclosure_top_labelled": float(len(judged) / picks),
+    }
+    for recipient in (Recipient.MARKETERS, Recipient.ADVERTISERS):
+        figures[f"disclosure_{recipient}_top_precision"] = float(np.mean(right[recipient]))
+        figures[f"disclosure_{recipient}_policy_recall"] = float(np.mean(reached[recipient]))
+    return figures
