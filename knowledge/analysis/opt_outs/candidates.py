@@ -1,0 +1,81 @@
+"""The places in a document that might offer a choice: wide nets, which the models then sift."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from knowledge.acquire.sites import brand
+from knowledge.analysis.opt_outs.addresses import Address, absolute, addresses_in, identity
+from knowledge.document.sentences import Kind, Sentence
+
+# These two are matched against lower-case text.
+STOPPING = re.compile(
+    r"\b(?:opt(?:s|ed|ing)?\b|optout|unsubscri|do.?not.?(?:sell|share)|privacy choices|preferences"
+    r"|settings?\b|disabl|turn(?:ing)? (?:\w+ )?off|block|reject|refuse|stop\b|global privacy"
+    r"|gpc\b|no longer|(?:not|don.t) (?:want|wish)|removed? from)"
+)
+CHOOSING = re.compile(
+    r"choice|preference|setting|opt.?out|unsubscri|donotsell|aboutads|networkadvertising|cookie"
+    r"|\b(?:withdraw|object|manag|control|prevent|limit|deactivat|adjust|decline|remov|prefer"
+    r"|revoke|direct marketing)"
+)
+SHORT = 70  # with fewer characters than this beside its link, a sentence leans on the one before
+STAND_IN = "https://site.invalid/"  # tells a relative link from a script when the base is unknown
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An address in sentence `number`, or with no `address`, the sentence itself.
+
+    `own` says that the address is the publisher's. `url` is None if it can't be made absolute.
+    """
+
+    number: int
+    address: Address | None = None
+    url: str | None = None
+    own: bool = False
+
+
+def candidates_in(sentences: Sequence[Sentence], base: str) -> list[Candidate]:
+    addresses = [addresses_in(sentence) for sentence in sentences]
+    publishers = _publishers(base, [x.href for found in addresses for x in found])
+    candidates = []
+    for number, sentence in enumerate(sentences):
+        links = []
+        for address in addresses[number]:
+            around = f"{introduction(sentences, number, address)} {sentence.text} {address.href}"
+            if not (STOPPING.search(around := around.lower()) or CHOOSING.search(around)):
+                continue
+            url = absolute(address.href, base)
+            if url or (not base and absolute(address.href, STAND_IN)):
+                own = url is None or any(name in _host(url) for name in publishers)
+                links.append(Candidate(number, address, url, own))
+        candidates += links
+        statement = sentence.kind is not Kind.HEADING and not links
+        if statement and STOPPING.search(sentence.text.lower()):
+            candidates.append(Candidate(number))
+    return candidates
+
+
+def introduction(sentences: Sequence[Sentence], number: int, address: Address | None) -> str:
+    """The lead-in, or for a link that stands nearly alone, the sentence that it follows."""
+    sentence = sentences[number]
+    alone = address and len(sentence.text) - len(address.label) < SHORT
+    return sentence.lead_in or (sentences[number - 1].text if alone and number else "")
+
+
+def _host(url: str) -> str:
+    if url.startswith("mailto:"):
+        return identity(url).rpartition("@")[2]
+    return urlsplit(url).hostname or ""
+
+
+def _publishers(base: str, hrefs: list[str]) -> set[str]:
+    """The site's name, and that of its usual mailbox: a parent company often answers the mail."""
+    urls = (absolute(href, base) for href in hrefs if href.lower().startswith("mailto:"))
+    mailboxes = Counter(_host(url) for url in urls if url)
+    hosts = [identity(base).partition("/")[0], *(host for host, _ in mailboxes.most_common(1))]
+    # A very short name would be found inside strangers' names.
+    return {name if len(name := brand(host)) > 3 else host for host in hosts if host}

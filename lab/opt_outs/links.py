@@ -1,0 +1,134 @@
+"""Which links and link-less instructions are opt-outs, and their party and purpose."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from knowledge.analysis.opt_outs.addresses import identity
+from knowledge.analysis.opt_outs.candidates import Candidate, candidates_in
+from knowledge.analysis.opt_outs.finding import examples_of, find_opt_outs
+from knowledge.document.formats import Format, parse
+from knowledge.document.sentences import Sentence, sentences_of
+from knowledge.models.encoder import DIMENSIONS, Vectors
+from knowledge.models.linear import Example, LinearModel
+from lab.corpora import ROOT, Policy, content, key, policies, rows, table
+from lab.fitting import fit_exclusive, fit_multi_label
+from lab.vectors import encode
+
+C = 10.0
+WRITTEN_BASE = "https://shop.example/privacy"
+STUDIED = (
+    9  # the first policies of optout.jsonl, read to learn its conventions; the rest are unseen
+)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """`label` is "none", or a party and a purpose with a space between."""
+
+    policy: str
+    linked: bool
+    example: Example
+    label: str
+
+
+def candidate_key(candidate: Candidate, sentences: Sequence[Sentence]) -> str:
+    name = key(sentences[candidate.number])
+    if candidate.address is None:
+        return name
+    return f"{name}:{hashlib.sha256(identity(candidate.address.href).encode()).hexdigest()[:6]}"
+
+
+def vectors_for(candidates: Sequence[Candidate], sentences: Sequence[Sentence]) -> Vectors:
+    """Only the candidates' rows are ever read, so only they are encoded."""
+    numbers = [candidate.number for candidate in candidates]
+    vectors = np.zeros((len(sentences), DIMENSIONS), np.float32)
+    vectors[numbers] = encode([sentences[number].text for number in numbers])
+    return vectors
+
+
+def training_policies() -> Iterator[tuple[Policy, str]]:
+    """Each with its base address, which c3pa doesn't record."""
+    measured = [row["site"] for row in rows("modern/optout.jsonl")]
+    for corpus in ("modern", "c3pa", "opp115"):
+        for policy in policies(corpus):
+            if policy.split != "test" and not any(site in policy.name for site in measured):
+                site = policy.name.rpartition("_")[2]
+                yield policy, "" if corpus == "c3pa" else f"https://{site}/"
+
+
+def _labelled(
+    policy: str, sentences: Sequence[Sentence], labels: dict[Candidate, str]
+) -> list[Labelled]:
+    chosen = list(labels)
+    examples = examples_of(chosen, sentences, vectors_for(chosen, sentences))
+    return [
+        Labelled(policy, candidate.address is not None, example, labels[candidate])
+        for candidate, example in zip(chosen, examples, strict=True)
+    ]
+
+
+def labelled() -> list[Labelled]:
+    filed = table("opt_outs/links.tsv") + table("opt_outs/instructions.tsv")
+    unused = {name: label for name, label in filed if label != "unsure"}
+    found = []
+    for policy, base in training_policies():
+        labels = {
+            candidate: label
+            for candidate in candidates_in(policy.sentences, base)
+            if (label := unused.pop(candidate_key(candidate, policy.sentences), ""))
+        }
+        found += _labelled(policy.name, policy.sentences, labels)
+    for label, text in table("opt_outs/written.tsv"):
+        sentences = sentences_of(parse(text.encode(), Format.MARKDOWN))
+        labels = dict.fromkeys(candidates_in(sentences, WRITTEN_BASE), label)
+        found += _labelled("written", sentences, labels)
+    return found
+
+
+def fit(known: Sequence[Labelled], c: float = C) -> dict[str, LinearModel]:
+    models = {}
+    for name, linked in (("opt_out_link", True), ("opt_out_instruction", False)):
+        alike = [x for x in known if x.linked == linked]
+        targets = np.array([[x.label != "none"] for x in alike])
+        models[name] = fit_multi_label([x.example for x in alike], ["choice"], targets, c)
+    choices = [x for x in known if x.label != "none"]
+    for part, name in enumerate(("opt_out_party", "opt_out_purpose")):
+        labels = [x.label.split()[part] for x in choices]
+        models[name] = fit_exclusive([x.example for x in choices], labels, c)
+    return models
+
+
+def train() -> None:
+    for name, model in fit(labelled()).items():
+        model.save(name)
+
+
+def evaluate() -> dict[str, float]:
+    """Precision and recall are averaged by policy, so that no page of many links decides them."""
+    pairs = []
+    for row in rows("modern/optout.jsonl"):
+        page = content(ROOT / "modern/policies" / f"{row['site']}.md")
+        sentences, base = sentences_of(parse(page, Format.MARKDOWN)), f"https://{row['site']}/"
+        vectors = vectors_for(candidates_in(sentences, base), sentences)
+        found = find_opt_outs(sentences, vectors, base)
+        given = {identity(x.url): (x.party, x.purpose) for x in found if x.url}
+        wanted = {identity(x["url"]): (x["party"], x["purpose"]) for x in row["links"]}
+        pairs.append((given, wanted))
+    figures: dict[str, float] = {}
+    for suffix, part in (("", pairs), ("_unseen", pairs[STUDIED:])):
+        both = [(given[x], wanted[x]) for given, wanted in part for x in given if x in wanted]
+        figures |= {
+            f"opt_out_link_precision{suffix}": fmean(
+                len(given.keys() & wanted) / len(given) for given, wanted in part if given
+            ),
+            f"opt_out_link_recall{suffix}": fmean(
+                len(given.keys() & wanted) / len(wanted) for given, wanted in part if wanted
+            ),
+            f"opt_out_party{suffix}": fmean(ours[0] == truth[0] for ours, truth in both),
+            f"opt_out_purpose{suffix}": fmean(ours[1] == truth[1] for ours, truth in both),
+        }
+    return figures

@@ -1,0 +1,145 @@
+"""Does a sentence offer an opt-out? Learnt from OPP-115, beside the paper's own method."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from nltk.stem import PorterStemmer
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.decomposition import NMF, LatentDirichletAllocation
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+
+from knowledge.analysis.opt_outs.candidates import CHOOSING, STOPPING
+from knowledge.analysis.opt_outs.features import sentence_example
+from knowledge.document.splitting import sentence_spans
+from knowledge.models.linear import Example, LinearModel, shipped
+from knowledge.models.terms import ngrams, tokens
+from lab.corpora import rows
+from lab.fitting import SEED, fit_multi_label
+from lab.vectors import encode
+
+OPT_OUTS = ("Opt-out link", "Opt-out via contacting company")
+C = 10.0
+LIKELY = 0.35
+MODALS = frozenset({"may", "might", "can", "could", "would", "should", "must", "will"})
+PHRASES = re.compile(r"(?i)opt.?out|unsubscribe|click here|do not (?:want|wish)|no longer")
+
+
+@dataclass(frozen=True)
+class Annotated:
+    """`votes` counts the annotators who marked an opt-out in the sentence."""
+
+    policy: str
+    text: str
+    segment: str
+    votes: int
+
+    @property
+    def offers(self) -> bool:
+        """The paper corrected stray marks by hand and the corpus lacks that, so two must agree."""
+        return self.votes >= 2
+
+
+@cache
+def annotated(test: bool) -> list[Annotated]:
+    found = []
+    for row in rows("opp115/segments.jsonl.gz"):
+        if (row["split"] == "test") == test:
+            text, marks = row["text"], _marks(row)
+            for start, end in sentence_spans(text):
+                voters = {who for who, first, last in marks if first < end - 1 and last > start + 1}
+                found.append(Annotated(row["policy"], text[start:end], text, len(voters)))
+    return found
+
+
+def _marks(row: dict[str, Any]) -> list[tuple[str, int, int]]:
+    marks = []
+    for practice in row["practices"]:
+        choice = practice["attributes"].get("Choice Type", {})
+        span = choice.get("span") if choice.get("value") in OPT_OUTS else None
+        if span and (start := row["text"].find(span)) >= 0:
+            marks.append((practice["annotator"], start, start + len(span)))
+    return marks
+
+
+def _plausible(sentence: Annotated) -> bool:
+    return any(net.search(sentence.text.lower()) for net in (STOPPING, CHOOSING))
+
+
+def _examples(sentences: Sequence[Annotated]) -> list[Example]:
+    texts = [x.text for x in sentences]
+    return list(map(sentence_example, texts, encode(texts)))
+
+
+def fit(sentences: Sequence[Annotated], c: float = C) -> LinearModel:
+    kept = list(filter(_plausible, sentences))
+    shares = np.array([[min(x.votes, 3) / 3] for x in kept])
+    return fit_multi_label(_examples(kept), ["offer"], shares, c)
+
+
+def chances(model: LinearModel, sentences: Sequence[Annotated]) -> NDArray[np.float64]:
+    kept = [number for number, x in enumerate(sentences) if _plausible(x)]
+    found = np.zeros(len(sentences))
+    found[kept] = model.probabilities(_examples([sentences[number] for number in kept]))[:, 0]
+    return found
+
+
+def train() -> None:
+    fit(annotated(test=False)).save("opt_out_sentence")
+
+
+def baseline(known: Sequence[Annotated], unknown: Sequence[Annotated]) -> NDArray[np.bool_]:
+    """The paper's features and settings, less its parse trees, which need the Stanford parser."""
+    stem, both = cache(PorterStemmer().stem), [*known, *unknown]
+    dropped = ENGLISH_STOP_WORDS - MODALS - {"out", "not", "no"}
+
+    def terms(text: str) -> list[str]:
+        return ngrams([stem(word) for word in tokens(text) if word not in dropped], 2)
+
+    grams = CountVectorizer(analyzer=terms, binary=True).fit(x.text for x in known)
+    segments = list(dict.fromkeys(x.segment for x in known))
+    words = CountVectorizer(stop_words="english", min_df=5).fit(segments)
+    every = {text: row for row, text in enumerate(dict.fromkeys(x.segment for x in both))}
+    topics = np.hstack(
+        [
+            model.fit(words.transform(segments)).transform(words.transform(every))
+            for model in (
+                LatentDirichletAllocation(8, max_iter=5, random_state=SEED),
+                NMF(10, max_iter=500, random_state=SEED),
+            )
+        ]
+    )
+    _, firsts, policy, sizes = np.unique(
+        [x.policy for x in both], return_index=True, return_inverse=True, return_counts=True
+    )
+    numbers = np.column_stack(
+        [
+            topics[[every[x.segment] for x in both]],
+            (np.arange(len(both)) - firsts[policy]) / sizes[policy],
+            [not MODALS.isdisjoint(tokens(x.text)) for x in both],
+            [bool(PHRASES.search(x.text)) for x in both],
+        ]
+    )
+    matrix = sparse.hstack([grams.transform(x.text for x in both), numbers], "csr")
+    model = LogisticRegression(
+        C=1.3, class_weight={True: 1.5, False: 1}, solver="liblinear", random_state=SEED
+    )
+    model.fit(matrix[: len(known)], [x.offers for x in known])
+    return np.asarray(model.predict(matrix[len(known) :]), bool)
+
+
+def evaluate() -> dict[str, float]:
+    test = annotated(test=True)
+    truth = [x.offers for x in test]
+    ours = chances(shipped("opt_out_sentence"), test) >= LIKELY
+    papers = baseline(annotated(test=False), test)
+    return {
+        "opt_out_sentence_f1": float(f1_score(truth, ours)),
+        "opt_out_sentence_f1_baseline": float(f1_score(truth, papers)),
+    }

@@ -1,0 +1,128 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from knowledge.analysis.opt_outs.addresses import absolute, addresses_in
+from knowledge.analysis.opt_outs.finding import find_opt_outs
+from knowledge.document.formats import Format, parse
+from knowledge.document.sentences import Sentence, sentences_of
+
+BASE = "https://kettle.example/legal/privacy"
+SALE = "To opt out of the sale of your personal information, use [this form]({})."
+
+
+@pytest.fixture
+def find(encoder):
+    def run(html_or_markdown, base=BASE):
+        format = Format.HTML if html_or_markdown.startswith("<") else Format.MARKDOWN
+        sentences = sentences_of(parse(html_or_markdown.encode(), format))
+        return find_opt_outs(sentences, encoder.encode([x.text for x in sentences]), base)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("text", "url", "party", "purpose"),
+    [
+        (SALE.format("/no-sale"), "https://kettle.example/no-sale", "first", "sharing"),
+        (
+            "To opt out of interest-based ads, visit www.aboutads.info/choices.",
+            "https://www.aboutads.info/choices",
+            "third",
+            "ads",
+        ),
+        (
+            "You can unsubscribe from our marketing emails by writing to stop@kettle.example.",
+            "mailto:stop@kettle.example",
+            "first",
+            "communications",
+        ),
+        (
+            "Opt out of Google Analytics with [this add-on](https://tools.google.com/dlpage/gaoptout).",
+            "https://tools.google.com/dlpage/gaoptout",
+            "third",
+            "analytics",
+        ),
+        (
+            "To stop our promotional emails, click the unsubscribe link at the bottom of one.",
+            None,
+            "first",
+            "communications",
+        ),
+        (
+            "You can opt out of sales by enabling Global Privacy Control in your browser.",
+            None,
+            "browser",
+            "sharing",
+        ),
+        ("You can set your browser to refuse all cookies.", None, "browser", "cookies"),
+    ],
+)
+def test_each_kind_of_choice(find, text, url, party, purpose):
+    assert [(x.url, x.party, x.purpose) for x in find(text)] == [(url, party, purpose)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "California residents have the right to opt out of the sale of their information.",
+        "Even if you opt out, we will still send you receipts.",
+        "We do not respond to Global Privacy Control signals.",
+        "For more about how we use cookies, see our [Cookie Policy](/cookies).",
+        "Questions about this policy go to privacy@kettle.example.",
+    ],
+)
+def test_what_is_no_choice(find, text):
+    assert find(text) == []
+
+
+def test_links_come_first_and_each_address_once(find):
+    parts = ["You can set your browser to refuse all cookies.", SALE.format("/no-sale")]
+    found = find("\n\n".join([*parts, SALE.format("http://www.kettle.example/no-sale/")]))
+    assert [x.label for x in found] == ["this form", ""]
+    assert found[1].sentence == 0
+
+
+def test_a_relative_link_has_no_address_when_the_base_is_unknown(find):
+    (choice,) = find(SALE.format("/no-sale"), base="")
+    assert (choice.url, choice.label) == (None, "this form")
+
+
+def test_a_script_link_is_a_choice_with_a_name_and_no_address(find):
+    (choice,) = find(
+        '<p>You can reject cookies at any time by clicking <a href="javascript:show()">'
+        "Cookie Settings</a> in the footer of our website.</p>"
+    )
+    assert (choice.url, choice.label) == (None, "Cookie Settings")
+
+
+def test_an_empty_document(encoder):
+    assert find_opt_outs([], encoder.encode([]), "") == []
+
+
+@pytest.mark.parametrize(
+    "href",
+    [
+        "",
+        "#ads",
+        "privacy#ads",
+        "javascript:a()",
+        "tel:555",
+        "mailto:",
+        "http://[",
+        "ftp://a.example",
+    ],
+)
+def test_addresses_that_lead_nowhere(href):
+    assert absolute(href, BASE) is None
+
+
+def test_a_company_name_is_no_address():
+    sentence = Sentence("Kettle.com lets you opt out at ads.example/stop, and/or by post.")
+    assert [x.href for x in addresses_in(sentence)] == ["https://ads.example/stop"]
+
+
+@given(st.sampled_from(["", "http://", "//", "www.", "mailto:"]), st.text())
+def test_any_address_is_web_or_mail_or_nothing(start, rest):
+    url = absolute(start + rest, BASE)
+    assert url is None or url.lower().startswith(("http://", "https://", "mailto:"))
