@@ -26,12 +26,8 @@ class Design:
         kept = counts >= min_count
         self.terms: Hashes = terms[kept]
         self.idf: Floats = (np.log((1 + len(examples)) / (1 + counts[kept])) + 1).astype(np.float32)
-        columns, values = zip(*(tfidf(x, self.terms, self.idf) for x in examples), strict=True)
-        starts = np.cumsum([0, *map(len, columns)])
-        words = sparse.csr_matrix(
-            (np.concatenate(values), np.concatenate(columns), starts),
-            shape=(len(examples), len(self.terms)),
-        )
+        rows, columns, values = tfidf(examples, self.terms, self.idf)
+        words = sparse.csr_matrix((values, (rows, columns)), (len(examples), len(self.terms)))
         numbers = sparse.csr_matrix(np.array([x.dense for x in examples]))
         self.matrix = sparse.hstack([words, numbers], "csr", np.float64)
 
@@ -72,7 +68,7 @@ def fit_multi_label(
     c: float,
     min_count: int = 2,
 ) -> LinearModel:
-    """`targets` is examples by labels. A fraction in it, such as a share of votes, is a soft label."""
+    """`targets` is examples by labels. A fraction, such as a share of votes, is a soft label."""
     design = Design(examples, min_count)
     fitted = []
     for column in np.asarray(targets, np.float64).T:

@@ -18,6 +18,16 @@ class Format(StrEnum):
     TEXT = "text"
 
 
+SUFFIXES = {
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
+    ".xhtml": Format.HTML,
+    ".md": Format.MARKDOWN,
+    ".markdown": Format.MARKDOWN,
+    ".txt": Format.TEXT,
+}
+
+
 def decode(content: bytes, charset: str | None = None) -> str:
     known = [charset] if charset else []
     return UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

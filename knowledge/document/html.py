@@ -137,7 +137,7 @@ def _list(node: LexborNode, depth: int) -> list[Block]:
             items[-1] += _list(child, depth + 1) if depth < DEEPEST else _read(child, depth)
         elif child.is_element_node and (blocks := _read(child, depth + 1)):
             items.append(blocks)
-    return [ItemList(items)] if items else []
+    return [ItemList(items, numbered=node.tag == "ol")] if items else []
 
 
 def _table(node: LexborNode, depth: int) -> Table | None:

@@ -79,6 +79,7 @@ def _gather(blocks: list[Block]) -> list[Block]:
         else:
             items = []
             if isinstance(block, ItemList) and isinstance(previous, ItemList):
+                previous.numbered |= block.numbered
                 previous.items += block.items  # editors often wrap each item in a list of its own
             else:
                 gathered.append(block)

@@ -34,7 +34,7 @@ class Sentence:
 
     `lead_in` is the passage that it completes: a list's opening line, a column's header or a
     question. Sentences with the same `segment` form one paragraph-sized unit. `links` holds
-    (text, href) pairs.
+    (text, href) pairs. In a `numbered` list, the page shows a number that `text` lacks.
     """
 
     text: str
@@ -45,6 +45,7 @@ class Sentence:
     segment: int = 0
     links: tuple[tuple[str, str], ...] = ()
     row: Row | None = None
+    numbered: bool = False
 
     @property
     def in_context(self) -> str:
@@ -135,6 +136,7 @@ class _Walk:
     def _list(self, block: ItemList, context: Sentence, own_segments: bool) -> None:
         if context.kind is not Kind.CELL:
             context = replace(context, kind=Kind.ITEM, lead_in=self._introduction(context))
+        context = replace(context, numbered=block.numbered)
         for item in block.items:
             long = own_segments and len(text_of(item)) > SHORT_ITEM
             self.blocks(item, context, own_segments=long)

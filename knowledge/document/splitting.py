@@ -10,10 +10,11 @@ LONGEST_QUOTE = 700
 # Untrained Punkt ends a sentence at each of these, and training it on policies teaches it false
 # abbreviations such as "us" and "gdpr".
 ABBREVIATIONS = frozenset({
-    "a.k.a", "approx", "art", "arts", "ave", "b.v", "bus", "cal", "cf", "civ", "co", "corp", "d.b.a",
-    "d.c", "dept", "dr", "e.g", "e.u", "eg", "et", "etc", "ext", "i.e", "ie", "inc", "incl", "l.l.c",
-    "l.p", "lit", "ltd", "mr", "mrs", "ms", "n.a", "n.v", "p.o", "para", "prof", "pte", "pty", "rev",
-    "s.a", "s.a.s", "s.r.l", "sec", "seq", "st", "stat", "ste", "u.k", "u.s", "u.s.a", "u.s.c", "vs",
+    "a.k.a", "approx", "art", "arts", "ave", "b.v", "bus", "cal", "cf", "civ", "co", "corp",
+    "d.b.a", "d.c", "dept", "dr", "e.g", "e.u", "eg", "et", "etc", "ext", "i.e", "ie", "inc",
+    "incl", "l.l.c", "l.p", "lit", "ltd", "mr", "mrs", "ms", "n.a", "n.v", "p.o", "para", "prof",
+    "pte", "pty", "rev", "s.a", "s.a.s", "s.r.l", "sec", "seq", "st", "stat", "ste", "u.k", "u.s",
+    "u.s.a", "u.s.c", "vs",
 })  # fmt: skip
 OPENER = re.compile(r"(?<=[a-zA-Z)]\.) (?=(?:We|You|Our|Your|If|This|These|The|However|Please) )")
 

@@ -24,6 +24,7 @@ class Paragraph:
 @dataclass
 class ItemList:
     items: list[list[Block]]
+    numbered: bool = False
 
 
 @dataclass

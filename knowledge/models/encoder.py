@@ -1,7 +1,9 @@
 """all-MiniLM-L6-v2 as int8, on onnxruntime."""
 
 import hashlib
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,8 @@ FILES = {
 }
 DIMENSIONS = 384
 LONGEST_INPUT = 256  # tokens, as in sentence-transformers; the tokenizer's own file says 128
+THREADS = min(os.cpu_count() or 1, 4)
+WORTH_THREADS = 8  # texts
 BY_HAND = (
     f"download {' and '.join(FILES)} from https://huggingface.co/{REPOSITORY} into a folder, "
     "keeping those paths, and set FINEPRINT_MODEL_DIR to it"
@@ -52,7 +56,12 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One row for each text. A repeated text is encoded once."""
-        vectors = {text: self._encode(text) for text in dict.fromkeys(texts)}
+        unique = list(dict.fromkeys(texts))
+        if len(unique) < WORTH_THREADS:
+            vectors = {text: self._encode(text) for text in unique}
+        else:  # a pool for each call, so that a question never queues behind a whole policy
+            with ThreadPoolExecutor(THREADS) as pool:
+                vectors = dict(zip(unique, pool.map(self._encode, unique), strict=True))
         return np.array([vectors[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
 
     def _encode(self, text: str) -> Vectors:

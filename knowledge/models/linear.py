@@ -13,6 +13,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 Floats = NDArray[np.float32]
 Hashes = NDArray[np.uint32]
+Places = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -28,17 +29,20 @@ def hashed(bag: Sequence[str], number: int) -> Hashes:
     return np.fromiter((crc32(term.encode(), number) for term in bag), np.uint32, len(bag))
 
 
-def tfidf(example: Example, terms: Hashes, idf: Floats) -> tuple[NDArray[np.intp], Floats]:
-    """Where the example's terms stand in the sorted `terms`, and their weights."""
-    columns, weights = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
-    for number, bag in enumerate(example.bags):
-        found, counts = np.unique(hashed(bag, number), return_counts=True)
-        at = np.minimum(np.searchsorted(terms, found), len(terms) - 1)
-        known = terms[at] == found
-        values = ((1 + np.log(counts[known])) * idf[at[known]]).astype(np.float32)
-        columns.append(at[known])
-        weights.append(values / (np.linalg.norm(values) or 1))
-    return np.concatenate(columns), np.concatenate(weights)
+def tfidf(examples: Sequence[Example], terms: Hashes, idf: Floats) -> tuple[Places, Places, Floats]:
+    """A sparse matrix of examples by the sorted `terms`: its rows, columns and values."""
+    bags = [(row, n, bag) for row, x in enumerate(examples) for n, bag in enumerate(x.bags)]
+    hashes = [crc32(term.encode(), number) for _, number, bag in bags for term in bag]
+    owners = np.repeat(np.arange(len(bags), dtype=np.uint64), [len(bag) for *_, bag in bags])
+    pairs, counts = np.unique(np.array(hashes, np.uint64) << 32 | owners, return_counts=True)
+    found = (pairs >> 32).astype(np.uint32)
+    columns = np.minimum(np.searchsorted(terms, found), len(terms) - 1)
+    known = terms[columns] == found
+    columns, owner = columns[known], (pairs[known] & 0xFFFFFFFF).astype(np.intp)
+    values = (1 + np.log(counts[known])) * idf[columns]
+    values /= np.sqrt(np.bincount(owner, values**2))[owner]
+    rows = np.array([row for row, *_ in bags], np.intp)[owner]
+    return rows, columns, values.astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,13 @@ class LinearModel:
 
     def scores(self, examples: Sequence[Example]) -> Floats:
         """Log-odds, as examples by labels."""
-        scores = np.empty((len(examples), len(self.labels)), np.float32)
-        for row, example in enumerate(examples):
-            columns, values = tfidf(example, self.terms, self.idf)
-            scores[row] = values @ self.term_weights[columns] + example.dense @ self.dense_weights
-        return scores + self.bias
+        rows, columns, values = tfidf(examples, self.terms, self.idf)
+        parts = self.term_weights[columns].T * values
+        words = np.column_stack([np.bincount(rows, part, len(examples)) for part in parts])
+        numbers = np.reshape([x.dense for x in examples], (len(examples), len(self.dense_weights)))
+        # Not `@`: on so small a product, BLAS's threads spin for longer than they work.
+        dense = np.einsum("en,nl->el", numbers, self.dense_weights)
+        return np.asarray(words + dense + self.bias, np.float32)
 
     def probabilities(self, examples: Sequence[Example]) -> Floats:
         scores = self.scores(examples)

@@ -5,6 +5,11 @@ from collections.abc import Sequence
 
 TOKEN = re.compile(r"[^\W_]+|[\"?:;]")
 QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "’": "'", "‘": "'"})
+NEGATIONS = frozenset({"not", "never", "no", "neither", "nor", "none"})
+SCOPE_ENDS = frozenset(
+    {"but", "however", "although", "though", "except", "unless", "we", "you", ";"}
+)
+NEGATION_REACH = 12  # words
 
 
 def tokens(text: str) -> list[str]:
@@ -20,3 +25,14 @@ def ngrams(words: Sequence[str], longest: int) -> list[str]:
         for size in range(1, longest + 1)
         for start in range(len(words) - size + 1)
     ]
+
+
+def negated(words: Sequence[str]) -> list[str]:
+    """The words, with "¬" before each that a negation governs."""
+    marked, reach = [], 0
+    for word in words:
+        if word in SCOPE_ENDS:
+            reach = 0
+        marked.append(f"¬{word}" if reach else word)
+        reach = NEGATION_REACH if word in NEGATIONS else max(reach - 1, 0)
+    return marked

@@ -1,0 +1,30 @@
+"""Policies on disk."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from knowledge.acquire.page import LARGEST_PAGE, Page, check_size
+from knowledge.acquire.sites import site_of
+from knowledge.document.formats import SUFFIXES, Format
+from knowledge.errors import ReadError, Status
+
+
+def read_file(path: Path) -> Page:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_PAGE + 1)
+    except FileNotFoundError:
+        raise ReadError(Status.UNREADABLE, "there is no such file") from None
+    except OSError as error:
+        raise ReadError(Status.UNREADABLE, f"it can't be opened ({error.strerror})") from None
+    check_size(len(content))
+    # Only the name is kept: replies show this address to people who have no business with the path.
+    url = f"file:{quote(path.name, errors='replace')}"
+    return Page(url, content, SUFFIXES.get(path.suffix.lower(), Format.TEXT))
+
+
+def site_named_by(path: Path) -> str | None:
+    """The site in a name such as "shop.example.md", or "shop.example (1).md" for a second copy."""
+    known = path.suffix.lower() in (*SUFFIXES, ".pdf")
+    return site_of(re.sub(r"\s*\(\d+\)$", "", path.stem if known else path.name))

@@ -1,0 +1,34 @@
+"""Which addresses may be fetched. Pure functions: nothing here touches the network."""
+
+from collections.abc import Collection, Iterable
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+import httpx
+
+from knowledge.errors import ReadError, Status
+
+WEB_PORTS = (80, 443, 8080, 8443)
+# All of public IPv6. Outside it lie the forms that wrap an IPv4 address, such as NAT64's.
+GLOBAL_UNICAST = ip_network("2000::/3")
+
+
+def is_public(address: IPv4Address | IPv6Address) -> bool:
+    if isinstance(address, IPv6Address) and (
+        address not in GLOBAL_UNICAST or address.sixtofour or address.teredo
+    ):
+        return False
+    return address.is_global and not address.is_multicast
+
+
+def vet_url(url: httpx.URL, allowed: Collection[str]) -> None:
+    """Raises ReadError unless `url` is a web address on a web port, or on an allowed host."""
+    if url.scheme not in ("http", "https") or not url.raw_host:
+        raise ReadError(Status.REFUSED, "it leads to something that is not a web address")
+    if url.host not in allowed and url.port not in (None, *WEB_PORTS):
+        raise ReadError(Status.REFUSED, f"port {url.port} is not one that I fetch from")
+
+
+def vet_addresses(host: str, addresses: Iterable[str], allowed: Collection[str]) -> None:
+    """Raises ReadError unless `host` is allowed, or every one of its addresses is public."""
+    if host not in allowed and not all(is_public(ip_address(x)) for x in addresses):
+        raise ReadError(Status.REFUSED, f"{host} is a private address")

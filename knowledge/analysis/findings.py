@@ -1,0 +1,31 @@
+"""What analysis yields. It is plain data, so that it can be stored or sent between machines."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from knowledge.analysis.opt_outs.choices import OptOut
+from knowledge.document.sentences import Sentence
+
+
+@dataclass(frozen=True)
+class Finding:
+    """On `topic`, the sentence with this number says `label`. `detail` is the topic's own."""
+
+    topic: str
+    sentence: int
+    label: str
+    probability: float = 1.0
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`categories` has an entry for each segment."""
+
+    name: str
+    effective_date: date | None
+    region: str | None
+    sentences: list[Sentence]
+    categories: list[tuple[str, ...]]
+    findings: list[Finding]
+    opt_outs: list[OptOut]

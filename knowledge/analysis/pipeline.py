@@ -1,0 +1,57 @@
+"""Run every analysis over a document. A new one adds its findings here."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from knowledge.analysis import scope
+from knowledge.analysis.categories import categorise
+from knowledge.analysis.disclosures import find_disclosures
+from knowledge.analysis.findings import Analysis, Finding
+from knowledge.analysis.opt_outs.finding import find_opt_outs
+from knowledge.analysis.practices.stances import find_stances
+from knowledge.analysis.selling.roles import find_roles
+from knowledge.analysis.share_statement import find_share_statement
+from knowledge.document.sentences import Sentence
+from knowledge.models.encoder import Vectors
+
+DISCLOSURE = "disclosure"
+SHARE_STATEMENT = "share_statement"
+WITH_CONSENT = "with_consent"
+
+
+def analyse(title: str, sentences: list[Sentence], vectors: Vectors, base: str) -> Analysis:
+    """`base` is the web address that the document's links start from, or "" if none is known."""
+    name = scope.name_of(title, sentences)
+    return Analysis(
+        name,
+        scope.effective_date(sentences),
+        scope.region_of(name, sentences),
+        sentences,
+        categorise(sentences, vectors),
+        list(_findings(sentences, vectors)),
+        find_opt_outs(sentences, vectors, base),
+    )
+
+
+def _findings(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Finding]:
+    yield from find_roles(sentences, vectors)
+    yield from find_stances(sentences, vectors)
+    for found in find_disclosures(sentences, vectors):
+        detail = WITH_CONSENT if found.with_consent else ""
+        yield Finding(DISCLOSURE, found.sentence, found.recipient, found.probability, detail)
+    if statement := find_share_statement(sentences, vectors):
+        yield Finding(SHARE_STATEMENT, statement.sentence, statement.label)
+
+
+@cache
+def models_version() -> str:
+    """A digest of the code and weights that an analysis depends on: nobody has to bump it."""
+    root = Path(__file__).parents[1]
+    digest = hashlib.sha256()
+    for package in ("document", "analysis", "models", "taxonomy"):
+        for path in sorted((root / package).rglob("*")):
+            if path.suffix in (".py", ".npz", ".toml"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

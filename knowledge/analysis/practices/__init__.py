@@ -1,0 +1,1 @@
+"""What a policy says on each practice in the taxonomy."""

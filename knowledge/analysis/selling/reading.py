@@ -1,0 +1,52 @@
+"""What a whole policy, over all of its documents, says on selling and sharing."""
+
+from dataclasses import dataclass
+
+from knowledge.analysis.disclosures import Recipient
+from knowledge.analysis.pipeline import DISCLOSURE, SHARE_STATEMENT
+from knowledge.analysis.selling.roles import TOPIC
+from knowledge.analysis.selling.verdict import Decision, Roles, Verdict, decide
+from knowledge.analysis.share_statement import POLARITY
+from knowledge.policy import Evidence, Passage, Policy
+
+# The class of the sentence that decided the verdict. It stands in where a policy has no general
+# statement, or one that its own admissions or denials belie.
+IMPLIED_CLASS = {
+    Verdict.SELLS: "sellshare",
+    Verdict.LEGAL_SALE_ONLY: "nolimitshare",
+    Verdict.WITH_CONSENT: "shareonlyconsent",
+    Verdict.DOES_NOT_SELL: "notsell",
+}
+
+
+@dataclass(frozen=True)
+class Selling:
+    """`statement` is the policy's share statement, and `share_statement` its class and polarity."""
+
+    roles: Roles
+    decision: Decision
+    statement: Passage | None
+    share_statement: dict[str, str] | None
+
+
+def read_selling(policy: Policy) -> Selling:
+    roles = Roles((x.passage.number, x.label, x.probability) for x in policy.evidence(TOPIC))
+    decision = decide(roles)
+    found = next(iter(policy.evidence(SHARE_STATEMENT)), None)
+    if found and not _agrees(found.label, decision.verdict):
+        found = None
+    label = found.label if found else IMPLIED_CLASS.get(decision.verdict)
+    described = {"class": label, "polarity": POLARITY[label]} if label else None
+    return Selling(roles, decision, found.passage if found else None, described)
+
+
+def _agrees(label: str, verdict: Verdict) -> bool:
+    if verdict is Verdict.SELLS or label == IMPLIED_CLASS[Verdict.SELLS]:
+        return label == IMPLIED_CLASS.get(verdict)
+    return POLARITY[label] != "positive" or verdict is not Verdict.LEGAL_SALE_ONLY
+
+
+def recipients(policy: Policy) -> dict[Recipient, list[Evidence]]:
+    """Who may get the data, most worrying first. Evidence that needs no consent comes first."""
+    found = {x: policy.evidence(DISCLOSURE, [x]) for x in Recipient}
+    return {k: sorted(v, key=lambda x: bool(x.detail)) for k, v in found.items() if v}

@@ -1,0 +1,29 @@
+"""Passages near a question's vector, through FAISS."""
+
+from collections.abc import Collection
+
+import faiss
+import numpy as np
+
+from knowledge.models.encoder import DIMENSIONS, Vectors
+from knowledge.policy import Passage, Policy
+
+
+def in_categories(policy: Policy, categories: Collection[str]) -> list[Passage]:
+    """The passages of the segments that have any of `categories`."""
+    return [x for x in policy.passages if any(name in categories for name in x.categories)]
+
+
+def nearest(
+    policy: Policy, vector: Vectors, among: Collection[Passage], limit: int
+) -> list[tuple[Passage, float]]:
+    """With their cosine similarity, best first. A flat index is quicker to build than to load."""
+    if not among:
+        return []
+    numbers = np.array([passage.number for passage in among])
+    index = faiss.IndexFlatIP(DIMENSIONS)
+    index.add(policy.vectors[numbers])
+    scores, rows = index.search(vector.reshape(1, -1), min(limit, len(numbers)))
+    return [
+        (policy.passages[numbers[x]], float(y)) for x, y in zip(rows[0], scores[0], strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""The practices: their training data, their models and their figures."""

@@ -1,0 +1,1 @@
+"""The selling verdict: its training data, its model and its figures."""

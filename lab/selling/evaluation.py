@@ -1,0 +1,58 @@
+"""The selling verdict on policies that its model has not seen."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sklearn.metrics import balanced_accuracy_score
+
+from knowledge.analysis.selling.roles import TOPIC, candidates, roles_by
+from knowledge.analysis.selling.verdict import Roles, Verdict, decide
+from knowledge.document.sentences import Sentence
+from knowledge.models.linear import LinearModel, shipped
+from lab import corpora
+from lab.selling.training import fit, labelled
+from lab.vectors import encode
+
+FOLDS = 5
+ADMITS = (Verdict.SELLS, Verdict.LEGAL_SALE_ONLY)
+
+
+def roles_of(model: LinearModel, sentences: Sequence[Sentence]) -> Roles:
+    chosen = [sentences[number] for number in candidates(sentences)]
+    found = roles_by(model, chosen, encode([sentence.text for sentence in chosen]))
+    return Roles((x.sentence, x.label, x.probability) for x in found)
+
+
+def cross_validated(policies: Sequence[corpora.Policy]) -> dict[str, Roles]:
+    """Each policy's roles, by a model that saw none of its sentences, from any source."""
+    found: dict[str, Roles] = {}
+    for fold in range(FOLDS):
+        held_out = policies[fold::FOLDS]
+        names = {policy.name for policy in held_out}
+        model = fit([row for row in labelled() if not row.policies & names])
+        found |= {policy.name: roles_of(model, policy.sentences) for policy in held_out}
+    return found
+
+
+def figures(prefix: str, truth: dict[str, str], roles: dict[str, Roles]) -> dict[str, float]:
+    names = [name for name in roles if name in truth]
+    wanted, given = [truth[x] for x in names], [decide(roles[x]).verdict.value for x in names]
+    seen = Counter(zip(wanted, given, strict=True))
+    return {
+        f"{prefix}_cases": len(names),
+        f"{prefix}_accuracy": sum(seen[verdict, verdict] for verdict in Verdict) / len(names),
+        f"{prefix}_balanced": balanced_accuracy_score(wanted, given),
+        f"{prefix}_false_comfort": sum(seen[verdict, Verdict.DOES_NOT_SELL] for verdict in ADMITS),
+    }
+
+
+def evaluate() -> dict[str, float]:
+    modern = {x["site"]: x["sell"] for x in corpora.rows("modern/sell.jsonl") if x["sure"]}
+    c3pa = {name: x for name, x, sure in corpora.table("selling/verdicts.tsv") if sure == "sure"}
+    test = [policy for policy in corpora.policies("c3pa") if policy.split == "test"]
+    return {
+        **figures("sell_modern_cv", modern, cross_validated(corpora.policies("modern"))),
+        **figures(
+            "sell_c3pa_test", c3pa, {x.name: roles_of(shipped(TOPIC), x.sentences) for x in test}
+        ),
+    }

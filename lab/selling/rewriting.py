@@ -1,0 +1,51 @@
+"""More admissions of selling, made from the corpora's denials and sharing clauses.
+
+Plain admissions are rare in policies, and missing one is the worst error. A denial with its "not"
+removed also teaches the model that this one word makes the difference.
+"""
+
+import random
+import re
+
+from knowledge.analysis.selling.roles import KIND_OF, SELLING_WORD
+from knowledge.document.sentences import Sentence
+from knowledge.models.terms import NEGATIONS, tokens
+
+DENIES = re.compile(r"(?i)\b(?:(?:do|does|will) (?:not|never)|(?:don|doesn|won)['’]t|never)(?= )")
+SHARES = re.compile(
+    r"(?<= )(?:share|disclose|provide)"
+    r"( (?:your |this |the |such )?(?:\w+ ){0,2}(?:information|data)) "
+    r"(?:with|to)(?= [^.]{0,40}(?:third|partner|client|customer|compan))",
+    re.IGNORECASE,
+)
+VERBS = (
+    "sell", "sell", "sell or rent", "share or sell", "license or sell", "rent",
+    "disclose, sell, or transfer", "share, sell, or otherwise distribute",
+    "provide or sell", "sell, lease or share",
+)  # fmt: skip
+CHANGES_THE_ROLE = ("LAW", "MINOR", "CONSENT", "MONEY", "DEAL", "ANON", "RIGHT", "IF")
+
+
+def _plain(sentence: Sentence, negations: int) -> bool:
+    words = tokens(sentence.text)
+    return (
+        not sentence.lead_in
+        and len(words) < 50
+        and sum(word in NEGATIONS for word in words) == negations
+        and not any(KIND_OF.get(word) in CHANGES_THE_ROLE for word in words)
+    )
+
+
+def affirmed(denial: Sentence) -> Sentence | None:
+    text, count = DENIES.subn("may", denial.text)
+    return Sentence(text) if count == 1 and _plain(denial, 1) else None
+
+
+def sold(sharing: Sentence, chance: random.Random) -> Sentence | None:
+    if not SHARES.search(sharing.text) or SELLING_WORD.search(sharing.text):
+        return None
+    if not _plain(sharing, 0) or not re.match(r"[^,]*\b([Ww]e|may)\b", sharing.text):
+        return None
+    if re.search(r"(?i)\byou (may|can|choose)\b", sharing.text):
+        return None
+    return Sentence(SHARES.sub(rf"{chance.choice(VERBS)}\1 to", sharing.text, count=1))
