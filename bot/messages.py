@@ -27,7 +27,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Quote:
-    """The policy's exact words. `url` leads to them in the page, and is not always a web address."""
+    """The policy's exact words. `url` leads to them in the page, or names a file."""
 
     text: str
     lead_in: str = ""
@@ -66,7 +66,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Reading:
-    """The answer needs a policy that is not read yet: show `notice`, then call the slow `finish`."""
+    """The answer needs a policy that is not read yet: show `notice`, then call `finish`."""
 
     notice: str
     finish: Callable[[], Reply]

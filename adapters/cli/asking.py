@@ -1,0 +1,104 @@
+"""The commands that take questions."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.cli import terminal
+from bot.assistant import Assistant
+from bot.dialogue import Dialogue
+from bot.messages import Message, Reading, Reply
+from bot.settings import load_settings
+from bot.startup import open_assistant, open_interpreter, open_library
+from bot.targets import File
+from bot.wording import say
+from knowledge.acquire.files import site_named_by
+
+app = typer.Typer()
+
+Offline = Annotated[bool, typer.Option("--offline", help="Use stored policies only.")]
+Words = Annotated[
+    list[str], typer.Argument(metavar="QUESTION", help="Or -, for each line of standard input.")
+]
+
+
+@app.command()
+def ask(
+    question: Words,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a reply.")] = False,
+    offline: Offline = False,
+    file: Annotated[
+        Path | None, typer.Option(help="Ask about this policy, without storing it.", readable=False)
+    ] = None,
+) -> None:
+    """Answer one question, such as "does example.com sell my data?"."""
+    assistant = _assistant(offline, file)
+    draw = terminal.show_on_one_line if question == ["-"] else terminal.show
+    for text in _messages(question):
+        (terminal.show_json if as_json else draw)(_answer(assistant, Message(text)))
+
+
+@app.command()
+def chat(offline: Offline = False) -> None:
+    """Have a conversation. End it with "quit" or Ctrl-D."""
+    with suppress(ImportError):
+        import readline  # noqa: F401  (gives `input` line editing, where the system has it)
+
+    assistant = _assistant(offline)
+    terminal.tell(say("chat.welcome"))
+    with suppress(EOFError, KeyboardInterrupt):
+        while (text := _whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
+            if text:
+                terminal.show(_answer(assistant, Message(text, chat="terminal")))
+                typer.echo()
+
+
+@app.command()
+def parse(message: Words) -> None:
+    """Show the intent, sites and categories that a message is understood to have."""
+    settings = load_settings()
+    interpreter = open_interpreter(settings, open_library(settings))
+    for text in _messages(message):
+        typer.echo(json.dumps(Dialogue(interpreter).describe(text)))
+
+
+@app.command()
+def serve() -> None:
+    """Run the Telegram bot, the Discord bot or both, by which tokens are set."""
+    from adapters import serve as bots
+
+    settings = load_settings()
+    bots.require_token(settings)
+    bots.serve(settings, _assistant(offline=False).begin)
+
+
+def _assistant(offline: bool, file: Path | None = None) -> Assistant:
+    settings = load_settings()
+    given = File(file, site_named_by(file)) if file else None
+    return open_assistant(settings, open_library(settings), offline=offline, file=given)
+
+
+def _answer(assistant: Assistant, message: Message) -> Reply:
+    outcome = assistant.begin(message)
+    if isinstance(outcome, Reading):
+        terminal.tell(outcome.notice)
+        return outcome.finish()
+    return outcome
+
+
+def _messages(words: list[str]) -> Iterator[str]:
+    if words != ["-"]:
+        yield _whole(" ".join(words))
+        return
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", "replace").strip()
+
+
+def _whole(text: str) -> str:
+    """Without the lone surrogates that stand for undecodable bytes, which no tokenizer takes."""
+    return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,192 @@
+"""From a message and the conversation so far to what to answer, or to a question back."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from bot.memory import Conversation
+from bot.messages import Line, Quote, Reply
+from bot.replies import remark
+from bot.skills.help import help_lines
+from bot.targets import File, Site, Target, target_of
+from bot.wording import listed, say, table
+from knowledge.errors import Status
+from nlu.language import is_english
+from nlu.mentions import Mention
+from nlu.understanding import NOT_QUESTIONS, Interpreter, Question, Understanding
+
+LONGEST_MESSAGE = 4096
+MOST_SITES = 5
+MORE_AT_A_TIME = 3
+MAIN_QUESTION = "does it sell my data?"
+COMMAND = re.compile(r"(?s)/(\w+)(?:@\w+)?(?:\s+(.*))?")
+COMMAND_INTENTS = {"optout": "opt_out"}  # other commands are named for their intents
+MORE = re.compile(
+    r"(?i)((show|tell|give)( me)? |any |some |and )?(more|go on|continue)"
+    r"( quotes?| links?| pls| please)*"
+)
+YES = re.compile(r"(?i)(y|yes|yeah|yep|yup|sure|right|correct|ok|okay)( please| pls)?")
+NO = re.compile(r"(?i)n|no|nope|nah|neither")
+THANKS = re.compile(
+    r"(?i)((ok|okay|great|cool),? )?(thanks?( you)?|thx|ty|cheers)( a lot| so much)?"
+)
+ORDINALS = {
+    "1": 0,
+    "first": 0,
+    "the first": 0,
+    "one": 0,
+    "2": 1,
+    "second": 1,
+    "the second": 1,
+    "two": 1,
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    """Answer each question about each target. `intent` is what the person asked for."""
+
+    intent: str
+    questions: list[Question]
+    targets: list[Target]
+    before: list[Line] = field(default_factory=list)
+    after: list[Line] = field(default_factory=list)
+
+
+class Dialogue:
+    """With `file`, every question is about that file."""
+
+    def __init__(self, interpreter: Interpreter, file: File | None = None) -> None:
+        self._interpreter, self._file = interpreter, file
+
+    def interpret(self, text: str, conversation: Conversation) -> Task | Reply:
+        intent, text = self._command(text)
+        if intent == "help":
+            return self._help()
+        if not intent and (outcome := self._short_answer(text.strip(" .!?()"), conversation)):
+            return outcome
+        if not intent and not is_english(text):
+            return remark("chat.not_english", "other", Status.UNSUPPORTED_LANGUAGE)
+        understood = self._interpreter.understand(
+            text, intent, expects_site=conversation.awaits_site
+        )
+        return self._follow(understood, conversation)
+
+    def describe(self, text: str) -> dict[str, object]:
+        """How `text` is understood on its own: the JSON of `fineprint parse`."""
+        intent, text = self._command(text)
+        understood = self._interpreter.understand(text, intent)
+        first = self._main_question() if understood.names_only else understood.questions[0]
+        sites = [
+            mention.site
+            for mention in understood.mentions
+            if mention.site and not mention.recipient
+        ]
+        return {"intent": first.intent, "sites": sites, "categories": first.categories}
+
+    def _command(self, text: str) -> tuple[str | None, str]:
+        """The intent that a leading command settles, and the rest. An unknown command gets help."""
+        text = text[:LONGEST_MESSAGE].strip()
+        if command := COMMAND.fullmatch(text):
+            name, text = command[1].lower(), command[2] or ""
+            if name != "ask":
+                intent = COMMAND_INTENTS.get(name, name)
+                return intent if intent in self._interpreter.topics else "help", text
+        return None if text else "help", text
+
+    def _short_answer(self, word: str, conversation: Conversation) -> Task | Reply | None:
+        """The words that mean something only after an earlier reply."""
+        chosen = ORDINALS.get(word.lower(), 0 if YES.fullmatch(word) else None)
+        question = conversation.questions[0] if conversation.questions else None
+        if MORE.fullmatch(word):
+            return _more(conversation)
+        if THANKS.fullmatch(word):
+            return remark("chat.thanks", "off_topic")
+        if conversation.suggested and NO.fullmatch(word):
+            conversation.suggested = ()
+            return remark("chat.declined", "other", Status.NEEDS_SITE)
+        if chosen is not None and chosen < len(conversation.suggested):
+            conversation.targets = [Site(conversation.suggested[chosen])]
+            return self._settle(conversation)
+        if chosen is not None and question and question.rival and not conversation.awaits_site:
+            intent = (question.intent, question.rival)[chosen]
+            conversation.questions = [self._interpreter.question(question.text, intent)]
+            return self._settle(conversation)
+        return None
+
+    def _follow(self, understood: Understanding, conversation: Conversation) -> Task | Reply:
+        first = understood.questions[0]
+        if understood.names_only:
+            conversation.questions = conversation.questions or [self._main_question()]
+        elif first.intent in NOT_QUESTIONS:
+            return self._help() if first.intent == "help" else remark("chat.off_topic", "off_topic")
+        else:
+            conversation.questions = understood.questions
+        # In "do they share it with Facebook?", the site is still the one from before.
+        subjects = [x for x in understood.mentions if not x.recipient]
+        targets: list[Target] = [target for x in subjects if (target := target_of(x))]
+        doubtful = [x for x in subjects if not x.site and (x.suggestions or not targets)]
+        if subjects:
+            conversation.targets = targets
+        if doubtful and not targets and not self._file:
+            conversation.suggested, conversation.awaits_site = doubtful[0].suggestions, True
+            return Reply(
+                Status.NEEDS_SITE, (_doubt(doubtful[0]),), conversation.questions[0].intent
+            )
+        return self._settle(conversation, [] if self._file else list(map(_doubt, doubtful[:2])))
+
+    def _settle(self, conversation: Conversation, after: list[Line] | None = None) -> Task | Reply:
+        """The task that the conversation now holds, or the question that it still lacks."""
+        conversation.suggested, conversation.awaits_site = (), False
+        questions, after = conversation.questions, after or []
+        targets: list[Target] = [self._file] if self._file else conversation.targets
+        first, before = questions[0], []
+        if first.intent in NOT_QUESTIONS:
+            return self._help() if first.intent == "help" else remark("chat.off_topic", "off_topic")
+        instead = table("instead").get(first.intent)
+        if instead and "intent" not in instead:
+            return Reply(Status.ANSWERED, (Line(instead["note"]),), first.intent)
+        if not targets:
+            conversation.awaits_site = True
+            return remark("chat.which_site", first.intent, Status.NEEDS_SITE)
+        if first.rival:
+            one, other = (self._interpreter.topics[x].subject for x in (first.intent, first.rival))
+            reply = remark("chat.two_readings", first.intent, first=one, second=other)
+            return replace(reply, site=targets[0].site)
+        if instead:
+            before = [Line(instead["note"])]
+            questions = [self._interpreter.question(first.text, instead["intent"]), *questions[1:]]
+        if rest := [target.subject for target in targets[MOST_SITES:]]:
+            after.append(
+                Line(say("chat.too_many", most=MOST_SITES, rest=listed(rest[:MOST_SITES])))
+            )
+        return Task(first.intent, questions, targets[:MOST_SITES], before, after)
+
+    def _main_question(self) -> Question:
+        return self._interpreter.question(MAIN_QUESTION, "sell")
+
+    def _help(self) -> Reply:
+        lines = help_lines(self._interpreter.practices.values())
+        return Reply(Status.ANSWERED, tuple(lines), "help")
+
+
+def _doubt(mention: Mention) -> Line:
+    name = mention.typed[:60]
+    if mention.suggestions:
+        return Line(say("chat.did_you_mean", name=name, sites=listed(mention.suggestions, "or")))
+    return Line(say("chat.unknown_site", name=name))
+
+
+def _more(conversation: Conversation) -> Reply:
+    if not conversation.questions:
+        return remark("chat.nothing_yet", "help")
+    intent, waiting = conversation.questions[0].intent, conversation.more
+    ends = [n for n, part in enumerate(waiting, 1) if isinstance(part, Quote) or part.url]
+    if not ends:
+        return remark("chat.no_more", intent)
+    cut = ends[:MORE_AT_A_TIME][-1]
+    parts, conversation.more = waiting[:cut], waiting[cut:]
+    quotes = tuple(part for part in parts if isinstance(part, Quote))
+    if conversation.more:
+        parts.append(Line(say("chat.more")))
+    site = conversation.targets[0].site if conversation.targets else None
+    return Reply(Status.ANSWERED, tuple(parts), intent, site, quotes=quotes)

@@ -1,0 +1,45 @@
+"""What each person in each chat was last talking about. It stays in memory, and expires."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bot.messages import Message
+from bot.skills.draft import Part
+from bot.targets import Target
+from nlu.understanding import Question
+
+LIFETIME_SECONDS = 30 * 60
+MOST_CONVERSATIONS = 2000
+
+
+@dataclass
+class Conversation:
+    targets: list[Target] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    more: list[Part] = field(default_factory=list)
+    suggested: tuple[str, ...] = ()  # the sites of an open "Did you mean…?"
+    awaits_site: bool = False
+
+
+class Memory:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._recent: OrderedDict[tuple[str, str], tuple[float, Conversation]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def recall(self, message: Message) -> Conversation:
+        """A message that belongs to no chat stands on its own."""
+        if not message.chat:
+            return Conversation()
+        key, now = (message.chat, message.person), self._clock()
+        with self._lock:
+            while self._recent and next(iter(self._recent.values()))[0] <= now:
+                self._recent.popitem(last=False)
+            _, conversation = self._recent.pop(key, (0, Conversation()))
+            self._recent[key] = (now + LIFETIME_SECONDS, conversation)
+            if len(self._recent) > MOST_CONVERSATIONS:
+                self._recent.popitem(last=False)
+        return conversation

@@ -1,0 +1,49 @@
+"""What a skill returns: an answer that doesn't yet name its site or its source."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from bot.messages import Line, Quote
+from knowledge.taxonomy.practice import Answer, Risk
+
+Part = Line | Quote
+
+
+@dataclass
+class Draft:
+    """`says` follows the site's name. `body` is shown, and `more` is kept until it is asked for."""
+
+    says: str
+    risk: Risk | None = None
+    reason: str = ""
+    answer: Answer | None = None
+    sell: str | None = None
+    share_statement: dict[str, str] | None = None
+    body: list[Part] = field(default_factory=list)
+    more: list[Part] = field(default_factory=list)
+    closing: list[Line] = field(default_factory=list)
+    links: list[dict[str, str]] = field(default_factory=list)
+    cautious: bool = False  # a US notice that wasn't read could overturn this answer
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [part for part in self.body + self.more if isinstance(part, Quote)]
+
+    def show(self, found: Iterable[Quote], most: int = 1, before: str = "") -> None:
+        """Show the first `most` of `found`, passing over any that is shown already."""
+        new = list(_new(found, self.body))[:most]
+        self.more = [part for part in self.more if part not in new]
+        self.body += [Line(before), *new] if before and new else new
+
+    def keep(self, found: Iterable[Quote], most: int = 6) -> None:
+        self.more += list(_new(found, self.body + self.more))[:most]
+
+
+def _new(found: Iterable[Quote], known: list[Part]) -> Iterable[Quote]:
+    """Policies repeat themselves, and a list's item may already stand in a longer quote."""
+    seen = [f"{part.lead_in} {part.text}".casefold() for part in known if isinstance(part, Quote)]
+    for quote in found:
+        lead_in, text = quote.lead_in.casefold(), quote.text.casefold()
+        if not any(text in words and (lead_in in words or len(text) > 60) for words in seen):
+            seen.append(f"{lead_in} {text}")
+            yield quote

@@ -1,0 +1,37 @@
+"""A question on any practice in the taxonomy."""
+
+from collections.abc import Iterable
+
+from bot.messages import Line
+from bot.quoting import quotes
+from bot.skills.draft import Draft
+from bot.wording import say
+from knowledge.analysis.practices.answer import answer_from
+from knowledge.policy import Evidence, Policy
+from knowledge.retrieval.index import in_categories, nearest
+from knowledge.taxonomy.practice import Answer, Practice
+from nlu.understanding import Question
+
+RELATED = 0.4  # cosine similarity
+
+
+def answer_practice(
+    question: Question, policy: Policy, practice: Practice, evidence: Iterable[Evidence]
+) -> Draft:
+    found = answer_from(practice, evidence)
+    draft = Draft(found.outcome.says, found.outcome.risk, found.outcome.reason, found.answer)
+    grounds, contrary = quotes(policy, found.grounds[:8]), quotes(policy, found.contrary[:3])
+    draft.show(grounds, 2)
+    draft.show(contrary, before=say("practice.contrary" if grounds else "practice.closest"))
+    draft.keep(grounds, 1)
+    for label, details in found.specifics.items():
+        draft.body.append(Line(say("practice.specific", label=label, details=", ".join(details))))
+        draft.keep(quotes(policy, details.values()), len(details))
+    draft.keep([*grounds, *contrary], 4)
+    if found.answer is Answer.NOT_STATED and not contrary:
+        about = in_categories(policy, question.categories)
+        about = [x for x in about if practice.cue.search(x.sentence.text.lower())]
+        near = [x for x, score in nearest(policy, question.vector, about, 1) if score >= RELATED]
+        draft.show(quotes(policy, near), before=say("practice.closest"))
+        draft.closing.append(Line(say("practice.next_step")))
+    return draft

@@ -1,0 +1,41 @@
+"""Which skill answers which question."""
+
+from collections.abc import Callable, Mapping
+
+from bot.skills.draft import Draft
+from bot.skills.opt_out import answer_opt_out
+from bot.skills.passages import answer_passages
+from bot.skills.practice import answer_practice
+from bot.skills.selling import answer_selling
+from bot.skills.sharing import answer_sharing
+from knowledge.analysis.practices.resemblance import Resemblance
+from knowledge.analysis.practices.stances import is_trained
+from knowledge.models.encoder import Encoder
+from knowledge.policy import Policy
+from knowledge.retrieval.search import search
+from knowledge.taxonomy.practice import Practice
+from nlu.understanding import Question
+
+BY_INTENT: dict[str, Callable[[Question, Policy], Draft]] = {
+    "sell": answer_selling,
+    "share": answer_sharing,
+    "opt_out": answer_opt_out,
+}
+
+
+class Skills:
+    def __init__(self, practices: Mapping[str, Practice], encoder: Encoder) -> None:
+        self.practices = practices
+        self._untrained = {
+            name: Resemblance(x, encoder) for name, x in practices.items() if not is_trained(x)
+        }
+
+    def answer(self, question: Question, policy: Policy) -> Draft:
+        if practice := question.practice:
+            untrained = self._untrained.get(practice.name)
+            evidence = untrained.evidence(policy) if untrained else policy.evidence(practice.name)
+            return answer_practice(question, policy, practice, evidence)
+        if skill := BY_INTENT.get(question.intent):
+            return skill(question, policy)
+        found = search(policy, question.plain, question.vector, question.categories)
+        return answer_passages(policy, found)

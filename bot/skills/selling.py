@@ -1,0 +1,145 @@
+"""Does it sell my data?"""
+
+import re
+
+from bot.messages import Line, Quote
+from bot.quoting import best_first, quotes
+from bot.skills.draft import Draft
+from bot.skills.focus import focus_of
+from bot.skills.opt_out import links_of
+from bot.wording import say
+from knowledge.analysis.disclosures import Recipient
+from knowledge.analysis.selling.reading import Selling, read_selling, recipients
+from knowledge.analysis.selling.roles import Role
+from knowledge.analysis.selling.verdict import DENIAL, Decision, Verdict
+from knowledge.policy import Policy
+from knowledge.retrieval.index import in_categories, nearest
+from knowledge.taxonomy.practice import Answer, Risk
+from nlu.understanding import Question
+
+LIMITED = re.compile(
+    r"(?i)\b(except|unless|other than|without|however|nevada"
+    r"|for (their|its|\w+ marketing|marketing))\b"
+)
+ANSWERS = {Verdict.DOES_NOT_SELL: Answer.NO, Verdict.NOT_STATED: Answer.NOT_STATED}
+STATEMENTS = tuple(
+    x for x in Role if x not in (Role.RIGHTS_RECITAL, Role.BUSINESS_SALE, Role.OTHER)
+)
+
+
+def answer_selling(question: Question, policy: Policy) -> Draft:
+    selling = read_selling(policy)
+    decision = selling.decision
+
+    def cite(chances: dict[int, float]) -> list[Quote]:
+        return quotes(policy, best_first(policy, chances))
+
+    grounds = cite(decision.grounds)
+    wording = _wording(decision, grounds)
+    draft = Draft(
+        say(f"sell.says.{wording}"),
+        answer=ANSWERS.get(decision.verdict, Answer.YES),
+        sell=decision.verdict,
+        share_statement=selling.share_statement,
+        links=links_of(policy),
+        cautious=decision.verdict in ANSWERS,
+    )
+    draft.show(grounds)
+    if decision.verdict in (Verdict.SELLS, Verdict.LEGAL_SALE_ONLY):
+        denials = cite(decision.money_denials or decision.denials)
+        draft.show(denials, before=say("sell.before.denial"))
+        if not denials:
+            draft.show(grounds)
+    else:
+        draft.show(cite(decision.doubts), before=say("sell.before.doubt"))
+    if decision.verdict is Verdict.NOT_STATED:
+        narrower = selling.roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
+        draft.show(cite(narrower), before=say("sell.before.partial"))
+    _show_focus(draft, question, policy, selling)
+    receiver = _show_marketing(draft, policy)
+    draft.risk, reason = _risk(decision.verdict, wording, receiver, policy)
+    draft.reason = say(f"sell.because.{reason}")
+    draft.keep([*grounds[:3], *cite(decision.offers)[:2], *cite(decision.denials), *grounds])
+    if not draft.body:
+        found = nearest(policy, question.vector, in_categories(policy, question.categories), 5)
+        related = selling.statement or next(
+            (x for x, _ in found if len(x.sentence.text) > 60), None
+        )
+        draft.show(quotes(policy, [related] if related else []), before=say("sell.before.sharing"))
+    own = [x for x in draft.links if x["party"] == "first" and x["purpose"] in ("sharing", "ads")]
+    if own and draft.risk is not Risk.LOW:
+        best = min(own, key=lambda link: link["purpose"] != "sharing")
+        draft.closing.append(Line(say("sell.before.opt_out"), url=best["url"]))
+    return draft
+
+
+def _wording(decision: Decision, grounds: list[Quote]) -> str:
+    """The headline that claims no more than the quotes under it."""
+    first = f"{grounds[0].lead_in} {grounds[0].text}" if grounds else ""
+    match decision.verdict:
+        case Verdict.SELLS if decision.denials:
+            return "sale_and_denial"
+        case Verdict.SELLS if decision.role is Role.LISTED_SALE:
+            return "listed_sale_or_share" if re.search(r"(?i)\bshar", first) else "listed_sale"
+        case Verdict.SELLS:
+            return "sale"
+        case Verdict.LEGAL_SALE_ONLY:
+            basis = "offer" if decision.role is Role.OPT_OUT_OFFER else "legal_sale"
+            if decision.money_denials:
+                return f"{basis}_and_money_denial"
+            return f"{basis}_and_denial" if decision.denials else basis
+        case Verdict.WITH_CONSENT:
+            return "consent"
+        case Verdict.NOT_STATED:
+            return "doubted_silence" if decision.doubts else "silent"
+    if decision.doubts:
+        return "doubted_denial"
+    if decision.role is Role.LISTED_DENIAL:
+        return "table_denial"
+    if decision.money_denials.keys() == decision.denials.keys():
+        return "money_denial"
+    return "qualified_denial" if LIMITED.search(first) else "denial"
+
+
+def _show_focus(draft: Draft, question: Question, policy: Policy, selling: Selling) -> None:
+    if not (focus := focus_of(question.text)):
+        return
+    name, pattern = focus
+    stated = selling.roles.having(*STATEMENTS, at_least=DENIAL)
+    about = [x for x in best_first(policy, stated) if pattern.search(x.sentence.in_context)]
+    if found := quotes(policy, about[:1]):
+        draft.show(found, before=say("sell.before.focus", focus=name))
+    else:
+        draft.body.append(Line(say("sell.before.no_focus", focus=name)))
+
+
+def _show_marketing(draft: Draft, policy: Policy) -> Recipient | None:
+    """Quote who gets the data for their own ends. Returns the worst who needs no consent."""
+    named = recipients(policy)
+    found = [(x, named[x]) for x in (Recipient.MARKETERS, Recipient.ADVERTISERS) if x in named]
+    if not found:
+        return None
+    receiver, evidence = min(found, key=lambda pair: bool(pair[1][0].detail))
+    draft.show(quotes(policy, [evidence[0].passage]), before=say(f"sell.before.{receiver}"))
+    draft.keep(quotes(policy, [x[0].passage for _, x in found]))
+    return None if evidence[0].detail else receiver
+
+
+def _risk(
+    verdict: Verdict, wording: str, receiver: Recipient | None, policy: Policy
+) -> tuple[Risk, str]:
+    if verdict is Verdict.SELLS:
+        return Risk.HIGH, verdict
+    if receiver is Recipient.MARKETERS:
+        return (Risk.MEDIUM if verdict is Verdict.DOES_NOT_SELL else Risk.HIGH), receiver
+    if verdict is not Verdict.DOES_NOT_SELL:
+        return Risk.MEDIUM, verdict
+    worries = {
+        "doubt": wording == "doubted_denial",
+        "advertisers": receiver is Recipient.ADVERTISERS,
+        "qualified": wording in ("qualified_denial", "money_denial"),
+        "unread": bool(policy.unread_supplements),
+    }
+    return next(
+        ((Risk.MEDIUM, name) for name, holds in worries.items() if holds), (Risk.LOW, verdict)
+    )

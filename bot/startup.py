@@ -1,0 +1,49 @@
+"""Build the core from the settings. Imports do no work; entry points call these.
+
+Each raises SetupError if the database, the model or an operator's file can't be used.
+"""
+
+from bot.assistant import Assistant
+from bot.dialogue import Dialogue
+from bot.memory import Memory
+from bot.settings import Settings
+from bot.skills.routing import Skills
+from bot.targets import File
+from knowledge.errors import SetupError
+from knowledge.library import Library
+from knowledge.models.encoder import Encoder
+from knowledge.store.database import Connections
+from knowledge.store.policies import PolicyStore
+from knowledge.taxonomy.practice import load_practices, shipped_practices
+from nlu.directory import Directory
+from nlu.mentions import SiteFinder
+from nlu.understanding import Interpreter
+
+
+def open_library(settings: Settings, encoder: Encoder | None = None) -> Library:
+    store = PolicyStore(Connections(settings.home / "fineprint.db"))
+    return Library(store, encoder or Encoder.load(settings.model_dir), settings.allowed_hosts)
+
+
+def open_interpreter(settings: Settings, library: Library) -> Interpreter:
+    own = load_practices(settings.home / "practices")
+    if taken := sorted(own.keys() & shipped_practices().keys()):
+        raise SetupError(
+            f"Fineprint already has a practice called {taken[0]}. "
+            f"Rename {taken[0]}.toml in {settings.home / 'practices'}."
+        )
+    sites = SiteFinder(Directory.load(settings.home / "services.csv"), library.store.sites)
+    return Interpreter(library.encoder, sites, shipped_practices() | own)
+
+
+def open_assistant(
+    settings: Settings,
+    library: Library,
+    *,
+    offline: bool = False,
+    file: File | None = None,
+    memory: Memory | None = None,
+) -> Assistant:
+    interpreter = open_interpreter(settings, library)
+    skills = Skills(interpreter.practices, library.encoder)
+    return Assistant(library, Dialogue(interpreter, file), skills, memory or Memory(), offline)

@@ -1,0 +1,98 @@
+"""Whose policy a question is about: a site's, the one at an address, or the one in a file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import httpx
+
+from bot.wording import say
+from knowledge.library import Library
+from knowledge.policy import Policy
+from nlu.mentions import Mention
+
+
+@dataclass(frozen=True)
+class Site:
+    site: str
+    kind: ClassVar = "site"
+
+    @property
+    def subject(self) -> str:
+        return self.site
+
+    @property
+    def what(self) -> str:
+        return say("failure.site_policy", site=self.site)
+
+    def ready(self, library: Library) -> Policy | None:
+        return library.ready(self.site)
+
+    def needs_network(self, library: Library) -> bool:
+        return not library.holds(self.site)
+
+    def read(self, library: Library) -> Policy:
+        return library.read_site(self.site)
+
+
+@dataclass(frozen=True)
+class Address:
+    """The page may be anyone's, so it never speaks in its host's name."""
+
+    site: str
+    url: str
+    kind: ClassVar = "address"
+
+    @property
+    def subject(self) -> str:
+        return say("source.at_address", site=self.site)
+
+    @property
+    def what(self) -> str:
+        return say("failure.page", site=self.site)
+
+    def ready(self, library: Library) -> Policy | None:
+        return library.ready_address(self.url)
+
+    def needs_network(self, library: Library) -> bool:
+        return True
+
+    def read(self, library: Library) -> Policy:
+        return library.read_address(self.url)
+
+
+@dataclass
+class File:
+    path: Path
+    site: str | None
+    policy: Policy | None = None
+    kind: ClassVar = "file"
+
+    @property
+    def subject(self) -> str:
+        return self.site or say("source.in_file", file=self.path.name)
+
+    @property
+    def what(self) -> str:
+        return str(self.path)
+
+    def ready(self, library: Library) -> Policy | None:
+        return self.policy
+
+    def needs_network(self, library: Library) -> bool:
+        return False
+
+    def read(self, library: Library) -> Policy:
+        self.policy = library.read_file(self.path, self.site)
+        return self.policy
+
+
+Target = Site | Address | File
+
+
+def target_of(mention: Mention) -> Site | Address | None:
+    if not mention.site:
+        return None
+    if mention.url and httpx.URL(mention.url).path.strip("/"):
+        return Address(mention.site, mention.url)
+    return Site(mention.site)
