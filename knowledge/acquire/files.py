@@ -26,5 +26,5 @@ def read_file(path: Path) -> Page:
 
 def site_named_by(path: Path) -> str | None:
     """The site in a name such as "shop.example.md", or "shop.example (1).md" for a second copy."""
-    known = path.suffix.lower() in (*SUFFIXES, ".pdf")
+    known = path.suffix.lower() in SUFFIXES
     return site_of(re.sub(r"\s*\(\d+\)$", "", path.stem if known else path.name))

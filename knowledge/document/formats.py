@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from knowledge.document.html import parse_html
 from knowledge.document.layout import arrange, tidy
+from knowledge.document.pdf import is_pdf, pdf_markup
 from knowledge.document.tree import Block, Document, Paragraph
 from knowledge.errors import ReadError, Status
 
@@ -16,6 +17,7 @@ class Format(StrEnum):
     HTML = "html"
     MARKDOWN = "markdown"
     TEXT = "text"
+    PDF = "pdf"
 
 
 SUFFIXES = {
@@ -25,6 +27,7 @@ SUFFIXES = {
     ".md": Format.MARKDOWN,
     ".markdown": Format.MARKDOWN,
     ".txt": Format.TEXT,
+    ".pdf": Format.PDF,
 }
 
 
@@ -34,15 +37,18 @@ def decode(content: bytes, charset: str | None = None) -> str:
 
 
 def parse(content: bytes, format: Format, charset: str | None = None) -> Document:
-    """Raises ReadError for content that is empty or not text."""
-    if content.startswith(b"%PDF-"):
-        raise ReadError(Status.UNREADABLE, "it is a PDF, and I read only HTML, Markdown and text")
+    """Raises ReadError, with the cause, for content that yields no text.
+
+    A PDF is known by its bytes, whatever `format` says: servers and file names often mislabel one.
+    """
+    if is_pdf(content):
+        return parse_html(pdf_markup(content))
     text = decode(content, charset) if content else ""
     if not text.strip():
         raise ReadError(Status.UNREADABLE, "it is empty")
     if "\0" in text[:4096]:
         raise ReadError(Status.UNREADABLE, "it holds binary data, not text")
-    if format is Format.HTML or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
+    if format in (Format.HTML, Format.PDF) or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
         return parse_html(text)
     if format is Format.MARKDOWN:
         return parse_html(MarkdownIt("commonmark").enable("table").render(text))

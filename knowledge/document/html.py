@@ -4,7 +4,9 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from knowledge.document.embedded import embedded_markup
 from knowledge.document.layout import arrange, tidy
+from knowledge.document.markup import dom
 from knowledge.document.tree import (
     Block,
     Document,
@@ -27,24 +29,38 @@ INLINE = frozenset({
 })  # fmt: skip
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 DEEPEST = 120  # below this, elements are read as plain text, which keeps recursion bounded
+EMPTY_PAGE = 1000  # characters; a page that scripts fill may show this much of its own
 WIDEST_SPAN = 20
 LONGEST_HEADING = 200
 LONGEST_HEADER_CELL = 250
 
 
 def parse_html(markup: str) -> Document:
-    page = LexborHTMLParser(markup)
+    """Raises ReadError for markup that is too large to parse."""
+    page = dom(markup)
     title = page.css_first("title")
     name = tidy(title.text()).strip() if title else ""
+    scripts = [script.text() for script in page.css("script")]
+    fallback = "".join(node.inner_html or "" for node in page.css("body noscript"))
+    blocks = _content(page)
+    visible = text_of(blocks)
+    if len(visible) < EMPTY_PAGE:
+        hidden = _content(dom(embedded_markup(scripts, fallback)))
+        if len(text_of(hidden)) > 2 * len(visible):
+            blocks += hidden
+    return Document(name, blocks)
+
+
+def _content(page: LexborHTMLParser) -> list[Block]:
     for node in reversed(page.css(NOT_CONTENT)):  # inner ones first
         node.decompose()
     root = page.body
     if root is None:
-        return Document(name, [])
+        return []
     main = root.css_first("main, [role=main]")
     if main and _size(main) > 0.7 * _size(root):
         root = main
-    return Document(name, _read(root, 0))
+    return _read(root, 0)
 
 
 def _size(node: LexborNode) -> int:

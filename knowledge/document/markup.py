@@ -1,0 +1,66 @@
+"""Markup to a DOM, within bounds, and with the e-mail addresses that its scripts would show."""
+
+import html
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborHTMLParser
+
+from knowledge.errors import ReadError, Status
+
+MOST_NESTED = 2000
+MOST_TAGS = 150_000
+TAG = re.compile(
+    r"(?is)<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)[^<>]*+>)"
+)
+NEED_NO_END = frozenset({
+    "area", "base", "br", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta",
+    "option", "p", "param", "source", "td", "th", "tr", "track", "wbr",
+    "circle", "line", "path", "polygon", "rect", "stop", "use",
+})  # fmt: skip
+SCRAMBLED_LINK = "/cdn-cgi/l/email-protection"
+
+
+def dom(markup: str) -> LexborHTMLParser:
+    """Raises ReadError for markup that would take the parser too long."""
+    _check_size(markup)
+    page = LexborHTMLParser(markup)
+    _unscramble(page)
+    return page
+
+
+def _check_size(markup: str) -> None:
+    """HTML's parsing rules take time in the square of the depth: minutes, for 200,000 tags."""
+    unclosed: Counter[str] = Counter()
+    depth = tags = 0
+    for match in TAG.finditer(markup):
+        closes, name = match[2], (match[3] or "").lower()
+        tags += not closes
+        if name and name not in NEED_NO_END:
+            step = -min(unclosed[name], 1) if closes else 1
+            unclosed[name] += step
+            depth += step
+        if depth > MOST_NESTED:
+            raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_NESTED:,} nested tags")
+        if tags > MOST_TAGS:
+            raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_TAGS:,} tags")
+
+
+def _unscramble(page: LexborHTMLParser) -> None:
+    """Undo Cloudflare's e-mail obfuscation, which leaves "[email protected]" in the page."""
+    for link in page.css(f'a[href*="{SCRAMBLED_LINK}"]'):
+        code = (link.attributes["href"] or "").partition("#")[2]
+        if address := _address(code or link.attributes.get("data-cfemail") or ""):
+            link.attrs["href"] = f"mailto:{address}"
+    for node in reversed(page.css("[data-cfemail]")):
+        if address := _address(node.attributes["data-cfemail"] or ""):
+            node.inner_html = html.escape(address)
+
+
+def _address(code: str) -> str:
+    """The first byte is a key, and each of the others is XORed with it."""
+    try:
+        key, *rest = bytes.fromhex(code)
+        return html.unescape(bytes(byte ^ key for byte in rest).decode())
+    except ValueError:
+        return ""
