@@ -2,11 +2,13 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from knowledge.acquire.fetch import Fetcher
 from knowledge.errors import SetupError
 
 PREFIX = "FINEPRINT_"
@@ -18,6 +20,10 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("fineprint"))
     model_dir: Path | None = None
     allow_hosts: str = ""
+    robots: Literal["background", "always"] = "background"
+    contact: str = Field(
+        default="", pattern=r"^[ -'*-~]{0,100}$"
+    )  # must fit in a User-Agent's comment
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
     discord_token: SecretStr | None = None
@@ -25,6 +31,12 @@ class Settings(BaseSettings):
     @property
     def allowed_hosts(self) -> frozenset[str]:
         return frozenset(re.findall(r"[^\s,;\[\]]+", self.allow_hosts.lower()))
+
+    def fetcher(self) -> Fetcher:
+        """Build one for each process: it remembers what each host has asked of us."""
+        return Fetcher(
+            self.allowed_hosts, always_obey_robots=self.robots == "always", contact=self.contact
+        )
 
 
 def load_settings() -> Settings:

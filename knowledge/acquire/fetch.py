@@ -1,29 +1,34 @@
-"""Fetch pages behind the guard, within bounds of size and time."""
+"""Fetch pages politely, behind the guard, within bounds of size, time and number."""
 
-import asyncio
-import socket
-import ssl
+import threading
 import time
-import zlib
-from collections.abc import Collection
-from functools import cache
+from collections import OrderedDict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import PurePosixPath
 
 import httpx
+from protego import Protego
 
-from knowledge.acquire.guard import vet_addresses, vet_url
-from knowledge.acquire.page import LARGEST_PAGE, Page, check_size
+from knowledge.acquire.guard import vet_url
+from knowledge.acquire.manners import Host, retry_after
+from knowledge.acquire.page import Page, now
+from knowledge.acquire.transport import NoConnection, send
 from knowledge.document.formats import SUFFIXES, Format
 from knowledge.errors import ReadError, Status
 
 PAGE_SECONDS = 15.0
 VISIT_SECONDS = 45.0
-CONNECT_SECONDS = 5.0
+BACKGROUND_SECONDS = 180.0  # nobody is waiting, and robots.txt may ask for pauses
 MOST_REDIRECTS = 6
-MOST_ADDRESSES = 3
+MOST_PAGES = 45
+MOST_HOSTS = 4096  # remembered
+ROBOTS_SECONDS = 24 * 3600
+LARGEST_ROBOTS = 512_000  # what RFC 9309 asks a reader to parse
+DEFAULT_HOLD = 60.0  # after a 429 that names no time
+PRODUCT = "Fineprint"
 HEADERS = {
-    "User-Agent": f"Fineprint/{version('fineprint-bot')} (privacy policy reader)",
     "Accept": "text/html, text/markdown;q=0.9, text/plain;q=0.8, */*;q=0.1",
     "Accept-Language": "en-US, en;q=0.9",
     "Accept-Encoding": "gzip",
@@ -31,109 +36,151 @@ HEADERS = {
 MEDIA_TYPES = {"text/markdown": Format.MARKDOWN, "text/plain": Format.TEXT}
 
 
-class NoConnection(ReadError):
-    """Nothing answered at this scheme and host, though another spelling of the site might."""
+class Fetcher:
+    """One for each process, shared by its threads: it remembers what each host has asked of us.
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(Status.UNREACHABLE, cause)
+    `allowed_hosts` may be private, on any port. `contact` is added to the user agent.
+    """
+
+    def __init__(
+        self, allowed_hosts: Collection[str], *, always_obey_robots: bool = False, contact: str = ""
+    ) -> None:
+        self.allowed_hosts = allowed_hosts
+        about = "; ".join(filter(None, ["privacy policy reader", contact]))
+        self.user_agent = f"{PRODUCT}/{version('fineprint-bot')} ({about})"
+        self.always_obey_robots = always_obey_robots
+        self._hosts: OrderedDict[bytes, Host] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def visit(self, background: bool = False, known: Sequence[Page] = ()) -> "Visit":
+        """robots.txt governs a `background` visit. `known` pages are asked for conditionally."""
+        return Visit(self, background, known)
+
+    def host(self, url: httpx.URL) -> Host:
+        with self._lock:
+            host = self._hosts.setdefault(url.netloc, Host())
+            self._hosts.move_to_end(url.netloc)
+            if len(self._hosts) > MOST_HOSTS:
+                self._hosts.popitem(last=False)
+        return host
 
 
 class Visit:
-    """The requests made to read one policy. They share one deadline."""
+    """The requests made to read one policy, from one thread. They share a deadline and cookies."""
 
-    def __init__(self, allowed_hosts: Collection[str]) -> None:
-        self._allowed = allowed_hosts
-        self._deadline = time.monotonic() + VISIT_SECONDS
+    def __init__(
+        self,
+        fetcher: Fetcher | Collection[str],
+        background: bool = False,
+        known: Sequence[Page] = (),
+    ) -> None:
+        self._fetcher = fetcher if isinstance(fetcher, Fetcher) else Fetcher(fetcher)
+        self._obeys_robots = background or self._fetcher.always_obey_robots
+        self._known = {page.url: page for page in known}
+        self._deadline = time.monotonic() + (BACKGROUND_SECONDS if background else VISIT_SECONDS)
+        self._cookies = httpx.Cookies()
+        self._outcomes: dict[str, Page | ReadError] = {}
 
     def fetch(self, url: str) -> Page:
-        """Raises ReadError. A page that doesn't exist has the status `no_policy`."""
-        seconds = min(PAGE_SECONDS, self._deadline - time.monotonic())
-        try:
-            # httpx times each read alone, so only cancelling stops a server that drips bytes.
-            return asyncio.run(asyncio.wait_for(self._follow(httpx.URL(url)), seconds))
-        except TimeoutError:
-            raise ReadError(Status.UNREACHABLE, "it took too long to answer") from None
-        except (httpx.InvalidURL, UnicodeError):
-            raise ReadError(Status.UNREACHABLE, "it leads to a malformed address") from None
-        except (httpx.HTTPError, OSError, zlib.error):
-            raise ReadError(Status.UNREACHABLE, "its answer was broken or cut short") from None
+        """Raises ReadError. A page that doesn't exist has the status `no_policy`.
 
-    async def _follow(self, url: httpx.URL) -> Page:
-        for _ in range(MOST_REDIRECTS + 1):
-            # A pool of its own for each hop: two hosts at one address must not share a TLS session.
-            async with httpx.AsyncHTTPTransport(verify=_tls()) as transport:
-                response = await self._request(transport, url)
+        A known page that has not changed comes back with a new `fetched_at`.
+        """
+        url = url.partition("#")[0]
+        if url not in self._outcomes:
+            if len(self._outcomes) >= MOST_PAGES:
+                raise ReadError(Status.REFUSED, f"it takes over my limit of {MOST_PAGES} pages")
+            try:
+                self._outcomes[url] = self._follow(url, self._obeys_robots)
+            except ReadError as error:
+                self._outcomes[url] = error
+        if isinstance(outcome := self._outcomes[url], ReadError):
+            raise outcome
+        return outcome
+
+    def robots(self, url: httpx.URL) -> Protego:
+        """The host's rules. Raises ReadError if they can't be had, which RFC 9309 reads as a no."""
+        host = self._fetcher.host(url)
+        if host.robots is None or host.robots[1] < time.monotonic():
+            try:
+                content = self._follow(str(url.join("/robots.txt")), obey_robots=False).content
+            except NoConnection:
+                raise
+            except ReadError as error:
+                if error.status is Status.UNREACHABLE:
+                    raise ReadError(error.status, f"{error.cause}, for its robots.txt") from None
+                content = b""
+            rules = Protego.parse(content[:LARGEST_ROBOTS].decode("utf-8-sig", "replace"))
+            host.robots = rules, time.monotonic() + ROBOTS_SECONDS
+        return host.robots[0]
+
+    def _follow(self, address: str, obey_robots: bool) -> Page:
+        try:
+            url = httpx.URL(address)
+            for _ in range(MOST_REDIRECTS + 1):
+                vet_url(url, self._fetcher.allowed_hosts)
+                url = url.copy_with(fragment=None, username=None, password=None)
+                response, body = self._get(url, self._crawl_delay(url) if obey_robots else 0)
                 if not response.has_redirect_location:
-                    _check_status(response.status_code)
-                    address = str(url.copy_with(fragment=None, username=None, password=None))
-                    format = _format(response, url)
-                    return Page(address, await _body(response), format, response.charset_encoding)
-            url = url.join(response.headers["Location"])
+                    return self._page(response, body)
+                url = url.join(response.headers["Location"])
+        except (httpx.InvalidURL, ValueError):
+            raise ReadError(Status.UNREACHABLE, "it leads to a malformed address") from None
         raise ReadError(Status.UNREACHABLE, "it keeps redirecting")
 
-    async def _request(self, transport: httpx.AsyncHTTPTransport, url: httpx.URL) -> httpx.Response:
-        """Connects to an address that was vetted, so that a second DNS answer can't replace it."""
-        vet_url(url, self._allowed)
-        host = url.raw_host.decode("ascii")
-        addresses = await _resolve(host)
-        vet_addresses(url.host, addresses, self._allowed)
-        cause = ""
-        for address in addresses[:MOST_ADDRESSES]:
-            request = httpx.Request(
-                "GET",
-                url.copy_with(host=address),
-                headers={**HEADERS, "Host": url.netloc.decode("ascii")},
-                extensions={"sni_hostname": host, "timeout": {"connect": CONNECT_SECONDS}},
-            )
-            try:
-                return await transport.handle_async_request(request)
-            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-                cause = "it doesn't accept connections"
-                if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                    cause = "its security certificate is not valid"
-        raise NoConnection(cause)
+    def _crawl_delay(self, url: httpx.URL) -> float:
+        """Raises ReadError if robots.txt forbids `url`."""
+        rules = self.robots(url)
+        if not rules.can_fetch(str(url), PRODUCT):
+            raise ReadError(Status.BLOCKED, "its robots.txt asks automated readers to stay out")
+        return rules.crawl_delay(PRODUCT) or 0
+
+    def _get(self, url: httpx.URL, crawl_delay: float) -> tuple[httpx.Response, bytes]:
+        """Tries once more if the host asks for a short wait."""
+        headers = {**HEADERS, "User-Agent": self._fetcher.user_agent}
+        if known := self._known.get(str(url)):
+            validators = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
+            headers |= {name: x for name, x in validators.items() if x and x.isascii()}
+        request = httpx.Request("GET", url, headers=headers, cookies=self._cookies)
+        host = self._fetcher.host(url)
+        for _ in range(2):
+            with host.turn(self._deadline, crawl_delay):
+                seconds = min(PAGE_SECONDS, self._deadline - time.monotonic())
+                response, body = send(request, self._fetcher.allowed_hosts, seconds)
+                wait = retry_after(response.headers.get("Retry-After", ""))
+                if response.status_code == 429:
+                    host.hold(DEFAULT_HOLD if wait is None else wait, Status.BLOCKED)
+                elif response.status_code == 503 and wait is not None:
+                    host.hold(wait, Status.UNREACHABLE)
+                else:
+                    break
+        self._cookies.extract_cookies(response)
+        return response, body
+
+    def _page(self, response: httpx.Response, body: bytes) -> Page:
+        url, headers = str(response.url), response.headers
+        if response.status_code == 304 and url in self._known:
+            return replace(self._known[url], fetched_at=now())
+        _check_status(response)
+        etag, modified = headers.get("ETag"), headers.get("Last-Modified")
+        return Page(url, body, _format(response), response.charset_encoding, now(), etag, modified)
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
-
-
-async def _resolve(host: str) -> list[str]:
-    try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except socket.gaierror:
-        raise NoConnection(f"I can't find the name {host} on the internet") from None
-    return sorted(dict.fromkeys(str(x[4][0]) for x in found), key=lambda address: ":" in address)
-
-
-def _check_status(code: int) -> None:
-    if code in (401, 403, 429, 451):
+def _check_status(response: httpx.Response) -> None:
+    code = response.status_code
+    # Cloudflare and AWS mark their challenges, which may come as 503, 202 or 405.
+    challenged = "cf-mitigated" in response.headers or "x-amzn-waf-action" in response.headers
+    if challenged or code in (401, 403, 406, 418, 429, 451, 999):
         raise ReadError(Status.BLOCKED, f"it turns automated readers away (HTTP {code})")
-    if code >= 500:
+    if code >= 500 or code in (206, 304, 408):
         raise ReadError(Status.UNREACHABLE, f"its server reports a fault (HTTP {code})")
     if code >= 300:
         raise ReadError(Status.NO_POLICY, f"there is no such page (HTTP {code})")
 
 
-def _format(response: httpx.Response, url: httpx.URL) -> Format:
+def _format(response: httpx.Response) -> Format:
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     format = MEDIA_TYPES.get(media_type, Format.HTML)
     if format is Format.TEXT:  # code hosts serve Markdown as plain text
-        return SUFFIXES.get(PurePosixPath(url.path).suffix.lower(), format)
+        return SUFFIXES.get(PurePosixPath(response.url.path).suffix.lower(), format)
     return format
-
-
-async def _body(response: httpx.Response) -> bytes:
-    """Inflates here, since httpx would inflate a whole chunk before its size could be checked."""
-    zipped = response.headers.get("Content-Encoding", "").lower() in ("gzip", "deflate")
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
-    body = bytearray()
-    received = 0
-    async for chunk in response.aiter_raw():
-        received += len(chunk)
-        body += inflater.decompress(chunk, LARGEST_PAGE + 1) if zipped else chunk
-        check_size(max(len(body), received))
-    if zipped and received and not inflater.eof:
-        raise zlib.error("truncated")  # half a policy could pass for a silent one
-    return bytes(body)

@@ -1,15 +1,15 @@
 """From a site to the pages of its privacy policy."""
 
 from collections import deque
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import httpx
 
-from knowledge.acquire.fetch import NoConnection, Visit
+from knowledge.acquire.fetch import Visit
 from knowledge.acquire.links import policy_links, supplement_links
 from knowledge.acquire.page import Page
 from knowledge.acquire.sites import is_ip, registered_domain
+from knowledge.acquire.transport import NoConnection
 from knowledge.document.screening import is_challenge, screen
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.errors import ReadError, Status
@@ -22,11 +22,23 @@ MOST_SUPPLEMENTS = 3
 
 @dataclass(frozen=True)
 class PolicyPage:
-    """A page that passed screening, with its text."""
+    """One document of a policy, with its text.
+
+    Only the main one has `unread`, the addresses of linked supplements that could not be read,
+    and `home`, the site's home page, whose footer may offer opt-outs.
+    """
 
     page: Page
     title: str
     sentences: list[Sentence]
+    unread: tuple[str, ...] = ()
+    home: Page | None = None
+
+    @classmethod
+    def stored(cls, page: Page) -> "PolicyPage":
+        """The text of a page that was accepted before, as it was read then. Never screens."""
+        document = page.parse()
+        return cls(page, document.title, sentences_of(document))
 
     @classmethod
     def of(cls, page: Page) -> "PolicyPage":
@@ -40,6 +52,7 @@ class PolicyPage:
 def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
     """The main policy, then its supplements. Raises ReadError with the most telling failure."""
     failures: list[ReadError] = []
+    home = None
     try:
         home = _home_page(site, visit)
         origin, linked = httpx.URL(home.url), policy_links(home)[:MOST_LINKS]
@@ -56,7 +69,7 @@ def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
         page = None
         try:
             page = visit.fetch(url)
-            return with_supplements(PolicyPage.of(page), visit)
+            return with_supplements(replace(PolicyPage.of(page), home=home), visit)
         except ReadError as error:
             if (
                 url in linked or error.status is not Status.UNREADABLE
@@ -70,14 +83,21 @@ def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
     raise next((error for error in failures if error.status is not Status.NO_POLICY), nothing)
 
 
+def read_policy_at(url: str, visit: Visit) -> list[PolicyPage]:
+    """The policy at `url`, then its other parts. Raises ReadError."""
+    return with_supplements(PolicyPage.of(visit.fetch(url)), visit)
+
+
 def with_supplements(main: PolicyPage, visit: Visit) -> list[PolicyPage]:
-    found = {main.page.url: main}
+    found, unread = {}, []
     for url in supplement_links(main.page.url, main.sentences)[:MOST_SUPPLEMENTS]:
-        with suppress(ReadError):  # replies name a linked supplement that wasn't read
+        try:
             page = visit.fetch(url)
-            if page.url not in found:
+            if page.url != main.page.url:
                 found[page.url] = PolicyPage.of(page)
-    return list(found.values())
+        except ReadError:
+            unread.append(url)
+    return [replace(main, unread=tuple(unread)), *found.values()]
 
 
 class _NoHome(Exception):

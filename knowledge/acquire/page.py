@@ -10,15 +10,24 @@ from knowledge.errors import ReadError, Status
 LARGEST_PAGE = 5_000_000  # bytes, after decompression
 
 
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
 @dataclass(frozen=True)
 class Page:
-    """`url` is a web address, or "file:" and a file's name."""
+    """`url` is a web address, or "file:" and a file's name.
+
+    `etag` and `last_modified` are the server's own, for a later conditional request.
+    """
 
     url: str
     content: bytes
     format: Format
     charset: str | None = None
-    fetched_at: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    fetched_at: datetime = field(default_factory=now)
+    etag: str | None = None
+    last_modified: str | None = None
 
     def parse(self) -> Document:
         return parse(self.content, self.format, self.charset)

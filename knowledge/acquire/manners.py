@@ -1,0 +1,74 @@
+"""What we owe each host: a modest pace, and silence for as long as it asks."""
+
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+
+from protego import Protego
+
+from knowledge.acquire.transport import TOO_SLOW
+from knowledge.errors import ReadError, Status
+
+AT_ONCE = 2
+BURST = 20  # requests sent without a pause, which is fewer than a browser sends for one page
+SECONDS_APART = 1.0  # after those
+PATIENCE = 5.0  # seconds; a longer Retry-After ends the reading
+LONGEST_HOLD = 24 * 3600.0
+
+
+class Host:
+    """Shared by every visit to one host. `robots` holds its rules and when they expire."""
+
+    def __init__(self) -> None:
+        self.robots: tuple[Protego, float] | None = None
+        self._slots = threading.Semaphore(AT_ONCE)
+        self._lock = threading.Lock()
+        self._paid_until = 0.0
+        self._last_start = -math.inf
+        self._held_until = 0.0
+        self._held_as = Status.BLOCKED
+
+    def hold(self, seconds: float, status: Status) -> None:
+        """Send nothing for `seconds`. Whoever can't wait that long fails with `status`."""
+        with self._lock:
+            until = time.monotonic() + min(seconds, LONGEST_HOLD)
+            self._held_until, self._held_as = max(until, self._held_until), status
+
+    @contextmanager
+    def turn(self, deadline: float, crawl_delay: float = 0) -> Iterator[None]:
+        """Waits until a request may be sent. Raises ReadError if that is after `deadline`."""
+        if not self._slots.acquire(timeout=max(deadline - time.monotonic(), 0)):
+            raise ReadError(Status.UNREACHABLE, TOO_SLOW)
+        try:
+            time.sleep(self._book(deadline, crawl_delay))
+            yield
+        finally:
+            self._slots.release()
+
+    def _book(self, deadline: float, crawl_delay: float) -> float:
+        with self._lock:
+            now = time.monotonic()
+            if self._held_until > min(now + PATIENCE, max(now, deadline)):
+                minutes = math.ceil((self._held_until - now) / 60)
+                raise ReadError(self._held_as, f"it asks me to come back in {minutes} min")
+            paced = self._paid_until - (BURST - 1) * SECONDS_APART
+            start = max(now, paced, self._held_until, self._last_start + crawl_delay)
+            if start >= deadline:
+                raise ReadError(Status.UNREACHABLE, TOO_SLOW)
+            self._last_start = start
+            self._paid_until = max(self._paid_until, start) + SECONDS_APART
+            return start - now
+
+
+def retry_after(header: str) -> float | None:
+    """The seconds that a Retry-After header asks for, whether as a number or as a date."""
+    if header.isascii() and header.isdigit():
+        return float(header)
+    with suppress(ValueError, OverflowError):
+        moment = parsedate_to_datetime(header)
+        return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time(), 0)
+    return None

@@ -1,0 +1,109 @@
+"""One HTTP request, to an address that the guard has vetted, within bounds of size and time."""
+
+import asyncio
+import socket
+import ssl
+import zlib
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+
+import httpx
+
+from knowledge.acquire.guard import vet_addresses, vet_url
+from knowledge.acquire.page import LARGEST_PAGE, check_size
+from knowledge.errors import ReadError, Status
+
+CONNECT_SECONDS = 5.0
+MOST_ADDRESSES = 3
+TOO_SLOW = "it took too long to answer"
+
+
+class NoConnection(ReadError):
+    """Nothing answered at this scheme and host, though another spelling of the site might."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(Status.UNREACHABLE, cause)
+
+
+def send(
+    request: httpx.Request, allowed: Collection[str], seconds: float
+) -> tuple[httpx.Response, bytes]:
+    """The response, and its body if it is a success. Follows no redirect. Raises ReadError."""
+    try:
+        # httpx times each read alone, so only cancelling stops a server that drips bytes.
+        return asyncio.run(asyncio.wait_for(_exchange(request, allowed), seconds))
+    except TimeoutError:
+        raise ReadError(Status.UNREACHABLE, TOO_SLOW) from None
+    except (httpx.HTTPError, OSError, zlib.error):
+        raise ReadError(Status.UNREACHABLE, "its answer was broken or cut short") from None
+
+
+async def vetted_addresses(url: httpx.URL, allowed: Collection[str]) -> list[str]:
+    """Connect to these and never to the name, so that a second DNS answer can't replace them."""
+    vet_url(url, allowed)
+    host = url.raw_host.decode("ascii")
+    look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    try:
+        found = await asyncio.get_running_loop().run_in_executor(_resolvers(), look_up)
+    except socket.gaierror:
+        raise NoConnection(f"I can't find the name {host} on the internet") from None
+    addresses = sorted(dict.fromkeys(str(x[4][0]) for x in found), key=lambda x: ":" in x)
+    vet_addresses(url.host, addresses, allowed)
+    return addresses[:MOST_ADDRESSES]
+
+
+@cache
+def _resolvers() -> ThreadPoolExecutor:
+    """Not the loop's own pool: `asyncio.run` would wait there for a lookup that hangs."""
+    return ThreadPoolExecutor(32, "resolver")
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+async def _exchange(
+    request: httpx.Request, allowed: Collection[str]
+) -> tuple[httpx.Response, bytes]:
+    url, cause = request.url, ""
+    extensions = {"sni_hostname": url.raw_host.decode(), "timeout": {"connect": CONNECT_SECONDS}}
+    # A pool of its own for each request: two hosts at one address must not share a TLS session.
+    async with httpx.AsyncHTTPTransport(verify=_tls()) as transport:
+        for address in await vetted_addresses(url, allowed):
+            pinned = httpx.Request(
+                "GET", url.copy_with(host=address), headers=request.headers, extensions=extensions
+            )
+            try:
+                response = await transport.handle_async_request(pinned)
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                cause = "it doesn't accept connections"
+                if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                    cause = "its security certificate is not valid"
+                continue
+            response.request = request
+            return response, await _body(response) if response.is_success else b""
+    raise NoConnection(cause)
+
+
+async def _body(response: httpx.Response) -> bytes:
+    """Inflates here, since httpx would inflate a whole chunk before its size could be checked."""
+    zipped = response.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip", "deflate")
+    check_size(int(response.headers.get("Content-Length", 0)))
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    body = bytearray()
+    received = 0
+    async for chunk in response.aiter_raw():
+        received += len(chunk)
+        if not zipped:
+            body += chunk
+        while zipped and chunk and len(body) <= LARGEST_PAGE:
+            if inflater.eof:  # gzip may come as several members, one after another
+                inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+            body += inflater.decompress(chunk, LARGEST_PAGE + 1)
+            chunk = inflater.unused_data.lstrip(b"\0\r\n")
+        check_size(max(len(body), received))
+    if zipped and received and not inflater.eof:
+        raise zlib.error("truncated")  # half a policy could pass for a silent one
+    return bytes(body)
