@@ -8,7 +8,9 @@ from contextlib import closing, suppress
 
 from adapters.dispatch import Begin, Dispatcher
 from adapters.logs import discreet_logging
+from bot.backlog import working_through_backlog
 from bot.settings import Settings
+from bot.startup import open_library
 from knowledge.errors import SetupError
 
 Run = Callable[[], Coroutine[None, None, None]]
@@ -20,7 +22,11 @@ log = logging.getLogger(__name__)
 
 def serve(settings: Settings, begin: Begin) -> None:
     """Block until SIGINT or SIGTERM. Raises SetupError if a bot cannot start or loses its token."""
-    with discreet_logging(), suppress(asyncio.CancelledError, KeyboardInterrupt):
+    with (
+        discreet_logging(),
+        suppress(asyncio.CancelledError, KeyboardInterrupt),
+        working_through_backlog(lambda: open_library(settings)),
+    ):
         asyncio.run(_run_until_signal(settings, begin))
 
 

@@ -9,11 +9,13 @@ from bot.messages import Line, Message, Reading, Reply
 from bot.replies import answered, failed, source_lines
 from bot.skills.draft import Draft, Part
 from bot.skills.routing import Skills
-from bot.targets import Target
+from bot.targets import Target, named
 from bot.wording import listed, say
 from knowledge.errors import ReadError, Status
 from knowledge.library import Library
 from knowledge.policy import Policy
+
+TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
 
 
 class Assistant:
@@ -36,11 +38,12 @@ class Assistant:
         task = self._dialogue.interpret(message.text, conversation)
         if isinstance(task, Reply):
             return task
+        task = replace(task, targets=[named(target, self._library) for target in task.targets])
         at_hand = [self._at_hand(target) for target in task.targets]
 
         def finish() -> Reply:
             found = [x or self._read(t) for t, x in zip(task.targets, at_hand, strict=True)]
-            return self._reply(task, found, conversation, offers_more=bool(message.chat))
+            return self._reply(task, found, conversation, message.chat)
 
         unread = [t.what for t, x in zip(task.targets, at_hand, strict=True) if x is None]
         return Reading(say("chat.reading", what=listed(unread)), finish) if unread else finish()
@@ -50,14 +53,14 @@ class Assistant:
         return outcome.finish() if isinstance(outcome, Reading) else outcome
 
     def _at_hand(self, target: Target) -> Policy | ReadError | None:
-        policy = target.ready(self._library)
+        policy = target.ready(self._library, self._offline)
         if not policy and self._offline and target.needs_network(self._library):
             return ReadError(Status.NOT_CACHED, "it is not stored")
         return policy
 
     def _read(self, target: Target) -> Policy | ReadError:
         try:
-            return target.read(self._library)
+            return target.read(self._library, self._offline)
         except ReadError as error:
             return error
 
@@ -66,7 +69,7 @@ class Assistant:
         task: Task,
         found: Sequence[Policy | ReadError],
         conversation: Conversation,
-        offers_more: bool,
+        chat: str,
     ) -> Reply:
         """Several answers come as one reply, whose fields describe the first."""
         replies: list[Reply] = []
@@ -74,7 +77,7 @@ class Assistant:
         conversation.more = []
         for target, policy in zip(task.targets, found, strict=True):
             if isinstance(policy, ReadError):
-                replies.append(failed(task.intent, target, policy))
+                replies.append(failed(task.intent, target, policy, chat in TERMINAL_CHATS))
                 parts += replies[-1].parts
                 continue
             for question in task.questions:
@@ -83,7 +86,7 @@ class Assistant:
                 parts += replies[-1].parts
                 conversation.more += _titled(draft, target) if len(found) > 1 else draft.more
             parts += source_lines(target, policy)
-        if conversation.more and offers_more:
+        if conversation.more and chat:
             parts.append(Line(say("chat.more")))
         return replace(replies[0], parts=(*parts, *task.after))
 

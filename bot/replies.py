@@ -10,12 +10,14 @@ from bot.wording import say, spelt, table
 from knowledge.acquire.links import same_owner
 from knowledge.acquire.sites import site_of
 from knowledge.errors import ReadError, Status
-from knowledge.policy import Policy
+from knowledge.policy import NO_HOST, AnalysedDocument, Origin, Policy
+
+AGES = {"years": 365.25, "months": 30.44, "days": 1}
 
 
 def answered(intent: str, target: Target, policy: Policy, draft: Draft) -> Reply:
     """The source comes apart, from `source_lines`, as several answers may share one."""
-    subject = policy.site or target.subject
+    subject = policy.site if policy.site not in (None, target.site) else target.subject
     mark = f"{say(f'risk.marks.{draft.risk}')} " if draft.risk else ""
     parts: list[Part] = [Line(f"{mark}{subject} {draft.says}", strong=True), *draft.body]
     if draft.risk:
@@ -52,30 +54,58 @@ def source_lines(target: Target, policy: Policy) -> list[Line]:
         name = say("source.region", name=name, region=main.analysis.region)
     if main.analysis.effective_date:
         name = say("source.dated", name=name, day=spelt(main.analysis.effective_date))
-    day = main.fetched_at.date()
-    when = say("source.today" if day == datetime.now(UTC).date() else "source.on", day=spelt(day))
     if isinstance(target, Site) and policy.site != target.site:
         lines.append(Line(say("source.parent", site=target.site, parent=policy.site)))
     if target.site and main.base and not same_owner(main.base, target.site):
-        lines.append(Line(say("source.elsewhere", site=target.site, host=site_of(main.base))))
+        declared = main.origin is Origin.IMPORTED or target.site.endswith(NO_HOST)
+        site = target.subject if isinstance(target, Site) else target.site
+        key = "source.hosted" if declared else "source.elsewhere"
+        lines.append(Line(say(key, site=site, host=site_of(main.base))))
     for number, document in enumerate(policy.documents):
-        file = (
-            unquote(document.url.removeprefix("file:")) if document.url.startswith("file:") else ""
-        )
+        file = file_name(document.url)
         key = ("also" if number else "main") + ("_file" if file else "")
-        text = say(f"source.{key}", name=name, when=when, file=file)
+        text = say(f"source.{key}", name=name, when=_when(document), file=file)
         lines.append(Line(text, url="" if file else document.url))
+    if policy.failure:
+        lines.append(Line(say("source.not_refreshed", cause=policy.failure)))
+    if main.origin is Origin.IMPORTED:
+        lines.append(Line(say("source.credit")))
     return lines
 
 
-def failed(intent: str, target: Target, error: ReadError) -> Reply:
+def file_name(url: str) -> str:
+    """Empty for a web address."""
+    return unquote(url.removeprefix("file:")) if url.startswith("file:") else ""
+
+
+def _when(document: AnalysedDocument) -> str:
+    day = document.fetched_at.date()
+    age = (datetime.now(UTC).date() - day).days
+    if not document.dated:
+        return say("source.undated", day=spelt(day))
+    imported = document.origin is Origin.IMPORTED
+    if age <= 0 and not imported:
+        return say("source.today")
+    when = say("source.recorded" if imported else "source.read", day=spelt(day))
+    for unit, days in AGES.items():
+        if age >= 2 * days:
+            return say("source.ago", when=when, number=int(age / days), unit=unit)
+    return when
+
+
+def failed(intent: str, target: Target, error: ReadError, in_terminal: bool = False) -> Reply:
+    """Only a person `in_terminal` is told of commands and settings."""
     if error.status is Status.NOT_CACHED:
-        lines = [Line(say("failure.not_cached", what=target.what))]
+        key = "not_cached_address" if target.kind == "address" else "not_cached"
+        lines = [Line(say(f"failure.{key}", what=target.what))]
     else:
         steps = table("failure.site") | table(f"failure.{target.kind}")
+        words = [say("failure.no_verdict"), steps.get("any") or steps[error.status]]
+        if in_terminal and target.kind != "file":
+            words.append(table("failure.terminal").get(error.status, ""))
         lines = [
             Line(say("failure.says", what=target.what, cause=error.cause), strong=True),
-            Line(f"{say('failure.no_verdict')} {steps.get('any') or steps[error.status]}"),
+            Line(" ".join(filter(None, words))),
         ]
     return Reply(error.status, tuple(lines), intent, target.site)
 

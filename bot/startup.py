@@ -3,6 +3,8 @@
 Each raises SetupError if the database, the model or an operator's file can't be used.
 """
 
+from functools import cache
+
 from bot.assistant import Assistant
 from bot.dialogue import Dialogue
 from bot.memory import Memory
@@ -19,10 +21,21 @@ from nlu.directory import Directory
 from nlu.mentions import SiteFinder
 from nlu.understanding import Interpreter
 
+_shared_encoder = cache(Encoder.load)
+
+
+def open_store(settings: Settings) -> PolicyStore:
+    """Needs no model."""
+    return PolicyStore(Connections(settings.home / "fineprint.db"))
+
 
 def open_library(settings: Settings, encoder: Encoder | None = None) -> Library:
-    store = PolicyStore(Connections(settings.home / "fineprint.db"))
-    return Library(store, encoder or Encoder.load(settings.model_dir), settings.allowed_hosts)
+    store = open_store(settings)
+    return Library(store, encoder or _shared_encoder(settings.model_dir), settings.fetcher())
+
+
+def open_directory(settings: Settings) -> Directory:
+    return Directory.load(settings.home / "services.csv")
 
 
 def open_interpreter(settings: Settings, library: Library) -> Interpreter:
@@ -32,7 +45,7 @@ def open_interpreter(settings: Settings, library: Library) -> Interpreter:
             f"Fineprint already has a practice called {taken[0]}. "
             f"Rename {taken[0]}.toml in {settings.home / 'practices'}."
         )
-    sites = SiteFinder(Directory.load(settings.home / "services.csv"), library.store.sites)
+    sites = SiteFinder(open_directory(settings), library.store.sites, library.store.names)
     return Interpreter(library.encoder, sites, shipped_practices() | own)
 
 

@@ -1,6 +1,6 @@
 """Whose policy a question is about: a site's, the one at an address, or the one in a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
@@ -8,31 +8,34 @@ import httpx
 
 from bot.wording import say
 from knowledge.library import Library
-from knowledge.policy import Policy
+from knowledge.policy import NO_HOST, Policy
 from nlu.mentions import Mention
 
 
 @dataclass(frozen=True)
 class Site:
+    """`name` is shown in place of a `site` that only stands for an imported service."""
+
     site: str
+    name: str = field(default="", compare=False)
     kind: ClassVar = "site"
 
     @property
     def subject(self) -> str:
-        return self.site
+        return self.name or self.site
 
     @property
     def what(self) -> str:
-        return say("failure.site_policy", site=self.site)
+        return say("failure.site_policy", site=self.subject)
 
-    def ready(self, library: Library) -> Policy | None:
-        return library.ready(self.site)
+    def ready(self, library: Library, offline: bool = False) -> Policy | None:
+        return library.ready(self.site, offline)
 
     def needs_network(self, library: Library) -> bool:
         return not library.holds(self.site)
 
-    def read(self, library: Library) -> Policy:
-        return library.read_site(self.site)
+    def read(self, library: Library, offline: bool = False) -> Policy:
+        return library.read_site(self.site, offline)
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,13 @@ class Address:
     def what(self) -> str:
         return say("failure.page", site=self.site)
 
-    def ready(self, library: Library) -> Policy | None:
+    def ready(self, library: Library, offline: bool = False) -> Policy | None:
         return library.ready_address(self.url)
 
     def needs_network(self, library: Library) -> bool:
         return True
 
-    def read(self, library: Library) -> Policy:
+    def read(self, library: Library, offline: bool = False) -> Policy:
         return library.read_address(self.url)
 
 
@@ -76,18 +79,25 @@ class File:
     def what(self) -> str:
         return str(self.path)
 
-    def ready(self, library: Library) -> Policy | None:
+    def ready(self, library: Library, offline: bool = False) -> Policy | None:
         return self.policy
 
     def needs_network(self, library: Library) -> bool:
         return False
 
-    def read(self, library: Library) -> Policy:
+    def read(self, library: Library, offline: bool = False) -> Policy:
         self.policy = library.read_file(self.path, self.site)
         return self.policy
 
 
 Target = Site | Address | File
+
+
+def named(target: Target, library: Library) -> Target:
+    if not (isinstance(target, Site) and target.site.endswith(NO_HOST)):
+        return target
+    names = {site: name for name, site in library.store.names().items()}
+    return Site(target.site, names.get(target.site, ""))
 
 
 def target_of(mention: Mention) -> Site | Address | None:

@@ -1,118 +1,187 @@
 """The way in to `knowledge`: read a policy once, and hand it out as often as it is asked for."""
 
-import threading
-import time
-from collections import OrderedDict
-from collections.abc import Collection
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from weakref import WeakValueDictionary
 
-from knowledge.acquire.fetch import Visit
+from knowledge.acquire.fetch import Fetcher
 from knowledge.acquire.files import read_file
-from knowledge.acquire.finder import PolicyPage, find_policy, with_supplements
+from knowledge.acquire.finder import PolicyPage, read_policy_at
 from knowledge.acquire.sites import registered_domain
-from knowledge.analysis.pipeline import analyse, models_version
-from knowledge.document.sentences import sentences_of
+from knowledge.analysis.pipeline import models_version
 from knowledge.errors import ReadError, Status
+from knowledge.freshness import is_due, is_stale, may_have_its_own
 from knowledge.models.encoder import Encoder
-from knowledge.policy import AnalysedDocument, Policy, base_of
-from knowledge.store.policies import PolicyStore, Version
+from knowledge.policy import Origin, Policy
+from knowledge.reading import analyse_page
+from knowledge.recent import Locks, Recent
+from knowledge.store.holdings import Holding
+from knowledge.store.policies import PolicyStore
+from knowledge.updating import Updater
 
 POLICIES_IN_MEMORY = 16
 ADDRESS_SECONDS = 15 * 60
+FAILURES_IN_MEMORY = 4096
+FAILURE_SECONDS = 5 * 60
 
 
 class Library:
-    """Safe to share between threads. The `read` methods are slow, and raise ReadError."""
+    """Safe to share between threads. The `read` methods are slow, and raise ReadError.
 
-    def __init__(
-        self, store: PolicyStore, encoder: Encoder, allowed_hosts: Collection[str]
-    ) -> None:
+    Many askers of one site or address cause one visit, and share its failure for a few minutes.
+    """
+
+    def __init__(self, store: PolicyStore, encoder: Encoder, fetcher: Fetcher) -> None:
         self.store = store
         self.encoder = encoder
-        self._allowed_hosts = allowed_hosts
+        self._fetcher = fetcher
+        self._updater = Updater(store, encoder, fetcher)
         self._load = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
-        self._addresses: OrderedDict[str, tuple[float, Policy]] = OrderedDict()
-        self._site_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        self._lock = threading.Lock()
+        self._addresses = Recent[Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
+        self._failures = Recent[tuple[Status, str]](FAILURES_IN_MEMORY, FAILURE_SECONDS)
+        self._locks = Locks()
 
     def holds(self, site: str) -> bool:
-        return bool(self.store.current(site))
+        return self.store.holding(site) is not None
 
-    def ready(self, site: str) -> Policy | None:
+    def ready(self, site: str, offline: bool = False) -> Policy | None:
         """The stored policy, if it needs no fetching or encoding."""
-        versions = self.store.current(site)
-        fresh = versions and all(x.models_version == models_version() for x in versions)
-        return self._load(versions) if fresh else None
+        held = self.store.holding(site)
+        if not held or any(x.models_version != models_version() for x in held.versions):
+            return None
+        if not offline and (is_due(held) or may_have_its_own(held)):
+            return None
+        with suppress(_Replaced):
+            return self._load(held)
+        return None
 
-    def read_site(self, site: str) -> Policy:
-        """The stored policy, analysed again if the models changed. Fetches if there is none."""
-        with self._lock:
-            lock = self._site_locks.setdefault(site, threading.Lock())
-        with lock:  # many askers of one new site cause one fetch
-            if not self.holds(site):
-                self._fetch(site)
-            for version in self.store.current(site):
-                if version.models_version != models_version():
-                    self._rebuild(version)
-            return self._load(self.store.current(site))
+    def read_site(self, site: str, offline: bool = False) -> Policy:
+        """Fetches, refreshes and analyses as needed. A failed refresh leaves the stored copy."""
+        with self._locks[site]:
+            if not offline:
+                self._update(site)
+            while self.holds(site):  # more than once only if another process replaces it meanwhile
+                self._updater.analyse(site)
+                if policy := self.ready(site, offline=True):
+                    return policy
+        raise ReadError(Status.NOT_CACHED, "it is not stored")
+
+    def warm(self, site: str, force: bool = False) -> bool:
+        """Read a new or stale site in a background visit. Returns False if it needed none.
+
+        Raises ReadError, also for a failed refresh. With `force`, a fresh site is read too, and
+        even a much smaller policy replaces the stored one.
+        """
+        with self._locks[site]:
+            held = self.store.holding(site)
+            if held and held.site != site and not (force or may_have_its_own(held)):
+                return self.warm(held.site)
+            own = held if held and held.site == site else None
+            if own and not (own.from_the_web if force else is_stale(own)):
+                self._updater.analyse(site)
+                return False
+            if own:
+                self._updater.fetch(site, own, background=True, force=force)
+            else:
+                self._fetch(site, background=True)
+            self._updater.analyse(site)
+            return True
+
+    def analyse(self, site: str) -> None:
+        """Analyse what is stored for `site`, if these models haven't. Never fetches."""
+        with self._locks[site]:
+            self._updater.analyse(site)
 
     def ready_address(self, url: str) -> Policy | None:
-        with self._lock:
-            expires, policy = self._addresses.get(url, (0, None))
-        return policy if time.monotonic() < expires else None
+        return self._addresses.get(url)
 
     def read_address(self, url: str) -> Policy:
         """Never stored: anyone can put a page on a big site, and it must not speak for it."""
-        visit = Visit(self._allowed_hosts)
-        pages = with_supplements(PolicyPage.of(visit.fetch(url)), visit)
-        policy = Policy(None, [self._analyse(page, None) for page in pages])
-        with self._lock:
-            self._addresses[url] = (time.monotonic() + ADDRESS_SECONDS, policy)
-            if len(self._addresses) > POLICIES_IN_MEMORY:
-                self._addresses.popitem(last=False)
-        return policy
+        with self._locks[url]:
+            if policy := self._addresses.get(url):
+                return policy
+            self._recall_failure(url)
+            try:
+                pages = read_policy_at(url, self._fetcher.visit())
+            except ReadError as error:
+                self._failures.put(url, (error.status, error.cause))
+                raise
+            documents = [analyse_page(found, None, self.encoder) for found in pages]
+            policy = Policy(None, documents, footers=[pages[0].page], unread=pages[0].unread)
+            self._addresses.put(url, policy)
+            return policy
 
     def read_file(self, path: Path, site: str | None) -> Policy:
         """Not stored: see `add`."""
-        return Policy(None, [self._analyse(PolicyPage.of(read_file(path)), site)])
+        page = read_file(path)
+        return Policy(None, [analyse_page(PolicyPage.of(page), site, self.encoder)], footers=[page])
 
     def add(self, path: Path, site: str, replace: bool = False) -> None:
-        """Store a file as a document of `site`: a new version, if one has the file's name."""
-        self._save(site, [PolicyPage.of(read_file(path))], replace)
+        """Store a file as a document of `site`: a new version, if one has the file's name.
 
-    def _fetch(self, site: str) -> None:
+        With `replace`, the site's other documents stop answering, though they are kept.
+        """
+        self._updater.add(read_file(path), site, alone=replace)
+
+    def _update(self, site: str) -> None:
+        held = self.store.holding(site)
+        if not held:
+            self._recall_failure(site)
+            try:
+                self._fetch(site, background=False)
+            except ReadError as error:
+                self._failures.put(site, (error.status, error.cause))
+                raise
+        elif held.site != site:
+            if may_have_its_own(held):
+                try:
+                    return self._updater.fetch(site, None, background=False)
+                except ReadError:
+                    self._fall_back(site, held.site)
+            self.read_site(held.site)
+        elif is_due(held):
+            try:
+                self._updater.fetch(site, held, background=False)
+            except ReadError as error:
+                with self.store.editing(site) as editor:
+                    editor.note_failure(error.cause)
+
+    def _fetch(self, site: str, background: bool) -> None:
         try:
-            self._save(site, find_policy(site, Visit(self._allowed_hosts)), replace=True)
+            self._updater.fetch(site, None, background)
         except ReadError as error:
             parent = registered_domain(site)
             if error.status is not Status.NO_POLICY or parent == site or ":" in site:
                 raise
-            try:
-                self.read_site(parent)
-            except ReadError:
-                raise error from None
-            self.store.fall_back(site, parent)
+            with suppress(ReadError):
+                self.warm(parent) if background else self.read_site(parent)
+            if not self.holds(parent):
+                raise
+            self._fall_back(site, parent)
 
-    def _save(self, site: str, pages: list[PolicyPage], replace: bool) -> None:
-        documents = [(found.page, self._analyse(found, site)) for found in pages]
-        self.store.save(site, documents, models_version(), replace)
+    def _fall_back(self, site: str, parent: str) -> None:
+        with self.store.editing(site) as editor:
+            if not any(version.site == site for version in self.store.current(site)):
+                editor.fall_back(parent)
 
-    def _rebuild(self, version: Version) -> None:
-        """Skips screening: a policy that was stored once stays readable in every release."""
-        page = self.store.page(version)
-        document = page.parse()
-        rebuilt = self._analyse(
-            PolicyPage(page, document.title, sentences_of(document)), version.site
+    def _recall_failure(self, key: str) -> None:
+        if failure := self._failures.get(key):
+            raise ReadError(*failure)
+
+    def _assemble(self, held: Holding) -> Policy:
+        documents = [x for version in held.versions if (x := self.store.document(version))]
+        if len(documents) < len(held.versions):
+            raise _Replaced
+        main, home = held.versions[0], self.store.home(held.site)
+        return Policy(
+            held.site,
+            documents,
+            footers=[*filter(None, [home]), self.store.page(main)],
+            unread=held.unread,
+            covered=held.addresses if main.origin is Origin.IMPORTED else (),
+            failure=held.failure,
         )
-        self.store.restamp(version, rebuilt, models_version())
 
-    def _analyse(self, found: PolicyPage, site: str | None) -> AnalysedDocument:
-        vectors = self.encoder.encode([sentence.text for sentence in found.sentences])
-        base = base_of(found.page.url, site)
-        analysis = analyse(found.title, found.sentences, vectors, base)
-        return AnalysedDocument(found.page.url, base, found.page.fetched_at, analysis, vectors)
 
-    def _assemble(self, versions: tuple[Version, ...]) -> Policy:
-        return Policy(versions[0].site, [self.store.document(version) for version in versions])
+class _Replaced(Exception):
+    """The site changed between two reads of the store."""

@@ -7,7 +7,8 @@ name marks an ordinary word, which counts only where a sentence uses it as a nam
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -29,9 +30,11 @@ class Name(NamedTuple):
 
 
 class Directory:
-    def __init__(self, names: Iterable[Name]) -> None:
-        """Of two names that are spelt alike, the later wins."""
-        self.names = {key_of(name.text): name for name in names}
+    def __init__(self, names: Sequence[Name], own: Sequence[Name] = ()) -> None:
+        """`own` are the operator's. Of two names that are spelt alike, the later wins."""
+        self._listed = names
+        self.own = {key_of(name.text): name for name in own}
+        self.names = {key_of(name.text): name for name in names} | self.own
         self.sites = frozenset(name.site for name in self.names.values())
 
     @classmethod
@@ -44,9 +47,18 @@ class Directory:
             for site, title, nicknames in csv.reader(lines[1:])
             for name in _names(site, [title, *nicknames.split("|")])
         ]
-        if extra is not None and extra.exists():
-            names += _read_extra(extra)
-        return cls(names)
+        return cls(names, _read_extra(extra) if extra is not None and extra.exists() else ())
+
+    @cached_property
+    def titles(self) -> dict[str, Name]:
+        """The operator's names and each site's first. Its others may be only its products'."""
+        first = {name.site: name for name in reversed(self._listed)}
+        return {key_of(name.text): name for name in first.values()} | self.own
+
+    def gives_way(self, key: str) -> bool:
+        """Whether an imported service may take this name. An ordinary word has many namesakes."""
+        name = self.names.get(key)
+        return name is None or not (name.ordinary or key in self.own)
 
 
 def _names(site: str, texts: Iterable[str]) -> list[Name]:

@@ -1,7 +1,7 @@
 """The sites that a message names. A doubtful name gets no site, so that the bot asks."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -15,7 +15,7 @@ from nlu.vocabulary import Dictionary, Word, key_of, split_words, vocabulary
 
 MAX_SUGGESTIONS = 3
 _UNKNOWN_WORDS = 3
-_INSIDE_A_NAME = frozenset([" ", "  ", "\xa0", " & ", ".", ". "])
+_INSIDE_A_NAME = frozenset([" ", "  ", "\xa0", " & ", ".", ". ", ": ", "- ", " - "])
 _ABSTRACT = ("ing", "tion", "sion", "ment", "ity", "ness", "ly", "ed", "s")
 
 
@@ -46,24 +46,29 @@ class _Span:
 
 
 class _Brands:
-    """The stored sites, by the label of their domain."""
+    """The stored sites, by the label of their domain and by the names that were imported."""
 
-    def __init__(self, stored: frozenset[str]) -> None:
+    def __init__(self, stored: frozenset[str], imported: Mapping[str, str]) -> None:
         self.stored = stored
         groups = defaultdict(list)
         for site in stored:
             if key := _brand_key(site):
                 groups[key].append(site)
         self.sites = {key: _without_subdomains(sites) for key, sites in groups.items()}
+        self.imported = {key: (site,) for name, site in imported.items() if (key := _key(name))}
+        self.sites |= self.imported
         self.keys = Dictionary(sorted(self.sites))
         self.spellings = Spellings(self.sites)
 
 
 @lru_cache(maxsize=50_000)  # every change to the store asks again about all of its sites
 def _brand_key(site: str) -> str | None:
-    key = key_of(brand(site))
-    numeric = key.isdigit() or site.startswith("[")
-    return None if numeric or len(key) < 2 or key in vocabulary().never_a_name else key
+    return None if site.startswith("[") else _key(brand(site))
+
+
+def _key(name: str) -> str | None:
+    key = key_of(name)
+    return None if key.isdigit() or len(key) < 2 or key in vocabulary().never_a_name else key
 
 
 def _without_subdomains(sites: list[str]) -> tuple[str, ...]:
@@ -73,20 +78,28 @@ def _without_subdomains(sites: list[str]) -> tuple[str, ...]:
 
 
 class SiteFinder:
-    """`stored` must return the same object until the store changes."""
+    """`stored` must return the same object until the store changes.
 
-    def __init__(self, directory: Directory, stored: Callable[[], frozenset[str]]) -> None:
+    `imported` returns the names that an archive gives to stored sites.
+    """
+
+    def __init__(
+        self,
+        directory: Directory,
+        stored: Callable[[], frozenset[str]],
+        imported: Callable[[], Mapping[str, str]] = dict,
+    ) -> None:
         self._directory = directory
-        self._stored = stored
+        self._stored, self._imported = stored, imported
         self._lists = vocabulary()
         self._spellings = Spellings(directory.names)
         self._keys = Dictionary(sorted(directory.names))
-        self._brands = _Brands(frozenset())
+        self._brands = _Brands(frozenset(), {})
 
     def find(self, text: str) -> list[Mention]:
         """In the message's order, with no site twice."""
         if (stored := self._stored()) is not self._brands.stored:
-            self._brands = _Brands(stored)
+            self._brands = _Brands(stored, self._imported())
         phrasing, addresses = self._read(narrow(text))
         spans, index = [], 0
         while index < len(phrasing.words):
@@ -133,7 +146,12 @@ class SiteFinder:
         return bool(self._keys.starting_with(key) or self._brands.keys.starting_with(key))
 
     def _sites(self, key: str) -> tuple[str, ...]:
-        """The directory wins, since anyone can get paypal.example stored by asking about it."""
+        """The directory wins, since anyone can get paypal.example stored by asking about it.
+
+        Only an operator can import a name, so that does count.
+        """
+        if key in self._brands.imported and self._directory.gives_way(key):
+            return self._brands.imported[key]
         name = self._directory.names.get(key)
         return (name.site,) if name else self._brands.sites.get(key, ())
 

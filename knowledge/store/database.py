@@ -22,6 +22,12 @@ class Connections:
         self._local = threading.local()
         with self.reading() as db:
             outdated = migrations.pending(db)
+            applied = migrations.applied(db)
+        if len(applied) > len(migrations.pending(Database(memory=True, execute_plugins=False))):
+            raise SetupError(
+                f"The database {path} was written by a later release. Upgrade Fineprint, "
+                "or set FINEPRINT_HOME to another folder."
+            )
         if outdated:
             with self.writing() as db:
                 migrations.apply(db)

@@ -1,4 +1,7 @@
-"""The schema's history. Append only: a released step never changes."""
+"""The schema's history. Append only: a released step never changes.
+
+Times are ISO 8601 in UTC, to the second, so that they sort as text. docs/store.md has the overview.
+"""
 
 from sqlite_utils import Database, Migrations
 
@@ -9,33 +12,68 @@ migrations = Migrations("fineprint")
 def m001_sites_documents_versions_analyses(db: Database) -> None:
     db.execute("""
         create table sites (
-            site text primary key,
-            falls_back_to text references sites (site)  -- for a subdomain with no policy of its own
+            id integer primary key autoincrement,  -- never reused, so that readers notice a new one
+            site text not null unique,
+            falls_back_to text references sites (site),  -- a subdomain with no policy of its own
+            fell_back_at text,
+            addresses text not null default '[]',  -- JSON: where an archive says the policy is
+            unread text,  -- JSON: linked parts that couldn't be fetched; null if none was tried
+            failed_at text,  -- the last refresh, if it failed
+            failure text
+        )""")
+    db.execute("""
+        create table names (  -- what an archive calls a site
+            id integer primary key autoincrement,
+            name text not null unique,
+            site text not null references sites (site)
         )""")
     db.execute("""
         create table documents (
             id integer primary key,
             site text not null references sites (site),
             url text not null,
-            position integer,  -- the lowest is the main policy; null once it no longer answers
-            unique (site, url)
+            version integer references versions (id),  -- the one that answers, if any does
+            position integer,  -- among those that answer; the lowest is the main policy
+            unique (site, url),
+            check ((version is null) = (position is null))
         )""")
     db.execute("""
-        create table versions (
-            id integer primary key,  -- a document's highest is its current one
+        create table versions (  -- a document's history is in order of (first_fetched_at, id)
+            id integer primary key autoincrement,
             document integer not null references documents (id),
-            sha256 text not null,
+            sha256 text not null references contents (sha256),
             format text not null,
             charset text,
-            first_fetched_at text not null,
+            origin text not null,  -- fetched, added or imported
+            first_fetched_at text not null,  -- if imported, when the archive recorded it
             fetched_at text not null,
-            content blob not null
+            etag text,
+            last_modified text,
+            dated integer not null default 1,  -- 0: its times are only an upper bound
+            technical integer not null default 0,  -- 1: only an archive's extraction changed
+            screened integer not null default 1  -- 0: imported history, which may be no policy
         )""")
-    db.execute("create index versions_by_document on versions (document)")
+    db.execute("create index versions_by_document on versions (document, first_fetched_at)")
     db.execute("""
-        create table analyses (  -- derived from versions.content: safe to delete
+        create table contents (
+            sha256 text primary key,  -- of the bytes before compression
+            zlib blob not null
+        )""")
+    db.execute("""
+        create table homes (  -- only the latest: it is kept for its footer, and changes daily
+            site text primary key references sites (site),
+            url text not null,
+            format text not null,
+            charset text,
+            fetched_at text not null,
+            etag text,
+            last_modified text,
+            zlib blob not null
+        )""")
+    db.execute("""
+        create table analyses (  -- derived from contents: safe to delete
             version integer primary key references versions (id),
             models_version text not null,
-            analysis text not null,
-            vectors blob not null
+            analysis text not null,  -- JSON
+            vectors blob not null  -- little-endian float16, a row for each sentence
         )""")

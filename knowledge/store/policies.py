@@ -1,129 +1,143 @@
 """Sites, their documents, each document's versions, and what was derived from them."""
 
-import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 
 import numpy as np
-from pydantic import TypeAdapter
-from sqlite_utils import Database
 
 from knowledge.acquire.page import Page
-from knowledge.analysis.findings import Analysis
 from knowledge.document.formats import Format
-from knowledge.models.encoder import DIMENSIONS, Vectors
-from knowledge.policy import AnalysedDocument, base_of
+from knowledge.models.encoder import DIMENSIONS
+from knowledge.policy import AnalysedDocument, Origin, base_of
 from knowledge.store.database import Connections
+from knowledge.store.editing import ANALYSIS, VECTOR, SiteEditor
+from knowledge.store.holdings import Holding, Version
 
-ANALYSIS = TypeAdapter(Analysis)
-
-
-@dataclass(frozen=True)
-class Version:
-    """The current version of one document. `models_version` stamps its analysis, if it has one."""
-
-    id: int
-    site: str
-    url: str
-    fetched_at: str
-    models_version: str | None
+VERSIONS = """
+    select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version
+    from documents
+    join versions on document = documents.id
+    left join analyses on analyses.version = versions.id"""
 
 
 class PolicyStore:
+    """Safe to share between threads, and to open from several processes."""
+
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
-        self._sites: tuple[int | None, frozenset[str]] = (None, frozenset())
+        self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:
-        """The same object until a site is added, by this process or another."""
+        """The same object until a site or a name is added, by this process or another."""
+        query = "select (select max(id) from sites), (select max(id) from names)"
         with self._connections.reading() as db:
-            (newest,) = db.execute("select max(rowid) from sites").fetchone()
+            newest = tuple(db.execute(query).fetchone())
             if newest != self._sites[0]:
                 self._sites = newest, frozenset(x for (x,) in db.execute("select site from sites"))
         return self._sites[1]
 
+    def names(self) -> dict[str, str]:
+        """Each imported name with its site, the latest last."""
+        with self._connections.reading() as db:
+            return dict(db.execute("select name, site from names order by id").fetchall())
+
+    def holding(self, site: str) -> Holding | None:
+        query = """
+            select own.site, own.addresses, own.unread, own.failed_at, own.failure,
+                asked.fell_back_at
+            from sites as asked
+            join sites as own on own.site = coalesce(asked.falls_back_to, asked.site)
+            where asked.site = ?"""
+        answering = f"{VERSIONS} where site = ? and documents.version = versions.id"
+        with self._connections.reading() as db:
+            if not (row := db.execute(query, [site]).fetchone()):
+                return None
+            owner, addresses, unread, failed_at, failure, fell_back_at = row
+            versions = tuple(map(_version, db.execute(f"{answering} order by position", [owner])))
+        if not versions:
+            return None
+        return Holding(
+            owner,
+            versions,
+            tuple(json.loads(addresses)),
+            tuple(json.loads(unread)) if unread else None,
+            datetime.fromisoformat(failed_at) if failed_at else None,
+            failure,
+            datetime.fromisoformat(fell_back_at) if fell_back_at else None,
+        )
+
     def current(self, site: str) -> tuple[Version, ...]:
         """The versions that answer for `site`, the main document's first."""
-        query = """
-            select versions.id, documents.site, url, fetched_at, models_version
-            from sites
-            join documents on documents.site = coalesce(falls_back_to, sites.site)
-            join versions
-                on versions.id = (select max(id) from versions where document = documents.id)
-            left join analyses on analyses.version = versions.id
-            where sites.site = ? and position is not null
-            order by position"""
+        holding = self.holding(site)
+        return holding.versions if holding else ()
+
+    def history(self, site: str, url: str) -> list[Version]:
+        """Every version of one document, oldest first."""
+        query = f"{VERSIONS} where site = ? and url = ? order by first_fetched_at, versions.id"
         with self._connections.reading() as db:
-            return tuple(Version(*row) for row in db.execute(query, [site]))
+            return [_version(row) for row in db.execute(query, [site, url])]
+
+    def unanalysed(self, models_version: str) -> list[str]:
+        """The sites with an answering version that these models haven't analysed."""
+        query = """
+            select distinct site from documents left join analyses using (version)
+            where version is not null and models_version is not ?"""
+        with self._connections.reading() as db:
+            return [site for (site,) in db.execute(query, [models_version])]
 
     def page(self, version: Version) -> Page:
+        query = "select * from versions join contents using (sha256) where id = ?"
         with self._connections.reading() as db:
-            row = db.table("versions").get(version.id)
-        fetched_at = datetime.fromisoformat(row["fetched_at"])
-        return Page(version.url, row["content"], Format(row["format"]), row["charset"], fetched_at)
+            return _page(version.url, next(db.query(query, [version.id])))
 
-    def document(self, version: Version) -> AnalysedDocument:
+    def home(self, site: str) -> Page | None:
         with self._connections.reading() as db:
-            row = db.table("analyses").get(version.id)
-        vectors = np.frombuffer(row["vectors"], "<f2").astype(np.float32).reshape(-1, DIMENSIONS)
-        fetched_at = datetime.fromisoformat(version.fetched_at)
-        base, analysis = base_of(version.url, version.site), ANALYSIS.validate_json(row["analysis"])
-        return AnalysedDocument(version.url, base, fetched_at, analysis, vectors)
+            rows = list(db.query("select * from homes where site = ?", [site]))
+        return _page(rows[0]["url"], rows[0]) if rows else None
 
-    def save(
-        self,
-        site: str,
-        documents: Sequence[tuple[Page, AnalysedDocument]],
-        models_version: str,
-        replace: bool,
-    ) -> None:
-        """With `replace`, the site's other documents stop answering, though they are kept."""
+    def document(self, version: Version) -> AnalysedDocument | None:
+        """None if it has no analysis, as when another has replaced it since `version` was read."""
+        query = "select analysis, vectors from analyses where version = ? and models_version = ?"
+        with self._connections.reading() as db:
+            row = db.execute(query, [version.id, version.models_version]).fetchone()
+        if not row:
+            return None
+        return AnalysedDocument(
+            version.url,
+            base_of(version.url, version.site),
+            version.fetched_at,
+            ANALYSIS.validate_json(row[0]),
+            np.frombuffer(row[1], VECTOR).astype(np.float32).reshape(-1, DIMENSIONS),
+            version.origin,
+            version.dated,
+        )
+
+    @contextmanager
+    def editing(self, site: str) -> Iterator[SiteEditor]:
+        """One transaction, which this thread's reads are part of. Keep slow work out of it."""
         with self._connections.writing() as db:
-            db.table("sites").upsert({"site": site, "falls_back_to": None}, pk="site")
-            if replace:
-                db.execute("update documents set position = null where site = ?", [site])
-            for page, document in documents:
-                version = _version_id(db, _document_id(db, site, page.url), page)
-                _save_analysis(db, version, document.analysis, document.vectors, models_version)
-
-    def restamp(self, version: Version, document: AnalysedDocument, models_version: str) -> None:
-        with self._connections.writing() as db:
-            _save_analysis(db, version.id, document.analysis, document.vectors, models_version)
-
-    def fall_back(self, site: str, parent: str) -> None:
-        with self._connections.writing() as db:
-            db.table("sites").upsert({"site": site, "falls_back_to": parent}, pk="site")
+            yield SiteEditor(db, site)
 
 
-def _document_id(db: Database, site: str, url: str) -> int:
-    query = """
-        insert into documents (site, url, position)
-        select :site, :url, coalesce(max(position) + 1, 0) from documents where site = :site
-        on conflict (site, url) do update set position = coalesce(position, excluded.position)"""
-    db.execute(query, {"site": site, "url": url})
-    found = db.execute("select id from documents where site = ? and url = ?", [site, url])
-    return int(found.fetchone()[0])
+def _version(row: Sequence[Any]) -> Version:
+    number, site, url, origin, fetched_at, dated, technical, screened, stamp = row
+    flags = bool(dated), bool(technical), bool(screened)
+    return Version(
+        number, site, url, Origin(origin), datetime.fromisoformat(fetched_at), *flags, stamp
+    )
 
 
-def _version_id(db: Database, document: int, page: Page) -> int:
-    """Bytes that haven't changed make no new version."""
-    digest, now = hashlib.sha256(page.content).hexdigest(), page.fetched_at.isoformat()
-    query = "select id, sha256 from versions where document = ? order by id desc limit 1"
-    latest = db.execute(query, [document]).fetchone()
-    read = {"fetched_at": now, "format": page.format.value, "charset": page.charset}
-    if latest and latest[1] == digest:
-        db.table("versions").update(latest[0], read)
-        return int(latest[0])
-    new = {"document": document, "sha256": digest, "first_fetched_at": now, "content": page.content}
-    return int(db.table("versions").insert(new | read).last_rowid or 0)
-
-
-def _save_analysis(
-    db: Database, version: int, analysis: Analysis, vectors: Vectors, stamp: str
-) -> None:
-    derived = ANALYSIS.dump_json(analysis, exclude_defaults=True).decode()
-    db.execute(
-        "insert or replace into analyses values (?, ?, ?, ?)",
-        [version, stamp, derived, vectors.astype("<f2").tobytes()],
+def _page(url: str, row: Mapping[str, Any]) -> Page:
+    return Page(
+        url,
+        zlib.decompress(row["zlib"]),
+        Format(row["format"]),
+        row["charset"],
+        datetime.fromisoformat(row["fetched_at"]),
+        row["etag"],
+        row["last_modified"],
     )

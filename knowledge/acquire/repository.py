@@ -1,0 +1,79 @@
+"""Read a git repository through the `git` command, which is the one program that import needs."""
+
+import os
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from knowledge.errors import SetupError
+
+
+@dataclass(frozen=True)
+class Change:
+    """A commit's version of one file. If not `dated`, the file may be older than `time`."""
+
+    blob: str
+    time: datetime
+    subject: str
+    dated: bool
+
+
+@contextmanager
+def folder_of(source: str, depth: int | None = None) -> Iterator[Path]:
+    """`source` if it is a folder of files; else a passing clone of it. Raises SetupError."""
+    path = Path(source).expanduser()
+    bare = (path / "HEAD").is_file() and (path / "objects").is_dir()
+    if source and path.is_dir() and not bare:
+        yield path
+        return
+    if not bare and ":" not in source:
+        raise SetupError(f"{source} is not a folder or a git address. Check its spelling.")
+    with TemporaryDirectory(prefix="fineprint-") as clone:
+        shallow = [f"--depth={depth}"] if depth and not bare else []
+        _git("clone", "--quiet", *shallow, "--", str(path) if bare else source, clone)
+        yield Path(clone)
+
+
+def changes(folder: Path, pattern: str) -> dict[str, list[Change]]:
+    """For each path that matches, its versions, oldest first and each later than the last."""
+    shallow = _git("-C", folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    log = _git(
+        *("-C", folder, "log", "--reverse", "--first-parent", "--root", "--no-show-signature"),
+        *("--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=AM"),
+        *("--format=%x00%x00%x00%at:%P:%s", "--", pattern),
+    )
+    found: dict[str, list[Change]] = defaultdict(list)
+    for commit in os.fsdecode(log).split("\0\0\0")[1:]:
+        header, *fields = commit.strip("\0").split("\0")
+        seconds, parents, subject = header.split(":", 2)
+        for status, path in zip(fields[::2], fields[1::2], strict=True):
+            time = datetime.fromtimestamp(int(seconds), UTC)
+            if earlier := found[path]:  # a new extraction carries the date of the old snapshot
+                time = max(time, earlier[-1].time + timedelta(seconds=1))
+            # A shallow clone's first commit seems to add every file, however old.
+            earlier.append(Change(status.split()[3], time, subject, bool(parents) or not shallow))
+    return dict(found)
+
+
+def content(folder: Path, change: Change) -> bytes:
+    return _git("-C", folder, "cat-file", "blob", change.blob)
+
+
+def _git(*arguments: str | Path) -> bytes:
+    # A mistyped address would otherwise ask for a password, and GIT_DIR would override -C.
+    environment = {x: y for x, y in os.environ.items() if x not in ("GIT_DIR", "GIT_WORK_TREE")}
+    try:
+        done = subprocess.run(
+            ["git", *arguments], capture_output=True, env=environment | {"GIT_TERMINAL_PROMPT": "0"}
+        )
+    except FileNotFoundError:
+        raise SetupError("Reading a git repository needs git. Install it and try again.") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise SetupError(f"git could not read the collection ({said}). Check it and try again.")
+    return done.stdout

@@ -1,0 +1,136 @@
+"""The changes that can be made to one site, inside a transaction."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from pydantic import TypeAdapter
+from sqlite_utils import Database
+
+from knowledge.acquire.page import Page, now
+from knowledge.analysis.findings import Analysis
+from knowledge.policy import AnalysedDocument, Origin
+
+ANALYSIS = TypeAdapter(Analysis)
+VECTOR = "<f2"
+
+
+class SiteEditor:
+    """Versions are named by their ids. None is ever deleted."""
+
+    def __init__(self, db: Database, site: str) -> None:
+        self._db, self._site = db, site
+        query = "insert into sites (site) select ? except select site from sites where site = ?"
+        db.execute(query, [site, site])
+
+    def keep(self, page: Page, origin: Origin) -> int:
+        """Store a page that was read just now. Bytes that haven't changed make no new version."""
+        document, digest = self._document(page.url), self._content(page)
+        query = """
+            select versions.id from documents join versions on versions.id = version
+            where documents.id = ? and sha256 = ? and origin = ? and format = ? and charset is ?"""
+        same = [document, digest, origin, page.format, page.charset]
+        if not (row := self._db.execute(query, same).fetchone()):
+            return self._insert(document, digest, page, origin)
+        self._db.table("versions").update(row[0], _facts(page))
+        return int(row[0])
+
+    def record(self, page: Page, *, dated: bool, technical: bool, screened: bool) -> int:
+        """Store an archive's recording, once however often it is imported."""
+        document, digest = self._document(page.url), self._content(page)
+        query = """
+            select id from versions where document = ? and sha256 = ? and origin = ?
+            and (not ? or (dated and first_fetched_at = ?)) order by first_fetched_at desc"""
+        same = [document, digest, Origin.IMPORTED, dated, _text(page.fetched_at)]
+        if not (row := self._db.execute(query, same).fetchone()):
+            flags = {"dated": dated, "technical": technical, "screened": screened}
+            return self._insert(document, digest, page, Origin.IMPORTED, **flags)
+        if screened:
+            self._db.execute("update versions set screened = 1 where id = ?", [row[0]])
+        return int(row[0])
+
+    def answer_with(self, versions: Sequence[int]) -> None:
+        """These become the whole policy, in this order. The others lose only their analyses."""
+        db, site = self._db, self._site
+        db.execute("update documents set version = null, position = null where site = ?", [site])
+        for position, version in enumerate(versions):
+            query = """
+                update documents set version = :version, position = :position
+                where id = (select document from versions where id = :version)"""
+            db.execute(query, {"version": version, "position": position})
+        query = """
+            delete from analyses where version in (
+                select versions.id from documents join versions on document = documents.id
+                where site = ? and documents.version is not versions.id)"""
+        db.execute(query, [site])
+        self._set(falls_back_to=None, fell_back_at=None)
+
+    def note_visit(self, home: Page | None, unread: Sequence[str] | None) -> None:
+        """What came with the new policy. `unread` is None if its links weren't followed."""
+        self._set(unread=None if unread is None else json.dumps(unread))
+        self._set(failed_at=None, failure=None)
+        self._db.execute("delete from homes where site = ?", [self._site])
+        if home:
+            row = {"site": self._site, "url": home.url, "zlib": zlib.compress(home.content)}
+            self._db.table("homes").insert(row | _facts(home))
+
+    def note_failure(self, cause: str) -> None:
+        self._set(failed_at=_text(now()), failure=cause)
+
+    def stamp(self, version: int, document: AnalysedDocument, models_version: str) -> None:
+        analysis = ANALYSIS.dump_json(document.analysis, exclude_defaults=True).decode()
+        self._db.execute(
+            "insert or replace into analyses values (?, ?, ?, ?)",
+            [version, models_version, analysis, document.vectors.astype(VECTOR).tobytes()],
+        )
+
+    def declare(self, name: str, addresses: Sequence[str]) -> None:
+        """What an archive calls this site, and where it says that the policy is."""
+        self._set(addresses=json.dumps(addresses))
+        query = """
+            insert or replace into names (name, site)
+            select ?, ? except select name, site from names"""
+        self._db.execute(query, [name, self._site])
+
+    def fall_back(self, parent: str) -> None:
+        self._set(falls_back_to=parent, fell_back_at=_text(now()))
+
+    def _set(self, **columns: str | None) -> None:
+        changes = ", ".join(f"{name} = ?" for name in columns)
+        query = f"update sites set {changes} where site = ?"
+        self._db.execute(query, [*columns.values(), self._site])
+
+    def _document(self, url: str) -> int:
+        key = [self._site, url]
+        self._db.execute("insert or ignore into documents (site, url) values (?, ?)", key)
+        found = self._db.execute("select id from documents where site = ? and url = ?", key)
+        return int(found.fetchone()[0])
+
+    def _content(self, page: Page) -> str:
+        digest = hashlib.sha256(page.content).hexdigest()
+        if not self._db.execute("select 1 from contents where sha256 = ?", [digest]).fetchone():
+            packed = zlib.compress(page.content)
+            self._db.execute("insert into contents values (?, ?)", [digest, packed])
+        return digest
+
+    def _insert(self, document: int, digest: str, page: Page, origin: Origin, **flags: bool) -> int:
+        row = {"document": document, "sha256": digest, "origin": origin.value, **_facts(page)}
+        row |= {"first_fetched_at": row["fetched_at"], **flags}
+        query = f"insert into versions ({', '.join(row)}) values ({', '.join('?' * len(row))})"
+        return int(self._db.execute(query, list(row.values())).lastrowid or 0)
+
+
+def _facts(page: Page) -> dict[str, str | None]:
+    return {
+        "format": page.format.value,
+        "charset": page.charset,
+        "fetched_at": _text(page.fetched_at),
+        "etag": page.etag,
+        "last_modified": page.last_modified,
+    }
+
+
+def _text(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat(timespec="seconds")

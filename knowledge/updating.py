@@ -1,0 +1,113 @@
+"""Bring one site's stored policy up to date: with the web, with a file, or with the models."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from knowledge.acquire.fetch import Fetcher, Visit
+from knowledge.acquire.finder import PolicyPage, find_policy, read_policy_at
+from knowledge.acquire.page import Page
+from knowledge.analysis.pipeline import models_version
+from knowledge.errors import ReadError, Status
+from knowledge.freshness import check_replacement
+from knowledge.models.encoder import Encoder
+from knowledge.policy import NO_HOST, Origin
+from knowledge.reading import analyse_page
+from knowledge.store.holdings import Holding
+from knowledge.store.policies import PolicyStore
+
+
+class Updater:
+    """Each method does its slow work first and writes once, so a ReadError changes nothing."""
+
+    def __init__(self, store: PolicyStore, encoder: Encoder, fetcher: Fetcher) -> None:
+        self._store, self._encoder, self._fetcher = store, encoder, fetcher
+
+    def fetch(self, site: str, held: Holding | None, background: bool, force: bool = False) -> None:
+        """`held` is the site's own. With `force`, even a much smaller policy replaces it."""
+        kept = {x: self._store.page(x) for x in (held.from_the_web if held else ())}
+        home = self._store.home(site)
+        known = [*kept.values(), *filter(None, [home])]
+        visit = self._fetcher.visit(background=background, known=known)
+        old = _texts(list(kept.values()), held.unread) if held and not force else []
+        pages = _first_sound(site, held.addresses if held else (), old, visit)
+        analysed = {
+            _identity(page)
+            for version, page in kept.items()
+            if version.origin is Origin.FETCHED and version.models_version == models_version()
+        }
+        documents = [
+            None if _identity(x.page) in analysed else analyse_page(x, site, self._encoder)
+            for x in pages
+        ]
+        with self._store.editing(site) as editor:
+            current = self._store.current(site)
+            files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
+            if files and len(files) == len(current):
+                return  # the operator added the policy during the visit
+            versions = [editor.keep(found.page, Origin.FETCHED) for found in pages]
+            for version, document in zip(versions, documents, strict=True):
+                if document:
+                    editor.stamp(version, document, models_version())
+            editor.answer_with(versions + files)
+            # A home page that failed this once must not cost its footer's links.
+            editor.note_visit(pages[0].home or home, pages[0].unread)
+
+    def add(self, page: Page, site: str, alone: bool) -> None:
+        """A file takes the place of one with its name. Unless it is `alone`, the others stay."""
+        document = analyse_page(PolicyPage.of(page), site, self._encoder)
+        with self._store.editing(site) as editor:
+            current = [] if alone else self._store.current(site)
+            versions = {x.url: x.id for x in current if x.site == site}
+            if not versions:
+                editor.note_visit(None, None)
+            versions[page.url] = editor.keep(page, Origin.ADDED)
+            editor.stamp(versions[page.url], document, models_version())
+            editor.answer_with(list(versions.values()))
+
+    def analyse(self, site: str) -> None:
+        """Skips screening: only screened versions answer, and they must stay readable."""
+        for version in self._store.current(site):
+            if version.models_version != models_version():
+                found = PolicyPage.stored(self._store.page(version))
+                document = analyse_page(found, version.site, self._encoder)
+                with self._store.editing(version.site) as editor:
+                    editor.stamp(version.id, document, models_version())
+
+
+def _identity(page: Page) -> object:
+    return page.url, page.content, page.format, page.charset
+
+
+def _texts(pages: Sequence[Page], unread: tuple[str, ...] | None) -> list[PolicyPage]:
+    with suppress(ReadError):  # a copy that this release can't read is not worth protecting
+        return [replace(PolicyPage.stored(page), unread=unread or ()) for page in pages]
+    return []
+
+
+def _first_sound(
+    site: str, addresses: Sequence[str], old: Sequence[PolicyPage], visit: Visit
+) -> list[PolicyPage]:
+    """The site's own link comes first: an archive's address may be that of a past edition."""
+    try:
+        if site.endswith(NO_HOST):
+            raise ReadError(Status.NO_POLICY, "I know no address for it")
+        pages = find_policy(site, visit)
+        if addresses:  # the site may link another region's policy, which can be much shorter
+            check_replacement(old, pages)
+    except ReadError:
+        if not (addresses := addresses or [found.page.url for found in old[:1]]):
+            raise
+        pages = _read_all(addresses, visit)
+    check_replacement(old, pages)
+    return pages
+
+
+def _read_all(addresses: Sequence[str], visit: Visit) -> list[PolicyPage]:
+    """An archive may combine a policy from several pages."""
+    parts = {x.page.url: x for x in read_policy_at(addresses[0], visit)}
+    for url in addresses[1:]:
+        page = visit.fetch(url)
+        if page.url not in parts:
+            parts[page.url] = PolicyPage.of(page)
+    return list(parts.values())
