@@ -91,7 +91,7 @@ def _first_sound(
     """The site's own link comes first: an archive's address may be that of a past edition."""
     try:
         if site.endswith(NO_HOST):
-            raise ReadError(Status.NO_POLICY, "I know no address for it")
+            raise ReadError(Status.UNREACHABLE, f"{site} is not a name on the internet")
         pages = find_policy(site, visit)
         if addresses:  # the site may link another region's policy, which can be much shorter
             check_replacement(old, pages)

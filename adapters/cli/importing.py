@@ -12,6 +12,7 @@ from bot.startup import open_directory, open_store
 from bot.wording import say, spelt
 from knowledge.acquire.archive import read_collection
 from knowledge.acquire.repository import folder_of
+from knowledge.acquire.sites import site_of
 from knowledge.errors import ReadError
 from knowledge.importing import Imported, Outcome, import_service
 from nlu.directory import Directory
@@ -68,7 +69,8 @@ def _notes(name: str, site: str, imported: Imported, directory: Directory) -> It
         day = spelt(imported.recording.time.date())
         yield say("import.earlier", name=name, day=day, cause=imported.broken)
     key = key_of(name)
-    if not directory.gives_way(key) and (other := directory.names[key].site) != site:
+    typed = next(filter(None, map(site_of, name.split())), site)  # as in "kettle.example VPN"
+    if (other := typed if directory.gives_way(key) else directory.names[key].site) != site:
         yield say("import.name_taken", name=name, site=site, other=other)
 
 

@@ -112,7 +112,7 @@ def _declaration(path: Path) -> tuple[str, tuple[str, ...]]:
             raise ReadError(Status.UNREADABLE, "its declaration no longer lists a privacy policy")
         pages = terms[TERMS].get("combine") or [{}]
         urls = [web_url((terms[TERMS] | page)["fetch"].strip()) for page in pages]
-        name = _id(" ".join(declared.get("name", "").split()))
+        name = _id("".join(filter(str.isprintable, " ".join(declared.get("name", "").split()))))
     except OSError as error:
         raise ReadError(
             Status.UNREADABLE, f"{path.name} can't be read ({error.strerror})"

@@ -11,7 +11,8 @@ from knowledge.document.formats import decode
 from knowledge.errors import SetupError
 
 HEADER = re.compile(r"(?i)(web ?)?(sites?|address(es)?)|domains?( name)?|hosts?|urls?")
-COMMENT = re.compile(r"^\s*#(?![,;\t]).*|\s# [^\"]*$")  # "#" alone may head a column of ranks
+# In a table, "#" may also head a column of ranks, or start a cell such as #N/A.
+COMMENT = re.compile(r'^\s*#[^,;\t]*$|(^|\s)# [^"]*$')
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,7 @@ def test_spreadsheet_forms_read_alike(
     [
         "a.example, b.example",
         "a.example b.example\rwww.a.example",
+        "#N/A,a.example\n2,b.example",
         "- a.example\n- b.example",
         "a.example  # ours, or c.example\n#d.example\nb.example",
         "name,site\nA.com,a.example\nB.com,b.example",
