@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from knowledge.acquire.anchors import anchors_of
 from knowledge.acquire.finder import PolicyPage
 from knowledge.acquire.links import resolve
 from knowledge.acquire.page import now
@@ -42,6 +43,8 @@ def check_replacement(old: Sequence[PolicyPage], new: Sequence[PolicyPage]) -> N
         for sentence in found.sentences
         for _, href in sentence.links
     }
+    if home := new[0].home:
+        linked |= {anchor.url.partition("#")[0] for anchor in anchors_of(home) if anchor.url}
     lost = [found.page.url for found in old[1:] if found.page.url not in read]
     # A part is stored under the address that its link led to, which may not be the link's own.
     newly_unread = [url for url in new[0].unread if old and url not in old[0].unread]

@@ -83,7 +83,7 @@ def _collection(root: Path) -> tuple[str, str]:
             (declarations / f"{name}.json").write_text(json.dumps({"name": name, **declared}))
         text += f"\n\nEdition {commit}\n".encode()
         stream += (
-            f"commit refs/heads/main\ncommitter A <a@archive.example> {1_600_000_000 + commit} +0000"
+            f"commit refs/heads/main\ncommitter A <a@a.example> {1_600_000_000 + commit} +0000"
             f"\ndata 6\nRecord\nM 644 inline {name}/{terms}.md\ndata {len(text)}\n"
         ).encode() + text
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", versions], check=True)
