@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from knowledge.document.content import other_documents, prune
 from knowledge.document.embedded import embedded_markup
 from knowledge.document.layout import arrange, tidy
 from knowledge.document.markup import dom
@@ -18,30 +19,30 @@ from knowledge.document.tree import (
     text_of,
 )
 
-NOT_CONTENT = (
-    "script, style, template, noscript, svg, iframe, object, select, textarea, nav, "
-    "[role=navigation], [role=contentinfo], footer:not(main footer, article footer)"
-)
 INLINE = frozenset({
     "a", "abbr", "b", "bdi", "big", "cite", "code", "del", "dfn", "em", "font", "i", "img", "ins",
     "kbd", "label", "mark", "q", "s", "small", "span", "strong", "sub", "sup", "time", "tt", "u",
     "var", "wbr", "o:p",
 })  # fmt: skip
+BOLD = frozenset({"b", "strong", "summary", "dt"})
+WEIGHT = re.compile(r"(?i)(?<![\w-])font-weight:\s*(bold|[6-9]00)?")
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 DEEPEST = 120  # below this, elements are read as plain text, which keeps recursion bounded
 EMPTY_PAGE = 1000  # characters; a page that scripts fill may show this much of its own
 WIDEST_SPAN = 20
+MOST_SPANNING_CELLS = 2000
 LONGEST_HEADING = 200
 LONGEST_HEADER_CELL = 250
 
 
 def parse_html(markup: str) -> Document:
     """Raises ReadError for markup that is too large to parse."""
-    page = dom(markup)
+    # Read as a browser that runs scripts reads it: as raw text, which can't spill into the page.
+    page = dom(re.sub(r"(?i)(</?)noscript\b", r"\1noframes", markup))
     title = page.css_first("title")
     name = tidy(title.text()).strip() if title else ""
     scripts = [script.text() for script in page.css("script")]
-    fallback = "".join(node.inner_html or "" for node in page.css("body noscript"))
+    fallback = "".join(node.text() for node in page.css("noframes"))
     blocks = _content(page)
     visible = text_of(blocks)
     if len(visible) < EMPTY_PAGE:
@@ -52,15 +53,20 @@ def parse_html(markup: str) -> Document:
 
 
 def _content(page: LexborHTMLParser) -> list[Block]:
-    for node in reversed(page.css(NOT_CONTENT)):  # inner ones first
-        node.decompose()
-    root = page.body
-    if root is None:
+    if page.body is None:
         return []
-    main = root.css_first("main, [role=main]")
-    if main and _size(main) > 0.7 * _size(root):
-        root = main
-    return _read(root, 0)
+    prune(page.body)
+    return _policy_among(_read(page.body, 0))
+
+
+def _policy_among(blocks: list[Block]) -> list[Block]:
+    """Without the other documents, where only headings set them apart."""
+    sections = [block for block in blocks if isinstance(block, Section)]
+    if len(sections) == 1:
+        sections[0].blocks = _policy_among(sections[0].blocks)
+    others = other_documents([(x.heading.text, text_of(x.blocks)) for x in sections])
+    dropped = {id(sections[number]) for number in others}
+    return [block for block in blocks if id(block) not in dropped]
 
 
 def _size(node: LexborNode) -> int:
@@ -112,11 +118,15 @@ class _Reader:
             self._links.append(Link(href, start, len(self._text)))
 
     def _element(self, node: LexborNode, depth: int, bold: bool, href: str) -> None:
-        tag = node.tag or ""
+        tag, given = node.tag or "", node.attributes
+        if weight := WEIGHT.search(given.get("style") or ""):
+            bold = bool(weight[1])
+        else:
+            bold |= tag in BOLD or given.get("role") == "heading"
         if tag in INLINE:
             if tag == "a":
-                href = (node.attributes.get("href") or "").strip()
-            self.children(node, depth, bold or tag in ("b", "strong"), href)
+                href = (given.get("href") or "").strip()
+            self.children(node, depth, bold, href)
             return
         self.end_paragraph()
         if tag in HEADINGS and 0 < _size(node) <= LONGEST_HEADING:
@@ -130,7 +140,7 @@ class _Reader:
                 self._write(line, bold, href)
                 self.end_paragraph()
         else:
-            self.children(node, depth, bold or tag in ("summary", "dt"), href)
+            self.children(node, depth, bold, href)
             self.end_paragraph()
 
 
@@ -172,6 +182,7 @@ def _table(node: LexborNode, depth: int) -> Table | None:
 def _rows(grid: list[list[LexborNode]], depth: int) -> list[list[list[Block]]]:
     """The cells' blocks, with empty cells where a span covers one, so that columns line up."""
     covered: set[tuple[int, int]] = set()
+    spans = sum(map(len, grid)) <= MOST_SPANNING_CELLS
     rows = []
     for top, cells in enumerate(grid):
         row: list[list[Block]] = []
@@ -180,8 +191,8 @@ def _rows(grid: list[list[LexborNode]], depth: int) -> list[list[list[Block]]]:
                 row.append([])
             covered.update(
                 (top + down, len(row) + across)
-                for down in range(_span(cell, "rowspan"))
-                for across in range(_span(cell, "colspan"))
+                for down in range(_span(cell, "rowspan") if spans else 1)
+                for across in range(_span(cell, "colspan") if spans else 1)
             )
             row.append(_read(cell, depth + 3))
         rows.append(row)

@@ -8,6 +8,7 @@ INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u206
 BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 BULLET = re.compile(r"[•·▪◦●○■□‣⁃\uf0b7\uf0a7\ufffd]\s*|[-–—*+o]\s+|[-*]$")
 ENUMERATOR = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]\s")
+NUMBERING = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){1,3}\.?|(?:\d{1,2}|[IVX]{1,4})[.)]) (?=\w)")
 CLOSED = re.compile(r"[.!?:;][\"”’')\]]*$")
 DANGLING = re.compile(
     r"(?:,|\b(?:a|an|and|any|as|by|do|does|for|in|may|never|nor|not|of|or|our|that|the|to|we|will"
@@ -116,7 +117,7 @@ def _nest(blocks: list[Block]) -> list[Block]:
     path: list[Section] = []
     for number, block in enumerate(blocks, 1):
         if isinstance(block, Paragraph) and number < len(blocks) and _is_heading(block):
-            block = Section(block, IMPLIED_LEVEL)
+            block = Section(block, _level(block.text, path))
         while isinstance(block, Section) and path and path[-1].level >= block.level:
             path.pop()
         (path[-1].blocks if path else top).append(block)
@@ -131,4 +132,18 @@ def _is_heading(paragraph: Paragraph) -> bool:
         return False
     if paragraph.bold:
         return not text.endswith(".") or _is_title(text, 1)
-    return not CLOSED.search(text) and not paragraph.links and _is_title(text, 1)
+    if paragraph.links:
+        return False
+    if number := NUMBERING.match(text):
+        name = text[number.end() :].removesuffix("?")
+        if name[0].isupper() and len(name.split()) <= 10 and not re.search(r"[.,:;!]", name):
+            return True
+    return not CLOSED.search(text) and _is_title(text, 1)
+
+
+def _level(heading: str, path: list[Section]) -> int:
+    """Section 2.1 goes under 2, and a heading with no number under the numbered one before it."""
+    if number := NUMBERING.match(heading):
+        return IMPLIED_LEVEL + number[0].rstrip(". )").count(".")
+    above = [x.level for x in path if x.level >= IMPLIED_LEVEL and NUMBERING.match(x.heading.text)]
+    return above[-1] + 1 if above else IMPLIED_LEVEL

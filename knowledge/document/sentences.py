@@ -10,6 +10,7 @@ from knowledge.document.tree import Block, Document, ItemList, Paragraph, Sectio
 INTRODUCES = re.compile(r"(?i)[^.!\"”)]$|\b(following|below|follows)\b")
 SHORT_ITEM = 200  # shorter list items share their lead-in's segment, as in OPP-115
 SHORT_CELL = 160  # a shorter cell is one statement, whatever its line breaks
+WIDEST_ROW = 30  # cells
 FRAGMENT = 40  # a shorter opening line, such as "None.", leans on its heading
 
 
@@ -169,7 +170,7 @@ def _as_one(cell: list[Block]) -> Paragraph:
 
 def _row(cells: list[str], names: list[str], column: int) -> Row | None:
     """The cell with as many of those before it as fit: they say what the cell is about."""
-    for first in range(column):
+    for first in range(max(column - WIDEST_ROW, 0), column):
         text, header = (" | ".join(filter(None, x[first : column + 1])) for x in (cells, names))
         if max(len(text), len(header)) <= LONGEST_QUOTE:
             return Row(text, header)
