@@ -1,19 +1,21 @@
 """What a policy says of itself: its name, its date, and the region that it limits itself to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 
 from knowledge.document.sentences import Kind, Sentence
 
 OPENING, CLOSING = 30, 15  # sentences
+BYLINE = 6  # sentences; a date alone among these needs no label
+LONGEST_NAME = 70
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*\.?"
 DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 YEAR = r"(?P<year>(?:19|20)\d\d)"
 DATES = [
-    re.compile(rf"(?i)\b{pattern}\b")
+    re.compile(rf"(?i)\b{pattern}(?!\d)")
     for pattern in (
         rf"{MONTH} {DAY},? ?{YEAR}",
         rf"{DAY}\.?[ -](?:of )?{MONTH},?[ -]{YEAR}",
@@ -22,11 +24,16 @@ DATES = [
     )
 ]
 DATED = re.compile(
-    r"(?i)\b(effective|updated?|revised|revision|modified|in (effect|force)|dated?)\b"
+    r"(?i)\b(effective|updated?|revised|revision|modified|in (effect|force)|dated?)\b(?! (before|until))"
 )
-NAME = re.compile(r"(?i)(privacy|data protection|data)\b.{0,15}\b(policy|notice|statement)")
+LAST_CHANGED = re.compile(r"(?i)\blast (updated?|revised|modified)|^effective( date| as of|:)")
+NAME = re.compile(r"(?i)\b(privacy|data)\b.{0,15}\b(policy|notice|statement|supplement)\b")
+# A sentence, a numbered section, or a menu whose labels ran together.
+NOT_A_NAME = re.compile(
+    r"[.?:!]$|^\W*\d+[.)]|(?i:^(welcome|about|how|what|why|this)\b)|[a-z]Privacy"
+)
 REGIONS = {
-    "US": r"United States|\bU\.?S\.?A?\b",
+    "US": r"United States|\bU\.?S\.?A?\b(?!\.?C\b|\.?,? (LL|Inc))",
     "California": r"California",
     "Canada": r"Canad(a|ian)",
     "Europe": r"Europe|\bEEA\b|\bEU\b",
@@ -38,6 +45,7 @@ LIMITS = re.compile(
     r"(?i)\bthis (\w+ ){0,2}(policy|notice|statement)\b[^.]{0,40}"
     r"\b(applies|is intended|is for|covers)( only| solely)? (to|for|if)\b[^.]{0,80}?"
     r"\b(residents?|resid(e|ing)|liv(e|ing)|located|based|users in)\b"
+    r"|\bthis (\w+ ){0,2}(policy|notice|statement)\b.*\bintended for [\w. ]{2,20} (users|residents)"
 )
 WIDENS = re.compile(r"(?i)\b(outside|not|except|also|including|additional|supplement|other than)")
 
@@ -45,22 +53,38 @@ WIDENS = re.compile(r"(?i)\b(outside|not|except|also|including|additional|supple
 def name_of(title: str, sentences: Sequence[Sentence]) -> str:
     """The policy's own title, which names the product where it covers only one."""
     headings = [s.text for n, s in enumerate(sentences[:8]) if s.kind is Kind.HEADING or n == 0]
-    named = (text for text in [*headings, title] if NAME.search(text) and len(text) <= 70)
-    return next((text for text in named if not text.endswith((".", "?", ":"))), "")
+    parts = (part.strip() for text in [*headings, title] for part in text.split("|"))
+    named = (text for text in parts if NAME.search(text) and len(text) <= LONGEST_NAME)
+    return next((text for text in named if not NOT_A_NAME.search(text)), "")
 
 
 def effective_date(sentences: Sequence[Sentence]) -> date | None:
-    """None also where the date is ambiguous, as 01/02/2026 is."""
-    ends = [*sentences[:OPENING], *sentences[OPENING:][-CLOSING:]]
-    for number, sentence in enumerate(ends):
-        text = sentence.text
-        if len(text) < 25 and number:  # the date may stand alone under its label
-            text = f"{ends[number - 1].text[-40:]} {text}"
-        if cue := DATED.search(text):
-            found = (pattern.search(text[cue.end() :][:60]) for pattern in DATES)
-            if match := min(filter(None, found), key=lambda x: x.start(), default=None):
-                return _date(match.groupdict())
-    return None
+    """None also where the date is ambiguous, as 01/02/2026 is, or names only a month."""
+    matches = (_first_date(text) for text in _dated_texts([s.text for s in sentences]))
+    match = next(filter(None, matches), None)
+    return _date(match.groupdict()) if match else None
+
+
+def _dated_texts(texts: list[str]) -> Iterator[str]:
+    """Where the date may be, likeliest first: a policy's end often lists its earlier versions."""
+
+    def labelled(numbers: range, label: re.Pattern[str]) -> Iterator[str]:
+        for number in numbers:
+            text = texts[number]
+            if len(text) < 25 and number:  # the date may stand alone under its label
+                text = f"{texts[number - 1][-40:]} {text}"
+            yield from (text[cue.end() :][:60] for cue in label.finditer(text))
+
+    every = range(len(texts))
+    yield from labelled(every[:OPENING], DATED)
+    yield from (text for text in texts[:BYLINE] if len(text) < 30)
+    yield from labelled(every[OPENING:], LAST_CHANGED)
+    yield from labelled(every[OPENING:][-CLOSING:], DATED)
+
+
+def _first_date(text: str) -> re.Match[str] | None:
+    found = filter(None, (pattern.search(text) for pattern in DATES))
+    return min(found, key=lambda match: match.start(), default=None)
 
 
 def _date(parts: dict[str, str]) -> date | None:

@@ -48,7 +48,7 @@ def pdf_markup(content: bytes) -> str:
         raise ReadError(Status.UNREADABLE, "it is a scanned PDF, with pictures in place of text")
     if sum("(cid:" in line.text for line in lines) > len(lines) / 2:
         raise ReadError(
-            Status.UNREADABLE, "it is a PDF whose fonts don't say which letter is which"
+            Status.UNREADABLE, "it is a PDF whose fonts don't name their letters"
         )
     size = mode(line.size for line in lines for _ in line.text.split())
     spacing = mode([round(a.y - b.y) for a, b in pairwise(lines) if a.y > b.y] or [0])

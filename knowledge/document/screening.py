@@ -3,27 +3,27 @@
 import re
 from collections.abc import Sequence
 
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.document.detector import is_practice, likelihood, names_of, prose_of
+from knowledge.document.language import ENGLISH, LANGUAGES, language_of
+from knowledge.document.sentences import Sentence
 from knowledge.errors import ReadError, Status
 
 MOST_SENTENCES = 6000
-DATA = re.compile(r"(?i)\b(information|data|cookies?|privacy|addresse?s?|identifiers?|details)\b")
-HANDLING = re.compile(
-    r"(?i)\b(collect|use[sd]?\b|using|shar|disclos|process|stor(e|ing)|retain|keep|sell|sold|delet"
-    r"|transfer|protect|access|receiv|provid|give|log)"
-)
-OWN_VOICE = re.compile(r"(?i)\b(we|our|us|this (privacy )?(policy|notice|statement))\b")
 TITLE = re.compile(r"(?i)privacy|data (protection|policy)|personal (data|information)")
-NAMED = re.compile(r"(?i)(privacy|data protection)\b.{0,15}\b(policy|notice|statement)")
 SELLING = re.compile(r"(?i)\b(sell|sold)\b")
+KEEPING = re.compile(
+    r"(?i)\b(collect|store[sd]?\b|keep|kept|retain|log(s|ged)?\b|shar|delet|eras|your request)"
+)
+NOT_COLLECTING = re.compile(r"(?i)(n[’']t|\b(not?|never))\b.{0,40}\b(collect|store)|collects? no")
+BANNER_OR_POINTER = re.compile(r"(?i)\b(cookies?|partners|accept|how|what)\b")
 CHALLENGE = re.compile(
     r"(?i)just a moment|access denied|attention required|captcha|unusual traffic"
     r"|checking your browser|(you are|you're|are you) (a |not a )?(human|person|robot|bot)\b"
 )
-ENGLISH = frozenset(
-    {"the", "and", "of", "to", "you", "your", "we", "our", "that", "with", "for", "or"}
-)
 SHORT_PAGE = 100  # words; a cookie banner over an empty page is shorter
+POSSIBLE, LIKELY, CERTAIN = 0.15, 0.5, 0.95
+PART = 20  # sentences
+NO_POLICY = "it doesn't read like a privacy policy"
 
 
 def word_count(sentences: Sequence[Sentence]) -> int:
@@ -36,42 +36,64 @@ def is_challenge(title: str, sentences: Sequence[Sentence]) -> bool:
     return word_count(sentences) < SHORT_PAGE and bool(CHALLENGE.search(text))
 
 
+def language_in(sentences: Sequence[Sentence]) -> str:
+    return language_of(" ".join(sentence.text for sentence in prose_of(sentences)))
+
+
 def screen(title: str, sentences: Sequence[Sentence]) -> None:
-    """Raises ReadError, with the reason, unless the sentences are an English privacy policy."""
+    """Raises ReadError, with the reason, unless an English privacy policy may be among these.
+
+    It gives the benefit of the doubt, since someone has already pointed to the page as a policy.
+    """
     if len(sentences) > MOST_SENTENCES:
         raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_SENTENCES:,} sentences")
-    prose = [s for s in sentences if s.kind is not Kind.HEADING and len(s.text) > 25]
-    if not _is_english(prose):
-        raise ReadError(Status.UNSUPPORTED_LANGUAGE, "it is not in English")
-    headings = [s.text for s in sentences if s.kind is Kind.HEADING][:3]
-    names = [title, *headings, *(s.text for s in sentences[:2] if len(s.text) < 80)]
-    titled = any(map(TITLE.search, names))
-    practices = [
-        s.in_context for s in prose if DATA.search(s.in_context) and HANDLING.search(s.in_context)
-    ]
+    if (language := language_in(sentences)) != ENGLISH:
+        named = f"in {LANGUAGES[language][0]}, " if language in LANGUAGES else ""
+        raise ReadError(Status.UNSUPPORTED_LANGUAGE, f"it is {named}not in English")
     if word_count(sentences) < SHORT_PAGE:
-        if any(map(SELLING.search, practices)) and (titled or len(practices) >= len(prose) / 2):
-            return
-        if is_challenge(title, sentences):
-            raise ReadError(Status.BLOCKED, "it shows a check for humans in place of the page")
-        if titled or not prose:
-            raise ReadError(Status.UNREADABLE, "it has almost no text; a script may load the rest")
-    elif _describes_practices(practices, len(prose), titled, any(map(NAMED.search, names))):
+        _screen_short(title, sentences)
+    elif len(_statements(sentences)) < 2 or (  # a title alone can sway the detector
+        likelihood(title, sentences) < POSSIBLE and not _has_policy_part(sentences)
+    ):
+        raise ReadError(Status.NO_POLICY, NO_POLICY)
+
+
+def confirm(title: str, sentences: Sequence[Sentence]) -> None:
+    """As `screen`, but the page as a whole must more likely be a policy than not."""
+    screen(title, sentences)
+    if word_count(sentences) < SHORT_PAGE or likelihood(title, sentences) >= LIKELY:
         return
-    raise ReadError(Status.NO_POLICY, "it doesn't read like a privacy policy")
+    if not (any(map(TITLE.search, names_of(title, sentences)[:2])) and _has_policy_part(sentences)):
+        raise ReadError(Status.NO_POLICY, NO_POLICY)
 
 
-def _describes_practices(practices: list[str], among: int, titled: bool, named: bool) -> bool:
-    """A policy's name or its own voice tells it from an article about privacy."""
-    own = sum(bool(OWN_VOICE.search(text)) for text in practices)
-    if named and len(practices) >= max(3, 0.1 * among):
-        return True
-    if titled:
-        return len(practices) >= max(3, 0.15 * among) and own >= 1
-    return own >= max(3, 0.12 * among) and len(practices) >= 0.25 * among
+def _statements(sentences: Sequence[Sentence]) -> list[Sentence]:
+    return [s for s in prose_of(sentences) if is_practice(s) or KEEPING.search(s.text)]
 
 
-def _is_english(prose: Sequence[Sentence]) -> bool:
-    text = " ".join(sentence.text for sentence in prose).casefold()
-    common = sum(word in ENGLISH for word in text.split())
-    return len(text) < 200 or common > len(text) / 80  # English has one in about 25 characters
+def _has_policy_part(sentences: Sequence[Sentence]) -> bool:
+    """Whether a policy starts at some heading, as on a page of "Terms and privacy"."""
+    starts = [n for n, s in enumerate(sentences) if len(s.text) < 60 and TITLE.search(s.text)]
+    parts = (prose_of(sentences[start : start + PART]) for start in starts[:PART])
+    return any(
+        sum(map(is_practice, part)) >= 0.4 * PART and likelihood("", part) >= CERTAIN
+        for part in parts
+    )
+
+
+def _screen_short(title: str, sentences: Sequence[Sentence]) -> None:
+    """A few words are a policy only if they state a practice, and not just promise to."""
+    prose = prose_of(sentences)
+    titled = any(map(TITLE.search, names_of(title, sentences)))
+    practices = [s.in_context for s in prose if is_practice(s)]
+    if any(map(SELLING.search, practices)) and (titled or len(practices) >= len(prose) / 2):
+        return
+    if is_challenge(title, sentences):
+        raise ReadError(Status.BLOCKED, "it shows a check for humans in place of the page")
+    stated = [s for s in _statements(sentences) if not BANNER_OR_POINTER.search(s.text)]
+    enough = len(stated) > 1 or any(NOT_COLLECTING.search(s.text) for s in prose)
+    if enough and likelihood(title, sentences) >= (POSSIBLE / 3 if titled else POSSIBLE):
+        return
+    if titled or not prose:
+        raise ReadError(Status.UNREADABLE, "it has almost no text; a script may load the rest")
+    raise ReadError(Status.NO_POLICY, NO_POLICY)

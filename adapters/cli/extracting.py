@@ -1,0 +1,78 @@
+"""The command that shows a file as Fineprint reads it."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.cli import terminal
+from bot.wording import say
+from knowledge.acquire.files import read_file
+from knowledge.analysis import scope
+from knowledge.document.export import as_text, as_xml
+from knowledge.document.screening import confirm, language_in
+from knowledge.document.sentences import Sentence, sentences_of
+from knowledge.document.tree import Document
+from knowledge.errors import ReadError
+
+app = typer.Typer()
+
+
+@app.command()
+def extract(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
+    json_lines: Annotated[
+        bool, typer.Option("--json", help="A line for each file, with is_policy and text.")
+    ] = False,
+    xml: Annotated[bool, typer.Option("--xml", help="Sections and lists, as PP-XML.")] = False,
+) -> None:
+    """Print a policy's text (from HTML, PDF, Markdown or text) without menus and banners."""
+    if json_lines and xml:
+        raise typer.BadParameter("give --json or --xml, not both")
+    unread = False
+    for path in files:
+        document, sentences, problem = _read(path)
+        if json_lines:
+            typer.echo(json.dumps(_fields(path, document, sentences, problem)))
+        elif document.blocks:
+            if len(files) > 1 and not xml:
+                typer.echo(terminal.inert(say("extract.heading", file=path)))
+            typer.echo(as_xml(document).encode() if xml else as_text(document))
+            if problem:
+                terminal.tell(say("extract.doubt", file=path, cause=problem.cause))
+        elif problem:
+            terminal.tell(say("extract.failed", file=path, cause=problem.cause))
+            unread = True
+    if unread:
+        raise typer.Exit(1)
+
+
+def _read(path: Path) -> tuple[Document, list[Sentence], ReadError | None]:
+    """What could be read, and why it is no policy if it isn't."""
+    document = Document("", [])
+    sentences: list[Sentence] = []
+    try:
+        document = read_file(path).parse()
+        sentences = sentences_of(document)
+        confirm(document.title, sentences)
+    except ReadError as error:
+        return document, sentences, error
+    return document, sentences, None
+
+
+def _fields(
+    path: Path, document: Document, sentences: list[Sentence], problem: ReadError | None
+) -> dict[str, object]:
+    name, day = scope.name_of(document.title, sentences), scope.effective_date(sentences)
+    return {
+        "file": str(path),
+        "is_policy": problem is None,
+        "status": problem and problem.status,
+        "cause": problem and problem.cause,
+        "name": name or None,
+        "language": language_in(sentences) if sentences else None,
+        "effective_date": day and day.isoformat(),
+        "region": scope.region_of(name, sentences),
+        "text": as_text(document),
+    }

@@ -1,0 +1,68 @@
+"""How likely a page is to be a privacy policy, and not terms, a hub or an article (Sun 2.2)."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+import numpy as np
+
+from knowledge.document.sentences import Kind, Sentence
+from knowledge.models.linear import Example, LinearModel, shipped
+from knowledge.models.terms import ngrams, tokens
+
+MODEL = "detection"
+SAMPLE = 200  # sentences, spread over the page
+DATA = re.compile(r"(?i)\b(information|data|cookies?|privacy|addresse?s?|identifiers?|details)\b")
+HANDLING = re.compile(
+    r"(?i)\b(collect|use[sd]?\b|using|shar|disclos|process|stor(e|ing)|retain|keep|sell|sold|delet"
+    r"|transfer|protect|access|receiv|provid|give|log)"
+)
+OWN_VOICE = re.compile(r"(?i)\b(we|our|us|this (privacy )?(policy|notice|statement))\b")
+
+
+class Genre(StrEnum):
+    POLICY = "policy"
+    TERMS = "terms"
+    OTHER = "other"
+
+
+def names_of(title: str, sentences: Sequence[Sentence]) -> list[str]:
+    """What the page calls itself."""
+    headings = [s.text for s in sentences if s.kind is Kind.HEADING][:3]
+    return [title, *headings, *(s.text for s in sentences[:2] if len(s.text) < 80)]
+
+
+def prose_of(sentences: Sequence[Sentence]) -> list[Sentence]:
+    return [s for s in sentences if s.kind is not Kind.HEADING and len(s.text) > 25]
+
+
+def is_practice(sentence: Sentence) -> bool:
+    return bool(DATA.search(sentence.in_context) and HANDLING.search(sentence.in_context))
+
+
+def example(title: str, sentences: Sequence[Sentence]) -> Example:
+    prose = prose_of(sentences)
+    prose = prose[:: len(prose) // SAMPLE + 1]
+    practices = [s for s in prose if is_practice(s)]
+    own = [s for s in practices if OWN_VOICE.search(s.in_context)]
+    # The 3 keeps a page of one sentence from scoring in full.
+    shares = [len(part) / (len(prose) + 3) for part in (practices, own)]
+    linking = sum(bool(s.links) for s in sentences) / max(len(sentences), 1)
+    names = [term for name in set(names_of(title, sentences)) for term in ngrams(tokens(name), 2)]
+    words = [tokens(s.text) for s in prose]
+    return Example(
+        [
+            names,
+            [word for each in words for word in each],
+            [term for each in words for term in ngrams(each, 2)[len(each) :]],
+        ],
+        np.array([*shares, linking], np.float32),
+    )
+
+
+def likelihood(
+    title: str, sentences: Sequence[Sentence], model: LinearModel | None = None
+) -> float:
+    model = model or shipped(MODEL)
+    probabilities = model.probabilities([example(title, sentences)])
+    return float(probabilities[0, model.labels.index(Genre.POLICY)])
