@@ -47,7 +47,7 @@ LIMITS = re.compile(
     r"\b(residents?|resid(e|ing)|liv(e|ing)|located|based|users in)\b"
     r"|\bthis (\w+ ){0,2}(policy|notice|statement)\b.*\bintended for [\w. ]{2,20} (users|residents)"
 )
-WIDENS = re.compile(r"(?i)\b(outside|not|except|also|including|additional|supplement|other than)")
+WIDENS = re.compile(r"(?i)\b(outside|not\b|except|also|including|additional|supplement|other than)")
 
 
 def name_of(title: str, sentences: Sequence[Sentence]) -> str:
@@ -77,7 +77,7 @@ def _dated_texts(texts: list[str]) -> Iterator[str]:
 
     every = range(len(texts))
     yield from labelled(every[:OPENING], DATED)
-    yield from (text for text in texts[:BYLINE] if len(text) < 30)
+    yield " ".join(text for text in texts[:BYLINE] if len(text) < 30)
     yield from labelled(every[OPENING:], LAST_CHANGED)
     yield from labelled(every[OPENING:][-CLOSING:], DATED)
 

@@ -12,6 +12,8 @@ from knowledge.document.pdf import is_pdf, pdf_markup
 from knowledge.document.tree import Block, Document, Paragraph
 from knowledge.errors import ReadError, Status
 
+MOST_LINES = 150_000
+
 
 class Format(StrEnum):
     HTML = "html"
@@ -48,6 +50,8 @@ def parse(content: bytes, format: Format, charset: str | None = None) -> Documen
         raise ReadError(Status.UNREADABLE, "it is empty")
     if "\0" in text[:4096]:
         raise ReadError(Status.UNREADABLE, "it holds binary data, not text")
+    if len(text.splitlines()) > MOST_LINES:
+        raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_LINES:,} lines")
     if format in (Format.HTML, Format.PDF) or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
         return parse_html(text)
     if format is Format.MARKDOWN:

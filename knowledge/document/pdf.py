@@ -44,12 +44,10 @@ def pdf_markup(content: bytes) -> str:
     # A scan often has a stamp or a typed cover, and reading only that would pass for silence.
     typed = sum(sum(len(line.text) for line in page) > 100 for page in pages)
     lines = _without_margins(pages)
-    if not lines or typed < len(pages) // 2:
+    if not lines or (len(pages) > 1 and typed < len(pages) / 2):
         raise ReadError(Status.UNREADABLE, "it is a scanned PDF, with pictures in place of text")
     if sum("(cid:" in line.text for line in lines) > len(lines) / 2:
-        raise ReadError(
-            Status.UNREADABLE, "it is a PDF whose fonts don't name their letters"
-        )
+        raise ReadError(Status.UNREADABLE, "it is a PDF whose fonts don't name their letters")
     size = mode(line.size for line in lines for _ in line.text.split())
     spacing = mode([round(a.y - b.y) for a, b in pairwise(lines) if a.y > b.y] or [0])
     paragraphs = [[lines[0]]]
