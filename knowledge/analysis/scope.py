@@ -24,7 +24,8 @@ DATES = [
     )
 ]
 DATED = re.compile(
-    r"(?i)\b(effective|updated?|revised|revision|modified|in (effect|force)|dated?)\b(?! (before|until))"
+    r"(?i)\b(effective|updated?|revised|revision|modified|in (effect|force)|dated?)\b"
+    r"(?! (before|until))"
 )
 LAST_CHANGED = re.compile(r"(?i)\blast (updated?|revised|modified)|^effective( date| as of|:)")
 NAME = re.compile(r"(?i)\b(privacy|data)\b.{0,15}\b(policy|notice|statement|supplement)\b")
