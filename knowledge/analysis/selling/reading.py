@@ -18,6 +18,8 @@ IMPLIED_CLASS = {
     Verdict.DOES_NOT_SELL: "notsell",
 }
 
+SURE_OF_MARKETERS = 0.8  # the gravest recipient is also the one that the model most often mistakes
+
 
 @dataclass(frozen=True)
 class Selling:
@@ -49,4 +51,7 @@ def _agrees(label: str, verdict: Verdict) -> bool:
 def recipients(policy: Policy) -> dict[Recipient, list[Evidence]]:
     """Who may get the data, most worrying first. Evidence that needs no consent comes first."""
     found = {x: policy.evidence(DISCLOSURE, [x]) for x in Recipient}
+    marketers = found[Recipient.MARKETERS]
+    found[Recipient.MARKETERS] = [x for x in marketers if x.probability >= SURE_OF_MARKETERS]
+    found[Recipient.PARTNERS] += [x for x in marketers if x.probability < SURE_OF_MARKETERS]
     return {k: sorted(v, key=lambda x: bool(x.detail)) for k, v in found.items() if v}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import combinations
 
 import numpy as np
 
@@ -28,6 +29,7 @@ LINK_NAME = re.compile(
     r"(?i:do not|don['’]t) (?i:sell|share)(?i:( or | ?/ ?| and )(share|sell))? (?i:my)\b"
     r"|(?<=[\"“‘])(?i:do not sell)|(?<![Ww][Ee] )Do[ -]Not[ -]Sell"
 )
+IDLE_NOT = re.compile(r"(?i)\b(but )?not (limited to|only)\b|\bor not\b")  # these deny nothing
 # Words that play one part, so that what is learnt of one holds for the rest.
 KINDS = {
     "SELL": "sell sells selling sold resell resells resold rent rents rented renting lease leased",
@@ -41,7 +43,7 @@ KINDS = {
     "MINOR": "minors minor children child 16 13 18 sixteen age teens students",
     "CONSENT": "consent permission authorization agree agreed approval",
     "MONEY": "money monetary payment compensation conventional traditional",
-    "DEAL": "merger acquisition assets bankruptcy reorganization acquired",
+    "DEAL": "merger acquisition assets bankruptcy reorganization acquired merge merges",
     "SPECIAL": "sensitive biometric health sms mobile phone genetic",
     "ANON": "aggregated aggregate anonymous anonymized deidentified",
     "BUYER": "parties party partners customers clients companies brokers marketers others anyone",
@@ -80,7 +82,7 @@ def candidates(sentences: Sequence[Sentence]) -> list[int]:
 
 def _words(text: str) -> list[str]:
     text = text.replace("✓", "yes").replace("✔", "yes").replace("✗", "no").replace("✘", "no")
-    return tokens(LINK_NAME.sub("donotsell", text))
+    return tokens(LINK_NAME.sub("donotsell", IDLE_NOT.sub("", text)))
 
 
 def example(sentence: Sentence, vector: Vectors) -> Example:
@@ -91,7 +93,7 @@ def example(sentence: Sentence, vector: Vectors) -> Example:
     near, clauses, uses = [], [], set()
     for number, kind in enumerate(kinds):
         if kind in ("SELL", "SALE") or whole[number] == "donotsell":
-            uses.add(marks[number] + kind)
+            uses.add(marks[number] + kind + '"' * ('"' in whole[max(0, number - 1) : number + 2]))
             head = " ".join([x for x in kinds[:number] if x not in BETWEEN][-2:])
             rest = [x for x in kinds[number + 1 :] if x not in BETWEEN][:REACH]
             objects = list(dict.fromkeys(x for x in rest if x in KINDS))[:2]
@@ -107,6 +109,7 @@ def example(sentence: Sentence, vector: Vectors) -> Example:
     shape = [
         *uses,
         *(f"{use} with {kind}" for use in uses for kind in present),
+        *(f"{use} with {a} and {b}" for use in uses for a, b in combinations(present, 2)),
         *ngrams(outline, 3),
         f"heading {sentence.kind is Kind.HEADING}",
         f"own {own} {min(len(words).bit_length(), 6)} {sorted(uses)}",

@@ -7,13 +7,12 @@ from enum import StrEnum
 
 from knowledge.analysis.selling.roles import Role
 
-# How probable a role must be to count. An admission counts sooner than a denial, because a wrong
-# "does not sell" is the worst error. Chosen by cross-validation: see lab/selling/evaluation.py.
-SALE = 0.5
-LISTED = 0.5
-LEGAL = 0.45
-OFFER = 0.6
-DENIAL = 0.5
+# How probable a role must be to count, chosen by cross-validation. Any admission outranks every
+# denial, and a doubtful one is still shown, because a wrong "does not sell" is the worst error.
+ADMISSION = 0.55
+LIMIT = 0.8  # to confine a list of data sold to the legal sense
+OFFER = 0.65
+DENIAL = 0.4
 DOUBT = 0.25
 
 
@@ -57,9 +56,11 @@ class Decision:
 
 
 def decide(roles: Roles) -> Decision:
-    sale = roles.having(Role.SALE, at_least=SALE)
-    listed = roles.having(Role.SALE, Role.LISTED_SALE, at_least=LISTED)
-    legal = roles.having(Role.LEGAL_SALE, at_least=LEGAL)
+    sale = roles.having(Role.SALE, at_least=ADMISSION)
+    listed = roles.having(Role.SALE, Role.LISTED_SALE, at_least=ADMISSION)
+    legal = roles.having(Role.LEGAL_SALE, at_least=ADMISSION)
+    limited = roles.having(Role.LEGAL_SALE, at_least=LIMIT)
+    any_sale = roles.having(Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, at_least=ADMISSION)
     offers = roles.having(Role.OPT_OUT_OFFER, Role.LEGAL_SALE, at_least=OFFER)
     consent = roles.having(Role.CONSENT_ONLY, at_least=DENIAL)
     money = roles.having(Role.MONEY_DENIAL, at_least=DENIAL)
@@ -69,9 +70,9 @@ def decide(roles: Roles) -> Decision:
     doubts = roles.having(*admitting, at_least=DOUBT)
     rule = (
         (Verdict.SELLS, Role.SALE, sale),
-        (Verdict.SELLS, Role.LISTED_SALE, {} if legal or money else listed),
+        (Verdict.SELLS, Role.LISTED_SALE, {} if limited or money else listed),
         (Verdict.LEGAL_SALE_ONLY, Role.LEGAL_SALE, legal),
-        (Verdict.LEGAL_SALE_ONLY, Role.LISTED_SALE, listed),
+        (Verdict.LEGAL_SALE_ONLY, Role.LISTED_SALE, any_sale),
         (Verdict.LEGAL_SALE_ONLY, Role.OPT_OUT_OFFER, offers),
         (Verdict.WITH_CONSENT, Role.CONSENT_ONLY, {} if denials else consent),
         (Verdict.DOES_NOT_SELL, Role.DENIAL, denials),
