@@ -61,6 +61,7 @@ class Specific(Strict):
     label: str
     terms: dict[str, re.Pattern[str]] = {}
     quote: re.Pattern[str] | None = None
+    unless: re.Pattern[str] | None = None  # a sentence that matches gives no details
 
 
 class Examples(Strict):

@@ -11,7 +11,7 @@ from lab import corpora
 from lab.fitting import fit_exclusive
 from lab.vectors import encode
 
-C = 8.0
+C = 12.0
 WRITTEN = ""  # in place of a policy's name
 
 

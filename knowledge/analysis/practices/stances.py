@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from knowledge.analysis.findings import Finding
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import WEIGHTS, Example, LinearModel, shipped
-from knowledge.models.terms import negated, ngrams, tokens
+from knowledge.models.terms import NEGATIONS, negated, ngrams, tokens
 from knowledge.taxonomy.practice import Practice, shipped_practices
 
 WORTH_KEEPING = 0.03
+STEM = 6  # letters kept of each word
 WINDOW = 4  # words on each side of a cue
 
 
@@ -43,21 +45,28 @@ def candidates(practice: Practice, sentences: Sequence[Sentence]) -> list[int]:
 
 def example(practice: Practice, sentence: Sentence, vector: Vectors) -> Example:
     words, lead_in = tokens(sentence.text), tokens(sentence.lead_in)
-    whole = negated(lead_in + words)
-    near = []
-    for number, word in enumerate(whole):
-        if practice.cue.match(" ".join([word.removeprefix("¬"), *whole[number + 1 : number + 2]])):
-            near += ngrams(whole[max(0, number - WINDOW) : number + WINDOW + 1], 3)
-    in_text = bool(practice.cue.search(sentence.text.lower()))
+    plain = lead_in + words
+    whole = negated(plain)
+    line = " ".join(plain)
+    cued = [line.count(" ", 0, match.start()) for match in practice.cue.finditer(line)]
+    near = [x for at in cued for x in ngrams(whole[max(0, at - WINDOW) : at + WINDOW + 1], 3)]
+    cues = sorted({plain[at][:STEM] for at in cued})
+    denied = sorted({whole[at] != plain[at] for at in cued})
+    after_not = next((b for a, b in pairwise(plain) if a in NEGATIONS), None)
     shape = [
         f"{sentence.kind} {min(len(words).bit_length(), 7)}",
-        f"cue {in_text}, lead-in {bool(lead_in)}",
+        f"cue {any(at >= len(lead_in) for at in cued)}, lead-in {bool(lead_in)}",
         f"ends {sentence.text[-1] if sentence.text[-1] in '.:?' else ''}",
+        f"{min(len(cues), 3)} cues",
+        f"denied {denied}",
+        f"denied {denied}, negation {after_not is not None}",
+        f"not {after_not}",
+        *cues,
+        *(f"{cue} denied {denied}" for cue in cues),
     ]
-    context = [f"§{word[:6]}" for word in tokens(sentence.section)] + [word[:6] for word in lead_in]
-    return Example(
-        [ngrams([word[:7] for word in whole[len(lead_in) :]], 2), near, context, shape], vector
-    )
+    context = [f"§{x[:STEM]}" for x in tokens(sentence.section)] + [x[:STEM] for x in lead_in]
+    phrases = ngrams([word[: STEM + 1] for word in whole[len(lead_in) :]], 2)
+    return Example([phrases, near, context, shape, [word[:STEM] for word in plain]], vector)
 
 
 def findings_of(
