@@ -29,6 +29,9 @@ NO = re.compile(r"(?i)n|no|nope|nah|neither")
 THANKS = re.compile(
     r"(?i)((ok|okay|great|cool),? )?(thanks?( you)?|thx|ty|cheers)( a lot| so much)?"
 )
+GREETING = re.compile(
+    r"(?i)(hi+|hiya|hey+a?|hello+|howdy|yo|sup|good (morning|afternoon|evening))( there| bot)?\W*"
+)
 ORDINALS = {
     "1": 0,
     "first": 0,
@@ -75,7 +78,8 @@ class Dialogue:
         """How `text` is understood on its own: the JSON of `fineprint parse`."""
         intent, text = self._command(text)
         understood = self._interpreter.understand(text, intent)
-        first = self._main_question() if understood.names_only else understood.questions[0]
+        bare = understood.names_only and any(x.site for x in understood.mentions)
+        first = self._main_question() if bare else understood.questions[0]
         sites = [
             mention.site
             for mention in understood.mentions
@@ -84,14 +88,14 @@ class Dialogue:
         return {"intent": first.intent, "sites": sites, "categories": first.categories}
 
     def _command(self, text: str) -> tuple[str | None, str]:
-        """The intent that a leading command settles, and the rest. An unknown command gets help."""
+        """The intent that a leading command settles, and the rest. A stray one gets help."""
         text = text[:LONGEST_MESSAGE].strip()
         if command := COMMAND.fullmatch(text):
             name, text = command[1].lower(), command[2] or ""
             if name != "ask":
                 intent = COMMAND_INTENTS.get(name, name)
                 return intent if intent in self._interpreter.topics else "help", text
-        return None if text else "help", text
+        return None if text and not GREETING.fullmatch(text) else "help", text
 
     def _short_answer(self, word: str, conversation: Conversation) -> Task | Reply | None:
         """The words that mean something only after an earlier reply."""

@@ -5,14 +5,19 @@ from collections.abc import Iterable, Mapping
 from urllib.parse import quote as percent_encode
 
 from bot.messages import Quote
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.document.sentences import Kind, Row, Sentence
 from knowledge.document.splitting import LONGEST_QUOTE
 from knowledge.policy import Passage, Policy
 
 EXCEPTION = re.compile(
     r"(?i)(however|but|except|unless|that said|the only exceptions?|nevertheless)\b"
 )
+POINTS_BACK = re.compile(
+    r"(?:(?:Under|In) [^,]{5,50}, )?(?i:this|these|that|such|those|but)\b(?! (?i:privacy|policy))"
+)
 LONGEST_SECTION = 70
+LONGEST_PAIR = 520
+LONGEST_NAME = 80
 LONGEST_LIST = 400
 LINK_WORDS = 8
 
@@ -23,12 +28,14 @@ def quote(policy: Policy, passage: Passage) -> Quote:
     following = [
         x.sentence for x in policy.passages[passage.number + 1 :][:20] if x.url == passage.url
     ]
-    if sentence.row:
-        lead_in, text = sentence.row.header, sentence.row.text
+    if row := _row(sentence, following):
+        lead_in, text = row.header, row.text
     elif items := _items(sentence, following):
         lead_in, text = text, items
     elif following and _qualifies(following[0], sentence):
         text = f"{text} {following[0].text}"
+    if before := _antecedent(policy, passage):
+        text = f"{before} {text}" if len(before) + len(text) < LONGEST_PAIR else text
     section = "" if sentence.section in (lead_in, text) else sentence.section
     if len(section) > LONGEST_SECTION:
         section = section[:LONGEST_SECTION].rpartition(" ")[0] + "…"
@@ -48,6 +55,24 @@ def best_first(policy: Policy, chances: Mapping[int, float]) -> list[Passage]:
         return min(chances[passage.number], 0.95) - len(sentence.in_context) / 3000 - 0.1 * scrap
 
     return sorted((policy.passages[number] for number in chances), key=lambda x: -merit(x))
+
+
+def _antecedent(policy: Policy, passage: Passage) -> str:
+    """The sentence before, where this one opens by pointing back at it."""
+    sentence, before = passage.sentence, policy.passages[max(passage.number - 1, 0)]
+    beside = before is not passage and before.url == passage.url
+    beside &= before.sentence.segment == sentence.segment
+    prose = before.sentence.kind is sentence.kind is Kind.PROSE and not sentence.lead_in
+    points = POINTS_BACK.match(sentence.text) and not sentence.text.endswith(":")
+    return before.sentence.text if beside and prose and points else ""
+
+
+def _row(cell: Sentence, following: list[Sentence]) -> Row | None:
+    """A short first cell only names its row, so it takes the next cell along."""
+    if cell.row or cell.kind is not Kind.CELL or len(cell.text) > LONGEST_NAME:
+        return cell.row
+    rows = (x.row for x in following if x.segment == cell.segment and x.row)
+    return next((row for row in rows if row.text.startswith(cell.text)), None)
 
 
 def _items(opening: Sentence, following: list[Sentence]) -> str:

@@ -1,4 +1,4 @@
-"""Train and measure the intent matcher. As a script, rebuild nlu/words/real.txt."""
+"""Train and measure the intent matcher. As a script, rebuild nlu/data/real.txt."""
 
 import hashlib
 import random
@@ -30,48 +30,14 @@ PRACTICE_WEIGHT = 3.0  # a practice's own questions must come out right
 SLOT = "{site}"
 UNNAMED = ["it", "this app", "this site", "this company", "this website"]
 SYLLABLES = [
-    "zo",
-    "ka",
-    "vi",
-    "lu",
-    "mer",
-    "tro",
-    "pix",
-    "na",
-    "bel",
-    "quo",
-    "dex",
-    "ri",
-    "fy",
-    "go",
-]
+    "zo", "ka", "vi", "lu", "mer", "tro", "pix", "na", "bel", "quo", "dex", "ri", "fy", "go",
+]  # fmt: skip
 OPENERS = [
-    "hey",
-    "hi,",
-    "quick question:",
-    "um",
-    "ok so",
-    "sorry,",
-    "pls",
-    "yo",
-    "and",
-    "btw",
-    "hello!",
-]
+    "hey", "hi,", "quick question:", "um", "ok so", "sorry,", "pls", "yo", "and", "btw", "hello!",
+]  # fmt: skip
 CLOSERS = [
-    "thanks",
-    "pls",
-    "lol",
-    "??",
-    "🤔",
-    "😬",
-    "please",
-    "thx",
-    "!!",
-    "🙏",
-    "tho",
-    "just curious",
-]
+    "thanks", "pls", "lol", "??", "🤔", "😬", "please", "thx", "!!", "🙏", "tho", "just curious",
+]  # fmt: skip
 # privacyqa's categories, and the intents that agree with each.
 AGREES = {
     "first": {"collect", "location", "biometrics", "cookies", "targeted_ads", "ai_training"},

@@ -19,7 +19,7 @@ def is_english(text: str) -> bool:
     plain = unicodedata.normalize("NFKC", text[:READ]).lower()
     plain = ADDRESS.sub(" ", UNSPACED.sub(r" \g<0> ", plain))
     words = {_unaccented(word) for word in WORD.findall(plain)}
-    english = len(words & _known("english")) + len(words & _known("privacy"))
+    english = len(words & _known("common")) + len(words & _known("privacy"))
     if _is_in_another_script(plain):
         return english > 0 and english * 2 >= len(words) - 1
     foreign = len(words & _known("foreign"))

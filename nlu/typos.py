@@ -7,7 +7,7 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-WORDS = Path(__file__).parent / "words"
+WORDS = Path(__file__).parent / "data"
 # Not a part of an address, a handle or a contraction.
 WORD = re.compile(r"(?<![\w.@/'’-])[a-z]{3,20}(?![\w@/'’-]|\.\w)")
 SHORT = 4  # letters; words this short lie close together, so a changed letter is a new word

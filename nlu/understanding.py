@@ -10,10 +10,13 @@ import numpy as np
 
 from knowledge.models.encoder import Encoder, Vectors
 from knowledge.models.linear import shipped
+from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Practice
-from nlu.intents import SITE, WEIGHTS, IntentReading, read_intent
+from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
 from nlu.mentions import Mention, SiteFinder
 
+TOPICS = Path(__file__).parent / "data/topics.toml"
+HANDING_OVER = {Category.THIRD_PARTY, Category.CHOICE, Category.AUDIENCES}
 NOT_QUESTIONS = ("help", "off_topic")
 MOST_QUESTIONS = 3
 SURE_OF_PART = 0.6
@@ -67,7 +70,7 @@ class Interpreter:
         self, encoder: Encoder, sites: SiteFinder, practices: Mapping[str, Practice]
     ) -> None:
         self._encoder, self._sites, self.practices = encoder, sites, practices
-        declared = tomllib.loads(Path(__file__).with_name("topics.toml").read_text("utf-8"))
+        declared = tomllib.loads(TOPICS.read_text("utf-8"))
         self.topics = {k: Topic(v["subject"], tuple(v["categories"])) for k, v in declared.items()}
         for practice in practices.values():
             if practice.name == practice.intent:
@@ -89,11 +92,13 @@ class Interpreter:
             if mention.site or mention.suggestions:
                 text = f"{text[: mention.start]}{SITE}{text[mention.end :]}"
         names_only = bool(mentions) and not intent and self._only_names(text, mentions)
+        text = _gist(text)
         questions = [] if intent else self._several(text)
+        questions = questions or [self.question(text, intent)]
+        if all(x.recipient for x in mentions) and not HANDING_OVER & set(questions[0].categories):
+            mentions = [replace(x, recipient=False) for x in mentions]  # "is data sent to X safe?"
         names = tuple(mention.typed for mention in mentions if mention.recipient)
-        questions = [
-            replace(x, recipients=names) for x in questions or [self.question(text, intent)]
-        ]
+        questions = [replace(x, recipients=names) for x in questions]
         return Understanding(questions, mentions, names_only)
 
     def question(self, text: str, intent: str | None = None) -> Question:
@@ -144,3 +149,11 @@ class Interpreter:
         for mention in mentions:
             text = text.replace(mention.typed, SITE)
         return not FILLER.sub("", text)
+
+
+def _gist(text: str) -> str:
+    """Of a long message, the sentences that ask something or name a site, if any do."""
+    if len(text) <= READ:
+        return text
+    sentences = re.split(r"(?<=[.!?])\s+|\n", text)
+    return " ".join(x for x in sentences if x.endswith("?") or SITE in x) or text

@@ -3,8 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from rapidfuzz import fuzz
+
 from bot.messages import Line, Quote
+from knowledge.models.terms import NEGATIONS, tokens
 from knowledge.taxonomy.practice import Answer, Risk
+
+ALIKE = 96  # out of 100
 
 Part = Line | Quote
 
@@ -44,6 +49,15 @@ def _new(found: Iterable[Quote], known: list[Part]) -> Iterable[Quote]:
     seen = [f"{part.lead_in} {part.text}".casefold() for part in known if isinstance(part, Quote)]
     for quote in found:
         lead_in, text = quote.lead_in.casefold(), quote.text.casefold()
-        if not any(text in words and (lead_in in words or len(text) > 60) for words in seen):
-            seen.append(f"{lead_in} {text}")
+        whole = f"{lead_in} {text}"
+        within = any(text in words and (lead_in in words or len(text) > 60) for words in seen)
+        if not within and not any(_alike(whole, words) for words in seen):
+            seen.append(whole)
             yield quote
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether they differ in a word or two, none of which could change the answer."""
+    if not fuzz.ratio(one, other, score_cutoff=ALIKE):
+        return False
+    return not any(x in NEGATIONS or x.isdigit() for x in set(tokens(one)) ^ set(tokens(other)))

@@ -6,7 +6,9 @@ from bot.messages import Line
 from bot.quoting import quote
 from bot.skills.draft import Draft, Part
 from bot.wording import listed, say
+from knowledge.acquire.sites import brand
 from knowledge.analysis.opt_outs.choices import OptOut
+from knowledge.analysis.opt_outs.finding import LIKELY
 from knowledge.policy import Passage, Policy
 from knowledge.taxonomy.practice import Answer, Risk
 from nlu.understanding import Question
@@ -26,12 +28,14 @@ Choice = tuple[Passage, OptOut]
 
 
 def choices_of(policy: Policy) -> list[Choice]:
-    """The site's own first, and links before instructions. Each address comes once."""
+    """Each address once. Likely ones first, then the site's own, then links before instructions."""
+    name = brand(policy.site or "")
 
-    def rank(choice: Choice) -> tuple[int, bool, int, float]:
+    def rank(choice: Choice) -> tuple[bool, int, bool, int, bool, float]:
         found = choice[1]
         party, purpose = PARTIES.index(found.party), list(PURPOSES).index(found.purpose)
-        return party, not found.url, purpose, -found.probability
+        sister = name not in (found.url or "")  # a group's policy has a link for each of its brands
+        return found.probability < LIKELY, party, not found.url, purpose, sister, -found.probability
 
     unique: dict[object, Choice] = {}
     for passage, found in sorted(policy.opt_outs, key=rank):
@@ -57,7 +61,8 @@ def answer_opt_out(question: Question, policy: Policy) -> Draft:
         asked.append("ads")  # what the law calls a sale is mostly targeted advertising
     wanted = [choice for choice in everything if not asked or choice[1].purpose in asked]
     purpose = listed([say(f"opt_out.purposes.{name}") for name in asked], "or")
-    count = say("opt_out.one" if len(wanted) == 1 else "opt_out.several", number=len(wanted))
+    amount = "one" if len(wanted) == 1 else "several" if len(wanted) <= MOST_SHOWN else "many"
+    count = say(f"opt_out.{amount}", number=len(wanted))
     key = "none_for" if not wanted else "found_for" if asked else "found"
     reason = "none" if not wanted else "own" if wanted[0][1].party == "first" else "elsewhere"
     draft = Draft(

@@ -21,6 +21,7 @@ LIMITED = re.compile(
     r"(?i)\b(except|unless|other than|without|however|nevada"
     r"|for (their|its|\w+ marketing|marketing))\b"
 )
+MONEY = re.compile(r"(?i)mone|pay|paid|compensat|profit|conventional|traditional|ordinar|common")
 ANSWERS = {Verdict.DOES_NOT_SELL: Answer.NO, Verdict.NOT_STATED: Answer.NOT_STATED}
 STATEMENTS = tuple(
     x for x in Role if x not in (Role.RIGHTS_RECITAL, Role.BUSINESS_SALE, Role.OTHER)
@@ -35,7 +36,8 @@ def answer_selling(question: Question, policy: Policy) -> Draft:
         return quotes(policy, best_first(policy, chances))
 
     grounds = cite(decision.grounds)
-    wording = _wording(decision, grounds)
+    denials = cite(decision.money_denials or decision.denials)
+    wording = _wording(decision, grounds, denials)
     draft = Draft(
         say(f"sell.says.{wording}"),
         answer=ANSWERS.get(decision.verdict, Answer.YES),
@@ -46,7 +48,6 @@ def answer_selling(question: Question, policy: Policy) -> Draft:
     )
     draft.show(grounds)
     if decision.verdict in (Verdict.SELLS, Verdict.LEGAL_SALE_ONLY):
-        denials = cite(decision.money_denials or decision.denials)
         draft.show(denials, before=say("sell.before.denial"))
         if not denials:
             draft.show(grounds)
@@ -56,6 +57,7 @@ def answer_selling(question: Question, policy: Policy) -> Draft:
         narrower = selling.roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
         draft.show(cite(narrower), before=say("sell.before.partial"))
     _show_focus(draft, question, policy, selling)
+    draft.keep(grounds, 2)
     receiver = _show_marketing(draft, policy)
     draft.risk, reason = _risk(decision.verdict, wording, receiver, policy)
     draft.reason = say(f"sell.because.{reason}")
@@ -73,9 +75,10 @@ def answer_selling(question: Question, policy: Policy) -> Draft:
     return draft
 
 
-def _wording(decision: Decision, grounds: list[Quote]) -> str:
+def _wording(decision: Decision, grounds: list[Quote], denials: list[Quote]) -> str:
     """The headline that claims no more than the quotes under it."""
     first = f"{grounds[0].lead_in} {grounds[0].text}" if grounds else ""
+    for_money = decision.money_denials and MONEY.search(denials[0].text)
     match decision.verdict:
         case Verdict.SELLS if decision.denials:
             return "sale_and_denial"
@@ -85,7 +88,7 @@ def _wording(decision: Decision, grounds: list[Quote]) -> str:
             return "sale"
         case Verdict.LEGAL_SALE_ONLY:
             basis = "offer" if decision.role is Role.OPT_OUT_OFFER else "legal_sale"
-            if decision.money_denials:
+            if for_money:
                 return f"{basis}_and_money_denial"
             return f"{basis}_and_denial" if decision.denials else basis
         case Verdict.WITH_CONSENT:
@@ -96,7 +99,7 @@ def _wording(decision: Decision, grounds: list[Quote]) -> str:
         return "doubted_denial"
     if decision.role is Role.LISTED_DENIAL:
         return "table_denial"
-    if decision.money_denials.keys() == decision.denials.keys():
+    if for_money and decision.money_denials.keys() >= decision.denials.keys():
         return "money_denial"
     return "qualified_denial" if LIMITED.search(first) else "denial"
 
@@ -120,8 +123,12 @@ def _show_marketing(draft: Draft, policy: Policy) -> Recipient | None:
     if not found:
         return None
     receiver, evidence = min(found, key=lambda pair: bool(pair[1][0].detail))
-    draft.show(quotes(policy, [evidence[0].passage]), before=say(f"sell.before.{receiver}"))
-    draft.keep(quotes(policy, [x[0].passage for _, x in found]))
+    alike = {x.passage.number: x.probability for x in evidence if x.detail == evidence[0].detail}
+    best = quotes(policy, best_first(policy, alike)[:1])
+    named_already = draft.sell is Verdict.LEGAL_SALE_ONLY and "advertis" in draft.quotes[0].text
+    if receiver is Recipient.MARKETERS or not named_already:
+        draft.show(best, before=say(f"sell.before.{receiver}"))
+    draft.keep([*best, *quotes(policy, [x[0].passage for _, x in found])])
     return None if evidence[0].detail else receiver
 
 
