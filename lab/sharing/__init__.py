@@ -1,1 +1,12 @@
-"""Train and measure the share statement's models, and those for who gets the data."""
+"""Train and measure the share statement and the disclosures."""
+
+from lab.sharing import disclosures, statements
+
+
+def train() -> None:
+    statements.train()
+    disclosures.train()
+
+
+def evaluate() -> dict[str, float]:
+    return statements.evaluate() | disclosures.evaluate()
