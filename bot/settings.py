@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     contact: str = Field(
         default="", pattern=r"^[ -'*-~]{0,100}$"
     )  # must fit in a User-Agent's comment
+    browser: bool = True
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
     discord_token: SecretStr | None = None
@@ -35,7 +36,10 @@ class Settings(BaseSettings):
     def fetcher(self) -> Fetcher:
         """Build one for each process: it remembers what each host has asked of us."""
         return Fetcher(
-            self.allowed_hosts, always_obey_robots=self.robots == "always", contact=self.contact
+            self.allowed_hosts,
+            always_obey_robots=self.robots == "always",
+            contact=self.contact,
+            use_browser=self.browser,
         )
 
 

@@ -11,22 +11,29 @@ from pathlib import PurePosixPath
 import httpx
 from protego import Protego
 
+from knowledge.acquire import browser
+from knowledge.acquire.anchors import refresh_target
 from knowledge.acquire.guard import vet_url
 from knowledge.acquire.manners import Host, retry_after
 from knowledge.acquire.page import Page, now
-from knowledge.acquire.transport import NoConnection, send
+from knowledge.acquire.transport import NoConnection, TooSlow, send
 from knowledge.document.formats import SUFFIXES, Format
 from knowledge.errors import ReadError, Status
 
-PAGE_SECONDS = 15.0
+PAGE_SECONDS = 12.0
 VISIT_SECONDS = 45.0
 BACKGROUND_SECONDS = 180.0  # nobody is waiting, and robots.txt may ask for pauses
 MOST_REDIRECTS = 6
-MOST_PAGES = 45
+MOST_PAGES = 50
+MOST_RENDERED = 6
 MOST_HOSTS = 4096  # remembered
 ROBOTS_SECONDS = 24 * 3600
 LARGEST_ROBOTS = 512_000  # what RFC 9309 asks a reader to parse
 DEFAULT_HOLD = 60.0  # after a 429 that names no time
+NO_BROWSER = (
+    "its text is loaded by scripts, which I can run only if my operator sets up Chromium "
+    "and the `browser` extra"
+)
 PRODUCT = "Fineprint"
 HEADERS = {
     "Accept": "text/html, text/markdown;q=0.9, text/plain;q=0.8, */*;q=0.1",
@@ -40,15 +47,22 @@ class Fetcher:
     """One for each process, shared by its threads: it remembers what each host has asked of us.
 
     `allowed_hosts` may be private, on any port. `contact` is added to the user agent.
+    With `use_browser`, pages that need scripts are rendered if Chromium is installed.
     """
 
     def __init__(
-        self, allowed_hosts: Collection[str], *, always_obey_robots: bool = False, contact: str = ""
+        self,
+        allowed_hosts: Collection[str],
+        *,
+        always_obey_robots: bool = False,
+        contact: str = "",
+        use_browser: bool = True,
     ) -> None:
         self.allowed_hosts = allowed_hosts
         about = "; ".join(filter(None, ["privacy policy reader", contact]))
         self.user_agent = f"{PRODUCT}/{version('fineprint-bot')} ({about})"
         self.always_obey_robots = always_obey_robots
+        self.use_browser = use_browser
         self._hosts: OrderedDict[bytes, Host] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -68,18 +82,14 @@ class Fetcher:
 class Visit:
     """The requests made to read one policy, from one thread. They share a deadline and cookies."""
 
-    def __init__(
-        self,
-        fetcher: Fetcher | Collection[str],
-        background: bool = False,
-        known: Sequence[Page] = (),
-    ) -> None:
-        self._fetcher = fetcher if isinstance(fetcher, Fetcher) else Fetcher(fetcher)
+    def __init__(self, fetcher: Fetcher, background: bool, known: Sequence[Page]) -> None:
+        self._fetcher = fetcher
         self._obeys_robots = background or self._fetcher.always_obey_robots
         self._known = {page.url: page for page in known}
         self._deadline = time.monotonic() + (BACKGROUND_SECONDS if background else VISIT_SECONDS)
         self._cookies = httpx.Cookies()
         self._outcomes: dict[str, Page | ReadError] = {}
+        self._rendered = 0
 
     def fetch(self, url: str) -> Page:
         """Raises ReadError. A page that doesn't exist has the status `no_policy`.
@@ -98,13 +108,27 @@ class Visit:
             raise outcome
         return outcome
 
+    @property
+    def can_render(self) -> bool:
+        return self._fetcher.use_browser and browser.is_installed()
+
+    def render(self, page: Page) -> Page:
+        """`page` after its scripts have run. Raises ReadError, as where there is no browser."""
+        if not self.can_render:
+            raise ReadError(Status.UNREADABLE, NO_BROWSER)
+        self._rendered += 1
+        if self._rendered > MOST_RENDERED:
+            raise ReadError(Status.UNREADABLE, f"over {MOST_RENDERED} of its pages need scripts")
+        fetcher = self._fetcher
+        return browser.render(page, fetcher.allowed_hosts, fetcher.user_agent, self._deadline)
+
     def robots(self, url: httpx.URL) -> Protego:
         """The host's rules. Raises ReadError if they can't be had, which RFC 9309 reads as a no."""
         host = self._fetcher.host(url)
         if host.robots is None or host.robots[1] < time.monotonic():
             try:
                 content = self._follow(str(url.join("/robots.txt")), obey_robots=False).content
-            except NoConnection:
+            except (NoConnection, TooSlow):
                 raise
             except ReadError as error:
                 if error.status is Status.UNREACHABLE:
@@ -121,9 +145,13 @@ class Visit:
                 vet_url(url, self._fetcher.allowed_hosts)
                 url = url.copy_with(fragment=None, username=None, password=None)
                 response, body = self._get(url, self._crawl_delay(url) if obey_robots else 0)
-                if not response.has_redirect_location:
-                    return self._page(response, body)
-                url = url.join(response.headers["Location"])
+                if response.has_redirect_location:
+                    url = url.join(response.headers["Location"])
+                    continue
+                page = self._page(response, body)
+                if not (target := refresh_target(page)):
+                    return page
+                url = httpx.URL(target)
         except (httpx.InvalidURL, ValueError):
             raise ReadError(Status.UNREACHABLE, "it leads to a malformed address") from None
         raise ReadError(Status.UNREACHABLE, "it keeps redirecting")

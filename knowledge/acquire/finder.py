@@ -1,111 +1,124 @@
-"""From a site to the pages of its privacy policy."""
+"""From a site, or an address, to the pages of its privacy policy."""
 
-from collections import deque
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 import httpx
 
+from knowledge.acquire.anchors import anchors_of, english_version, has_scripts, markup_of
+from knowledge.acquire.app_stores import app_policy_link, is_listing
 from knowledge.acquire.fetch import Visit
-from knowledge.acquire.links import policy_links, supplement_links
+from knowledge.acquire.links import Lead, named_links
+from knowledge.acquire.names import LEGAL, PRIVACY, TERMS, US_STATE
 from knowledge.acquire.page import Page
+from knowledge.acquire.reading import PolicyPage
+from knowledge.acquire.search import Search
+from knowledge.acquire.sitemap import sitemap_links
 from knowledge.acquire.sites import is_ip, registered_domain
-from knowledge.acquire.transport import NoConnection
-from knowledge.document.screening import is_challenge, screen
-from knowledge.document.sentences import Sentence, sentences_of
+from knowledge.acquire.supplements import footer_supplements
+from knowledge.acquire.transport import NoConnection, TooSlow
 from knowledge.errors import ReadError, Status
 
-USUAL_PATHS = ("/privacy", "/privacy-policy", "/legal/privacy", "/policies/privacy-policy")
-MOST_LINKS = 3  # from one page
-MOST_CANDIDATES = 10
-MOST_SUPPLEMENTS = 3
+__all__ = ["PolicyPage", "find_policy", "read_policy_at"]
 
-
-@dataclass(frozen=True)
-class PolicyPage:
-    """One document of a policy, with its text.
-
-    Only the main one has `unread`, the addresses of linked supplements that could not be read,
-    and `home`, the site's home page, whose footer may offer opt-outs.
-    """
-
-    page: Page
-    title: str
-    sentences: list[Sentence]
-    unread: tuple[str, ...] = ()
-    home: Page | None = None
-
-    @classmethod
-    def stored(cls, page: Page) -> "PolicyPage":
-        """The text of a page that was accepted before, as it was read then. Never screens."""
-        document = page.parse()
-        return cls(page, document.title, sentences_of(document))
-
-    @classmethod
-    def of(cls, page: Page) -> "PolicyPage":
-        """Raises ReadError if `page` is not a policy that we can read."""
-        document = page.parse()
-        sentences = sentences_of(document)
-        screen(document.title, sentences)
-        return cls(page, document.title, sentences)
+USUAL_PATHS = (
+    "/privacy", "/privacy-policy", "/legal/privacy", "/policies/privacy-policy", "/privacy.html",
+    "/privacy-notice", "/legal/privacy-policy", "/privacy-policy.html",
+)  # fmt: skip
+SIGN_UP = re.compile(r"(?i)\b(sign[ -]?(up|in)|regist(er|ration)|join|log[ -]?in|account)\b")
+ABOUT = re.compile(r"(?i)\b(about|help|support|contact)\b")
 
 
 def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
-    """The main policy, then its supplements. Raises ReadError with the most telling failure."""
-    failures: list[ReadError] = []
-    home = None
-    try:
-        home = _home_page(site, visit)
-        origin, linked = httpx.URL(home.url), policy_links(home)[:MOST_LINKS]
-    except _NoHome as failure:  # a site that guards its front page may still serve its policy
-        origin, linked = httpx.URL(failure.url), []
-        failures.append(failure.error)
-    queue = deque([*linked, *(str(origin.join(path)) for path in USUAL_PATHS)])
-    tried: set[str] = set()
-    while queue and len(tried) < MOST_CANDIDATES:
-        url = queue.popleft()
-        if url in tried:
-            continue
-        tried.add(url)
-        page = None
-        try:
-            page = visit.fetch(url)
-            return with_supplements(replace(PolicyPage.of(page), home=home), visit)
-        except ReadError as error:
-            if (
-                url in linked or error.status is not Status.UNREADABLE
-            ):  # a guess may hit a catch-all
-                failures.append(error)
-        if page and url in linked:  # a privacy hub, perhaps
-            queue.extendleft(reversed(policy_links(page)[:MOST_LINKS]))
-    nothing = ReadError(Status.NO_POLICY, "none is linked from its home page or at a usual address")
-    if linked:
-        nothing = ReadError(Status.NO_POLICY, f"its privacy link, {linked[0]}, leads to no policy")
-    raise next((error for error in failures if error.status is not Status.NO_POLICY), nothing)
+    """The main policy, then its other parts. Raises ReadError with the most telling failure."""
+    origin, home = _home_page(site, visit)
+    front = home if isinstance(home, Page) else None
+    search = Search(visit, front)
+    if isinstance(home, ReadError):  # a site that guards its front page may still serve its policy
+        search.note(home)
+    for pages in _attempts(search, origin, front, visit):
+        if pages:
+            return pages
+    raise search.failure()
 
 
 def read_policy_at(url: str, visit: Visit) -> list[PolicyPage]:
-    """The policy at `url`, then its other parts. Raises ReadError."""
-    return with_supplements(PolicyPage.of(visit.fetch(url)), visit)
+    """The policy at `url`, then its other parts. Raises ReadError.
+
+    An app's page in a store gives the app's policy. The links in a page's menus are not followed:
+    the page may be a tenant's, and those lead to the host's policy.
+    """
+    page = visit.fetch(url)
+    if is_listing(url) or is_listing(page.url):
+        url = app_policy_link(page)
+        if not httpx.URL(url).raw_path.strip(b"/"):  # developers often give just their site
+            return find_policy(httpx.URL(url).netloc.decode(), visit)
+    return Search(visit, None, given=True).read(Lead(url))
 
 
-def with_supplements(main: PolicyPage, visit: Visit) -> list[PolicyPage]:
-    found, unread = {}, []
-    for url in supplement_links(main.page.url, main.sentences)[:MOST_SUPPLEMENTS]:
-        try:
-            page = visit.fetch(url)
-            if page.url != main.page.url:
-                found[page.url] = PolicyPage.of(page)
-        except ReadError:
-            unread.append(url)
-    return [replace(main, unread=tuple(unread)), *found.values()]
+def _attempts(
+    search: Search, origin: str, home: Page | None, visit: Visit
+) -> Iterator[list[PolicyPage] | None]:
+    """Surest and cheapest first."""
+    anchors = []
+    if home:
+        english = _in_english(home, visit)
+        for page in filter(None, [english, home]):
+            yield search.follow(page)
+            anchors += anchors_of(page)
+    hubs = named_links(anchors, origin, LEGAL)[:2]
+    yield from map(search.look_through, hubs)
+    scripted = home is not None and has_scripts(home)
+    is_app = scripted and not any(x.url for x in anchors)
+    if home and is_app:
+        yield _after_scripts(search, home, visit)
+    for path in USUAL_PATHS[: 2 if is_app else None]:  # each costs an app a run of the browser
+        yield search.attempt(_guess(origin, path))
+    if search.is_stuck:  # the policy is known but can't be read, so any other would be wrong
+        return
+    terms = named_links(anchors, origin, TERMS)[:2] or [_guess(origin, "/terms").url]
+    yield from map(search.look_through, [*named_links(anchors, origin, SIGN_UP)[:2], *terms])
+    for url in sitemap_links(origin, visit):
+        yield search.attempt(Lead(url))
+    yield from map(search.look_through, named_links(anchors, origin, ABOUT)[:2])
+    if home and scripted and not is_app and visit.can_render:
+        yield _after_scripts(search, home, visit)
+    us_notices = map(Lead, footer_supplements(origin, anchors, US_STATE)[:1])
+    stand_ins = [Lead(url, guessed=True) for url in [*terms, *search.terms, *hubs]]
+    for lead in [*us_notices, *stand_ins]:
+        yield None if search.is_stuck else search.attempt(lead)
+    if home and _is_foreign(home):
+        search.note(ReadError(Status.UNSUPPORTED_LANGUAGE, "the site is not in English"))
 
 
-class _NoHome(Exception):
-    def __init__(self, url: str, error: ReadError) -> None:
-        self.url, self.error = url, error
+def _guess(origin: str, path: str) -> Lead:
+    return Lead(str(httpx.URL(origin).join(path)), guessed=True)
 
 
-def _home_page(site: str, visit: Visit) -> Page:
+def _is_foreign(home: Page) -> bool:
+    return bool(markup_of(home).css_first("html[lang]:not([lang=''], [lang^=en i])"))
+
+
+def _in_english(home: Page, visit: Visit) -> Page | None:
+    with suppress(ReadError):
+        if _is_foreign(home) and (url := english_version(home)):
+            return visit.fetch(url)
+    return None
+
+
+def _after_scripts(search: Search, home: Page, visit: Visit) -> list[PolicyPage] | None:
+    """For a home page whose links are drawn by its scripts."""
+    try:
+        rendered = visit.render(home)
+    except ReadError as error:
+        search.note(error)
+        return None
+    return search.follow(rendered)
+
+
+def _home_page(site: str, visit: Visit) -> tuple[str, Page | ReadError]:
+    """Where the site answers, and what with. Raises ReadError if it doesn't."""
     hosts = [site]
     if registered_domain(site) == site and "." in site and not is_ip(site.partition(":")[0]):
         hosts.append(f"www.{site}")
@@ -113,14 +126,20 @@ def _home_page(site: str, visit: Visit) -> Page:
     for url in (f"{scheme}://{host}/" for scheme in ("https", "http") for host in hosts):
         try:
             home = visit.fetch(url)
-            document = home.parse()
-            if not policy_links(home) and is_challenge(document.title, sentences_of(document)):
-                raise ReadError(Status.BLOCKED, "it shows a check for humans in place of the page")
-            return home
+            fault = PolicyPage.stored(home).fault()
         except NoConnection as error:
             silent.append(error)
+        except TooSlow:
+            raise
         except ReadError as error:
-            if error.status in (Status.REFUSED, Status.UNREACHABLE):
-                raise
-            raise _NoHome(url, error) from None
+            return url, error
+        else:
+            if fault and fault.status is Status.BLOCKED and not _links_to_itself(home):
+                return home.url, fault
+            return home.url, home
     raise silent[0]
+
+
+def _links_to_itself(home: Page) -> bool:
+    """A sparse home page may mention a captcha. A bot wall links only to its maker's policy."""
+    return bool(named_links(anchors_of(home), home.url, PRIVACY))

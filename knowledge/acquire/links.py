@@ -1,96 +1,141 @@
-"""Which of a page's links may lead to its site's privacy policy, or to a supplement of it."""
+"""Which of a page's links may lead to its site's privacy policy."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-import httpx
-from selectolax.lexbor import LexborHTMLParser, LexborNode
-
-from knowledge.acquire.page import Page
-from knowledge.acquire.sites import brand, registered_domain, site_of
-from knowledge.document.formats import decode
-from knowledge.document.layout import tidy
-from knowledge.document.sentences import Sentence
-
-PRIVACY = re.compile(r"(?i)privac|data[ _-]?(protection|policy)|datenschutz|confidentialit")
-POLICY = re.compile(
-    r"(?i)(privacy|data protection|data)( (&|and) cookies?)? (policy|notice|statement)"
+from knowledge.acquire.anchors import Anchor, embedded, resolve
+from knowledge.acquire.names import (
+    ARTICLE,
+    OUTDATED,
+    PERSONAL_DATA,
+    POLICY,
+    PRIVACY,
+    TOOL,
+    is_supplement,
+    path_words,
 )
-OTHER_AUDIENCE = re.compile(r"(?i)applicant|candidate|career|recruit|employee|staff|\bjobs?\b")
-SIDE_PAGE = re.compile(r"(?i)choices|settings|preferences|request|do not sell|health|child|kids")
-US_STATE = re.compile(
-    r"(?i:california|\bccpa\b|\bcpra\b"
-    r"|\bstates?[ -](specific|privacy|law|supplement|resident|notice))"
-    r"|\b(US|U\.S\.|CA) (?i:privacy|resident|supplement|addendum|state)"
+from knowledge.acquire.owners import Owner, same_author, same_owner
+from knowledge.acquire.reading import SHELL, PolicyPage
+from knowledge.acquire.supplements import VAGUE, identity, supplement_links
+
+__all__ = ["resolve", "same_owner", "supplement_links"]
+
+FULL_TEXT = re.compile(
+    r"(?i)\b(full|complete|entire|detailed) (\w+ ){0,2}(policy|notice|statement|version|text)"
 )
-CREDITS_ANOTHER = re.compile(r"(?i)captcha|(protected|powered|secured) by")
-LONGEST_LABEL = 80
+LONGEST_NAME = 7  # words; a longer text is a headline
+# What is left of a link's text without these says whose policy it is, or for what.
+GENERIC = re.compile(
+    r"(?i)\b(privacy|data|protection|use|polic(y|ies)|notices?|statement|cookies?|and|our|the|read"
+    r"|view|see|full|updated|new|global|general|online|web ?site|site|customers?|users?|consumer"
+    r"|pdf|download|opens?|in|a|tab|window)\b|[\W\d]"
+)
 
 
-def resolve(base: str, href: str) -> str | None:
-    """The whole address of a link on the page at `base`, if it is a web address."""
-    try:
-        url = httpx.URL(base).join(href)
-    except (httpx.InvalidURL, UnicodeError, ValueError):
-        return None
-    return str(url) if url.scheme in ("http", "https") and site_of(str(url)) else None
+@dataclass(frozen=True)
+class Lead:
+    """An address that may be the policy. A `plain` one is called that, and nothing more.
+
+    No page links to a `guessed` one, so it may well hit a page that answers every address.
+    """
+
+    url: str
+    plain: bool = True
+    guessed: bool = False
 
 
-def same_owner(first: str, second: str) -> bool:
-    return registered_domain(site_of(first) or "") == registered_domain(site_of(second) or "")
-
-
-def policy_links(page: Page) -> list[str]:
-    """Addresses on `page` that may be the policy, likeliest first."""
-    html = LexborHTMLParser(decode(page.content, page.charset))
-    declared = html.css_first("base[href]")
-    base = (declared and resolve(page.url, declared.attributes["href"] or "")) or page.url
-    scores: dict[str, int] = {}
-    for node in reversed(html.css("a[href]")):  # among equals, the footer's link wins
-        label = tidy(node.text(separator=" ")).strip() or node.attributes.get("aria-label") or ""
-        href = (node.attributes["href"] or "").strip()
-        if not PRIVACY.search(f"{label} {href}") or not (url := resolve(base, href)):
+def policy_links(anchors: Iterable[Anchor], url: str, owner: Owner) -> list[Lead]:
+    """The leads among the links of the page at `url`, likeliest first."""
+    ranked = []
+    for place, anchor in enumerate(anchors):
+        label = anchor.label
+        if not (PRIVACY.search(f"{label} {anchor.href}") or PERSONAL_DATA.search(label)):
             continue
-        url, own = url.partition("#")[0], same_owner(url, page.url)
-        if url == page.url or OTHER_AUDIENCE.search(f"{label} {httpx.URL(url).path}"):
+        target = (anchor.url or url).partition("#")[0]
+        if identity(target) == identity(url) or _is_another_document(label, target, owner):
             continue
-        if own or _is_own_policy_elsewhere(node, label, url):
-            scores[url] = max(_score(label, url) + own, scores.get(url, -100))
-    return sorted(scores, key=lambda url: -scores[url])
+        called, qualifier = bool(PRIVACY.search(label)), _qualifier(label)
+        own = same_owner(target, url)
+        if not own and not (called and owner.may_claim(anchor, target, qualifier)):
+            continue
+        plain = called and not qualifier
+        named, at_path = bool(POLICY.search(label)), bool(PRIVACY.search(path_words(target)))
+        if plain or named or (len(label.split()) <= LONGEST_NAME and not ARTICLE.search(target)):
+            # Among equals the last wins, since that is the footer's.
+            rank = plain, own, "privacy" in label.lower(), named, called, at_path, place
+            ranked.append((rank, Lead(target, plain)))
+    best: dict[str, Lead] = {}
+    for _, lead in sorted(ranked, key=lambda x: x[0], reverse=True):
+        best.setdefault(lead.url, lead)
+    return list(best.values())
 
 
-def _score(label: str, url: str) -> int:
-    named = bool(POLICY.search(label)) or label.casefold() == "privacy"
-    return (
-        4 * named
-        + 2 * bool(PRIVACY.search(label))
-        + bool(PRIVACY.search(httpx.URL(url).path))
-        - 5 * bool(SIDE_PAGE.search(label) or US_STATE.search(label))
-        - 4 * (len(label.split()) > 6)
-    )
-
-
-def _is_own_policy_elsewhere(node: LexborNode, label: str, url: str) -> bool:
-    """A parent company's policy is linked as the site's own. A supplier's comes with its name."""
-    around = tidy(node.parent.text(separator=" ")) if node.parent else label
-    owner = re.escape(brand(site_of(url) or ""))
-    attributed = re.search(rf"(?i)\b{owner}(['’]s)? +(terms( of \w+)? (and|&) )?privacy", around)
-    credited = len(around) < 300 and CREDITS_ANOTHER.search(around)
-    return _score(label, url) >= 6 and not attributed and not credited
-
-
-def supplement_links(url: str, sentences: Iterable[Sentence]) -> list[str]:
-    """The site's own notices for US states, where a sale that the main policy omits is admitted."""
+def named_links(anchors: Iterable[Anchor], url: str, name: re.Pattern[str]) -> list[str]:
+    """The site's own links whose text or path has this name. The footer's come first."""
     found = (
         target.partition("#")[0]
-        for sentence in sentences
-        for label, href in sentence.links
-        if US_STATE.search(label if len(label.split()) > 2 else f"{sentence.text[:300]} {href}")
-        and len(label) <= LONGEST_LABEL
-        and not OTHER_AUDIENCE.search(label)
-        and not re.search(r"(?i)form\b|request|portal|metrics|report", f"{label} {href}")
-        and (target := resolve(url, href))
-        and PRIVACY.search(f"{label} {href}")
+        for anchor in reversed(list(anchors))
+        if len(anchor.label.split()) <= LONGEST_NAME
+        and name.search(f"{anchor.label} {anchor.href}")
+        and (target := anchor.url)
+        and (name.search(anchor.label) or name.search(path_words(target)))
         and same_owner(target, url)
+        and not ARTICLE.search(target)
     )
     return [target for target in dict.fromkeys(found) if target != url]
+
+
+def onward_links(
+    found: PolicyPage, anchors: Sequence[Anchor], owner: Owner, is_whole: bool
+) -> list[Lead]:
+    """Where a hub, a summary or a frame says that the policy itself is.
+
+    A page that `is_whole` reads as a policy, as a summary and a "privacy centre" often do.
+    """
+    url = found.page.url
+    said = [
+        (label, target, sentence.text)
+        for sentence in found.sentences
+        for label, href in sentence.links
+        if (target := (resolve(url, href) or url).partition("#")[0]) != url
+        and not _is_another_document(label, target, owner)
+    ]
+    leads = [
+        Lead(target)
+        for label, target, text in said
+        if FULL_TEXT.search(text if VAGUE.search(label) or not _qualifier(label) else label)
+        and same_author(url, target)
+        and not re.search(r"(?i)cookie|terms", f"{label} {path_words(target)}")
+    ]
+    if is_whole and POLICY.search(found.name):
+        return leads
+    own = [x for x in anchors if PRIVACY.search(f"{x.label} {x.href}") and x.in_body]
+    for lead in policy_links(reversed(own), url, owner):  # a hub lists its main policy first
+        by_author = same_author(url, lead.url)
+        if is_whole and not (by_author and lead.plain):
+            continue
+        if by_author or not same_owner(url, lead.url):  # never a tenant's host's own policy
+            leads.append(lead)
+    if not is_whole and found.words < SHELL:  # a stub: the text is in a frame or a file
+        files = [x for _, x, _ in said if urlsplit(x).path.lower().endswith(".pdf")]
+        framed = [x for x in embedded(found.page) if same_author(url, x) or PRIVACY.search(x)]
+        leads += map(Lead, [*files, *framed])
+    return list(dict.fromkeys(leads))
+
+
+def _qualifier(label: str) -> str:
+    """A link such as "Privacy Policy/Your California Rights" is still plainly the policy's."""
+    first = re.split(r"/|&|\band\b", label)[0]
+    return GENERIC.sub("", first if POLICY.search(first) else label)
+
+
+def _is_another_document(label: str, url: str, owner: Owner) -> bool:
+    parts = urlsplit(url)
+    subdomain = (parts.hostname or "").split(".")[:-2]
+    if owner.is_for_others(" ".join([label, *subdomain, parts.path])) or OUTDATED.search(label):
+        return True
+    if PRIVACY.search(label) and not _qualifier(label):
+        return False
+    return is_supplement(label) or bool(TOOL.search(label))

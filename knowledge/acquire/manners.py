@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 
 from protego import Protego
 
-from knowledge.acquire.transport import TOO_SLOW
+from knowledge.acquire.transport import TooSlow
 from knowledge.errors import ReadError, Status
 
 AT_ONCE = 2
@@ -42,7 +42,7 @@ class Host:
     def turn(self, deadline: float, crawl_delay: float = 0) -> Iterator[None]:
         """Waits until a request may be sent. Raises ReadError if that is after `deadline`."""
         if not self._slots.acquire(timeout=max(deadline - time.monotonic(), 0)):
-            raise ReadError(Status.UNREACHABLE, TOO_SLOW)
+            raise TooSlow
         try:
             time.sleep(self._book(deadline, crawl_delay))
             yield
@@ -58,7 +58,7 @@ class Host:
             paced = self._paid_until - (BURST - 1) * SECONDS_APART
             start = max(now, paced, self._held_until, self._last_start + crawl_delay)
             if start >= deadline:
-                raise ReadError(Status.UNREACHABLE, TOO_SLOW)
+                raise TooSlow
             self._last_start = start
             self._paid_until = max(self._paid_until, start) + SECONDS_APART
             return start - now

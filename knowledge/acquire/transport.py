@@ -16,7 +16,13 @@ from knowledge.errors import ReadError, Status
 
 CONNECT_SECONDS = 5.0
 MOST_ADDRESSES = 3
-TOO_SLOW = "it took too long to answer"
+
+
+class TooSlow(ReadError):
+    """Time ran out, so there is no use in trying another address."""
+
+    def __init__(self) -> None:
+        super().__init__(Status.UNREACHABLE, "it took too long to answer")
 
 
 class NoConnection(ReadError):
@@ -34,7 +40,7 @@ def send(
         # httpx times each read alone, so only cancelling stops a server that drips bytes.
         return asyncio.run(asyncio.wait_for(_exchange(request, allowed), seconds))
     except TimeoutError:
-        raise ReadError(Status.UNREACHABLE, TOO_SLOW) from None
+        raise TooSlow from None
     except (httpx.HTTPError, OSError, zlib.error):
         raise ReadError(Status.UNREACHABLE, "its answer was broken or cut short") from None
 

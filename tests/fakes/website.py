@@ -44,19 +44,20 @@ def redirect(location):
 
 
 class Website:
-    """`name` is "127.0.0.1:port" and `requests` lists the paths asked for.
+    """`name` is "127.0.0.1:port". `requests` lists the paths asked for, and `headers` how.
 
     A page is HTML, a Response, or a function of the request handler that returns either, or that
     returns None having answered by itself. The path "*" stands for all others.
     """
 
     def __init__(self, pages):
-        self.pages, self.requests = pages, []
+        self.pages, self.requests, self.headers = pages, [], []
         site = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 site.requests.append(self.path)
+                site.headers.append(self.headers)
                 with suppress(ConnectionError):
                     site._answer(self)
 
@@ -83,3 +84,26 @@ class Website:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+
+
+def link(href, label):
+    return f'<a href="{href}">{label}</a> '
+
+
+def front(*links, head=""):
+    """A home page with these in its footer."""
+    top = f"<html><head><title>Teapots</title>{head}</head><h1>Teapots</h1><p>Fine teapots.</p>"
+    return f"{top}<footer>{''.join(links)}</footer></html>"
+
+
+def titled(title, body):
+    return f"<html><title>{title}</title><main><h1>{title}</h1>{body}</main></html>"
+
+
+def paths(pages):
+    """The paths at which the pages of a policy were found."""
+    return ["/" + found.page.url.split("/", 3)[3] for found in pages]
+
+
+def text(pages):
+    return " ".join(sentence.text for found in pages for sentence in found.sentences)

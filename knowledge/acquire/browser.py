@@ -1,0 +1,119 @@
+"""Run a page's scripts in Chromium. Needs the extra `browser`, and `chromium` on PATH."""
+
+import asyncio
+import os
+import shutil
+import threading
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from knowledge.acquire.page import LARGEST_PAGE, Page, check_size
+from knowledge.acquire.proxy import guarding_proxy
+from knowledge.document.formats import Format, decode
+from knowledge.errors import ReadError, Status
+
+if TYPE_CHECKING:
+    from playwright.async_api import BrowserContext, Route
+
+START_SECONDS = 20.0
+RENDER_SECONDS = 20.0
+QUIET_SECONDS = 8.0  # trackers can keep a finished page's network busy for ever
+TIMER_SECONDS = 2.0  # for a page that is still empty when its network is quiet
+FLAGS = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    # With no names and no UDP, the proxy is the only way out.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--js-flags=--max-old-space-size=256",
+)
+NO_TEXT = ("image", "media", "font")
+
+_one_at_a_time = threading.Lock()  # a browser takes more memory than the rest of the process
+
+
+def is_installed() -> bool:
+    return bool(shutil.which("chromium") and find_spec("playwright"))
+
+
+def render(page: Page, allowed: Collection[str], user_agent: str, deadline: float) -> Page:
+    """The result has no validators: a script's text can change while its page does not."""
+    from playwright.async_api import Error
+
+    if not _one_at_a_time.acquire(timeout=max(deadline - time.monotonic(), 0)):
+        raise ReadError(Status.UNREADABLE, "it needs scripts, and my browser is busy")
+    try:
+        seconds = min(RENDER_SECONDS, deadline - time.monotonic())
+        url, markup = asyncio.run(_render(page, allowed, user_agent, seconds))
+    except (Error, TimeoutError):
+        raise ReadError(Status.UNREADABLE, "its scripts did not finish in my browser") from None
+    finally:
+        _one_at_a_time.release()
+    if not url.startswith("http"):
+        raise ReadError(Status.UNREADABLE, "its scripts lead to a page that I can't fetch")
+    content = markup.encode(errors="replace")
+    check_size(len(content))
+    return Page(url.partition("#")[0], content, Format.HTML, "utf-8")
+
+
+async def _render(
+    page: Page, allowed: Collection[str], user_agent: str, seconds: float
+) -> tuple[str, str]:
+    from playwright.async_api import Error, async_playwright
+
+    async with guarding_proxy(allowed) as proxy, async_playwright() as playwright:
+        try:
+            browser = await playwright.chromium.launch(
+                executable_path=shutil.which("chromium"),
+                args=FLAGS,
+                # Playwright turns the sandbox off unless asked. Root can't start with it.
+                chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
+                # A stranger's scripts run in there, so it is given none of our tokens.
+                env={k: v for k, v in os.environ.items() if not k.startswith("FINEPRINT_")},
+                timeout=START_SECONDS * 1000,
+            )
+        except Error:
+            raise ReadError(
+                Status.UNREADABLE, "it needs scripts, and Chromium won't start"
+            ) from None
+        async with browser, asyncio.timeout(seconds):
+            context = await browser.new_context(
+                proxy={"server": proxy, "bypass": "<-loopback>"},
+                user_agent=user_agent,
+                locale="en-US",
+                accept_downloads=False,
+                service_workers="block",
+            )
+            return await _settled(context, page)
+
+
+async def _settled(context: "BrowserContext", page: Page) -> tuple[str, str]:
+    from playwright.async_api import TimeoutError as Unsettled
+
+    async def sift(route: "Route") -> None:
+        if route.request.resource_type in NO_TEXT:
+            await route.abort()
+        elif route.request.is_navigation_request() and route.request.url == page.url:
+            markup = decode(page.content, page.charset)
+            await route.fulfill(body=markup, content_type="text/html; charset=utf-8")
+        else:
+            await route.continue_()
+
+    await context.route("**/*", sift)
+    tab = await context.new_page()
+    await tab.goto(page.url, wait_until="commit")
+    with suppress(Unsettled):
+        await tab.wait_for_load_state("networkidle", timeout=QUIET_SECONDS * 1000)
+    with suppress(Unsettled):
+        filled = "() => document.body?.innerText.length > 600"
+        await tab.wait_for_function(filled, polling=100, timeout=TIMER_SECONDS * 1000)
+    whole = f"document.documentElement.outerHTML.slice(0, {LARGEST_PAGE + 1})"
+    markup = str(await tab.evaluate(whole))
+    await context.unroute_all(behavior="ignoreErrors")
+    return tab.url, markup

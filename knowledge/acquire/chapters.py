@@ -1,0 +1,111 @@
+"""Which links lead to the chapters of a policy that is split over several pages."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from knowledge.acquire.anchors import Anchor, markup_of, resolve
+from knowledge.acquire.names import (
+    OTHER_AUDIENCE,
+    OUTDATED,
+    POLICY,
+    PRIVACY,
+    TERMS,
+    is_supplement,
+    path_words,
+)
+from knowledge.acquire.owners import same_author
+from knowledge.acquire.reading import PolicyPage
+from knowledge.acquire.supplements import identity
+
+SUBJECT = re.compile(
+    r"(?i)\b(collect|shar(e|ing)\b|disclos|recipients|sell|retention|retain|how long|third.part"
+    r"|transfer|legal bas|your rights|(how|what|why|who|when)\b.*\b(we|data|information)\b"
+    r"|(your|personal|of) (data|information)\b)"
+)
+NUMBERED = re.compile(r"(?i)^\d{1,2}[.):] ?\w|\b(part|chapter|section|page) (\d{1,2}|[ivx]+|two)\b")
+SHORT_OPENING = 400  # words
+NEXT = re.compile(r"(?i)^\W*(next|continue[ds]?)\b")
+NOT_TEXT = re.compile(r"(?i)request|settings|preferences|\bform\b|do not sell|download|print|faq")
+
+
+def chapter_links(found: PolicyPage, anchors: Sequence[Anchor], is_whole: bool) -> list[str]:
+    """In the page's order. A page that `is_whole` reads as a policy without them."""
+    url = found.page.url
+    listed = _listed(url, anchors)
+    # A table of contents may point anywhere, and have chapters such as "Introduction".
+    may_be_contents = not is_whole or found.words < SHORT_OPENING
+    chapters: dict[str, str] = {}
+    for anchor in anchors:
+        label, target = anchor.label, (anchor.url or url).partition("#")[0]
+        if identity(target) == identity(url) or _is_another_document(label, target):
+            continue
+        under = _is_under(url, target)
+        in_contents = target in listed and (under or may_be_contents) and same_author(url, target)
+        if in_contents or (under and _is_chapter_title(label)):
+            chapters.setdefault(identity(target), target)
+    return list(chapters.values())
+
+
+def next_page(found: PolicyPage, anchors: Sequence[Anchor], first: str) -> str | None:
+    """The page after this one, in a policy that starts at `first`."""
+    url = found.page.url
+    declared = markup_of(found.page).css("[rel~=next][href]")
+    urls = [resolve(url, node.attributes["href"] or "") for node in declared]
+    urls += [anchor.url for anchor in anchors if NEXT.search(anchor.label)]
+    for target in filter(None, urls):
+        # Manuals and blogs have a next page too, which is another document.
+        stem, numbered = re.subn(r"\W*(page|part)?\W*\d+(\.\w+)?/?$", "", target)
+        goes_on = numbered and first.startswith(stem) and PRIVACY.search(urlsplit(stem).path)
+        if (goes_on or _is_under(first, target)) and not _is_another_document("", target):
+            return target.partition("#")[0]
+    return None
+
+
+def _is_chapter_title(label: str) -> bool:
+    return bool(SUBJECT.search(label) or NUMBERED.search(label))
+
+
+def _listed(url: str, anchors: Sequence[Anchor]) -> set[str]:
+    """The addresses in the page's tables of contents: runs of links, mostly titled as chapters."""
+    by_node = {anchor.node.mem_id: anchor for anchor in anchors}
+    titled = [x for x in anchors if _is_chapter_title(x.label) and x.href[:1] != "#" and x.in_body]
+    found = set()
+    for first in titled[:30]:
+        node = first.node
+        while node.parent and len(node.css("a")) < 2 and node.tag not in ("main", "article"):
+            node = node.parent
+        run = [by_node[x.mem_id] for x in node.css("a") if x.mem_id in by_node]
+        run = [x for x in run if x.in_body and not _is_another_document(x.label, x.url or url)]
+        count = sum(x in titled for x in run)
+        is_list = node.tag in ("ul", "ol", "nav") or all(map(_stands_alone, run))
+        if len(run) > 1 and count >= len(run) / 3 and is_list:
+            found |= {(x.url or url).partition("#")[0] for x in run}
+    return found
+
+
+def _stands_alone(anchor: Anchor) -> bool:
+    """Not part of a sentence."""
+    around = anchor.node.parent.text(deep=False) if anchor.node.parent else ""
+    return len(around.split()) < 4
+
+
+def _is_under(url: str, target: str) -> bool:
+    """Whether `target` lies in the policy's own folder."""
+    page, other = urlsplit(url), urlsplit(target)
+    folder = re.sub(r"(/index)?\.\w{3,4}$", "", page.path).rstrip("/")
+    parent = folder.rpartition("/")[0]
+    if PRIVACY.search(parent.rpartition("/")[2]) and not POLICY.search(path_words(url)):
+        folder = parent  # the page is itself the first chapter
+    if page.netloc != other.netloc or not folder:
+        return False
+    return other.path.startswith(f"{folder}/") or other.path == page.path
+
+
+def _is_another_document(label: str, url: str) -> bool:
+    name = f"{label} {path_words(url)}"
+    if any(x.search(name) for x in (OTHER_AUDIENCE, OUTDATED, NOT_TEXT)):
+        return True
+    if NUMBERED.search(label):
+        return False
+    return bool(POLICY.search(label) or TERMS.search(label) or is_supplement(label))
