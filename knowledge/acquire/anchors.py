@@ -16,6 +16,7 @@ from knowledge.document.pdf import is_pdf
 from knowledge.errors import ReadError
 
 MOST_LINKS = 3000  # the last on the page, where the footer is
+LONGEST_LABEL = 1000  # characters, with the markup's own indenting
 REFRESH = re.compile(r"""(?i)\s*(\d{1,5})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""")
 LONGEST_REFRESH = 10  # seconds; a later one is a session's timeout, not a redirect
 
@@ -117,4 +118,6 @@ def _label(node: LexborNode) -> str:
         node.attributes.get("title"),
         image and image.attributes["alt"],
     )
-    return next((label for name in names if name and (label := tidy(name).strip())), "")
+    return next(
+        (label for name in names if name and (label := tidy(name[:LONGEST_LABEL]).strip())), ""
+    )

@@ -11,6 +11,7 @@ from knowledge.acquire.names import (
     POLICY,
     PRIVACY,
     TERMS,
+    TOOL,
     is_supplement,
     path_words,
 )
@@ -23,8 +24,12 @@ SUBJECT = re.compile(
     r"|transfer|legal bas|your rights|(how|what|why|who|when)\b.*\b(we|data|information)\b"
     r"|(your|personal|of) (data|information)\b)"
 )
-NUMBERED = re.compile(r"(?i)^\d{1,2}[.):] ?\w|\b(part|chapter|section|page) (\d{1,2}|[ivx]+|two)\b")
+NUMBERED = re.compile(
+    r"(?i)^\d{1,2}([.):] ?\w|$)|\b(part|chapter|section|page) (\d{1,2}|[ivx]+|two)\b"
+)
 SHORT_OPENING = 400  # words
+LANGUAGE = re.compile(r"(?i)[a-z]{2}( [a-z]{2})?")  # the end of a translation's address
+LONGEST_CONTENTS = 100  # links
 NEXT = re.compile(r"(?i)^\W*(next|continue[ds]?)\b")
 NOT_TEXT = re.compile(r"(?i)request|settings|preferences|\bform\b|do not sell|download|print|faq")
 
@@ -42,17 +47,42 @@ def chapter_links(found: PolicyPage, anchors: Sequence[Anchor], is_whole: bool) 
             continue
         under = _is_under(url, target)
         in_contents = target in listed and (under or may_be_contents) and same_author(url, target)
-        if in_contents or (under and _is_chapter_title(label)):
+        if in_contents or (under and (_is_chapter_title(label) or not is_whole)):
             chapters.setdefault(identity(target), target)
     return list(chapters.values())
+
+
+def loose_links(found: PolicyPage) -> list[str]:
+    """Every link in the text of a short page, unless it names another kind of document.
+
+    A privacy page that is no policy lists chapters, regions or audiences under names of any kind.
+    """
+    url = found.page.url
+    targets = (
+        target.partition("#")[0]
+        for sentence in (found.sentences if found.words < SHORT_OPENING else ())
+        for label, href in sentence.links
+        if (target := resolve(url, href))
+        and urlsplit(target).path.strip("/")
+        and identity(target) != identity(url)
+        and same_author(url, target)
+        and not (
+            _is_another_document(label, target) or TOOL.search(f"{label} {path_words(target)}")
+        )
+    )
+    return list(dict.fromkeys(targets))
 
 
 def next_page(found: PolicyPage, anchors: Sequence[Anchor], first: str) -> str | None:
     """The page after this one, in a policy that starts at `first`."""
     url = found.page.url
     declared = markup_of(found.page).css("[rel~=next][href]")
+    labelled = [x for x in anchors if NEXT.search(x.label)]
+    for anchor in labelled:
+        if NUMBERED.search(anchor.label) and anchor.url and same_author(url, anchor.url):
+            return anchor.url.partition("#")[0]
     urls = [resolve(url, node.attributes["href"] or "") for node in declared]
-    urls += [anchor.url for anchor in anchors if NEXT.search(anchor.label)]
+    urls += [anchor.url for anchor in labelled]
     for target in filter(None, urls):
         # Manuals and blogs have a next page too, which is another document.
         stem, numbered = re.subn(r"\W*(page|part)?\W*\d+(\.\w+)?/?$", "", target)
@@ -75,9 +105,11 @@ def _listed(url: str, anchors: Sequence[Anchor]) -> set[str]:
         node = first.node
         while node.parent and len(node.css("a")) < 2 and node.tag not in ("main", "article"):
             node = node.parent
+        if len(node.css("a")) > LONGEST_CONTENTS:
+            continue
         run = [by_node[x.mem_id] for x in node.css("a") if x.mem_id in by_node]
         run = [x for x in run if x.in_body and not _is_another_document(x.label, x.url or url)]
-        count = sum(x in titled for x in run)
+        count = sum(_is_chapter_title(x.label) for x in run)
         is_list = node.tag in ("ul", "ol", "nav") or all(map(_stands_alone, run))
         if len(run) > 1 and count >= len(run) / 3 and is_list:
             found |= {(x.url or url).partition("#")[0] for x in run}
@@ -108,4 +140,6 @@ def _is_another_document(label: str, url: str) -> bool:
         return True
     if NUMBERED.search(label):
         return False
+    if LANGUAGE.fullmatch(path_words(url)) and not SUBJECT.search(label):
+        return True
     return bool(POLICY.search(label) or TERMS.search(label) or is_supplement(label))

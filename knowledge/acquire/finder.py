@@ -10,7 +10,7 @@ from knowledge.acquire.anchors import anchors_of, english_version, has_scripts, 
 from knowledge.acquire.app_stores import app_policy_link, is_listing
 from knowledge.acquire.fetch import Visit
 from knowledge.acquire.links import Lead, named_links
-from knowledge.acquire.names import LEGAL, PRIVACY, TERMS, US_STATE
+from knowledge.acquire.names import LEGAL, POLICY, PRIVACY, TERMS, US_STATE
 from knowledge.acquire.page import Page
 from knowledge.acquire.reading import PolicyPage
 from knowledge.acquire.search import Search
@@ -18,6 +18,7 @@ from knowledge.acquire.sitemap import sitemap_links
 from knowledge.acquire.sites import is_ip, registered_domain
 from knowledge.acquire.supplements import footer_supplements
 from knowledge.acquire.transport import NoConnection, TooSlow
+from knowledge.document.sentences import Kind
 from knowledge.errors import ReadError, Status
 
 __all__ = ["PolicyPage", "find_policy", "read_policy_at"]
@@ -78,7 +79,9 @@ def _attempts(
     if search.is_stuck:  # the policy is known but can't be read, so any other would be wrong
         return
     terms = named_links(anchors, origin, TERMS)[:2] or [_guess(origin, "/terms").url]
-    yield from map(search.look_through, [*named_links(anchors, origin, SIGN_UP)[:2], *terms])
+    sign_up = named_links(anchors, origin, SIGN_UP)[:2] or [_guess(origin, "/signup").url]
+    hubs = hubs or [_guess(origin, "/legal").url]
+    yield from map(search.look_through, [*hubs, *sign_up, *terms])
     for url in sitemap_links(origin, visit):
         yield search.attempt(Lead(url))
     yield from map(search.look_through, named_links(anchors, origin, ABOUT)[:2])
@@ -86,6 +89,8 @@ def _attempts(
         yield _after_scripts(search, home, visit)
     us_notices = map(Lead, footer_supplements(origin, anchors, US_STATE)[:1])
     stand_ins = [Lead(url, guessed=True) for url in [*terms, *search.terms, *hubs]]
+    if home and _holds_its_policy(home):
+        stand_ins.insert(0, Lead(home.url, guessed=True))
     for lead in [*us_notices, *stand_ins]:
         yield None if search.is_stuck else search.attempt(lead)
     if home and _is_foreign(home):
@@ -94,6 +99,13 @@ def _attempts(
 
 def _guess(origin: str, path: str) -> Lead:
     return Lead(str(httpx.URL(origin).join(path)), guessed=True)
+
+
+def _holds_its_policy(home: Page) -> bool:
+    """As on a site of one page, or on a host that serves nothing but the policy."""
+    return any(
+        x.kind is Kind.HEADING and POLICY.search(x.text) for x in PolicyPage.stored(home).sentences
+    )
 
 
 def _is_foreign(home: Page) -> bool:
@@ -126,7 +138,7 @@ def _home_page(site: str, visit: Visit) -> tuple[str, Page | ReadError]:
     for url in (f"{scheme}://{host}/" for scheme in ("https", "http") for host in hosts):
         try:
             home = visit.fetch(url)
-            fault = PolicyPage.stored(home).fault()
+            found = PolicyPage.stored(home)
         except NoConnection as error:
             silent.append(error)
         except TooSlow:
@@ -134,6 +146,9 @@ def _home_page(site: str, visit: Visit) -> tuple[str, Page | ReadError]:
         except ReadError as error:
             return url, error
         else:
+            fault, stand_in = found.fault(), found.stands_in()
+            if stand_in and stand_in.status is Status.UNREACHABLE:
+                return home.url, stand_in
             if fault and fault.status is Status.BLOCKED and not _links_to_itself(home):
                 return home.url, fault
             return home.url, home

@@ -23,8 +23,10 @@ from knowledge.acquire.supplements import VAGUE, identity, supplement_links
 __all__ = ["resolve", "same_owner", "supplement_links"]
 
 FULL_TEXT = re.compile(
-    r"(?i)\b(full|complete|entire|detailed) (\w+ ){0,2}(policy|notice|statement|version|text)"
+    r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"
+    r"(policy|notice|statement|version|text)"
 )
+MOST_WEIGHED = 60  # links on privacy, on one page
 LONGEST_NAME = 7  # words; a longer text is a headline
 # What is left of a link's text without these says whose policy it is, or for what.
 GENERIC = re.compile(
@@ -49,10 +51,11 @@ class Lead:
 def policy_links(anchors: Iterable[Anchor], url: str, owner: Owner) -> list[Lead]:
     """The leads among the links of the page at `url`, likeliest first."""
     ranked = []
-    for place, anchor in enumerate(anchors):
+    on_privacy = [
+        x for x in anchors if PRIVACY.search(f"{x.label} {x.href}") or PERSONAL_DATA.search(x.label)
+    ]
+    for place, anchor in enumerate(on_privacy[-MOST_WEIGHED:]):
         label = anchor.label
-        if not (PRIVACY.search(f"{label} {anchor.href}") or PERSONAL_DATA.search(label)):
-            continue
         target = (anchor.url or url).partition("#")[0]
         if identity(target) == identity(url) or _is_another_document(label, target, owner):
             continue
@@ -109,6 +112,13 @@ def onward_links(
         and same_author(url, target)
         and not re.search(r"(?i)cookie|terms", f"{label} {path_words(target)}")
     ]
+    if not is_whole:  # a notice for applicants may say where customers should go
+        leads += [
+            Lead(target, plain=False)
+            for _, target, text in said
+            if re.search(r"(?i)\b(customer|user)s?\b.*\b(policy|notice)", text)
+            and same_author(url, target)
+        ]
     if is_whole and POLICY.search(found.name):
         return leads
     own = [x for x in anchors if PRIVACY.search(f"{x.label} {x.href}") and x.in_body]

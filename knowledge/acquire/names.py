@@ -20,7 +20,10 @@ OTHER_AUDIENCE = re.compile(
     r"(?i)applicant|candidate|career|recruit|employ(ee|ment)|\bstaff|\bjobs?\b|workforce|workplace"
     r"|\bhr\b|supplier|vendor|investor|shareholder|contractor"
 )
-OUTDATED = re.compile(r"(?i)archive|\b(previous|prior|earlier|old(er)?|past|former|superseded)\b")
+OUTDATED = re.compile(
+    r"(?i)\b(archived|superseded|(policy|notice|privacy) archives?|archives?$"
+    r"|(previous|prior|earlier|old(er)?|past|former) (version|edition|privacy|polic|notice))"
+)
 ARTICLE = re.compile(r"(?i)/(blogs?|news|posts?|press|tags?|category|products?|forums?)/")
 TOOL = re.compile(
     r"(?i)choices|settings|pref(erence)?s|request|do not sell|opt ?out|\bform\b|portal|metrics"

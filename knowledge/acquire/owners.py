@@ -96,7 +96,7 @@ def _around(anchor: Anchor) -> str:
     if len(text) > NEARBY:
         return ""
     for other in node.css("a"):  # a link to a page on Facebook doesn't make this one Facebook's
-        if other != anchor.node and len(label := tidy(other.text()).strip()) > 3:
+        if other.mem_id != anchor.node.mem_id and len(label := tidy(other.text()).strip()) > 3:
             text = text.replace(label, " ", 1) if label not in anchor.label else text
     return f"{tidy(text)} {node.attributes.get('class') or ''}"
 

@@ -21,7 +21,6 @@ MOST_SUPPLEMENTS = 8
 STANDS_ALONE = 800  # words; a shorter page is no policy without its chapters
 FEWEST_WORDS = 40  # in a part whose scripts might load more
 SELLING = re.compile(r"(?i)\b(sell|sold|sale)")
-NOT_FOUND = re.compile(r"(?i)not found|\b404\b|(can.?t|cannot|couldn.t) (be )?f[io]u?nd")
 
 
 def with_chapters(
@@ -90,6 +89,8 @@ def with_supplements(
 def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
     """A part need not read like a whole policy, so the link to it is taken at its word."""
     part = PolicyPage.stored(visit.fetch(url))
+    if error := part.stands_in():
+        raise error
     fault = part.fault()
     if fault and fault.status is Status.UNSUPPORTED_LANGUAGE:
         part = in_english(part, visit)
@@ -102,7 +103,7 @@ def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
     if fault and fault.status not in (Status.NO_POLICY, Status.UNREADABLE):
         raise fault
     is_home = home and (part.page.url == home.url or part.page.content == home.content)
-    if is_home or NOT_FOUND.search(f"{part.title} {part.name}"):
+    if is_home:
         raise ReadError(Status.NO_POLICY, "there is no such page")
     if not any(x.kind is not Kind.HEADING and len(x.text.split()) > 3 for x in part.sentences):
         raise ReadError(Status.UNREADABLE, "it has almost no text")

@@ -10,9 +10,22 @@ from knowledge.acquire.page import Page
 from knowledge.acquire.terms import privacy_part
 from knowledge.document.screening import screen, word_count
 from knowledge.document.sentences import Kind, Sentence, sentences_of
-from knowledge.errors import ReadError
+from knowledge.errors import ReadError, Status
 
 SHELL = 150  # words; a page that waits for its scripts has fewer
+STAND_INS = (
+    (
+        r"not found|\b404\b|(can.?t|cannot|couldn.t) (be )?f[io]u?nd",
+        Status.NO_POLICY,
+        "there is no such page",
+    ),
+    (
+        r"(for|under|scheduled) maintenance|(service|temporarily) unavailable|server error",
+        Status.UNREACHABLE,
+        "it says that it is down",
+    ),
+    (r"^(sign|log)[ -]?in\b", Status.BLOCKED, "it asks me to sign in"),
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +77,13 @@ class PolicyPage:
             screen(self.title, self.sentences)
         except ReadError as error:
             return error
+        return None
+
+    def stands_in(self) -> ReadError | None:
+        """What a short page says in place of the one asked for, though its status is 200."""
+        for pattern, status, cause in STAND_INS:
+            if self.words < SHELL and re.search(pattern, f"{self.title} {self.name}", re.I):
+                return ReadError(status, cause)
         return None
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from knowledge.acquire.anchors import Anchor, anchors_of, has_scripts
-from knowledge.acquire.chapters import chapter_links
+from knowledge.acquire.chapters import chapter_links, loose_links
 from knowledge.acquire.fetch import Visit
 from knowledge.acquire.links import Lead, named_links, onward_links, policy_links
-from knowledge.acquire.names import PRIVACY, TERMS, is_supplement
+from knowledge.acquire.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
 from knowledge.acquire.owners import Owner, same_author
 from knowledge.acquire.page import Page
 from knowledge.acquire.parts import STANDS_ALONE, with_chapters, with_supplements
@@ -99,6 +99,10 @@ class Search:
         chapters = [] if misfit else chapter_links(found, anchors, is_whole=not fault)
         if chapters:  # one chapter reads like a policy too, and a breadcrumb leads away from it
             onward = [x for x in onward if x.plain and not found.page.url.startswith(x.url)]
+        elif fault and not misfit and not onward:
+            chapters = loose_links(found)
+            if len(chapters) == 1:  # it has moved
+                chapters, onward = [], [Lead(x, plain=False) for x in chapters if depth < DEEPEST]
         for other in [x for x in onward if x.url not in chapters][:MOST_LINKS]:
             self._footers += anchors if fault and not self._given else []
             try:
@@ -114,6 +118,7 @@ class Search:
             raise fault
         pages = with_chapters(found, chapters, self._visit, self._home)
         if fault:
+            pages[1:] = [x for x in pages[1:] if not self._owner.is_for_others(x.name)]
             screen(found.title, [x for page in pages for x in page.sentences])
         own = self._home and same_author(self._home.url, found.page.url)
         footers = [*self._footers, *(anchors if own else [])]
@@ -132,12 +137,14 @@ class Search:
         routed = is_home and found.is_shell and not (lead.guessed and anchors_of(page))
         if not named and not routed and (lead.guessed or is_home):
             raise ReadError(Status.NO_POLICY, "there is no such page")
+        if error := found.stands_in():
+            raise error
         if fault.status is Status.UNSUPPORTED_LANGUAGE:
             found = in_english(found, self._visit)
         elif found.is_shell or (named and self._visit.can_render and has_scripts(page)):
             anchors = anchors_of(page)
             is_hub = any(x.plain for x in self._onward(found, anchors, is_whole=False))
-            if not is_hub and not chapter_links(found, anchors, is_whole=False):
+            if not is_hub and len(chapter_links(found, anchors, is_whole=False)) < 2:
                 found = after_scripts(found, self._visit)
         return found, found.fault()
 
@@ -147,7 +154,7 @@ class Search:
 
     def _is_on_privacy(self, found: PolicyPage, lead: Lead) -> bool:
         linked = lead.plain and not lead.guessed and not self._given
-        return linked or bool(PRIVACY.search(found.name))
+        return linked or bool(PRIVACY.search(found.name) or LEGAL.search(found.name))
 
     def _misfit(self, found: PolicyPage, lead: Lead, is_whole: bool) -> ReadError | None:
         """Why a page is not the policy for this site's users, however much it reads like one."""
@@ -155,6 +162,8 @@ class Search:
             return None
         if self._owner.is_for_others(found.name) or (is_supplement(found.name) and not lead.plain):
             return ReadError(Status.NO_POLICY, "it is not the policy for the site's users")
+        if OUTDATED.search(found.name):
+            return ReadError(Status.NO_POLICY, "it is an old edition")
         if is_whole and self._home and not self._owner.is_named_in(lead.url, found.sentences):
             return ReadError(Status.NO_POLICY, "it is another company's policy")
         return None

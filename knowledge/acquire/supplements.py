@@ -1,4 +1,4 @@
-"""Which links lead to a policy's notices for US states, on cookies and for children."""
+"""Which links lead to a policy's notices for US states, on sharing, on cookies and for children."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,13 @@ from knowledge.acquire.owners import same_author
 from knowledge.acquire.sites import site_of
 from knowledge.document.sentences import Sentence
 
-KINDS = (US_STATE, COOKIES, CHILDREN)  # most wanted first: US notices admit what others omit
+SHARING = re.compile(r"(?i)\b(how|who|when|why)\b.{0,15}\bwe (share|sell|disclose)")
+KINDS = (
+    US_STATE,
+    SHARING,
+    COOKIES,
+    CHILDREN,
+)  # most wanted first: US notices admit what others omit
 DOCUMENT = re.compile(
     r"(?i)privac|polic|notice|statement|supplement|addend|disclos|rights|resident"
 )
@@ -65,11 +71,11 @@ def _of_kind(
         if any(x.search(name) for x in (TOOL, OTHER_AUDIENCE, OUTDATED)):
             continue
         if kind.search(name):
-            wanted = kind is not CHILDREN or DOCUMENT.search(name)
+            wanted = kind is not CHILDREN or bool(DOCUMENT.search(name))
         else:  # "California residents can read more here"
-            unnamed = VAGUE.search(label) or re.search(r"(?i)supplement|addendum", label)
+            unnamed = VAGUE.search(label) or re.search(r"(?i)supplement|addendum|additional", label)
             about = kind is US_STATE and kind.search(sentence)
-            wanted = unnamed and about and DOCUMENT.search(f"{name} {sentence}")
+            wanted = bool(unnamed and about and DOCUMENT.search(f"{name} {sentence}"))
         is_portal = not urlsplit(target).path.strip("/")
         if wanted and not is_portal and same_author(url, target):
             target = target.rstrip(".")  # a full stop that an editor took into the link

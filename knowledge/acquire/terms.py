@@ -9,7 +9,7 @@ from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.document.tree import Block, Document, Section, text_of
 
 ON_DATA = re.compile(
-    r"(?i)\b(data|information|privacy|cookies?|collect\w*|details|customer lists?)\b"
+    r"(?i)\b(data|information|privacy|cookies?|collect\w*|details|lists|records|address(es)?|histor\w+)\b"
 )
 LONG_PART = 300  # words
 

@@ -103,6 +103,22 @@ ROUTES = {
     "a link named for California too": {
         "/": front(link("/p", "Privacy Policy/Your California Privacy Rights"))
     },
+    "a notice that it has moved": {
+        "/": front(link("/m", "Privacy")),
+        "/m": titled("Privacy", f"<p>This page now lives {link('/p', 'here')}</p>"),
+    },
+    "an old edition": {
+        "/": front(link("/o", "Privacy")),
+        "/o": titled("Privacy policy (archived)", link("/p", "Current policy") + ROUTINE * 2),
+    },
+    "a pointer for customers": {
+        "/": front(link("/a", "Privacy")),
+        "/a": titled("Staff privacy notice", f"<p>Customers have {link('/p', 'a notice')}</p>"),
+    },
+    "an unlinked legal hub": {"/": front(), "/legal": titled("Legal", POLICY_LINK)},
+    "a job board's link": {
+        "/": f"<title>Teapot jobs</title>{link('/p', 'Candidate privacy notice')}"
+    },
     "only a US notice": {"/": front(link("/p", "US Privacy Notice"))},
 }
 
@@ -137,6 +153,10 @@ def test_reads_the_privacy_part_of_the_terms(find):
     assert "sell your data to brokers" in text([found])
     assert "resell" not in text([found])
     assert PolicyPage.stored(found.page).sentences == found.sentences
+
+
+def test_a_home_page_may_be_the_policy(find):
+    assert paths(find({"/": policy()})) == ["/"]
 
 
 FAILURES = {
@@ -182,6 +202,11 @@ FAILURES = {
     "a policy that is down": (
         Status.UNREACHABLE,
         {"/": front(POLICY_LINK), "/p": Response(status=502)},
+    ),
+    "a maintenance page": (Status.UNREACHABLE, {"*": titled("Down for maintenance", "")}),
+    "a policy behind a password": (
+        Status.BLOCKED,
+        {"/": front(POLICY_LINK), "/p": redirect("/in"), "/in": titled("Sign in", "<input>")},
     ),
     "a foreign policy": (Status.UNSUPPORTED_LANGUAGE, {"/": front(POLICY_LINK), "/p": DUTCH}),
     "a foreign site": (Status.UNSUPPORTED_LANGUAGE, {"/": '<html lang="hu"><p>Teáskannák</p>'}),

@@ -58,6 +58,18 @@ def test_half_a_policy_is_a_failure(failure, chapter, status):
     assert (error.status, "/privacy/b" in error.cause) == (status, True)
 
 
+def test_a_list_of_audiences_gives_all_that_are_for_users(find):
+    index = contents(("/n/1", "Europe"), ("/n/2", "Work with us"), ("/n/3", "Elsewhere"))
+    site = {
+        "/": HOME,
+        "/privacy": titled("Privacy", index),
+        "/n/1": policy(),
+        "/n/2": titled("Applicant privacy notice", ROUTINE + "<p>We keep your CV.</p>"),
+        "/n/3": policy(SALE),
+    }
+    assert paths(find(site)) == ["/privacy", "/n/1", "/n/3"]
+
+
 def test_too_many_chapters_are_refused(failure, monkeypatch):
     monkeypatch.setattr(parts, "MOST_CHAPTERS", 1)
     assert failure(split_site()).status is Status.REFUSED
