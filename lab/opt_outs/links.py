@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from knowledge.analysis.opt_outs.addresses import identity
-from knowledge.analysis.opt_outs.candidates import Candidate, candidates_in
+from knowledge.analysis.opt_outs.candidates import Candidate, candidates_in, opener
 from knowledge.analysis.opt_outs.finding import examples_of, find_opt_outs
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
@@ -18,7 +18,7 @@ from lab.corpora import ROOT, Policy, content, key, policies, rows, table
 from lab.fitting import fit_exclusive, fit_multi_label
 from lab.vectors import encode
 
-C = 10.0
+C = 5.0
 WRITTEN_BASE = "https://shop.example/privacy"
 STUDIED = (
     9  # the first policies of optout.jsonl, read to learn its conventions; the rest are unseen
@@ -43,8 +43,8 @@ def candidate_key(candidate: Candidate, sentences: Sequence[Sentence]) -> str:
 
 
 def vectors_for(candidates: Sequence[Candidate], sentences: Sequence[Sentence]) -> Vectors:
-    """Only the candidates' rows are ever read, so only they are encoded."""
-    numbers = [candidate.number for candidate in candidates]
+    """Only the rows of candidates and their openers are ever read, so only they are encoded."""
+    numbers = [n for x in candidates for n in (x.number, opener(sentences, x.number, x.address))]
     vectors = np.zeros((len(sentences), DIMENSIONS), np.float32)
     vectors[numbers] = encode([sentences[number].text for number in numbers])
     return vectors

@@ -69,11 +69,39 @@ def test_each_kind_of_choice(find, text, url, party, purpose):
         "Even if you opt out, we will still send you receipts.",
         "We do not respond to Global Privacy Control signals.",
         "For more about how we use cookies, see our [Cookie Policy](/cookies).",
+        "See our [Cookie Policy](/cookies) for the cookies that we use and your choices.",
         "Questions about this policy go to privacy@kettle.example.",
     ],
 )
 def test_what_is_no_choice(find, text):
     assert find(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "To learn how to opt out of advertising cookies, read our [Cookie Statement](/there).",
+        "If you don't like our promotional emails, just switch them off [on this page](/there).",
+        "Ask us to stop sending you marketing by using our [contact page](/there).",
+        "You may opt out of targeted ads any time. For more information, see [our help](/there).",
+    ],
+)
+def test_any_address_counts_if_it_is_offered_for_stopping(find, text):
+    assert [x.url for x in find(text) if x.url] == ["https://kettle.example/there"]
+
+
+def test_every_link_in_a_run_leans_on_the_sentence_that_opens_it(find):
+    urls = [f"https://{name}.example/a" for name in ("kettle", "teapot", "saucer")]
+    opening = "You can opt out of the sale of your personal information on each of our sites."
+    found = find("\n\n".join([opening, *(f"Shop {n}: {url}." for n, url in enumerate(urls))]))
+    assert {x.url for x in found if x.url} == set(urls)
+
+
+def test_a_list_of_vendors_beside_a_choice_is_no_choice(find):
+    names = ("Brightly", "Clickr", "Funnelo", "Metrica", "Tagster")
+    vendors = ", ".join(f"[{x}](https://{x.lower()}.example/privacy-policy)" for x in names)
+    found = find(f"{SALE.format('/no-sale')} The cookies on our site come from {vendors}.")
+    assert [x.url for x in found] == ["https://kettle.example/no-sale"]
 
 
 def test_links_come_first_and_each_address_once(find):

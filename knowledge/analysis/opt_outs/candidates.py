@@ -13,15 +13,17 @@ from knowledge.document.sentences import Kind, Sentence
 # These two are matched against lower-case text.
 STOPPING = re.compile(
     r"\b(?:opt(?:s|ed|ing)?\b|optout|unsubscri|do.?not.?(?:sell|share)|privacy choices|preferences"
-    r"|settings?\b|disabl|turn(?:ing)? (?:\w+ )?off|block|reject|refuse|stop\b|global privacy"
-    r"|gpc\b|no longer|(?:not|don.t) (?:want|wish)|removed? from)"
+    r"|settings?\b|disabl|(?:turn|switch)\w* (?:\w+ ){0,3}off|block|reject|refuse|stop\b"
+    r"|global privacy|gpc\b|no longer|(?:not|don.t) (?:want|wish)|removed? from)"
 )
 CHOOSING = re.compile(
     r"choice|preference|setting|opt.?out|unsubscri|donotsell|aboutads|networkadvertising|cookie"
     r"|\b(?:withdraw|object|manag|control|prevent|limit|deactivat|adjust|decline|remov|prefer"
-    r"|revoke|direct marketing)"
+    r"|revoke|direct marketing|exclude|choose not)"
 )
 SHORT = 70  # with fewer characters than this beside its link, a sentence leans on the one before
+BARE = 35  # and with fewer than this, it is only an entry in a list of links
+LONGEST_RUN = 12
 STAND_IN = "https://site.invalid/"  # tells a relative link from a script when the base is unknown
 
 
@@ -60,10 +62,23 @@ def candidates_in(sentences: Sequence[Sentence], base: str) -> list[Candidate]:
 
 
 def introduction(sentences: Sequence[Sentence], number: int, address: Address | None) -> str:
-    """The lead-in, or for a link that stands nearly alone, the sentence that it follows."""
-    sentence = sentences[number]
-    alone = address and len(sentence.text) - len(address.label) < SHORT
-    return sentence.lead_in or (sentences[number - 1].text if alone and number else "")
+    """The lead-in, or else the sentence that the link leans on."""
+    first = opener(sentences, number, address)
+    return sentences[number].lead_in or (sentences[first].text if first < number else "")
+
+
+def opener(sentences: Sequence[Sentence], number: int, address: Address | None) -> int:
+    """For a link that stands nearly alone, the sentence before its run of links. Else `number`."""
+    if address and _beside(sentences[number], [address]) < SHORT:
+        for earlier in reversed(range(max(number - LONGEST_RUN, 0), number)):
+            addresses = addresses_in(sentences[earlier])
+            if not addresses or _beside(sentences[earlier], addresses) >= BARE:
+                return earlier
+    return number
+
+
+def _beside(sentence: Sentence, addresses: Sequence[Address]) -> int:
+    return len(sentence.text) - sum(len(address.label) for address in addresses)
 
 
 def _host(url: str) -> str:

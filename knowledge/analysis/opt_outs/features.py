@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knowledge.analysis.opt_outs.addresses import Address, identity
-from knowledge.analysis.opt_outs.candidates import Candidate, introduction
+from knowledge.analysis.opt_outs.addresses import Address, addresses_in, identity
+from knowledge.analysis.opt_outs.candidates import Candidate, introduction, opener
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
-from knowledge.models.linear import Example
+from knowledge.models.linear import Example, Floats
 from knowledge.models.terms import ngrams, tokens
 
 SPELT_OUT = re.compile(r"(?:https?://|www\.)\S+")
@@ -18,10 +18,28 @@ CUES = tuple(
     re.compile(cue)
     for cue in (r"opt.?out|unsubscr", r"http|www\.|@|\bhere\b|\blink|contact", "browser")
 )
+# A choice pairs an act with a purpose, which no sum of single words can see.
+ACTS = (
+    r"opt(?:ing)?.?out|unsubscr|do.?not.?sell",
+    r"\b(?:stop|disabl|block|reject|refus|declin|prevent|limit|withdraw|object|off\b|no longer"
+    r"|(?:not|don.t) (?:to|want|wish))",
+    r"choice|preference|setting|control|manag|adjust",
+)
+TOPICS = (
+    r"market|promot|newsletter|communications|e-?mails|notifications|mailing|offers",
+    r"\bads?\b|adverti|targeted|\bsale|\bsell|analytics|measurement",
+    r"cookie|tracking",
+    r"access|delet|eras|correct|appeal|question|complain|arbitra|visib",  # other rights
+    r"polic|notice|statement|practices|principles|terms|\blaw",  # reading matter
+)
+THEMES = tuple(map(re.compile, ACTS + TOPICS))
+CROWD = 5  # so many links in one sentence are usually a list of names
 WORDS_BEFORE, WORDS_AFTER = 10, 5
 LONGEST_ADDRESS = 90  # beyond this come ids and tracking codes
 BAGS = 7  # for a link; a sentence with none has only the first three
 FLAG = 0.5  # a yes-or-no feature's size, beside bags of unit length
+THEME = 0.3  # smaller, because there are many of them
+MEANING = 2.0  # the length of the sentence's vector
 
 
 def _words(text: str) -> list[str]:
@@ -34,7 +52,7 @@ def sentence_example(text: str, vector: Vectors) -> Example:
 
 
 def example(
-    candidate: Candidate, sentences: Sequence[Sentence], vector: Vectors, offer: float
+    candidate: Candidate, sentences: Sequence[Sentence], vectors: Vectors, offer: float
 ) -> Example:
     """`offer` is the chance that the sentence, read alone, offers an opt-out."""
     number, address = candidate.number, candidate.address
@@ -48,9 +66,21 @@ def example(
     if address:
         bags += _link_bags(sentence.text, address, candidate.own)
     mail = (candidate.url or "").startswith("mailto:")
-    act = [bool(CUES[0].search(" ".join(bag))) for bag in bags] + [False] * (BAGS - len(bags))
-    flags = np.array([address is not None, candidate.own, mail, 2 * offer, *act], np.float32)
-    return Example(bags, np.concatenate([vector, FLAG * flags]))
+    links = len(addresses_in(sentence)) if address else 0
+    flags = np.array([links > 0, links > 1, links >= CROWD, candidate.own, mail, 2 * offer])
+    # "For more information, see here" means whatever the sentence before it means.
+    vector = vectors[number] + vectors[opener(sentences, number, address)]
+    numbers = [MEANING * vector / np.linalg.norm(vector), FLAG * flags, THEME * _themes(bags)]
+    return Example(bags, np.concatenate(numbers, dtype=np.float32))
+
+
+def _themes(bags: list[list[str]]) -> Floats:
+    """The themes of each bag, then each pair of act and topic in the sentence or its lead-in."""
+    found = np.zeros((BAGS, len(THEMES)), np.float32)
+    for row, text in enumerate(map(" ".join, bags)):
+        found[row] = [bool(theme.search(text)) for theme in THEMES]
+    acts, topics = np.split(found[:2].max(0), [len(ACTS)])
+    return np.append(found, np.outer(acts, topics))
 
 
 def _link_bags(text: str, address: Address, own: bool) -> list[list[str]]:

@@ -10,8 +10,7 @@ from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, shipped
 
-LIKELY = 0.5
-POSSIBLE_LINK = 0.25  # the best F1 in cross-validation, with figures averaged by policy
+LIKELY = 0.5  # for links, also the best F1 in cross-validation, with figures averaged by policy
 
 
 def find_opt_outs(sentences: Sequence[Sentence], vectors: Vectors, base: str) -> list[OptOut]:
@@ -22,10 +21,10 @@ def find_opt_outs(sentences: Sequence[Sentence], vectors: Vectors, base: str) ->
     for candidate, seen in zip(candidates, examples, strict=True):
         model = shipped("opt_out_link" if candidate.address else "opt_out_instruction")
         probability = float(model.probabilities([seen])[0, 0])
-        if probability >= (POSSIBLE_LINK if candidate.address else LIKELY):
+        if probability >= LIKELY:
             found.append((candidate, seen, probability))
-    # A likely link can be followed at once, so it beats any instruction.
-    found.sort(key=lambda x: (x[0].url is None or x[2] < LIKELY, -x[2]))
+    # A link can be followed at once, so it beats any instruction.
+    found.sort(key=lambda x: (x[0].url is None, -x[2]))
     best: dict[str, OptOut] = {}
     for candidate, seen, probability in found:
         sentence = sentences[candidate.number]
@@ -49,7 +48,7 @@ def examples_of(
     numbers = sorted({candidate.number for candidate in candidates})
     alone = [sentence_example(sentences[number].text, vectors[number]) for number in numbers]
     offers = dict(zip(numbers, shipped("opt_out_sentence").probabilities(alone)[:, 0], strict=True))
-    return [example(x, sentences, vectors[x.number], offers[x.number]) for x in candidates]
+    return [example(x, sentences, vectors, offers[x.number]) for x in candidates]
 
 
 def _label(candidate: Candidate, sentence: Sentence) -> str:
