@@ -10,7 +10,8 @@ from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, shipped
 
-LIKELY = 0.5  # for links, also the best F1 in cross-validation, with figures averaged by policy
+LIKELY = 0.5
+POSSIBLE_LINK = 0.4  # costs as much precision as it gains recall, and a lost link is worse
 
 
 def find_opt_outs(sentences: Sequence[Sentence], vectors: Vectors, base: str) -> list[OptOut]:
@@ -21,7 +22,7 @@ def find_opt_outs(sentences: Sequence[Sentence], vectors: Vectors, base: str) ->
     for candidate, seen in zip(candidates, examples, strict=True):
         model = shipped("opt_out_link" if candidate.address else "opt_out_instruction")
         probability = float(model.probabilities([seen])[0, 0])
-        if probability >= LIKELY:
+        if probability >= (POSSIBLE_LINK if candidate.address else LIKELY):
             found.append((candidate, seen, probability))
     # A link can be followed at once, so it beats any instruction.
     found.sort(key=lambda x: (x[0].url is None, -x[2]))
