@@ -17,6 +17,7 @@ from knowledge.errors import ReadError, Status
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Route
+    from playwright.async_api import Page as Tab
 
 START_SECONDS = 20.0
 RENDER_SECONDS = 20.0
@@ -33,6 +34,7 @@ FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--js-flags=--max-old-space-size=256",
 )
+MOST_INFLATED = 50_000_000  # bytes, for all that a page loads
 NO_TEXT = ("image", "media", "font")
 
 _one_at_a_time = threading.Lock()  # a browser takes more memory than the rest of the process
@@ -107,6 +109,7 @@ async def _settled(context: "BrowserContext", page: Page) -> tuple[str, str]:
 
     await context.route("**/*", sift)
     tab = await context.new_page()
+    await _bound_inflation(context, tab)
     await tab.goto(page.url, wait_until="commit")
     with suppress(Unsettled):
         await tab.wait_for_load_state("networkidle", timeout=QUIET_SECONDS * 1000)
@@ -117,3 +120,18 @@ async def _settled(context: "BrowserContext", page: Page) -> tuple[str, str]:
     markup = str(await tab.evaluate(whole))
     await context.unroute_all(behavior="ignoreErrors")
     return tab.url, markup
+
+
+async def _bound_inflation(context: "BrowserContext", tab: "Tab") -> None:
+    """The proxy counts bytes as they are sent, so it can't see a compression bomb."""
+    inflated = 0
+
+    async def count(event: dict[str, int]) -> None:
+        nonlocal inflated
+        inflated += event["dataLength"]
+        if inflated - event["dataLength"] <= MOST_INFLATED < inflated:
+            await tab.close()
+
+    session = await context.new_cdp_session(tab)
+    session.on("Network.dataReceived", count)
+    await session.send("Network.enable")

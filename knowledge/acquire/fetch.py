@@ -141,7 +141,10 @@ class Visit:
     def _follow(self, address: str, obey_robots: bool) -> Page:
         try:
             url = httpx.URL(address)
-            for _ in range(MOST_REDIRECTS + 1):
+            seen: list[httpx.URL] = []
+            # An address may come twice, since some sites set a cookie and send us back.
+            while len(seen) <= MOST_REDIRECTS and seen.count(url) < 2:
+                seen.append(url)
                 vet_url(url, self._fetcher.allowed_hosts)
                 url = url.copy_with(fragment=None, username=None, password=None)
                 response, body = self._get(url, self._crawl_delay(url) if obey_robots else 0)

@@ -75,8 +75,9 @@ def _attempts(
     if home and is_app:
         yield _after_scripts(search, home, visit)
     for path in USUAL_PATHS[: 2 if is_app else None]:  # each costs an app a run of the browser
-        yield search.attempt(_guess(origin, path))
-    if search.is_stuck:  # the policy is known but can't be read, so any other would be wrong
+        yield None if search.is_failing else search.attempt(_guess(origin, path))
+    # Where the policy is known but can't be read, any other page would be the wrong one.
+    if search.is_stuck or (search.is_failing and not home):
         return
     terms = named_links(anchors, origin, TERMS)[:2] or [_guess(origin, "/terms").url]
     sign_up = named_links(anchors, origin, SIGN_UP)[:2] or [_guess(origin, "/signup").url]

@@ -18,6 +18,7 @@ from knowledge.document.screening import screen
 from knowledge.errors import ReadError, Status
 
 MOST_LINKS = 3  # from one page
+MOST_FAILURES = 3
 DEEPEST = 2  # hubs between a link and the policy
 
 Pages = list[PolicyPage]
@@ -39,6 +40,11 @@ class Search:
     def note(self, error: ReadError) -> None:
         if error.status is not Status.NO_POLICY:
             self._failures.append(error)
+
+    @property
+    def is_failing(self) -> bool:
+        """Whether the site has failed so often that guessing on would only waste time."""
+        return len(self._failures) >= MOST_FAILURES
 
     def failure(self) -> ReadError:
         cause = "none is linked from its pages or at a usual address"

@@ -50,7 +50,7 @@ class Website:
     returns None having answered by itself. The path "*" stands for all others.
     """
 
-    def __init__(self, pages):
+    def __init__(self, pages, tls=None):
         self.pages, self.requests, self.headers = pages, [], []
         site = self
 
@@ -65,6 +65,8 @@ class Website:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.name = f"127.0.0.1:{self._server.server_port}"
         self.url = f"http://{self.name}"
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()

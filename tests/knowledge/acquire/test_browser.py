@@ -1,4 +1,5 @@
 import asyncio
+import gzip
 import json
 import os
 
@@ -64,6 +65,14 @@ def test_a_script_that_never_ends_is_given_up(failure, monkeypatch):
     monkeypatch.setattr(browser, "RENDER_SECONDS", 2)
     error = failure(scripted("while (true) {}"))
     assert (error.status, "did not finish" in error.cause) == (Status.UNREADABLE, True)
+
+
+@needs_chromium
+def test_a_script_cannot_load_a_compression_bomb(failure, monkeypatch):
+    monkeypatch.setattr(browser, "MOST_INFLATED", 10**6)
+    bomb = gzip.compress(policy(f"<!--{' ' * 3 * 10**6}-->").encode())
+    site = scripted(LOAD) | {"/text": Response(bomb, headers={"Content-Encoding": "gzip"})}
+    assert failure(site).status is Status.UNREADABLE
 
 
 def test_a_bot_wall_is_never_run(website, failure):

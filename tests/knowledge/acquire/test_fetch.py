@@ -1,10 +1,14 @@
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
 import threading
 import time
 import tracemalloc
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -12,10 +16,10 @@ from email.utils import format_datetime
 import pytest
 
 from bot.settings import load_settings
-from knowledge.acquire import fetch, manners
+from knowledge.acquire import fetch, manners, transport
 from knowledge.acquire.page import LARGEST_PAGE
 from knowledge.errors import ReadError, SetupError, Status
-from tests.fakes.website import Response, redirect, shop
+from tests.fakes.website import Response, Website, redirect, shop
 
 ZIPPED = {"Content-Encoding": "gzip"}
 
@@ -82,7 +86,29 @@ def test_a_redirect_loop_ends(website, fetcher):
     site = website({"/a": redirect("/b"), "/b": refresh("0;url=/a")})
     error = error_of(fetcher.visit(), f"{site.url}/a")
     assert (error.status, error.cause) == (Status.UNREACHABLE, "it keeps redirecting")
-    assert len(site.requests) == fetch.MOST_REDIRECTS + 1
+    assert site.requests == ["/a", "/b"] * 2
+
+
+def test_a_site_that_redirects_for_ever_is_soon_given_up(website, failure):
+    site = website({"*": lambda request: redirect(f"{request.path}x")})
+    assert failure(site).status is Status.UNREACHABLE
+    assert len(site.requests) == 3 * (fetch.MOST_REDIRECTS + 1)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_a_certificate_is_checked_against_the_name(tmp_path, monkeypatch):
+    pem = tmp_path / "site.pem"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=site"
+    names = ["-addext", "subjectAltName=DNS:localhost"]
+    subprocess.run([*make.split(), *names, "-keyout", pem, "-out", pem], check=True)
+    serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    serving.load_cert_chain(pem)
+    monkeypatch.setattr(transport, "_tls", lambda: ssl.create_default_context(cafile=pem))
+    visit = fetch.Fetcher({"localhost", "127.0.0.1"}).visit()
+    with closing(Website({"/": "secure"}, serving)) as site:
+        url = f"https://{site.name}"
+        assert visit.fetch(url.replace("127.0.0.1", "localhost")).content == b"secure"
+        assert "certificate" in error_of(visit, url).cause
 
 
 def test_cookies_last_for_one_visit(website, fetcher):
