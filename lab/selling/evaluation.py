@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import recall_score
 
 from knowledge.analysis.selling.roles import TOPIC, candidates, roles_by
 from knowledge.analysis.selling.verdict import Roles, Verdict, decide
@@ -15,6 +15,8 @@ from lab.vectors import encode
 
 FOLDS = 5
 ADMITS = (Verdict.SELLS, Verdict.LEGAL_SALE_ONLY)
+NO_DENIAL = (Verdict.NOT_STATED, Verdict.WITH_CONSENT)
+NO_ADMISSION = (Verdict.NOT_STATED, Verdict.DOES_NOT_SELL)
 
 
 def roles_of(model: LinearModel, sentences: Sequence[Sentence]) -> Roles:
@@ -41,8 +43,12 @@ def figures(prefix: str, truth: dict[str, str], roles: dict[str, Roles]) -> dict
     return {
         f"{prefix}_cases": len(names),
         f"{prefix}_accuracy": sum(seen[verdict, verdict] for verdict in Verdict) / len(names),
-        f"{prefix}_balanced": balanced_accuracy_score(wanted, given),
+        f"{prefix}_balanced": recall_score(
+            wanted, given, labels=sorted(set(wanted)), average="macro"
+        ),
         f"{prefix}_false_comfort": sum(seen[verdict, Verdict.DOES_NOT_SELL] for verdict in ADMITS),
+        f"{prefix}_invented_denial": sum(seen[x, Verdict.DOES_NOT_SELL] for x in NO_DENIAL),
+        f"{prefix}_false_accusation": sum(seen[x, Verdict.SELLS] for x in NO_ADMISSION),
     }
 
 
