@@ -1,4 +1,4 @@
-"""Runs the synchronous core for the chat platforms: in order within a chat, chats side by side."""
+"""Runs the synchronous core for the platforms: in order within a chat, chats side by side."""
 
 import asyncio
 import logging
@@ -8,7 +8,8 @@ from functools import partial
 from typing import Protocol
 
 from adapters.logs import describe
-from bot.messages import Line, Message, Quote, Reading, Reply
+from bot.messages import Attachment, Line, Message, Quote, Reading, Reply
+from knowledge.errors import Status
 
 Begin = Callable[[Message], Reply | Reading]
 Parts = Sequence[Line | Quote]
@@ -28,6 +29,9 @@ class Exchange(Protocol):
 
     async def show(self, parts: Parts) -> None:
         """Show `parts`, in place of whatever this exchange showed before."""
+
+    async def attach(self, file: Attachment) -> None:
+        """Send `file` after what was shown, or say that it can't be sent."""
 
 
 class Dispatcher:
@@ -49,15 +53,25 @@ class Dispatcher:
 
     def submit(self, message: Message, exchange: Exchange) -> None:
         """Answer `message` after those already submitted for its chat. Returns at once."""
-        self._enqueue(message.chat, exchange, partial(self._consult, message, exchange))
+        self._enqueue(message.chat, exchange, partial(self.consult, message, exchange))
 
     def tell(self, chat: str, text: str, exchange: Exchange) -> None:
         """Like `submit`, for a line that needs nothing from the core."""
 
-        async def line() -> Parts:
-            return [Line(text)]
+        async def line() -> Reply:
+            return Reply(Status.ANSWERED, (Line(text),))
 
         self._enqueue(chat, exchange, line)
+
+    async def consult(self, message: Message, exchange: Exchange | None = None) -> Reply:
+        """The core's reply, in no chat's order. `exchange` is told if it takes a reading."""
+        loop = asyncio.get_running_loop()
+        outcome = await loop.run_in_executor(self._answerers, self._begin, message)
+        if isinstance(outcome, Reply):
+            return outcome
+        if exchange:
+            await _attempt("show a notice", exchange.show([Line(outcome.notice)]))
+        return await loop.run_in_executor(self._readers, outcome.finish)
 
     async def drain(self) -> None:
         """Give unanswered messages a little time, then tell their senders to ask again."""
@@ -75,7 +89,7 @@ class Dispatcher:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _enqueue(
-        self, chat: str, exchange: Exchange, answer: Callable[[], Awaitable[Parts]]
+        self, chat: str, exchange: Exchange, answer: Callable[[], Awaitable[Reply]]
     ) -> None:
         # The place in line is taken before any await: acknowledgements return in any order.
         turn = asyncio.create_task(self._take_turn(self._last_turn.get(chat), exchange, answer))
@@ -92,14 +106,17 @@ class Dispatcher:
         self,
         previous: asyncio.Task[None] | None,
         exchange: Exchange,
-        answer: Callable[[], Awaitable[Parts]],
+        answer: Callable[[], Awaitable[Reply]],
     ) -> None:
         try:
             await _attempt("acknowledge a message", exchange.acknowledge())
             if previous:
                 await asyncio.wait([previous])
             try:
-                await exchange.show(await answer())
+                reply = await answer()
+                await exchange.show(reply.parts)
+                for file in reply.files:
+                    await _attempt("send a file", exchange.attach(file))
             except Exception as error:
                 log.error("Could not answer a message: %s", describe(error))
                 await _attempt("apologise", exchange.show([Line(APOLOGY)]))
@@ -107,14 +124,6 @@ class Dispatcher:
             farewell = asyncio.wait_for(exchange.show([Line(STOPPED)]), FAREWELL_SECONDS)
             await _attempt("say that the bot is stopping", farewell)
             raise
-
-    async def _consult(self, message: Message, exchange: Exchange) -> Parts:
-        loop = asyncio.get_running_loop()
-        outcome = await loop.run_in_executor(self._answerers, self._begin, message)
-        if isinstance(outcome, Reading):
-            await _attempt("show a notice", exchange.show([Line(outcome.notice)]))
-            outcome = await loop.run_in_executor(self._readers, outcome.finish)
-        return outcome.parts
 
 
 async def _attempt(purpose: str, step: Awaitable[None]) -> None:

@@ -1,56 +1,80 @@
 """The core that every adapter talks to: a Message in, a Reply out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
-from bot.dialogue import Dialogue, Task
+from bot.dialogue import Dialogue
+from bot.limits import Limits
 from bot.memory import Conversation, Memory
 from bot.messages import Line, Message, Reading, Reply
-from bot.replies import answered, failed, source_lines
-from bot.skills.draft import Draft, Part
 from bot.skills.routing import Skills
 from bot.targets import Target, named
+from bot.tasks import Job, Task, TaskSkill, answer_each
 from bot.wording import listed, say
 from knowledge.errors import ReadError, Status
 from knowledge.library import Library
 from knowledge.policy import Policy
-
-TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
+from nlu.understanding import Question
 
 
 class Assistant:
-    """Synchronous. Safe to share between threads, if each chat's messages come in order."""
+    """Synchronous. Safe to share between threads, if each chat's messages come in order.
+
+    An intent in `task_skills` goes to that skill, and any other to `skills`, site by site.
+    """
 
     def __init__(
         self,
         library: Library,
         dialogue: Dialogue,
         skills: Skills,
+        task_skills: Mapping[str, TaskSkill],
         memory: Memory,
         offline: bool = False,
+        limits: Limits | None = None,
     ) -> None:
-        self._library, self._dialogue, self._skills = library, dialogue, skills
-        self._memory, self._offline = memory, offline
+        self._library, self._dialogue, self._task_skills = library, dialogue, task_skills
+        self._site_by_site = TaskSkill(partial(answer_each, skill=skills.answer))
+        self._memory, self._offline, self._limits = memory, offline, limits
 
     def begin(self, message: Message) -> Reply | Reading:
         """Quick: whatever needs fetching or encoding is left to the Reading."""
+        if self._limits and (refusal := self._limits.ask(message.person)):
+            return refusal
         conversation = self._memory.recall(message)
         task = self._dialogue.interpret(message.text, conversation)
         if isinstance(task, Reply):
             return task
         task = replace(task, targets=[named(target, self._library) for target in task.targets])
-        at_hand = [self._at_hand(target) for target in task.targets]
+        reads = any(skill.reads for skill in self._route(task))
+        at_hand = [(target, self._at_hand(target)) for target in task.targets if reads]
+        unread = [target for target, policy in at_hand if policy is None]
+        new = sum(target.needs_network(self._library) for target in unread)
+        if (
+            new
+            and self._limits
+            and (refusal := self._limits.read(message.person, task.intent, new))
+        ):
+            return refusal
 
         def finish() -> Reply:
-            found = [x or self._read(t) for t, x in zip(task.targets, at_hand, strict=True)]
-            return self._reply(task, found, conversation, message.chat)
+            found = [policy or self._read(target) for target, policy in at_hand]
+            return self._reply(task, found, conversation, message)
 
-        unread = [t.what for t, x in zip(task.targets, at_hand, strict=True) if x is None]
-        return Reading(say("chat.reading", what=listed(unread)), finish) if unread else finish()
+        notice = say("chat.reading", what=listed([target.what for target in unread]))
+        return Reading(notice, finish) if unread else finish()
 
     def answer(self, message: Message) -> Reply:
         outcome = self.begin(message)
         return outcome.finish() if isinstance(outcome, Reading) else outcome
+
+    def _route(self, task: Task) -> dict[TaskSkill, list[Question]]:
+        routes: dict[TaskSkill, list[Question]] = {}
+        for question in task.questions:
+            skill = self._task_skills.get(question.intent, self._site_by_site)
+            routes.setdefault(skill, []).append(question)
+        return routes
 
     def _at_hand(self, target: Target) -> Policy | ReadError | None:
         policy = target.ready(self._library, self._offline)
@@ -69,29 +93,16 @@ class Assistant:
         task: Task,
         found: Sequence[Policy | ReadError],
         conversation: Conversation,
-        chat: str,
+        message: Message,
     ) -> Reply:
-        """Several answers come as one reply, whose fields describe the first."""
-        replies: list[Reply] = []
-        parts: list[Part] = [*task.before]
+        """Several skills' replies come as one, whose fields describe the first."""
         conversation.more = []
-        for target, policy in zip(task.targets, found, strict=True):
-            if isinstance(policy, ReadError):
-                replies.append(failed(task.intent, target, policy, chat in TERMINAL_CHATS))
-                parts += replies[-1].parts
-                continue
-            for question in task.questions:
-                draft = self._skills.answer(question, policy)
-                replies.append(answered(task.intent, target, policy, draft))
-                parts += replies[-1].parts
-                conversation.more += _titled(draft, target) if len(found) > 1 else draft.more
-            parts += source_lines(target, policy)
-        if conversation.more and chat:
+        replies = [
+            skill.answer(Job(message, conversation, questions, task.targets, found))
+            for skill, questions in self._route(task).items()
+        ]
+        parts = [*task.before, *(part for reply in replies for part in reply.parts)]
+        if conversation.more and message.chat:
             parts.append(Line(say("chat.more")))
-        return replace(replies[0], parts=(*parts, *task.after))
-
-
-def _titled(draft: Draft, target: Target) -> list[Part]:
-    """Among several sites' further quotes, each must say whose it is."""
-    title = Line(f"{target.subject}:", strong=True)
-    return [part for further in draft.more for part in (title, further)]
+        files = tuple(file for reply in replies for file in reply.files)
+        return replace(replies[0], parts=(*parts, *task.after), intent=task.intent, files=files)

@@ -1,13 +1,15 @@
 """From a message and the conversation so far to what to answer, or to a question back."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.memory import Conversation
 from bot.messages import Line, Quote, Reply
 from bot.replies import remark
 from bot.skills.help import help_lines
 from bot.targets import File, Site, Target, target_of
+from bot.tasks import MOST_SITES, Task, TaskSkill
 from bot.wording import listed, say, table
 from knowledge.errors import Status
 from nlu.language import is_english
@@ -15,7 +17,6 @@ from nlu.mentions import Mention
 from nlu.understanding import NOT_QUESTIONS, Interpreter, Question, Understanding
 
 LONGEST_MESSAGE = 4096
-MOST_SITES = 5
 MORE_AT_A_TIME = 3
 MAIN_QUESTION = "does it sell my data?"
 COMMAND = re.compile(r"(?s)/(\w+)(?:@\w+)?(?:\s+(.*))?")
@@ -44,22 +45,16 @@ ORDINALS = {
 }
 
 
-@dataclass(frozen=True)
-class Task:
-    """Answer each question about each target. `intent` is what the person asked for."""
-
-    intent: str
-    questions: list[Question]
-    targets: list[Target]
-    before: list[Line] = field(default_factory=list)
-    after: list[Line] = field(default_factory=list)
-
-
 class Dialogue:
-    """With `file`, every question is about that file."""
+    """With `file`, every question is about that file. `task_skills` bound the sites."""
 
-    def __init__(self, interpreter: Interpreter, file: File | None = None) -> None:
-        self._interpreter, self._file = interpreter, file
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        file: File | None = None,
+        task_skills: Mapping[str, TaskSkill] | None = None,
+    ) -> None:
+        self._interpreter, self._file, self._task_skills = interpreter, file, task_skills or {}
 
     def interpret(self, text: str, conversation: Conversation) -> Task | Reply:
         intent, text = self._command(text)
@@ -109,7 +104,8 @@ class Dialogue:
             conversation.suggested = ()
             return remark("chat.declined", "other", Status.NEEDS_SITE)
         if chosen is not None and chosen < len(conversation.suggested):
-            conversation.targets = [Site(conversation.suggested[chosen])]
+            site = Site(conversation.suggested[chosen])
+            conversation.targets = self._with_earlier([site], conversation)
             return self._settle(conversation)
         if chosen is not None and question and question.rival and not conversation.awaits_site:
             intent = (question.intent, question.rival)[chosen]
@@ -130,8 +126,10 @@ class Dialogue:
         targets: list[Target] = [target for x in subjects if (target := target_of(x))]
         doubtful = [x for x in subjects if not x.site and (x.suggestions or not targets)]
         if subjects:
+            conversation.targets = self._with_earlier(targets, conversation)
+        too_few = len(targets) < max(self._sites_taken(conversation)[0], 1)
+        if doubtful and too_few and not self._file:
             conversation.targets = targets
-        if doubtful and not targets and not self._file:
             conversation.suggested, conversation.awaits_site = doubtful[0].suggestions, True
             return Reply(
                 Status.NEEDS_SITE, (_doubt(doubtful[0]),), conversation.questions[0].intent
@@ -142,28 +140,45 @@ class Dialogue:
         """The task that the conversation now holds, or the question that it still lacks."""
         conversation.suggested, conversation.awaits_site = (), False
         questions, after = conversation.questions, after or []
-        targets: list[Target] = [self._file] if self._file else conversation.targets
+        targets, (fewest, most) = conversation.targets, self._sites_taken(conversation)
+        if self._file:
+            others = [x for x in targets if fewest > 1 and x.site != self._file.site]
+            targets = [self._file, *others]
         first, before = questions[0], []
         if first.intent in NOT_QUESTIONS:
             return self._help() if first.intent == "help" else remark("chat.off_topic", "off_topic")
         instead = table("instead").get(first.intent)
         if instead and "intent" not in instead:
             return Reply(Status.ANSWERED, (Line(instead["note"]),), first.intent)
-        if not targets:
+        if len(targets) < fewest:
             conversation.awaits_site = True
-            return remark("chat.which_site", first.intent, Status.NEEDS_SITE)
+            key = "which_other" if targets else "which_sites" if fewest > 1 else "which_site"
+            site = listed([target.subject for target in targets])
+            return remark(f"chat.{key}", first.intent, Status.NEEDS_SITE, site=site)
         if first.rival:
             one, other = (self._interpreter.topics[x].subject for x in (first.intent, first.rival))
             reply = remark("chat.two_readings", first.intent, first=one, second=other)
-            return replace(reply, site=targets[0].site)
+            return replace(reply, site=targets[0].site if targets else None)
         if instead:
             before = [Line(instead["note"])]
             questions = [self._interpreter.question(first.text, instead["intent"]), *questions[1:]]
-        if rest := [target.subject for target in targets[MOST_SITES:]]:
-            after.append(
-                Line(say("chat.too_many", most=MOST_SITES, rest=listed(rest[:MOST_SITES])))
-            )
-        return Task(first.intent, questions, targets[:MOST_SITES], before, after)
+        if rest := [target.subject for target in targets[most:]]:
+            after.append(Line(say("chat.too_many", most=most, rest=listed(rest[:MOST_SITES]))))
+        return Task(first.intent, questions, targets[:most], before, after)
+
+    def _sites_taken(self, conversation: Conversation) -> tuple[int, int]:
+        """The fewest and the most sites that suit all of the open questions."""
+        skills = [self._task_skills.get(question.intent) for question in conversation.questions]
+        bounds = [(x.fewest_sites, x.most_sites) if x else (1, MOST_SITES) for x in skills]
+        return max(fewest for fewest, _ in bounds), min(most for _, most in bounds)
+
+    def _with_earlier(self, targets: list[Target], conversation: Conversation) -> list[Target]:
+        """In "compare it with X", the sites from before stay."""
+        targets = [x for number, x in enumerate(targets) if x not in targets[:number]]
+        fewest, most = self._sites_taken(conversation)
+        if not 0 < len(targets) < fewest:
+            return targets
+        return [*(x for x in conversation.targets if x not in targets), *targets][-most:]
 
     def _main_question(self) -> Question:
         return self._interpreter.question(MAIN_QUESTION, "sell")

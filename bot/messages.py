@@ -1,19 +1,30 @@
 """What goes into the bot and what comes out. Every string here is plain text, never markup."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
 
 from knowledge.errors import Status
+
+TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
+NOT_IN_JSON = ("parts", "files", "report", "retry_after")
 
 
 @dataclass(frozen=True)
 class Message:
-    """`text` is a question, or a command such as "/help" with any "@botname" removed."""
+    """`text` is a question, or a command such as "/help" with any "@botname" removed.
+
+    `page` says how an answer's page should come: as a link if there is one, as a file, or not.
+    """
 
     text: str
     chat: str = ""
     person: str = ""
+    page: Literal["link", "file", "none"] = "link"
+
+    @property
+    def in_terminal(self) -> bool:
+        return self.chat in TERMINAL_CHATS and not self.person
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,14 @@ class Quote:
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A file to send after a reply's words. `name` is safe to save it under."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Source:
     url: str
     fetched_at: str
@@ -45,7 +64,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Reply:
-    """`parts` is what a person sees, in order; the other fields say the same for programs."""
+    """`parts` is what a person sees, in order; the other fields say the same for programs.
+
+    `report` has the fields of `fineprint report --json`. After a refusal for asking too much,
+    `retry_after` is the seconds to wait.
+    """
 
     status: Status
     parts: tuple[Line | Quote, ...]
@@ -58,10 +81,19 @@ class Reply:
     quotes: tuple[Quote, ...] = ()
     links: tuple[dict[str, Any], ...] = ()
     source: Source | None = None
+    files: tuple[Attachment, ...] = ()
+    report: dict[str, Any] | None = None
+    retry_after: int = 0
 
     @property
     def text(self) -> str:
         return "\n\n".join(map(plain, self.parts))
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {name: value for name, value in asdict(self).items() if name not in NOT_IN_JSON}
+        for quote in fields["quotes"]:
+            quote.update({name: quote[name] or None for name in ("lead_in", "section")})
+        return {**fields, "text": self.text}
 
 
 @dataclass(frozen=True)

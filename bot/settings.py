@@ -28,6 +28,14 @@ class Settings(BaseSettings):
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
     discord_token: SecretStr | None = None
+    port: int | None = Field(default=None, validation_alias="PORT", ge=0, le=65535)
+    web_host: str = "127.0.0.1"
+    public_url: HttpUrl | None = None
+
+    @property
+    def pages_url(self) -> str:
+        """Where others can open the web pages, with no closing slash. Empty if nobody can."""
+        return str(self.public_url).rstrip("/") if self.public_url and self.port is not None else ""
 
     @property
     def allowed_hosts(self) -> frozenset[str]:
@@ -48,5 +56,6 @@ def load_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         problem = error.errors()[0]
-        name = PREFIX + str(problem["loc"][0]).upper()
+        name = str(problem["loc"][0]).upper()
+        name = name if name == "PORT" else PREFIX + name
         raise SetupError(f"{name} is not valid: {problem['msg']}. Correct or unset it.") from None

@@ -7,10 +7,12 @@ from functools import cache
 
 from bot.assistant import Assistant
 from bot.dialogue import Dialogue
+from bot.limits import Limits
 from bot.memory import Memory
 from bot.settings import Settings
 from bot.skills.routing import Skills
 from bot.targets import File
+from bot.tasks import TaskSkill
 from knowledge.errors import SetupError
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
@@ -56,7 +58,10 @@ def open_assistant(
     offline: bool = False,
     file: File | None = None,
     memory: Memory | None = None,
+    limits: Limits | None = None,
 ) -> Assistant:
     interpreter = open_interpreter(settings, library)
     skills = Skills(interpreter.practices, library.encoder)
-    return Assistant(library, Dialogue(interpreter, file), skills, memory or Memory(), offline)
+    task_skills: dict[str, TaskSkill] = {}
+    dialogue = Dialogue(interpreter, file, task_skills)
+    return Assistant(library, dialogue, skills, task_skills, memory or Memory(), offline, limits)

@@ -12,6 +12,7 @@ import typer
 from adapters.cli import terminal
 from bot.assistant import Assistant
 from bot.dialogue import Dialogue
+from bot.limits import Limits
 from bot.messages import Message, Reading, Reply
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_interpreter, open_library
@@ -40,7 +41,8 @@ def ask(
     assistant = _assistant(offline, file)
     draw = terminal.show_on_one_line if question == ["-"] else terminal.show
     for text in _messages(question):
-        (terminal.show_json if as_json else draw)(_answer(assistant, Message(text)))
+        message = Message(text, page="none" if as_json or question == ["-"] else "file")
+        (terminal.show_json if as_json else draw)(answer(assistant, message))
 
 
 @app.command()
@@ -54,7 +56,7 @@ def chat(offline: Offline = False) -> None:
     with suppress(EOFError, KeyboardInterrupt):
         while (text := _whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
             if text:
-                terminal.show(_answer(assistant, Message(text, chat="terminal")))
+                terminal.show(answer(assistant, Message(text, "terminal", page="file")))
                 typer.echo()
 
 
@@ -69,12 +71,12 @@ def parse(message: Words) -> None:
 
 @app.command()
 def serve() -> None:
-    """Run the Telegram bot, the Discord bot or both, by which tokens are set."""
+    """Run the Telegram bot, the Discord bot and the web pages: those whose token or PORT is set."""
     from adapters import serve as bots
 
     settings = load_settings()
     bots.require_token(settings)
-    bots.serve(settings, _assistant(offline=False).begin)
+    bots.serve(settings, open_assistant(settings, open_library(settings), limits=Limits()).begin)
 
 
 def _assistant(offline: bool, file: Path | None = None) -> Assistant:
@@ -83,7 +85,7 @@ def _assistant(offline: bool, file: Path | None = None) -> Assistant:
     return open_assistant(settings, open_library(settings), offline=offline, file=given)
 
 
-def _answer(assistant: Assistant, message: Message) -> Reply:
+def answer(assistant: Assistant, message: Message) -> Reply:
     outcome = assistant.begin(message)
     if isinstance(outcome, Reading):
         terminal.tell(outcome.notice)

@@ -4,12 +4,14 @@ import json
 import re
 import shutil
 import sys
+import tempfile
 import textwrap
-from dataclasses import asdict
+from pathlib import Path
 
 import typer
 
-from bot.messages import Line, Quote, Reply, plain
+from bot.messages import Attachment, Line, Quote, Reply, plain
+from bot.wording import say
 
 # A file's name or a typed address can hold these too, not only a policy.
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -26,10 +28,10 @@ def tell(text: str) -> None:
 
 
 def show(reply: Reply) -> None:
-    if sys.stdout.isatty():
-        typer.echo("\n\n".join(map(_styled, reply.parts)))
-    else:
-        typer.echo(inert(reply.text))
+    """Files are saved in a temporary folder, so that a question never writes among the user's."""
+    parts = [*reply.parts, *map(_saved, reply.files)]
+    draw = _styled if sys.stdout.isatty() else lambda part: inert(plain(part))
+    typer.echo("\n\n".join(map(draw, parts)))
 
 
 def show_on_one_line(reply: Reply) -> None:
@@ -37,10 +39,13 @@ def show_on_one_line(reply: Reply) -> None:
 
 
 def show_json(reply: Reply) -> None:
-    fields = {name: value for name, value in asdict(reply).items() if name != "parts"}
-    for quote in fields["quotes"]:
-        quote.update({name: quote[name] or None for name in ("lead_in", "section")})
-    typer.echo(json.dumps({**fields, "text": reply.text}))
+    typer.echo(json.dumps(reply.as_json()))
+
+
+def _saved(file: Attachment) -> Line:
+    path = Path(tempfile.mkdtemp(prefix="fineprint-"), file.name)
+    path.write_bytes(file.content)
+    return Line(say("chat.saved", name=file.name), url=path.as_uri())
 
 
 def _styled(part: Line | Quote) -> str:

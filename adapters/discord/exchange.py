@@ -1,9 +1,14 @@
 """Sends the answer to one Discord interaction."""
 
-from discord import Embed, HTTPException, Interaction
+from contextlib import suppress
+from io import BytesIO
+
+from discord import Embed, File, HTTPException, Interaction
 
 from adapters.discord.markup import render
 from adapters.dispatch import Parts
+from bot.messages import Attachment, Line
+from bot.wording import say
 
 
 class DiscordExchange:
@@ -23,3 +28,11 @@ class DiscordExchange:
             await self._interaction.followup.send(embed=first)
         for embed in rest:
             await self._interaction.followup.send(embed=embed)
+
+    async def attach(self, file: Attachment) -> None:
+        if len(file.content) <= self._interaction.filesize_limit:
+            with suppress(HTTPException):
+                await self._interaction.followup.send(file=File(BytesIO(file.content), file.name))
+                return
+        [words] = render([Line(say("chat.file_not_sent", name=file.name))])
+        await self._interaction.followup.send(embed=Embed(description=words))

@@ -2,7 +2,7 @@ import pytest
 
 from adapters.dispatch import APOLOGY
 from bot.commands import COMMANDS
-from bot.messages import Line, Message, Quote
+from bot.messages import Attachment, Line, Message, Quote
 from tests.fakes.core import HOSTILE
 from tests.fakes.discord import PRIVILEGED_INTENTS
 from tests.fakes.platform import until
@@ -77,3 +77,16 @@ async def test_a_429_is_waited_out(discord):
 
 async def test_a_crash_gets_an_apology(discord):
     await (await discord.use("ask", question="crash")).showing(APOLOGY)
+
+
+async def test_a_file_follows_the_answer(discord, core):
+    core.files = (Attachment("shop.example.html", "<p>café</p>".encode()),)
+    asked = await discord.use("help")
+    assert await until(lambda: asked.files) == {"shop.example.html": "<p>café</p>".encode()}
+    assert asked.text == "Answer to /help"
+
+
+async def test_a_file_over_the_chats_limit_is_not_sent_and_the_answer_stays(discord, core):
+    discord.largest_file, core.files = 100, (Attachment("big.html", b"x" * 101),)
+    asked = await (await discord.use("help")).showing("couldn't send big.html")
+    assert asked.text.startswith("Answer to /help") and not asked.files

@@ -3,10 +3,10 @@ import pytest
 from adapters.dispatch import APOLOGY
 from adapters.telegram.incoming import TEXT_ONLY
 from bot.commands import COMMANDS
-from bot.messages import Line, Message, Quote
+from bot.messages import Attachment, Line, Message, Quote
 from tests.fakes.core import HOSTILE
 from tests.fakes.platform import until
-from tests.fakes.telegram import BOT, PERSON
+from tests.fakes.telegram import BOT, PERSON, SentFile
 
 GROUP = -100
 STICKER = {"file_id": "a", "file_unique_id": "a", "width": 1, "height": 1, "type": "regular"}
@@ -140,3 +140,19 @@ async def test_a_crash_replaces_the_notice_with_an_apology(telegram, core):
     core.finish_reading.set()
     telegram.say("slow crash")
     await until(lambda: telegram.texts() == [APOLOGY])
+
+
+async def test_a_file_follows_the_answer_into_its_topic(telegram, core):
+    core.files = (Attachment("shop.example.html", "<p>café</p>".encode()),)
+    telegram.say("/help", chat=GROUP, topic=3)
+    sent = SentFile(GROUP, 3, "shop.example.html", "<p>café</p>".encode())
+    assert await until(lambda: telegram.files) == [sent]
+    assert telegram.texts(GROUP) == ["Answer to /help"]
+
+
+async def test_a_refused_file_is_owned_up_to_and_the_answer_stays(telegram, core):
+    core.files = (Attachment("page.html", b"x"),)
+    telegram.refuse_next("sendDocument", 400, "Bad Request: not enough rights to send documents")
+    telegram.say("/help")
+    await telegram.showing("couldn't send page.html")
+    assert telegram.texts()[0] == "Answer to /help"

@@ -1,6 +1,7 @@
 """A stand-in for the assistant, whose readings last until a test ends them."""
 
 import threading
+from dataclasses import replace
 
 from bot.messages import Line, Reading, Reply
 from knowledge.errors import Status
@@ -23,7 +24,7 @@ class FakeCore:
     """Echoes a message, or gives `parts` if set. The words "slow" and "crash" do as they say."""
 
     def __init__(self):
-        self.messages, self.parts = [], None
+        self.messages, self.parts, self.files = [], None, ()
         self.finish_reading = threading.Event()
 
     def begin(self, message):
@@ -39,4 +40,4 @@ class FakeCore:
     def _answer(self, message):
         if "crash" in message.text:
             raise LookupError(message.text)
-        return reply(*self.parts or [f"Answer to {message.text}"])
+        return replace(reply(*self.parts or [f"Answer to {message.text}"]), files=self.files)

@@ -81,13 +81,14 @@ def _read(markup, shown):
 
 @dataclass
 class Asked:
-    """One interaction: each version of its response, and its follow-ups."""
+    """One interaction: each version of its response, its follow-ups, and its files by name."""
 
     id: str
     deferred: bool = False
     deleted: bool = False
     versions: list = field(default_factory=list)
     followups: list = field(default_factory=list)
+    files: dict = field(default_factory=dict)
 
     @property
     def messages(self):
@@ -108,6 +109,15 @@ def _json(body, status=200, **headers):
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
 
 
+async def _contents(request):
+    """A message's JSON, and its files by name."""
+    if request.content_type == "application/json":
+        return await request.json(), {}
+    form = await request.post()
+    uploads = [value for name, value in form.items() if name.startswith("files[")]
+    return json.loads(form["payload_json"]), {x.filename: x.file.read() for x in uploads}
+
+
 class FakeDiscord(Platform):
     """Clear `gateway_open` to refuse sockets, or set `close_code` to end them on IDENTIFY."""
 
@@ -117,6 +127,7 @@ class FakeDiscord(Platform):
         self.commands, self.asked = [], {}
         self.gateway_open, self.close_code, self.rate_limit_next = True, None, False
         self.intents = self._socket = None
+        self.largest_file = 10 * 2**20
         self._ids = itertools.count(1000)
 
     @property
@@ -156,7 +167,7 @@ class FakeDiscord(Platform):
             "type": 2,
             "token": f"secret-{asked.id}",
             "version": 1,
-            "attachment_size_limit": 10 * 2**20,
+            "attachment_size_limit": self.largest_file,
             "data": {"id": command["id"], "name": name, "type": 1, "options": values},
         }
         await self._dispatch(self._socket, "INTERACTION_CREATE", interaction | place)
@@ -219,7 +230,7 @@ class FakeDiscord(Platform):
         return _json({"interaction": {"id": asked.id, "type": 2}})
 
     async def _write(self, request):
-        asked, body = self.asked[request.match_info["token"]], await request.json()
+        asked, (body, files) = self.asked[request.match_info["token"]], await _contents(request)
         editing = request.method == "PATCH"
         if not asked.deferred:
             return self._refuse("wrote to an interaction that was not acknowledged")
@@ -230,17 +241,20 @@ class FakeDiscord(Platform):
             return _json({"message": "Unknown Message", "code": 10008}, 404)
         content = body.get("content") or ""
         descriptions = [embed.get("description", "") for embed in body.get("embeds", [])]
-        if problem := self._problem(body, content, descriptions):
+        if problem := self._problem(body, content, descriptions, files):
             return self._refuse(problem)
-        shown = parse("\n".join([content, *descriptions]).strip())
-        (asked.versions if editing else asked.followups).append(shown)
+        asked.files |= files
+        if markup := "\n".join([content, *descriptions]).strip():
+            (asked.versions if editing else asked.followups).append(parse(markup))
         return _json(self._message(content))
 
-    def _problem(self, body, content, descriptions):
+    def _problem(self, body, content, descriptions, files=None):
+        if files and (len(files) > 10 or max(map(len, files.values())) > self.largest_file):
+            return "the files are too many or too large"
         sizes = [utf16(description) for description in descriptions]
         if utf16(content) > 2000 or len(sizes) > 10 or sum(sizes) > 6000 or max([0, *sizes]) > 4096:
             return "the message is too long"
-        if not all(text.strip() for text in descriptions or [content]):
+        if not all(text.strip() for text in descriptions or ([] if files else [content])):
             return "the message is empty"
         if body.get("allowed_mentions") != {"parse": []}:
             return "mentions were left on"

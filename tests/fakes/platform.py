@@ -29,7 +29,7 @@ class Platform:
         raise NotImplementedError
 
     async def __aenter__(self):
-        application = web.Application()
+        application = web.Application(client_max_size=64 * 2**20)
         application.add_routes(self.routes())
         self._runner = web.AppRunner(
             application, access_log=None, handler_cancellation=True, shutdown_timeout=0.1

@@ -17,6 +17,7 @@ from tests.fakes.platform import Platform, until, utf16
 TOKEN = "4242:loopback-only_telegram-token"
 BOT = {"id": 4242, "is_bot": True, "first_name": "Fineprint", "username": "FineprintBot"}
 PERSON = {"id": 7, "is_bot": False, "first_name": "Ada"}
+LARGEST_FILE = 50_000_000
 
 TAGS = {"b", "i", "u", "s", "a", "code", "pre", "blockquote"}
 PIECE = re.compile(
@@ -114,13 +115,21 @@ class Sent:
         return self.versions[-1]
 
 
+@dataclass
+class SentFile:
+    chat: int
+    topic: int | None
+    name: str
+    content: bytes
+
+
 class FakeTelegram(Platform):
     """Chats with positive ids are private; the others are groups."""
 
     def __init__(self):
         super().__init__()
         self.token = TOKEN
-        self.menu, self.sent, self.calls = [], [], []
+        self.menu, self.sent, self.calls, self.files = [], [], [], []
         self._updates, self._arrived = [], asyncio.Event()
         self._ids = itertools.count(1)
         self._refusals = defaultdict(list)
@@ -222,6 +231,15 @@ class FakeTelegram(Platform):
         sent = Sent(next(self._ids), int(form["chat_id"]), topic, reply_to, [self._shown(form)])
         self.sent.append(sent)
         return self._message(sent.id, sent.chat, BOT)
+
+    async def _sendDocument(self, form):
+        topic = int(form["message_thread_id"]) if "message_thread_id" in form else None
+        upload = form["document"]
+        sent = SentFile(int(form["chat_id"]), topic, upload.filename, upload.file.read())
+        if not 0 < len(sent.content) <= LARGEST_FILE:
+            raise ValueError("the file is empty or too large")
+        self.files.append(sent)
+        return self._message(next(self._ids), sent.chat, BOT)
 
     async def _editMessageText(self, form):
         wanted = (int(form["chat_id"]), int(form["message_id"]))

@@ -1,0 +1,78 @@
+"""What a message asks for, and the kind of skill that takes all of it at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.memory import Conversation
+from bot.messages import Line, Message, Reply
+from bot.replies import answered, failed, source_lines
+from bot.skills.draft import Draft, Part
+from bot.targets import Target
+from knowledge.errors import ReadError
+from knowledge.policy import Policy
+from nlu.understanding import Question
+
+MOST_SITES = 5
+
+
+@dataclass(frozen=True)
+class Task:
+    """Answer each question about each target. `intent` is what the person asked for."""
+
+    intent: str
+    questions: list[Question]
+    targets: list[Target]
+    before: list[Line] = field(default_factory=list)
+    after: list[Line] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Job:
+    """`found` has the policy of each target, or why there is none. It is empty if none was read."""
+
+    message: Message
+    conversation: Conversation
+    questions: list[Question]
+    targets: list[Target]
+    found: Sequence[Policy | ReadError]
+
+    @property
+    def intent(self) -> str:
+        return self.questions[0].intent
+
+
+@dataclass(frozen=True)
+class TaskSkill:
+    """Answers an intent for all targets at once. With too few, the person is asked for a site.
+
+    Unless it `reads`, no policy is fetched or loaded for it.
+    """
+
+    answer: Callable[[Job], Reply]
+    fewest_sites: int = 1
+    most_sites: int = MOST_SITES
+    reads: bool = True
+
+
+def answer_each(job: Job, skill: Callable[[Question, Policy], Draft]) -> Reply:
+    """Several answers come as one reply, whose fields describe the first."""
+    replies: list[Reply] = []
+    parts: list[Part] = []
+    for target, policy in zip(job.targets, job.found, strict=True):
+        if isinstance(policy, ReadError):
+            replies.append(failed(job.intent, target, policy, job.message.in_terminal))
+            parts += replies[-1].parts
+            continue
+        for question in job.questions:
+            draft = skill(question, policy)
+            replies.append(answered(job.intent, target, policy, draft))
+            parts += replies[-1].parts
+            job.conversation.more += _titled(draft, target) if len(job.found) > 1 else draft.more
+        parts += source_lines(target, policy)
+    return replace(replies[0], parts=tuple(parts))
+
+
+def _titled(draft: Draft, target: Target) -> list[Part]:
+    """Among several sites' further quotes, each must say whose it is."""
+    title = Line(f"{target.subject}:", strong=True)
+    return [part for further in draft.more for part in (title, further)]
