@@ -136,8 +136,10 @@ def _is_under(url: str, target: str) -> bool:
 
 def _is_another_document(label: str, url: str) -> bool:
     name = f"{label} {path_words(url)}"
-    if any(x.search(name) for x in (OTHER_AUDIENCE, OUTDATED, NOT_TEXT)):
+    if OUTDATED.search(name) or NOT_TEXT.search(name):
         return True
+    if OTHER_AUDIENCE.search(name):  # "Vendors that we share with" is for users
+        return not re.search(r"(?i)\b(shar(e|ing)|disclos)", label)
     if NUMBERED.search(label):
         return False
     if LANGUAGE.fullmatch(path_words(url)) and not SUBJECT.search(label):

@@ -29,7 +29,7 @@ class Search:
 
     def __init__(self, visit: Visit, home: Page | None, given: bool = False) -> None:
         self.terms: list[str] = []  # those linked from the pages on the way
-        self.is_stuck = False  # a link that says it is the policy could not be read
+        self.is_stuck = False  # a page that should be the policy could not be read
         self._visit, self._home, self._given = visit, home, given
         self._owner = Owner(home or Page("", b"", Format.HTML))
         self._failures: list[ReadError] = []
@@ -90,6 +90,9 @@ class Search:
                 if error.status is not Status.NO_POLICY and not self.is_stuck:
                     self.is_stuck = True
                     self._failures.insert(0, error)
+            # A guess fails in these ways only at a page that calls itself the policy.
+            elif lead.guessed and error.status in (Status.UNREADABLE, Status.UNSUPPORTED_LANGUAGE):
+                self.is_stuck = True
         return None
 
     def read(self, lead: Lead, depth: int = 0) -> Pages:
@@ -122,17 +125,20 @@ class Search:
                 return pages
         if fault and not chapters:
             raise fault
+        self._tried.update(chapters)  # if one is lost, another must not answer alone
         pages = with_chapters(found, chapters, self._visit, self._home)
         if fault:
             pages[1:] = [x for x in pages[1:] if not self._owner.is_for_others(x.name)]
             screen(found.title, [x for page in pages for x in page.sentences])
         own = self._home and same_author(self._home.url, found.page.url)
-        footers = [*self._footers, *(anchors if own else [])]
+        footers = [*self._footers, *(x for x in anchors if own or (fault and x.in_body))]
         return with_supplements(pages, self._visit, self._home, footers)
 
     def _open(self, lead: Lead) -> tuple[PolicyPage, ReadError | None]:
         """The page's text, in English and after its scripts, and its fault if it has one."""
         page = self._visit.fetch(lead.url)
+        if lead.guessed and not page.content.strip():
+            raise ReadError(Status.NO_POLICY, "there is no such page")
         found = PolicyPage.stored(page)
         fault = found.fault()
         if not fault or fault.status in (Status.BLOCKED, Status.REFUSED):

@@ -70,6 +70,11 @@ def test_a_list_of_audiences_gives_all_that_are_for_users(find):
     assert paths(find(site)) == ["/privacy", "/n/1", "/n/3"]
 
 
+def test_one_chapter_never_answers_for_the_rest(failure):
+    site = split_site(first="/privacy-policy") | {"/privacy/b": Response(status=404)}
+    assert failure(site).status is Status.UNREADABLE
+
+
 def test_too_many_chapters_are_refused(failure, monkeypatch):
     monkeypatch.setattr(parts, "MOST_CHAPTERS", 1)
     assert failure(split_site()).status is Status.REFUSED
