@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from knowledge.acquire.anchors import english_version, has_scripts
 from knowledge.acquire.fetch import Visit
-from knowledge.acquire.names import PRIVACY
+from knowledge.acquire.names import POLICY, PRIVACY
 from knowledge.acquire.page import Page
 from knowledge.acquire.terms import privacy_part
 from knowledge.document.screening import screen, word_count
@@ -13,6 +13,7 @@ from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.errors import ReadError, Status
 
 SHELL = 150  # words; a page that waits for its scripts has fewer
+THIS_POLICY = re.compile(r"(?i)\bthis (\w+ ){0,2}(policy|notice|statement)\b")
 STAND_INS = (
     (
         r"not found|\b404\b|(can.?t|cannot|couldn.t) (be )?f[io]u?nd",
@@ -62,6 +63,13 @@ class PolicyPage:
         heading = next((x.text for x in self.sentences[:6] if x.kind is Kind.HEADING), "")
         names = [heading, *re.split(r"\s[-–—|]\s", self.title)]  # a title adds the site's name
         return next((x for x in names if PRIVACY.search(x)), heading or self.title)
+
+    @property
+    def says_it_is_a_policy(self) -> bool:
+        """By its name or its text. An article that reads like one does neither."""
+        is_bare = PRIVACY.search(self.name) and len(self.name.split()) <= 2
+        named = is_bare or POLICY.search(f"{self.name} {self.title}")
+        return bool(named or any(THIS_POLICY.search(x.text) for x in self.sentences))
 
     @property
     def words(self) -> int:

@@ -176,6 +176,8 @@ class Search:
             return ReadError(Status.NO_POLICY, "it is not the policy for the site's users")
         if OUTDATED.search(found.name):
             return ReadError(Status.NO_POLICY, "it is an old edition")
+        if is_whole and not lead.plain and not found.says_it_is_a_policy:
+            return ReadError(Status.NO_POLICY, "it is an article on privacy")
         if is_whole and self._home and not self._owner.is_named_in(lead.url, found.sentences):
             return ReadError(Status.NO_POLICY, "it is another company's policy")
         return None

@@ -178,6 +178,13 @@ FAILURES = {
             "/t": titled("Terms", ORDERS * 9 + "<h2>Privacy</h2><p>See our Privacy Policy.</p>"),
         },
     ),
+    "an article on privacy": (
+        Status.NO_POLICY,
+        {
+            "/": front(link("/why", "Why privacy matters")),
+            "/why": titled("Why privacy matters", ROUTINE.replace("this policy", "it")),
+        },
+    ),
     "a wall on the home page": (Status.BLOCKED, {"*": WALL}),
     "a wall on the policy, beside readable terms": (
         Status.BLOCKED,
