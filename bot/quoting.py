@@ -59,9 +59,10 @@ def best_first(policy: Policy, chances: Mapping[int, float]) -> list[Passage]:
 
 def _antecedent(policy: Policy, passage: Passage) -> str:
     """The sentence before, where this one opens by pointing back at it."""
-    sentence, before = passage.sentence, policy.passages[max(passage.number - 1, 0)]
-    beside = before is not passage and before.url == passage.url
-    beside &= before.sentence.segment == sentence.segment
+    if not 0 < passage.number < len(policy.passages):  # a footer's link is not among them
+        return ""
+    sentence, before = passage.sentence, policy.passages[passage.number - 1]
+    beside = (before.url, before.sentence.segment) == (passage.url, sentence.segment)
     prose = before.sentence.kind is sentence.kind is Kind.PROSE and not sentence.lead_in
     points = POINTS_BACK.match(sentence.text) and not sentence.text.endswith(":")
     return before.sentence.text if beside and prose and points else ""

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from bot.messages import Line, Reply, Source
 from bot.skills.draft import Draft, Part
-from bot.targets import Site, Target
+from bot.targets import Address, Site, Target
 from bot.wording import say, spelt, table
 from knowledge.acquire.links import same_owner
 from knowledge.acquire.sites import site_of
@@ -17,7 +17,8 @@ AGES = {"years": 365.25, "months": 30.44, "days": 1}
 
 def answered(intent: str, target: Target, policy: Policy, draft: Draft) -> Reply:
     """The source comes apart, from `source_lines`, as several answers may share one."""
-    subject = policy.site if policy.site not in (None, target.site) else target.subject
+    own = isinstance(target, Site) and policy.site == target.site
+    subject = target.subject if own else policy.site or target.subject
     mark = f"{say(f'risk.marks.{draft.risk}')} " if draft.risk else ""
     parts: list[Part] = [Line(f"{mark}{subject} {draft.says}", strong=True), *draft.body]
     if draft.risk:
@@ -56,6 +57,8 @@ def source_lines(target: Target, policy: Policy) -> list[Line]:
         name = say("source.dated", name=name, day=spelt(main.analysis.effective_date))
     if isinstance(target, Site) and policy.site != target.site:
         lines.append(Line(say("source.parent", site=target.site, parent=policy.site)))
+    if isinstance(target, Address) and policy.site:
+        lines.append(Line(say("source.not_that_page", site=policy.site)))
     if target.site and main.base and not same_owner(main.base, target.site):
         declared = main.origin is Origin.IMPORTED or target.site.endswith(NO_HOST)
         site = target.subject if isinstance(target, Site) else target.site

@@ -7,6 +7,9 @@ from typing import ClassVar
 import httpx
 
 from bot.wording import say
+from knowledge.acquire.app_stores import is_listing
+from knowledge.acquire.names import PRIVACY
+from knowledge.errors import ReadError, Status
 from knowledge.library import Library
 from knowledge.policy import NO_HOST, Policy
 from nlu.mentions import Mention
@@ -61,7 +64,14 @@ class Address:
         return True
 
     def read(self, library: Library, offline: bool = False) -> Policy:
-        return library.read_address(self.url)
+        """People paste any page of a site. One that is plainly no policy stands for the site."""
+        try:
+            return library.read_address(self.url)
+        except ReadError as error:
+            meant = is_listing(self.url) or PRIVACY.search(httpx.URL(self.url).path)
+            if meant or error.status is not Status.NO_POLICY:
+                raise
+        return library.read_site(self.site, offline)
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The sites that a message names. A doubtful name gets no site, so that the bot asks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from nlu.vocabulary import Dictionary, Word, key_of, split_words, vocabulary
 MAX_SUGGESTIONS = 3
 _UNKNOWN_WORDS = 3
 _INSIDE_A_NAME = frozenset([" ", "  ", "\xa0", " & ", ".", ". ", ": ", "- ", " - "])
+_COUNTS = re.compile(r"(under|over)?\d")  # "under-13s"
 _ABSTRACT = ("ing", "tion", "sion", "ment", "ity", "ness", "ly", "ed", "s")
 
 
@@ -219,7 +221,7 @@ class SiteFinder:
     def _unknown(self, phrasing: Phrasing, first: int) -> _Span | None:
         lists, word = self._lists, phrasing.words[first]
         key = word.key
-        if key in lists.never_a_name or len(key) < 3 or key[0].isdigit():
+        if key in lists.never_a_name or len(key) < 3 or _COUNTS.match(key):
             return None
         parts = phrasing.text[word.start : word.end].lower().split("-")
         if key in lists.english or all(part in lists.english for part in parts):

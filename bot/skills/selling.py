@@ -10,7 +10,7 @@ from bot.skills.opt_out import links_of
 from bot.wording import say
 from knowledge.analysis.disclosures import Recipient
 from knowledge.analysis.selling.reading import Selling, read_selling, recipients
-from knowledge.analysis.selling.roles import Role
+from knowledge.analysis.selling.roles import SELLING_WORD, Role
 from knowledge.analysis.selling.verdict import DENIAL, Decision, Verdict
 from knowledge.policy import Policy
 from knowledge.retrieval.index import in_categories, nearest
@@ -56,6 +56,8 @@ def answer_selling(question: Question, policy: Policy) -> Draft:
     if decision.verdict is Verdict.NOT_STATED:
         narrower = selling.roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
         draft.show(cite(narrower), before=say("sell.before.partial"))
+    hint = _footer_hint(policy) if decision.verdict in ANSWERS else []
+    draft.show(hint, before=say("sell.before.footer"))
     _show_focus(draft, question, policy, selling)
     draft.keep(grounds, 2)
     receiver = _show_marketing(draft, policy)
@@ -104,6 +106,12 @@ def _wording(decision: Decision, grounds: list[Quote], denials: list[Quote]) -> 
     return "qualified_denial" if LIMITED.search(first) else "denial"
 
 
+def _footer_hint(policy: Policy) -> list[Quote]:
+    """A "Do Not Sell" link is no statement of the policy's, but it tells against a denial."""
+    links = (x for x, _ in policy.footer_opt_outs if SELLING_WORD.search(x.sentence.text))
+    return quotes(policy, links)[:1]
+
+
 def _show_focus(draft: Draft, question: Question, policy: Policy, selling: Selling) -> None:
     if not (focus := focus_of(question.text)):
         return
@@ -143,6 +151,7 @@ def _risk(
         return Risk.MEDIUM, verdict
     worries = {
         "doubt": wording == "doubted_denial",
+        "footer": bool(_footer_hint(policy)),
         "advertisers": receiver is Recipient.ADVERTISERS,
         "qualified": wording in ("qualified_denial", "money_denial"),
         "unread": bool(policy.unread_supplements),

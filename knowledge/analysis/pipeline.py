@@ -50,7 +50,7 @@ def models_version() -> str:
     """A digest of the code and weights that an analysis depends on: nobody has to bump it."""
     root = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for package in ("document", "analysis", "models", "taxonomy"):
+    for package in ("acquire", "document", "analysis", "models", "taxonomy"):
         for path in sorted((root / package).rglob("*")):
             if path.suffix in (".py", ".npz", ".toml"):
                 digest.update(path.read_bytes())

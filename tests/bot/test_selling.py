@@ -1,5 +1,7 @@
 import pytest
 
+from tests.fakes.website import HOME, shop
+
 DENIAL = "We do not sell your personal information to anyone."
 MONEY_DENIAL = "We don't exchange or sell your personal data for money."
 SALE = "We sell customer names and email addresses to data brokers and other marketers."
@@ -117,3 +119,23 @@ def test_sharing_names_the_recipients(verdict):
     reply = verdict(text, question="who does shop.example share my data with?")
     assert (reply.intent, reply.answer, reply.risk) == ("share", "yes", "medium")
     assert "advertisers" in reply.parts[0].text and text in reply.text
+
+
+def test_a_do_not_sell_link_in_the_footer_tells_against_a_denial(website, ask):
+    label = "Do Not Sell or Share My Personal Information"
+    pages = shop(f"<p>{DENIAL}</p>")
+    pages["/"] = HOME.replace("</footer>", f'<a href="/stop">{label}</a></footer>')
+    site = website(pages)
+    reply = ask(f"does {site.name} sell my data?")
+    assert (reply.sell, reply.risk) == ("does_not_sell", "medium")
+    assert label in reply.text and f"Opt out: {site.url}/stop" in reply.text
+
+
+def test_a_pasted_page_that_is_no_policy_stands_for_its_site(website, ask):
+    goods = "".join(
+        f"<p>Teapot {n} holds six cups and pours without a drip.</p>" for n in range(30)
+    )
+    site = website({**shop(f"<p>{SALE}</p>"), "/teapots": goods})
+    reply = ask(f"does {site.url}/teapots sell my data?")
+    assert reply.sell == "sells" and f"the policy of {site.name} itself" in reply.text
+    assert ask(f"does {site.url}/app/privacy sell my data?").status == "no_policy"
