@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from markdown_it import MarkdownIt
+from knowledge.document.markup import from_markdown
 
 OPENING = re.compile(r'\{\s*"|\[\s*["{\[\d]|"')
 ABOUT_DATA = re.compile(r"(?i)personal (data|information)|your (data|information)|we collect")
@@ -95,7 +95,7 @@ def _string(text: str, depth: int) -> str:
     if MARKUP.search(text):
         return f"<div>{text}</div>"
     if "\n" in text.strip() and ABOUT_DATA.search(text):
-        return str(MarkdownIt("commonmark").enable("table").render(text))
+        return from_markdown(text)
     words = re.findall(r"(?<!\S)[^\W\d_]{2,}[,.:;]?(?!\S)", text)
     prose = len(words) >= max(3, len(text.split()) / 2) and not CODE.search(text)
     return f"<p>{html.escape(text)}</p>" if prose else ""

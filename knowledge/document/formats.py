@@ -4,10 +4,10 @@ import re
 from enum import StrEnum
 
 from bs4.dammit import UnicodeDammit
-from markdown_it import MarkdownIt
 
 from knowledge.document.html import parse_html
 from knowledge.document.layout import arrange, tidy
+from knowledge.document.markup import check_limit, check_text, from_markdown
 from knowledge.document.pdf import is_pdf, pdf_markup
 from knowledge.document.tree import Block, Document, Paragraph
 from knowledge.errors import ReadError, Status
@@ -50,12 +50,12 @@ def parse(content: bytes, format: Format, charset: str | None = None) -> Documen
         raise ReadError(Status.UNREADABLE, "it is empty")
     if "\0" in text[:4096]:
         raise ReadError(Status.UNREADABLE, "it holds binary data, not text")
-    if len(text.splitlines()) > MOST_LINES:
-        raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_LINES:,} lines")
+    check_limit(len(text.splitlines()), MOST_LINES, "lines")
     if format in (Format.HTML, Format.PDF) or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
         return parse_html(text)
     if format is Format.MARKDOWN:
-        return parse_html(MarkdownIt("commonmark").enable("table").render(text))
+        return parse_html(from_markdown(text))
+    check_text(text)
     lines: list[Block] = [
         Paragraph(line) for raw in text.splitlines() if (line := tidy(raw).strip())
     ]

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from knowledge.document.content import other_documents, prune
 from knowledge.document.embedded import embedded_markup
 from knowledge.document.layout import arrange, tidy
-from knowledge.document.markup import dom
+from knowledge.document.markup import check_text, dom
 from knowledge.document.tree import (
     Block,
     Document,
@@ -56,6 +56,7 @@ def _content(page: LexborHTMLParser) -> list[Block]:
     if page.body is None:
         return []
     prune(page.body)
+    check_text(page.body.text(separator=" ", strip=True))
     return _policy_among(_read(page.body, 0))
 
 

@@ -4,12 +4,16 @@ import html
 import re
 from collections import Counter
 
+from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from knowledge.errors import ReadError, Status
 
 MOST_NESTED = 2000
 MOST_TAGS = 150_000
+LONGEST_TEXT = 1_000_000
+MOST_STOPS = 20_000
+MOST_REOPENED = 400_000
 TAG = re.compile(
     r"(?is)<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)[^<>]*+>)"
 )
@@ -17,6 +21,10 @@ NEED_NO_END = frozenset({
     "area", "base", "br", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta",
     "option", "p", "param", "source", "td", "th", "tr", "track", "wbr",
     "circle", "line", "path", "polygon", "rect", "stop", "use",
+})  # fmt: skip
+# Left unclosed, these are opened again in every later block.
+FORMATTING = frozenset({
+    "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
 })  # fmt: skip
 SCRAMBLED_LINK = "/cdn-cgi/l/email-protection"
 
@@ -29,21 +37,39 @@ def dom(markup: str) -> LexborHTMLParser:
     return page
 
 
+def from_markdown(text: str) -> str:
+    check_limit(sum(map(text.count, "*_[`|<")), MOST_TAGS, "Markdown marks")
+    return str(MarkdownIt("commonmark").enable("table").render(text))
+
+
+def check_text(text: str) -> None:
+    """Far over any policy's length, and refused before the slow work of splitting it."""
+    check_limit(len(text), LONGEST_TEXT, "characters of text")
+    check_limit(len(re.findall(r"[.!?]\s", text)), MOST_STOPS, "full stops")
+
+
+def check_limit(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise ReadError(Status.REFUSED, f"it is over my limit of {most:,} {what}")
+
+
 def _check_size(markup: str) -> None:
     """HTML's parsing rules take time in the square of the depth: minutes, for 200,000 tags."""
     unclosed: Counter[str] = Counter()
-    depth = tags = 0
+    depth = tags = formatting = reopened = 0
     for match in TAG.finditer(markup):
         closes, name = match[2], (match[3] or "").lower()
-        tags += not closes
         if name and name not in NEED_NO_END:
             step = -min(unclosed[name], 1) if closes else 1
             unclosed[name] += step
             depth += step
-        if depth > MOST_NESTED:
-            raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_NESTED:,} nested tags")
-        if tags > MOST_TAGS:
-            raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_TAGS:,} tags")
+            formatting += step * (name in FORMATTING)
+        if not closes:
+            tags += 1
+            reopened += formatting * (name not in FORMATTING)
+            check_limit(depth, MOST_NESTED, "nested tags")
+            check_limit(tags, MOST_TAGS, "tags")
+            check_limit(reopened, MOST_REOPENED, "repeats of unclosed tags")
 
 
 def _unscramble(page: LexborHTMLParser) -> None:

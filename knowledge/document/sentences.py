@@ -1,11 +1,21 @@
 """The tree in reading order: sentences, each with the context that its meaning depends on."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from knowledge.document.splitting import LONGEST_QUOTE, quotable_spans, sentence_spans
-from knowledge.document.tree import Block, Document, ItemList, Paragraph, Section, Table, text_of
+from knowledge.document.tree import (
+    Block,
+    Document,
+    ItemList,
+    Link,
+    Paragraph,
+    Section,
+    Table,
+    text_of,
+)
 
 INTRODUCES = re.compile(r"(?i)[^.!\"”)]$|\b(following|below|follows)\b")
 SHORT_ITEM = 200  # shorter list items share their lead-in's segment, as in OPP-115
@@ -103,10 +113,11 @@ class _Walk:
             for start, end in quotable_spans(text, *span):
                 if not re.search(r"\w|[✓✔✗✘]", piece := text[start:end]):
                     continue
+                first = bisect_right(paragraph.links, start, key=lambda link: link.end)
+                after = bisect_left(paragraph.links, end, key=lambda link: link.start)
                 links = tuple(
                     (text[link.start : link.end].strip(), link.href)
-                    for link in paragraph.links
-                    if link.start < end and link.end > start
+                    for link in paragraph.links[first:after]
                 )
                 self.found.append(
                     replace(
@@ -158,14 +169,12 @@ class _Walk:
 
 
 def _as_one(cell: list[Block]) -> Paragraph:
-    text = text_of(cell)
-    links = [
-        replace(link, start=link.start + shift, end=link.end + shift)
-        for block in cell
-        if isinstance(block, Paragraph) and (shift := text.find(block.text)) >= 0
-        for link in block.links
-    ]
-    return Paragraph(text, links)
+    links: list[Link] = []
+    for number, block in enumerate(cell, 1):
+        if isinstance(block, Paragraph):
+            shift = len(text_of(cell[:number])) - len(block.text)
+            links += [Link(x.href, x.start + shift, x.end + shift) for x in block.links]
+    return Paragraph(text_of(cell), links)
 
 
 def _row(cells: list[str], names: list[str], column: int) -> Row | None:

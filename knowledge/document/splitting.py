@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 LONGEST_QUOTE = 700
+STRETCH = 50_000  # characters
 
 # Untrained Punkt ends a sentence at each of these, and training it on policies teaches it false
 # abbreviations such as "us" and "gdpr".
@@ -28,10 +29,21 @@ def _punkt() -> Any:  # noqa: ANN401  (nltk has no types)
     return PunktSentenceTokenizer(parameters)
 
 
+def _punkt_spans(text: str) -> Iterator[tuple[int, int]]:
+    """A stretch at a time: nltk raises TimeoutError if one text takes it five seconds."""
+    start = 0
+    while start < len(text):
+        end = text.find(". ", start + STRETCH) + 2
+        end = end if end > 1 else len(text)
+        for left, right in list(_punkt().span_tokenize(text[start:end])):
+            yield start + left, start + right
+        start = end
+
+
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """Start and end of each sentence. A number such as "4.2." stays with what it numbers."""
     start = None
-    for left, right in _punkt().span_tokenize(text):
+    for left, right in _punkt_spans(text):
         start = left if start is None else start
         for gap in OPENER.finditer(text, left, right):  # an abbreviation may end a sentence too
             if gap.start() - start > 3:

@@ -44,6 +44,10 @@ def failure(content, format=Format.HTML):
         (b"<ul><li>" * 100_000, Format.MARKDOWN, Status.REFUSED, "nested tags"),
         (b"<p>a" * 200_000, Format.HTML, Status.REFUSED, "150,000 tags"),
         (b"a\n" * 200_000, Format.TEXT, Status.REFUSED, "lines"),
+        (b"*a* " * 100_000, Format.MARKDOWN, Status.REFUSED, "Markdown marks"),
+        (b"Go on. " * 200_000, Format.HTML, Status.REFUSED, "characters"),
+        (b"Go on. " * 30_000, Format.TEXT, Status.REFUSED, "full stops"),
+        (b"<p>" + b"<b>" * 1000 + b"<p>a" * 1000, Format.HTML, Status.REFUSED, "unclosed"),
     ],
     ids=lambda value: str(value)[:12],
 )

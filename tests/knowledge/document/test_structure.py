@@ -97,6 +97,10 @@ def test_an_overlong_sentence_is_cut_and_leans_on_its_opening():
     assert len(first.text) <= LONGEST_QUOTE and rest[0].lead_in == first.text
 
 
+def test_a_paragraph_of_many_pages_is_split_like_any_other():
+    assert texts("We keep your data. " * 3000) == ["We keep your data."] * 3000
+
+
 def test_a_line_cut_by_a_margin_is_joined():
     assert texts("We do not\nsell your data.", Format.TEXT) == ["We do not sell your data."]
 
