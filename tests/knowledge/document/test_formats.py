@@ -41,7 +41,7 @@ def failure(content, format=Format.HTML):
         (b" \r\n", Format.TEXT, Status.UNREADABLE, "empty"),
         (b"PK\3\4\0\0\0word/", Format.TEXT, Status.UNREADABLE, "binary"),
         (b"<div>" * 200_000, Format.HTML, Status.REFUSED, "nested tags"),
-        (b"<ul><li>" * 100_000, Format.MARKDOWN, Status.REFUSED, "nested tags"),
+        (b"<ul><li>" * 10_000, Format.MARKDOWN, Status.REFUSED, "nested tags"),
         (b"<p>a" * 200_000, Format.HTML, Status.REFUSED, "150,000 tags"),
         (b"a\n" * 200_000, Format.TEXT, Status.REFUSED, "lines"),
         (b"*a* " * 100_000, Format.MARKDOWN, Status.REFUSED, "Markdown marks"),
