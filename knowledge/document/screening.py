@@ -68,7 +68,9 @@ def confirm(title: str, sentences: Sequence[Sentence]) -> None:
 
 
 def _statements(sentences: Sequence[Sentence]) -> list[Sentence]:
-    return [s for s in prose_of(sentences) if is_practice(s) or KEEPING.search(s.text)]
+    """A link such as "Data that we collect" names a chapter, and states nothing."""
+    own = (s for s in prose_of(sentences) if sum(len(x) for x, _ in s.links) < 0.8 * len(s.text))
+    return [s for s in own if is_practice(s) or KEEPING.search(s.text)]
 
 
 def _has_policy_part(sentences: Sequence[Sentence]) -> bool:

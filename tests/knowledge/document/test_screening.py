@@ -75,6 +75,11 @@ def test_other_pages_are_no_policy(page):
             "<h1>Privacy</h1><p>We use cookies to collect data. Accept to let us share your data.",
             Status.UNREADABLE,
         ),
+        (
+            "<h1>Privacy policy</h1><ol><li><a href=/1>The information that we collect</a>"
+            "<li><a href=/2>Those who receive your personal data</a></ol>",
+            Status.UNREADABLE,
+        ),
         ("<p>Just a moment, while we check that you are a human.", Status.BLOCKED),
         (GERMAN, Status.UNSUPPORTED_LANGUAGE),
         ("<p>We keep data." * (MOST_SENTENCES + 1), Status.REFUSED),
