@@ -5,6 +5,7 @@ import re
 from knowledge.document.tree import Block, ItemList, Link, Paragraph, Section
 
 INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 BULLET = re.compile(r"[•·▪◦●○■□‣⁃\uf0b7\uf0a7\ufffd]\s*|[-–—*+o]\s+|[-*]$")
 ENUMERATOR = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]\s")
@@ -21,7 +22,7 @@ IMPLIED_LEVEL = 7  # a heading that is only bold text ranks under every marked o
 
 def tidy(text: str) -> str:
     """Text on one line, without the control characters that could steer a terminal."""
-    return BLANK.sub(" ", INVISIBLE.sub("", text))
+    return BLANK.sub(" ", INVISIBLE.sub("", COLOUR.sub("", text)))
 
 
 def arrange(blocks: list[Block]) -> list[Block]:

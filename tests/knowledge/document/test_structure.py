@@ -101,6 +101,10 @@ def test_a_paragraph_of_many_pages_is_split_like_any_other():
     assert texts("We keep your data. " * 3000) == ["We keep your data."] * 3000
 
 
+def test_colour_codes_leave_no_trace():
+    assert texts("\x1b[1;32mWe keep logs.\x1b[0m", Format.TEXT) == ["We keep logs."]
+
+
 def test_a_line_cut_by_a_margin_is_joined():
     assert texts("We do not\nsell your data.", Format.TEXT) == ["We do not sell your data."]
 
