@@ -1,0 +1,34 @@
+"""The phrases that only one version has, each with the verb that governs it."""
+
+from collections.abc import Sequence
+
+from knowledge.changes.judging import Side, runs
+from knowledge.changes.results import Phrase
+from knowledge.changes.words import Sort, Word, stem, verbs
+
+BEFORE_A_VERB = frozenset({"we", "they", "may", "might", "will", "shall", "must", "can", "not"})
+BEFORE_A_NOUN = frozenset({"a", "an", "the", "your", "our", "their", "its", "of", "any", "such"})
+
+
+def phrases_of(side: Side, marked: Sequence[Word]) -> tuple[Phrase, ...]:
+    """The governing verb is the nearest before the phrase, in its lead-in if need be, or after."""
+    found = _verbs(side.words)
+    leading = _verbs(side.setting)[-1:]
+    phrases = []
+    for first, last in runs(side.words, marked):
+        before = [x for x in found if x.start <= first.start][-1:]
+        verb = next(iter(before or leading or found), None)
+        text = side.text[first.start : last.end]
+        phrases.append(Phrase(text, first.start, verb.text.casefold() if verb else None))
+    return tuple(phrases)
+
+
+def _verbs(words: Sequence[Word]) -> list[Word]:
+    found = []
+    for number, word in enumerate(words):
+        before = words[number - 1].text.casefold() if number else ""
+        known = stem(word.text) in verbs() and before not in BEFORE_A_NOUN
+        content = word.sort not in (Sort.IDLE, Sort.NEGATION) and not word.figure
+        if known or (before in BEFORE_A_VERB and content and not word.text.endswith("ly")):
+            found.append(word)
+    return found

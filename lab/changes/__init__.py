@@ -1,0 +1,1 @@
+"""The comparison of versions: its one trained model, and its measures."""
