@@ -22,6 +22,8 @@ MODELS = (
     "retrieval",
     "intents",
     "detection",
+    "topics",
+    "gdpr",
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

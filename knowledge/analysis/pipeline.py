@@ -6,13 +6,16 @@ from functools import cache
 from pathlib import Path
 
 from knowledge.analysis import scope
+from knowledge.analysis.blocks import blocks_of
 from knowledge.analysis.categories import categorise
 from knowledge.analysis.disclosures import find_disclosures
 from knowledge.analysis.findings import Analysis, Finding
+from knowledge.analysis.gdpr.finding import find_concepts
 from knowledge.analysis.opt_outs.finding import find_opt_outs
 from knowledge.analysis.practices.stances import find_stances
 from knowledge.analysis.selling.roles import find_roles
 from knowledge.analysis.share_statement import find_share_statement
+from knowledge.analysis.topics.finding import find_topics
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 
@@ -43,6 +46,10 @@ def _findings(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Findi
         yield Finding(DISCLOSURE, found.sentence, found.recipient, found.probability, detail)
     if statement := find_share_statement(sentences, vectors):
         yield Finding(SHARE_STATEMENT, statement.sentence, statement.label)
+    if sentences:
+        blocks = blocks_of(sentences, vectors)
+        yield from find_topics(blocks)
+        yield from find_concepts(blocks)
 
 
 @cache

@@ -1,0 +1,68 @@
+"""Find the sentences that have a topic's or a concept's keywords.
+
+Cues are a list of patterns, each matched from the start of a word in lower-case text without
+punctuation. A last space ends the word. The first pattern must be in the sentence itself, and each
+of the others in it, its lead-in or its section's title. `<email>`, `<phone>` and `<postal>` stand
+for such details.
+"""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+
+from knowledge.document.sentences import Sentence
+from knowledge.models.terms import tokens
+
+DETAILS = {
+    "<email>": re.compile(r"\w(@|\s?[\[(]at[\])]\s?)[\w-]+\.\w|mailto:"),
+    "<phone>": re.compile(r"\+\d[\d ().-]{7,}\d|\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|\btel:"),
+    "<postal>": re.compile(
+        r"\b\d{1,5},? ([A-Z][\w.]* ){1,4}"
+        r"(Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive|Way|Lane|Square|Place|Parkway|Quay)\b"
+        r"|\bP\.? ?O\.? Box|\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
+        r"|\d, (\w{1,2}-)?\d{4,5} ([A-Z]{2} )?[A-Z][a-z]|\bDublin \d"
+    ),
+}
+
+
+class Cues:
+    """A policy's sentences, ready to be searched."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        lines = [_line(x.text) + _details(x) for x in sentences]
+        around = {x: _line(x) for x in {y for s in sentences for y in (s.lead_in, s.section)}}
+        self._in_context = [
+            f"{around[x.section]}\n{around[x.lead_in]}\n{line}"
+            for x, line in zip(sentences, lines, strict=True)
+        ]
+        self._text = "\n".join(lines)
+        self._ends = list(accumulate(len(line) + 1 for line in lines))
+        self._found: dict[str, list[int]] = {}
+
+    def sentences_with(self, cues: Sequence[str]) -> list[int]:
+        first, *others = cues
+        if first not in self._found:
+            hits = _pattern(first).finditer(self._text)
+            self._found[first] = sorted({bisect(self._ends, hit.start()) for hit in hits})
+        found = self._found[first]
+        for pattern in map(_pattern, others):
+            found = [number for number in found if pattern.search(self._in_context[number])]
+        return found
+
+
+@cache
+def _pattern(cue: str) -> re.Pattern[str]:
+    return re.compile(f" (?:{cue})")  # a fixed first character makes the scan several times faster
+
+
+def _line(text: str) -> str:
+    return f" {' '.join(tokens(text))} "
+
+
+def _details(sentence: Sentence) -> str:
+    text = " ".join([sentence.text, *(href[:7] for _, href in sentence.links)])
+    if not re.search(r"[\d@:\[(]", text):
+        return ""
+    return "".join(f"{name} " for name, pattern in DETAILS.items() if pattern.search(text))

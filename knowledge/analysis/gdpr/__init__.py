@@ -1,0 +1,1 @@
+"""Which GDPR concepts a policy covers."""

@@ -1,0 +1,1 @@
+"""Which of Sun's topics a policy covers, and its grade."""

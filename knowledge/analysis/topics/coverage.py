@@ -1,0 +1,113 @@
+"""The topics that a policy covers, and its grade: how much it covers, not how kind it is."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from knowledge.analysis.practices.answer import answer_from
+from knowledge.analysis.topics.finding import TOPIC
+from knowledge.document.formats import decode
+from knowledge.errors import SetupError
+from knowledge.policy import Passage, Policy
+from knowledge.taxonomy.practice import shipped_practices
+from knowledge.taxonomy.topics import topics
+
+WEIGHTS_FILE = "grade.toml"
+TOP_GRADE = 10
+HEAVIEST = 1000
+
+Weights = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class TopicCoverage:
+    """`topics` and `sub_topics` hold every name, each with its passages, best first.
+
+    `missing` names the topics that count towards the grade and aren't covered, heaviest first.
+    """
+
+    grade: float
+    topics: dict[str, list[Passage]]
+    sub_topics: dict[str, list[Passage]]
+    missing: list[str]
+    _by_segment: dict[tuple[str, int], list[str]]
+
+    def topics_of(self, passage: Passage) -> list[str]:
+        """The topics of the segment that holds `passage`."""
+        return self._by_segment.get(_segment(passage), [])
+
+
+def topic_coverage(policy: Policy, weights: Weights) -> TopicCoverage:
+    covered: dict[str, list[Passage]] = {}
+    finer: dict[str, list[Passage]] = {}
+    by_segment: dict[tuple[str, int], list[str]] = {}
+    for name, topic in topics().items():
+        found = policy.evidence(TOPIC, [name])
+        covered[name] = [x.passage for x in found] or stated(policy, topic.practices)
+        finer |= {sub: [x.passage for x in found if x.detail == sub] for sub in topic.sub_topics}
+        for segment in {_segment(passage) for passage in covered[name]}:
+            by_segment.setdefault(segment, []).append(name)
+    missing = [name for name, passages in covered.items() if weights[name] and not passages]
+    missing.sort(key=lambda name: -weights[name])
+    share = sum(weights[name] for name in covered if covered[name]) / sum(weights.values())
+    return TopicCoverage(round(TOP_GRADE * share, 1), covered, finer, missing, by_segment)
+
+
+def stated(policy: Policy, practices: tuple[str, ...]) -> list[Passage]:
+    """What an answer on these practices would quote. A report must not call that missing."""
+    unranked = np.zeros(len(policy.passages), np.float32)
+    answers = (answer_from(shipped_practices()[x], policy.evidence(x), unranked) for x in practices)
+    return list(dict.fromkeys(passage for answer in answers for passage in answer.grounds))
+
+
+def title_of(name: str) -> str:
+    """A topic's title, as a reader sees it."""
+    return topics()[name].title
+
+
+def sub_title_of(name: str) -> str:
+    """A sub-topic's title. Two of them share their topic's name."""
+    return next(x.sub_topics[name] for x in topics().values() if name in x.sub_topics)
+
+
+def load_weights(home: Path) -> dict[str, float]:
+    """The shipped weights, overridden by those in the operator's grade.toml, if there is one."""
+    weights = {name: topic.weight for name, topic in topics().items()}
+    path = home / WEIGHTS_FILE
+    try:
+        weights |= _checked(
+            tomllib.loads(decode(content) if (content := path.read_bytes()) else "")
+        )
+        if not any(weights.values()):
+            raise ValueError("every weight is 0")
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError) as error:
+        raise SetupError(
+            f"The grade's weights in {path} are not valid ({error}). "
+            "Write one line for each topic, such as Location = 2.5, or remove the file."
+        ) from error
+    return weights
+
+
+def _checked(declared: dict[str, Any]) -> dict[str, float]:
+    names = {name.casefold(): name for name in topics()}
+    weights: dict[str, float] = {}
+    for key, weight in declared.items():
+        if not (name := names.get(key.casefold())):
+            raise ValueError(f"there is no topic called {key}; choose from {', '.join(topics())}")
+        if name in weights:
+            raise ValueError(f"{name} is given twice")
+
+        if type(weight) not in (int, float) or not 0 <= weight <= HEAVIEST:
+            raise ValueError(f"{key} must be a number from 0 to {HEAVIEST}, without quotes")
+        weights[name] = float(weight)
+    return weights
+
+
+def _segment(passage: Passage) -> tuple[str, int]:
+    return passage.url, passage.sentence.segment

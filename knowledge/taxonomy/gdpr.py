@@ -1,0 +1,29 @@
+"""Tang et al.'s 96 GDPR concepts, declared in gdpr.toml."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from knowledge.taxonomy.practice import Strict
+
+
+class Concept(Strict):
+    id: str
+    name: str
+    cues: tuple[str, ...]
+    articles: tuple[str, ...] = ()
+    asked: Literal["always", "if it applies"] | None = None
+    anywhere: bool = False
+    apart: bool = False
+
+    @property
+    def parent(self) -> str | None:
+        return self.id.rpartition(".")[0] or None
+
+
+@cache
+def concepts() -> dict[str, Concept]:
+    """By id, in the tree's order: a parent comes before its children."""
+    declared = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return {key: Concept(id=key, **fields) for key, fields in declared.items()}

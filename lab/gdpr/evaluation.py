@@ -1,0 +1,58 @@
+"""Five folds by policy, as in Tang et al. Neither model sees the fold that it is scored on."""
+
+import numpy as np
+from sklearn.metrics import f1_score, precision_score, recall_score
+
+from knowledge.analysis.gdpr import finding
+from knowledge.models.linear import Example
+from knowledge.taxonomy.gdpr import concepts
+from lab.corpora import rows
+from lab.gdpr.corpus import Policy, policies
+from lab.gdpr.training import FOLDS, Array, decider, evidence, labels, reader, truth
+
+
+def evaluate() -> dict[str, float]:
+    """Each figure is the mean over the folds."""
+    figures = [_fold(fold) for fold in sorted(FOLDS)]
+    return {name: float(np.mean([x[name] for x in figures])) for name in figures[0]}
+
+
+def _fold(fold: int) -> dict[str, float]:
+    test = [x for x in policies() if x.fold == fold]
+    reading, deciding = reader(FOLDS - {fold}), decider(FOLDS - {fold})
+    chances = [deciding.probabilities([Example((), y) for y in evidence(x, reading)]) for x in test]
+    marks, found = truth(test), np.vstack(chances) >= finding.LIKELY
+    titles = np.concatenate([x.blocks.titles for x in test])
+    agreed = np.array(
+        [[y in set.intersection(*v) for y in labels()] for x in test for v in x.votes]
+    )
+    cues = [concepts()[label].cues for label in labels()]
+    cued = np.vstack([x.blocks.means(x.blocks.marks(cues)) > 0 for x in test])
+    shown = [
+        _shown(x, by_block, reading.scores(x.blocks.singles))
+        for x, by_block in zip(test, chances, strict=True)
+    ]
+    present = np.array([truth([x]).any(axis=0) for x in test])
+    return {
+        **_macro("goppc", marks[~titles], found[~titles]),
+        **_macro("goppc_agreed", agreed[~titles], found[~titles]),
+        **_macro("goppc_titles", marks[titles], found[titles]),
+        **_macro("goppc_keywords", marks[~titles], cued[~titles]),
+        "goppc_found_precision": precision_score(present, shown, average="micro"),
+        "goppc_found_recall": recall_score(present, shown, average="micro"),
+    }
+
+
+def _shown(policy: Policy, by_block: Array, by_sentence: Array) -> list[bool]:
+    """For each label, whether a report would have a quote for it."""
+    found = {x.label for x in finding.quoted(policy.blocks, labels(), by_block, by_sentence)}
+    return [label in found for label in labels()]
+
+
+def _macro(name: str, marks: Array, found: Array) -> dict[str, float]:
+    each = dict(zip(labels(), f1_score(marks, found, average=None, zero_division=0), strict=True))
+    scored = [row["id"] for row in rows("goppc150/taxonomy.jsonl") if row["scored"]]
+    return {
+        f"{name}_level1_f1": float(np.mean([each[x] for x in scored if "." not in x])),
+        f"{name}_all_f1": float(np.mean([each[x] for x in scored])),
+    }

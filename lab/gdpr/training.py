@@ -1,0 +1,85 @@
+"""Fit the two models of knowledge/analysis/gdpr/finding.py."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.svm import LinearSVC
+
+from knowledge.analysis.gdpr import finding
+from knowledge.models.linear import Example, Floats, LinearModel, hashed
+from knowledge.taxonomy.gdpr import concepts
+from lab.fitting import SEED, Design
+from lab.gdpr.corpus import Policy, policies
+
+FOLDS = frozenset(range(5))
+FEWEST = 60  # examples of a concept, for it to be learnt
+MIN_COUNT = 4
+C = 0.3
+TITLE_WEIGHT = 0.6  # of the section title's terms, beside the block's own
+VECTOR_SHARE = 0.3  # of a score; the rest comes from the terms
+STEP = 64  # term weights are rounded to such fractions, so that they compress
+
+Array = NDArray[Any]
+
+
+def train() -> None:
+    reader(FOLDS).save(finding.TEXT_MODEL)
+    decider(FOLDS).save(finding.DECIDING_MODEL)
+
+
+@cache
+def labels() -> tuple[str, ...]:
+    """The concepts with enough examples, but for 19, which marks whatever fitted no other."""
+    counts = Counter(x for policy in policies() for v in policy.votes for x in set.union(*v))
+    return tuple(x for x in concepts() if counts[x] >= FEWEST and x != "19")
+
+
+def truth(chosen: Sequence[Policy]) -> Array:
+    """Blocks by labels. A block has a concept if either annotator gave it, or a part of it."""
+    merged = [set.union(*votes) for policy in chosen for votes in policy.votes]
+    return np.array([[label in listed for label in labels()] for listed in merged])
+
+
+@cache
+def reader(folds: frozenset[int]) -> LinearModel:
+    """An SVM on the terms, blended with a ridge regression on the vectors."""
+    chosen = [x for x in policies() if x.fold in folds]
+    examples = [example for x in chosen for example in x.blocks.whole]
+    design, marks = Design([Example(x.bags) for x in examples], MIN_COUNT), truth(chosen)
+    in_titles = hashed(list({term for x in examples for term in x.bags[1]}), 1)
+    scale = np.where(np.isin(design.terms, in_titles), TITLE_WEIGHT, 1)
+    matrix = design.matrix @ sparse.diags(scale)
+    svms = [LinearSVC(C=C, dual=True, tol=0.1, random_state=SEED).fit(matrix, y) for y in marks.T]
+    ridge = Ridge().fit(np.array([x.dense for x in examples]), 2.0 * marks - 1)
+    by_term = (1 - VECTOR_SHARE) * np.vstack([x.coef_ for x in svms]) * scale
+    weights = np.hstack([np.round(STEP * by_term) / STEP, VECTOR_SHARE * ridge.coef_])
+    bias = (1 - VECTOR_SHARE) * np.concatenate([x.intercept_ for x in svms])
+    return design.model(labels(), weights, bias + VECTOR_SHARE * ridge.intercept_, True)
+
+
+def decider(folds: frozenset[int]) -> LinearModel:
+    """It learns from readers that haven't seen the policy, or it would trust them too much."""
+    chosen = [x for x in policies() if x.fold in folds]
+    rows = np.vstack([evidence(x, reader(folds - {x.fold})) for x in chosen]).astype(np.float64)
+    marks, count = truth(chosen), len(labels())
+    weights, bias = np.zeros((rows.shape[1], count), np.float32), np.zeros(count, np.float32)
+    for column, label in enumerate(labels()):
+        # A concept sees only its own columns and its parent's: rare ones overfit the rest.
+        family = [n for n, x in enumerate(labels()) if x in (label, concepts()[label].parent)]
+        seen = [*(kind * count + n for kind in range(finding.KINDS) for n in family), -2, -1]
+        model = LogisticRegression(solver="newton-cholesky").fit(rows[:, seen], marks[:, column])
+        weights[seen, column], bias[column] = model.coef_[0], model.intercept_[0]
+    nothing = np.zeros((0, count), np.float32)
+    return LinearModel(
+        labels(), True, np.zeros(0, np.uint32), nothing[:, 0], nothing, weights, bias
+    )
+
+
+def evidence(policy: Policy, model: LinearModel) -> Floats:
+    return finding.evidence(policy.blocks, labels(), model.scores(policy.blocks.whole))
