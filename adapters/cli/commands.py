@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from adapters.cli import asking, extracting, storing, terminal
+from adapters.cli import asking, changes, extracting, storing, terminal
 from knowledge.errors import SetupError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.add_typer(asking.app)
 app.add_typer(storing.app)
 app.add_typer(extracting.app)
+app.add_typer(changes.app)
 
 
 def main() -> None:

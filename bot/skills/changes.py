@@ -2,15 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.messages import Line, Quote
+from bot.messages import Line, Quote, Reply
 from bot.quoting import LONGEST_SECTION, _link
+from bot.replies import failed, file_name
 from bot.skills.draft import Part
-from bot.wording import say, table
+from bot.targets import Site, Target
+from bot.tasks import Job
+from bot.wording import say, spelt, table
 from knowledge.changes import Change, Comparison, Excerpt, Phrase, Shift
 from knowledge.changes.results import Reason, Stand
+from knowledge.changes.timeline import Timeline, Update, timeline_of
 from knowledge.document.sentences import Sentence
-from knowledge.policy import Passage
+from knowledge.errors import ReadError, Status
+from knowledge.library import Library
+from knowledge.policy import Origin, Passage
+from knowledge.store.holdings import Holding
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import shipped_practices
 
@@ -18,6 +26,54 @@ MOST_CHANGES = 3
 MOST_SHIFTS = 4
 SCREEN = 1100  # characters; the first change is shown whatever its length
 MOST_TOPICS = 3
+
+
+def answer_changes(job: Job, library: Library) -> Reply:
+    """The latest material change of each site, from the store. Never fetches.
+
+    As a TaskSkill it may read first or not: reading stores a new site and refreshes a stale one.
+    """
+    replies = []
+    for number, target in enumerate(job.targets):
+        found = job.found[number] if job.found else None
+        held = library.store.holding(target.site) if isinstance(target, Site) else None
+        if isinstance(found, ReadError):
+            replies.append(failed(job.intent, target, found, job.message.in_terminal))
+            continue
+        if held:
+            timeline = timeline_of(library.store, held.site, library.encoder.encode)
+            subject = target.subject if held.site == target.site else held.site
+            parts = timeline_parts(subject, timeline)
+            job.conversation.more += _unshown(timeline, parts) if len(job.targets) == 1 else []
+            parts += _read_lines(target, held)
+        else:
+            key = "unknown" if isinstance(target, Site) else "not_kept"
+            parts = [Line(say(f"changes.history.{key}", subject=target.subject))]
+        quotes = tuple(x for x in parts if isinstance(x, Quote))
+        replies.append(Reply(Status.ANSWERED, tuple(parts), job.intent, target.site, quotes=quotes))
+    return replace(replies[0], parts=tuple(part for x in replies for part in x.parts))
+
+
+def timeline_parts(subject: str, timeline: Timeline) -> list[Part]:
+    if update := timeline.update:
+        parts = [*change_parts(subject, update.comparison), *update_lines(update)]
+    else:
+        day = spelt(timeline.since.date()) if timeline.since else None
+        key = "none_since" if day else "none"
+        parts = [Line(say(f"changes.history.{key}", subject=subject, day=day), strong=True)]
+    return parts + [Line(say("changes.history.broken"))] * timeline.broken
+
+
+def update_lines(update: Update) -> list[Part]:
+    """When it happened, and in which document."""
+    version = update.new.entry.version
+    imported, file = version.origin is Origin.IMPORTED, file_name(version.url)
+    key = (
+        "undated" if not version.dated else "recorded" if imported else "added" if file else "seen"
+    )
+    old, new = (spelt(x.entry.since.date()) for x in (update.old, update.new))
+    when = say(f"changes.history.{key}", old=old, new=new, file=file)
+    return [Line(when, url="" if file else version.url), *[Line(say("source.credit"))] * imported]
 
 
 def change_parts(subject: str, comparison: Comparison) -> list[Part]:
@@ -89,6 +145,25 @@ def one_change(change: Change, url: str = "") -> list[Part]:
 
 def topic_of(category: str) -> str:
     return str(table("changes.topics")[category])
+
+
+def _read_lines(target: Target, held: Holding) -> list[Part]:
+    """No change is known of after the last reading, so its date is part of the answer."""
+    lines = [say("changes.history.last", day=spelt(held.versions[0].fetched_at.date()))]
+    if held.failure:
+        lines.append(say("source.not_refreshed", cause=held.failure))
+    if held.site != target.site:
+        lines.append(say("source.parent", site=target.site, parent=held.site))
+    return [Line(" ".join(lines))]
+
+
+def _unshown(timeline: Timeline, shown: Sequence[Part]) -> list[Part]:
+    """Further changes, for "more"."""
+    if not timeline.update:
+        return []
+    comparison = timeline.update.comparison
+    each = (one_change(x, comparison.url) for x in comparison.changes if x.material)
+    return [part for parts in each if parts[-1] not in shown for part in parts]
 
 
 def _topics(categories: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ from knowledge.models.encoder import DIMENSIONS
 from knowledge.policy import AnalysedDocument, Origin, base_of
 from knowledge.store.database import Connections
 from knowledge.store.editing import ANALYSIS, VECTOR, SiteEditor
+from knowledge.store.history import History
 from knowledge.store.holdings import Holding, Version
 
 VERSIONS = """
@@ -29,6 +30,7 @@ class PolicyStore:
 
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
+        self.past = History(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:

@@ -1,12 +1,19 @@
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
 import pytest
 from pydantic import TypeAdapter
 
-from bot.messages import Line, Quote
-from bot.skills.changes import change_parts
+from bot.memory import Conversation
+from bot.messages import Line, Message, Quote
+from bot.skills.changes import answer_changes, change_parts
+from bot.targets import Site
+from bot.tasks import Job
 from knowledge.acquire.finder import PolicyPage
 from knowledge.acquire.page import Page
 from knowledge.changes import Comparison, compare
 from knowledge.document.formats import Format
+from knowledge.policy import Origin
 from knowledge.reading import analyse_page
 
 POLICY = """# Kettle Privacy Policy
@@ -63,3 +70,45 @@ def test_a_new_date_is_reported_as_no_matter(compared):
     (line,) = change_parts("kettle.example", comparison)
     assert not comparison.material
     assert "don't seem to matter" in line.text
+
+
+def ask_changes(library, target):
+    job = Job(
+        Message("/changes"), Conversation(), [SimpleNamespace(intent="changes")], [target], []
+    )
+    return answer_changes(job, library)
+
+
+def keep(library, text, day, imported=False):
+    when = datetime(2026, 1, day, tzinfo=UTC)
+    page = Page("https://kettle.example/privacy", text.encode(), Format.MARKDOWN, None, when)
+    with library.store.editing("kettle.example") as editor:
+        flags = {"dated": True, "technical": False, "screened": True}
+        number = editor.record(page, **flags) if imported else editor.keep(page, Origin.FETCHED)
+        editor.answer_with([number])
+
+
+def test_the_latest_material_change_comes_with_its_dates(library):
+    keep(library, POLICY, 1)
+    keep(library, SELLING, 9)
+    keep(library, SELLING.replace("3 March", "9 May"), 20)
+    text = ask_changes(library, Site("kettle.example")).text
+    assert text.startswith("🔴 kettle.example now says it sells")
+    assert "first saw this on 9 January 2026" in text
+    assert "latest copy is from 20 January 2026" in text
+
+
+def test_no_known_change_says_how_far_back_that_goes(library):
+    assert "haven't read" in ask_changes(library, Site("kettle.example")).text
+    keep(library, POLICY, 1)
+    assert "no earlier version" in ask_changes(library, Site("kettle.example")).text
+    keep(library, POLICY.replace("3 March", "9 May"), 9)
+    assert "since 1 January 2026" in ask_changes(library, Site("kettle.example")).text
+
+
+def test_a_recording_is_never_compared_with_a_fetched_page(library):
+    keep(library, POLICY, 1, imported=True)
+    keep(library, SELLING, 9)
+    reply = ask_changes(library, Site("kettle.example"))
+    assert not reply.quotes
+    assert "a change made there wouldn't show" in reply.text

@@ -1,0 +1,97 @@
+"""The latest material change in a site's stored history."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from knowledge.acquire.finder import PolicyPage
+from knowledge.changes.alignment import Encode
+from knowledge.changes.comparing import compare_sentences, remembering
+from knowledge.changes.results import Comparison
+from knowledge.errors import ReadError
+from knowledge.importing import COLLAPSED, SMALLEST
+from knowledge.store.history import Entry
+from knowledge.store.policies import PolicyStore
+
+MOST_VERSIONS = 30  # of one document; each costs a parse
+
+
+@dataclass(frozen=True)
+class Text:
+    entry: Entry
+    found: PolicyPage
+
+
+@dataclass(frozen=True)
+class Update:
+    old: Text
+    new: Text
+    comparison: Comparison
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """`update` is the latest that is material, if any is. `since` is how far back the search went,
+    or None if no two versions could be compared.
+
+    If it is `broken`, the history passes to another address or form, where a change wouldn't show.
+    """
+
+    update: Update | None
+    since: datetime | None
+    broken: bool
+
+
+def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
+    lines: dict[object, list[Entry]] = defaultdict(list)
+    for entry in store.past.entries(site):
+        lines[entry.version.url, entry.form].append(entry)
+    encode = remembering(encode, {})
+    latest: Update | None = None
+    compared = []
+    for line in lines.values():
+        for update in _updates(store, line, encode):
+            if latest and update.new.entry.since <= latest.new.entry.since:
+                break
+            compared.append(update.old.entry.since)
+            if update.comparison.material:
+                latest = update
+                break
+    ended = [line[0].since for line in lines.values() if not any(x.current for x in line)]
+    broken = any(not latest or end >= latest.new.entry.since for end in ended)
+    return Timeline(latest, min(compared, default=None), broken)
+
+
+def _updates(store: PolicyStore, line: Sequence[Entry], encode: Encode) -> Iterator[Update]:
+    """Each sound version beside the one before it, the latest first.
+
+    A version in which only the extraction changed is no update, but the next one starts from it.
+    """
+    new: Text | None = None
+    for number, entry in enumerate(line[:MOST_VERSIONS] if len(line) > 1 else ()):
+        old = _sound(store, entry, line[number + 1 : number + 2], new)
+        if old and new:
+            before, after = old.found.sentences, new.found.sentences
+            comparison = compare_sentences(before, after, encode, entry.version.url)
+            if comparison.switch:
+                old = None
+            else:
+                yield Update(old, new, comparison)
+        new = None if entry.version.technical else old or new
+
+
+def _sound(
+    store: PolicyStore, entry: Entry, earlier: Sequence[Entry], later: Text | None
+) -> Text | None:
+    """Imported history was stored unscreened, so it is screened here."""
+    page = store.page(entry.version)
+    with suppress(ReadError):
+        if entry.version.screened:
+            return Text(entry, PolicyPage.stored(page))
+        beside = [store.page(x.version) for x in earlier if not entry.version.technical]
+        beside += [later.found.page] if later else []
+        if len(page.content) >= max([SMALLEST, *(COLLAPSED * len(x.content) for x in beside)]):
+            return Text(entry, PolicyPage.of(page))
+    return None
