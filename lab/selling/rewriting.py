@@ -1,4 +1,4 @@
-"""More admissions of selling, made from the corpora's denials and sharing clauses.
+"""More admissions of selling, from the corpora's denials and sharing clauses, and from parts.
 
 Plain admissions are rare in policies, and missing one is the worst error. A denial with its "not"
 removed also teaches the model that this one word makes the difference.
@@ -6,10 +6,13 @@ removed also teaches the model that this one word makes the difference.
 
 import random
 import re
+import tomllib
+from collections.abc import Iterator
 
-from knowledge.analysis.selling.roles import KIND_OF, SELLING_WORD
+from knowledge.analysis.selling.roles import KIND_OF, SELLING_WORD, Role
 from knowledge.document.sentences import Sentence
 from knowledge.models.terms import NEGATIONS, tokens
+from lab.corpora import DATA
 
 DENIES = re.compile(r"(?i)\b(?:(?:do|does|will) (?:not|never)|(?:don|doesn|won)['’]t|never)(?= )")
 SHARES = re.compile(
@@ -49,3 +52,18 @@ def sold(sharing: Sentence, chance: random.Random) -> Sentence | None:
     if re.search(r"(?i)\byou (may|can|choose)\b", sharing.text):
         return None
     return Sentence(SHARES.sub(rf"{chance.choice(VERBS)}\1 to", sharing.text, count=1))
+
+
+def composed(chance: random.Random) -> Iterator[tuple[Role, Sentence]]:
+    """Statements that differ only in what is sold, or in whether it is."""
+    parts = tomllib.loads((DATA / "selling/parts.toml").read_text("utf-8"))
+    for role, frames, objects, count in (
+        (Role.SALE, "selling", "data", 320),
+        (Role.OTHER, "selling", "goods", 120),
+        (Role.PARTIAL_DENIAL, "denying", "data", 40),
+    ):
+        for _ in range(count):
+            whom, whom_else = chance.sample(parts["buyers"], 2)
+            what, frame = chance.choice(parts[objects]), chance.choice(parts[frames])
+            text = frame.format(what=what, whom=whom, whom_else=whom_else)
+            yield role, Sentence(text[0].upper() + text[1:])

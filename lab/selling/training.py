@@ -1,9 +1,9 @@
 """Train the model that gives a sentence its selling role."""
 
-import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from random import Random
 
 from knowledge.analysis.selling.roles import SELLING_WORD, TOPIC, Role, candidates, example
 from knowledge.document.html import parse_html
@@ -11,11 +11,12 @@ from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.models.linear import LinearModel
 from lab import corpora
 from lab.fitting import SEED, fit_exclusive
-from lab.selling.rewriting import affirmed, sold
+from lab.selling.rewriting import affirmed, composed, sold
 from lab.vectors import encode
 
 C = 10.0
 REWRITTEN_WEIGHT = 0.2
+COMPOSED_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def _rewritten(rows: list[Labelled]) -> Iterator[Labelled]:
     for row in rows:
         if row.role is Role.DENIAL and (admission := affirmed(row.sentence)):
             yield Labelled(admission, Role.SALE, row.policies, REWRITTEN_WEIGHT)
-    chance = random.Random(SEED)
+    chance = Random(SEED)
     for name, sentences in _policies():
         for admission in filter(None, (sold(sentence, chance) for sentence in sentences)):
             yield Labelled(admission, Role.SALE, frozenset([name]), REWRITTEN_WEIGHT)
@@ -67,6 +68,7 @@ def _rewritten(rows: list[Labelled]) -> Iterator[Labelled]:
 def labelled() -> list[Labelled]:
     rows = list(_from_corpora())
     rows += {row.sentence.text: row for row in _rewritten(rows)}.values()
+    rows += (Labelled(x, role, frozenset(), COMPOSED_WEIGHT) for role, x in composed(Random(SEED)))
     for role, lead_in, text in corpora.table("selling/written.tsv"):
         sentence = Sentence(text, Kind.ITEM if lead_in else Kind.PROSE, lead_in)
         rows.append(Labelled(sentence, Role(role), frozenset()))

@@ -60,7 +60,14 @@ def test_what_is_no_statement_on_selling_is_silence_and_never_low_risk(verdict, 
     assert "doesn't say" in reply.parts[0].text
 
 
-@pytest.mark.parametrize(("admission", "sell"), [(SALE, "sells"), (LEGAL, "legal_sale_only")])
+@pytest.mark.parametrize(
+    ("admission", "sell"),
+    [
+        (SALE, "sells"),
+        ("We sell your reading habits to publishers.", "sells"),
+        (LEGAL, "legal_sale_only"),
+    ],
+)
 def test_an_admission_outranks_a_denial_and_both_are_shown(verdict, admission, sell):
     reply = verdict(DENIAL, admission)
     assert reply.sell == sell

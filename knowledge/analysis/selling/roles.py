@@ -21,7 +21,7 @@ WINDOW = 4  # words on each side of a selling word
 SELLING_WORD = re.compile(
     r"(?i)\b(?:(?:re-?)?(?:sell|sells|selling|sold|sale|sales)|rent(?:s|ed|ing|al)?|leas(?:es?|ed|ing)"
     r"|moneti[sz]\w+|(?:monetary|valuable) (?:consideration|compensation)|for money"
-    r"|cross-context)\b"
+    r"|in (?:exchange|return) for (?:a fee|payment|compensation)|cross-context)\b"
     r"|[\"“‘'](?:share[sd]?|sharing)[.,]?[\"”’']"
 )
 # "Do Not Sell My Personal Information" names a link. Its "not" denies nothing.
@@ -36,6 +36,9 @@ KINDS = {
     "SALE": "sale sales",
     "NOT": "not never no neither nor none",
     "DATA": "information data details pi pii records lists list identifiers addresses profiles",
+    "TRACE": "history histories habits activity behaviour behavior location locations contacts "
+    "emails address names name numbers logs messages photos answers responses searches interests "
+    "preferences purchases transactions recordings ids",
     "LAW": "ccpa cpra california nevada virginia colorado law laws state states defined definition",
     "DEEM": "considered constitute constitutes deemed qualify count interpreted "
     "classified construed",
@@ -46,7 +49,8 @@ KINDS = {
     "DEAL": "merger acquisition assets bankruptcy reorganization acquired merge merges",
     "SPECIAL": "sensitive biometric health sms mobile phone genetic",
     "ANON": "aggregated aggregate anonymous anonymized deidentified",
-    "BUYER": "parties party partners customers clients companies brokers marketers others anyone",
+    "BUYER": "parties party partners customers clients companies brokers marketers others anyone "
+    "firms agencies businesses organizations organisations",
     "GIVE": "share shared disclose disclosed transfer license licensed trade provide distribute",
     "RIGHT": "right rights request opt",
     "IF": "if whether were should event",
