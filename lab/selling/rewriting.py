@@ -60,10 +60,12 @@ def composed(chance: random.Random) -> Iterator[tuple[Role, Sentence]]:
     for role, frames, objects, count in (
         (Role.SALE, "selling", "data", 320),
         (Role.OTHER, "selling", "goods", 120),
+        (Role.OTHER, "trading", "goods", 120),
         (Role.PARTIAL_DENIAL, "denying", "data", 40),
     ):
         for _ in range(count):
             whom, whom_else = chance.sample(parts["buyers"], 2)
             what, frame = chance.choice(parts[objects]), chance.choice(parts[frames])
-            text = frame.format(what=what, whom=whom, whom_else=whom_else)
+            data = chance.choice(parts["data"])
+            text = frame.format(what=what, whom=whom, whom_else=whom_else, data=data)
             yield role, Sentence(text[0].upper() + text[1:])

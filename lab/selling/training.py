@@ -16,7 +16,7 @@ from lab.vectors import encode
 
 C = 10.0
 REWRITTEN_WEIGHT = 0.2
-COMPOSED_WEIGHT = 0.6
+COMPOSED_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)

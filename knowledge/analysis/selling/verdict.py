@@ -9,7 +9,7 @@ from knowledge.analysis.selling.roles import Role
 
 # How probable a role must be to count, chosen by cross-validation. Any admission outranks every
 # denial, and a doubtful one is still shown, because a wrong "does not sell" is the worst error.
-ADMISSION = 0.55
+ADMISSION = 0.5
 LIMIT = 0.8  # to confine a list of data sold to the legal sense
 OFFER = 0.65
 DENIAL = 0.4
