@@ -1,18 +1,21 @@
-"""CI's accuracy check: fail if a figure falls under its floor.
+"""CI's accuracy check: fail if a figure misses its target.
 
-The scorer beside the corpora holds its own targets. Where docs/figures.md reports a target as
+The scorer beside the corpora holds the targets of its suites. Where the docs report a target as
 missed, the floor here is what was reached, so that it can't get worse unnoticed.
 """
 
+import re
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Iterator
 from pathlib import Path
 
 from lab import categories, corpora
 from lab.sharing import statements
 
-SUITES = ("messages", "web", "pages", "optout", "facts", "sell")
+SUITES = ("sell", "facts", "optout", "messages", "web", "pages")
+MISSED = {"pages detection": 0.96}
 FLOORS = {
     "opp115_micro_f1": 0.80,  # the target is 0.81
     "opp115_macro_f1": 0.80,
@@ -21,18 +24,25 @@ FLOORS = {
 }
 
 
-def main() -> None:
+def _shortfalls(suite: str) -> Iterator[str]:
     command = Path(sysconfig.get_path("scripts"), "fineprint")
-    failed = []
-    for suite in SUITES:
-        print(f"{suite}:", end=" ", flush=True)
-        scorer = [sys.executable, corpora.ROOT.parent / "score", suite, "--command", command]
-        if subprocess.run([*map(str, scorer), "--quiet"]).returncode:
-            failed.append(suite)
+    scorer = [sys.executable, corpora.ROOT.parent / "score", suite, "--quiet", "--command", command]
+    done = subprocess.run([*map(str, scorer)], capture_output=True, text=True)
+    print(f"{suite}: {done.stdout}{done.stderr}", end="", flush=True)
+    short = re.findall(r"(\w+)=([\d.]+)[<>]", done.stdout)
+    if done.returncode and not short:
+        yield suite
+    for name, value in short:
+        if float(value) < MISSED.get(f"{suite} {name}", float("inf")):
+            yield f"{suite} {name}"
+
+
+def main() -> None:
+    failed = [name for suite in SUITES for name in _shortfalls(suite)]
     figures = categories.evaluate() | statements.evaluate()
     print(" ".join(f"{name}={figures[name]:.3f}" for name in FLOORS))
     failed += [name for name, floor in FLOORS.items() if figures[name] < floor]
-    sys.exit(f"Under the floor: {', '.join(failed)}" if failed else 0)
+    sys.exit(f"Short of the target: {', '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":
