@@ -9,7 +9,7 @@ from bot.skills.focus import focus_of
 from bot.skills.opt_out import links_of
 from bot.wording import listed, say
 from knowledge.analysis.disclosures import Recipient
-from knowledge.analysis.selling.reading import read_selling, recipients
+from knowledge.analysis.selling.reading import SURE_OF_MARKETERS, read_selling, recipients
 from knowledge.analysis.selling.verdict import Verdict
 from knowledge.policy import Evidence, Policy
 from knowledge.retrieval.index import in_categories, nearest
@@ -17,6 +17,7 @@ from knowledge.taxonomy.practice import Answer, Risk
 from nlu.understanding import Question
 
 MOST_NAMED = 3
+OFTEN_MISTAKEN = (Recipient.MARKETERS, Recipient.PARTNERS, Recipient.AFFILIATES)
 ASKED_ABOUT = {
     Recipient.MARKETERS: r"marketer|marketing|broker",
     Recipient.ADVERTISERS: r"advertis|\bads?\b",
@@ -24,13 +25,17 @@ ASKED_ABOUT = {
     Recipient.PROVIDERS: r"provider|vendor|contractor|supplier|processor",
     Recipient.BUYERS: r"merge|acqui|bought|bankrupt|buyer",
 }
-RISKS = {
+RISKS = {  # the first that holds is the reason
     "sells": Risk.HIGH,
     Recipient.MARKETERS: Risk.HIGH,
-    Recipient.ADVERTISERS: Risk.MEDIUM,
+    Recipient.ADVERTISERS: Risk.HIGH,
+    Recipient.PARTNERS: Risk.HIGH,
+    Recipient.AFFILIATES: Risk.HIGH,
+    "silent": Risk.HIGH,
     "legal_sale": Risk.MEDIUM,
-    Recipient.PARTNERS: Risk.MEDIUM,
-    "silent": Risk.MEDIUM,
+    "others": Risk.MEDIUM,
+    Recipient.PROVIDERS: Risk.MEDIUM,
+    "open": Risk.MEDIUM,  # few recipients found is no promise that there are no more
     "routine": Risk.LOW,
     "no": Risk.LOW,
 }
@@ -48,8 +53,9 @@ def answer_sharing(question: Question, policy: Policy) -> Draft:
     holds: dict[str, object] = {
         "sells": verdict is Verdict.SELLS,
         "legal_sale": admits,
-        **{recipient: not evidence[0].detail for recipient, evidence in named.items()},
+        **{reason_of(x): True for evidence in named.values() for x in evidence if not x.detail},
         "silent": answer is Answer.NOT_STATED,
+        "open": not denials,
         "routine": named,
         "no": True,
     }
@@ -74,6 +80,12 @@ def answer_sharing(question: Question, policy: Policy) -> Draft:
     if not draft.body:
         draft.show(draft.quotes, before=say("practice.closest"))
     return draft
+
+
+def reason_of(disclosure: Evidence) -> str:
+    """Its key in RISKS, if it has one. A doubtful recipient doesn't make the risk high."""
+    doubtful = disclosure.label in OFTEN_MISTAKEN and disclosure.probability < SURE_OF_MARKETERS
+    return "others" if doubtful else disclosure.label
 
 
 def _headline(

@@ -124,7 +124,7 @@ def test_a_negative_question_gets_the_same_answer(verdict):
 def test_sharing_names_the_recipients(verdict):
     text = "We share your personal data with advertising partners so that they can show you ads."
     reply = verdict(text, question="who does shop.example share my data with?")
-    assert (reply.intent, reply.answer, reply.risk) == ("share", "yes", "medium")
+    assert (reply.intent, reply.answer, reply.risk) == ("share", "yes", "high")
     assert "advertisers" in reply.parts[0].text and text in reply.text
 
 
