@@ -24,6 +24,7 @@ MODELS = (
     "detection",
     "topics",
     "gdpr",
+    "risk",
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

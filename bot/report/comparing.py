@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from bot.report.contents import PracticeLine, Report
 from knowledge.analysis.risk import SEVERITY
+from knowledge.taxonomy.practice import Answer
+
+CLEAR_LEAD = 2  # levels; one could be a misreading
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`best` is None unless at least two sites were read, and one of them is ahead."""
+    """`best` is None unless at least two sites were read, and one is clearly ahead of all."""
 
     sites: tuple[tuple[str, Report | None], ...]
     rows: tuple[Row, ...]
@@ -36,10 +39,24 @@ def compare(reports: Sequence[tuple[str, Report | None]]) -> Comparison:
         Row(line.name, line.title, tuple(x.practices[at] if x else None for _, x in reports))
         for at, line in enumerate(read[0][1].practices if read else ())
     )
-    ranked = sorted((_standing(report), site) for site, report in read)
-    ahead = len(ranked) > 1 and ranked[0][0] < ranked[1][0]
-    return Comparison(tuple(reports), rows, ranked[0][1] if ahead else None)
+    ahead = (
+        site
+        for at, (site, report) in enumerate(read)
+        if all(_beats(report, other) for _, other in read[:at] + read[at + 1 :])
+    )
+    return Comparison(tuple(reports), rows, next(ahead, None) if len(read) > 1 else None)
 
 
-def _standing(report: Report) -> tuple[int, int]:
-    return SEVERITY[report.risk], sum(SEVERITY[line.risk] for line in report.practices)
+def _beats(one: Report, other: Report) -> bool:
+    no_worse = SEVERITY[one.risk] <= SEVERITY[other.risk]
+    no_worse &= SEVERITY[one.selling.risk] <= SEVERITY[other.selling.risk]
+    return no_worse and _lead(one, other) - _lead(other, one) >= CLEAR_LEAD
+
+
+def _lead(one: Report, other: Report) -> int:
+    """The levels by which `one` is less risky, over what it states: silence wins nothing."""
+    return sum(
+        max(SEVERITY[theirs.risk] - SEVERITY[ours.risk], 0)
+        for ours, theirs in zip(one.practices, other.practices, strict=True)
+        if ours.answer is not Answer.NOT_STATED
+    )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from bot.messages import Quote
+from knowledge.analysis.gdpr.coverage import ConceptCoverage
+from knowledge.analysis.topics.coverage import TopicCoverage
 from knowledge.policy import Passage
 from knowledge.taxonomy.practice import Answer, Risk
 
@@ -35,13 +37,17 @@ class CategoryRisk:
 
 @dataclass(frozen=True)
 class RatedPassage:
-    """A sentence that no answer rests on has no `risk`, which is not the same as a low one."""
+    """`practice` is the title of the answer that rests on this sentence.
+
+    If none does, it has no `risk`, which is not the same as a low one.
+    """
 
     passage: Passage
     categories: tuple[str, ...]
     risk: Risk | None
     reason: str
     articles: tuple[int, ...]
+    practice: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,3 +63,6 @@ class Report:
     categories: tuple[CategoryRisk, ...]
     passages: tuple[RatedPassage, ...]
     links: tuple[dict[str, str], ...]
+    topics: TopicCoverage
+    gdpr: tuple[ConceptCoverage, ...]
+    gdpr_quotes: dict[str, Quote]  # by id, for each required concept that was found

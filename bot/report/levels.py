@@ -8,8 +8,7 @@ from knowledge.analysis.risk import SEVERITY, articles_of
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Answer, Risk
 
-MANY_HIGH = 1 / 3  # of the answers
-MOSTLY_LOW = 1 / 2
+MANY_HIGH = 0.3  # of the answers: about one real policy in five has as many
 
 
 def worst_first(lines: Iterable[PracticeLine]) -> list[PracticeLine]:
@@ -18,11 +17,12 @@ def worst_first(lines: Iterable[PracticeLine]) -> list[PracticeLine]:
 
 
 def category_risks(lines: Sequence[PracticeLine]) -> tuple[CategoryRisk, ...]:
-    found = {name: worst_first(x for x in lines if x.category == name) for name in Category}
-    return tuple(
-        CategoryRisk(name, own[0].risk, own[0].reason, articles_of([name]), tuple(own))
-        for name, own in found.items()
-    )
+    risks = []
+    for name in Category:
+        own = tuple(worst_first(x for x in lines if x.category == name))
+        reason = say("report.because.category", says=own[0].says.removesuffix("."))
+        risks.append(CategoryRisk(name, own[0].risk, reason, articles_of(name), own))
+    return tuple(risks)
 
 
 def site_risk(selling: PracticeLine, lines: Sequence[PracticeLine]) -> tuple[Risk, str]:
@@ -31,8 +31,10 @@ def site_risk(selling: PracticeLine, lines: Sequence[PracticeLine]) -> tuple[Ris
     counts = {"high": high, "low": low, "all": len(lines)}
     if selling.risk is Risk.HIGH:
         return Risk.HIGH, selling.reason
-    if high >= MANY_HIGH * len(lines):
+    if high / len(lines) >= MANY_HIGH:
         return Risk.HIGH, say("report.because.high", **counts)
-    if selling.risk is Risk.LOW and not high and low >= MOSTLY_LOW * len(lines):
+    if selling.risk is Risk.LOW and not high:
         return Risk.LOW, say("report.because.low", **counts)
+    if not high:
+        return Risk.MEDIUM, selling.reason
     return Risk.MEDIUM, say("report.because.medium", **counts)

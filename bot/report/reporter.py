@@ -4,28 +4,33 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from bot.report.contents import PracticeLine, RatedPassage, Report
-from bot.report.levels import category_risks, site_risk, worst_first
+from bot.quoting import quote
+from bot.report.contents import PracticeLine, Report
+from bot.report.levels import category_risks, site_risk
+from bot.report.passages import rate_passages
 from bot.skills.draft import Draft
+from bot.skills.practice import without_details
 from bot.skills.routing import Skills
 from bot.wording import table
-from knowledge.analysis.risk import articles_of
-from knowledge.policy import Passage, Policy
+from knowledge.analysis.gdpr.coverage import gdpr_coverage
+from knowledge.analysis.topics.coverage import load_weights, topic_coverage
+from knowledge.policy import Policy
 from nlu.understanding import Interpreter, Question
 
 SELLING = "sell"
 
 
 class Reporter:
-    """Safe to share between threads. `home` is the data folder."""
+    """Safe to share between threads. Raises SetupError if `home` holds faulty grade weights."""
 
     def __init__(self, skills: Skills, interpreter: Interpreter, home: Path) -> None:
-        self._skills, self._interpreter, self._home = skills, interpreter, home
+        self._skills, self._interpreter = skills, interpreter
+        self._weights = load_weights(home)
 
     def report(self, policy: Policy) -> Report:
         drafts = {name: self._skills.answer(x, policy) for name, x in self._questions.items()}
         lines = tuple(self._line(name, draft) for name, draft in drafts.items())
-        selling = drafts[SELLING]
+        selling, gdpr = drafts[SELLING], tuple(gdpr_coverage(policy))
         return Report(
             lines[0],
             selling.sell or "",
@@ -33,8 +38,11 @@ class Reporter:
             lines,
             *site_risk(lines[0], lines),
             category_risks(lines),
-            tuple(_rated(passage, lines) for passage in policy.passages),
+            rate_passages(policy, lines, self._skills),
             tuple(selling.links),
+            topic_coverage(policy, self._weights),
+            gdpr,
+            {x.id: quote(policy, x.passage) for x in gdpr if x.required and x.passage},
         )
 
     @cached_property
@@ -45,7 +53,7 @@ class Reporter:
         for name, practice in self._interpreter.practices.items():
             question = ask(practice.questions[0], practice.intent)
             found[name] = replace(
-                question, practice=practice, categories=tuple(practice.categories)
+                question, practice=without_details(practice), categories=tuple(practice.categories)
             )
         return {name: found[name] for name in [*table("report.titles"), *found]}
 
@@ -64,10 +72,3 @@ class Reporter:
             draft.reason,
             tuple(draft.quotes),
         )
-
-
-def _rated(passage: Passage, lines: tuple[PracticeLine, ...]) -> RatedPassage:
-    text = passage.sentence.text
-    own = worst_first(x for x in lines if x.quotes and text == x.quotes[0].text)
-    risk, reason = (own[0].risk, own[0].reason) if own else (None, "")
-    return RatedPassage(passage, passage.categories, risk, reason, articles_of(passage.categories))

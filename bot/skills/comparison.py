@@ -3,38 +3,65 @@
 from collections import defaultdict
 
 from bot.messages import Line
-from bot.report import Comparison, Row
+from bot.report import Comparison, Report, Row
 from bot.skills.draft import Part
 from bot.wording import listed, say
+from knowledge.analysis.risk import SEVERITY
+from knowledge.taxonomy.practice import Risk
+
+MOST_ROWS = 4  # after selling
 
 
 def comparison_parts(comparison: Comparison) -> list[Part]:
-    read = [site for site, report in comparison.sites if report]
-    key = "best" if comparison.best else "tie" if len(read) > 1 else "too_few"
-    overall = [
-        say("compare.site", mark=say(f"risk.marks.{x.risk}"), site=site, level=x.risk)
-        if x
-        else say("compare.unread", site=site)
-        for site, x in comparison.sites
+    """Selling, then the practices on which the risks are furthest apart."""
+    read = sum(report is not None for _, report in comparison.sites)
+    key = "best" if comparison.best else "tie" if read > 1 else "too_few"
+    parts: list[Part] = [
+        Line(say(f"compare.{key}", site=comparison.best), strong=True),
+        Line("\n".join(_overall(site, report) for site, report in comparison.sites)),
     ]
-    parts: list[Part] = [Line(say(f"compare.{key}", site=comparison.best), strong=True)]
-    parts.append(Line("\n".join(overall)))
-    return parts + [_row(comparison, row) for row in comparison.rows if row.differs]
+    if read < 2:
+        return parts
+    selling, *others = comparison.rows
+    differing = sorted((row for row in others if row.differs), key=_gap, reverse=True)
+    parts += [_row(comparison, row) for row in [selling, *differing[:MOST_ROWS]]]
+    differ = sum(row.differs for row in comparison.rows)
+    count = say("compare.others", differing=differ, all=len(comparison.rows))
+    return [*parts, Line(f"{count} {say('compare.note')}")]
+
+
+def _overall(site: str, report: Report | None) -> str:
+    if not report:
+        return say("compare.unread", site=site)
+    mark = say(f"risk.marks.{report.risk}")
+    return say("compare.site", mark=mark, site=site, level=report.risk, grade=report.topics.grade)
+
+
+def _gap(row: Row) -> int:
+    levels = [SEVERITY[line.risk] for line in row.lines if line]
+    return max(levels) - min(levels)
 
 
 def _row(comparison: Comparison, row: Row) -> Line:
-    alike = defaultdict(list)
-    for (site, _), line in zip(comparison.sites, row.lines, strict=True):
-        if line:
-            alike[line.risk, line.answer].append(site)
+    """The least risky first. Where one answer carries different risks, each gives its reason."""
     cells = [
+        (site, line, f"sell.{report.sell}" if line is report.selling else f"answers.{line.answer}")
+        for (site, report), line in zip(comparison.sites, row.lines, strict=True)
+        if report and line
+    ]
+    alike: dict[tuple[Risk, str, str], list[str]] = defaultdict(list)
+    for site, line, answer in sorted(cells, key=lambda cell: SEVERITY[cell[1].risk]):
+        puzzling = any(other == answer and x.risk is not line.risk for _, x, other in cells)
+        alike[line.risk, answer, line.reason if puzzling else ""].append(site)
+    lines = [
         say(
-            "compare.cell",
+            "compare.cell_and_reason" if reason else "compare.cell",
             mark=say(f"risk.marks.{risk}"),
             sites=listed(sites),
-            answer=say(f"compare.answers.{answer}"),
+            answer=say(f"compare.{answer}"),
             level=risk,
+            reason=reason,
         )
-        for (risk, answer), sites in alike.items()
+        for (risk, answer, reason), sites in alike.items()
     ]
-    return Line("\n".join([row.title, *cells]))
+    return Line("\n".join([say("compare.question", title=row.title), *lines]))

@@ -39,3 +39,8 @@ def answer_practice(
     if found.answer is Answer.NOT_STATED:
         draft.closing.append(Line(say("practice.next_step")))
     return draft
+
+
+def without_details(practice: Practice) -> Practice:
+    """It gives the same answer and risk, much sooner."""
+    return practice.model_copy(update={"specifics": []})

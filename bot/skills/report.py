@@ -7,33 +7,58 @@ from bot.report import PracticeLine, Report
 from bot.report.levels import worst_first
 from bot.skills.draft import Draft
 from bot.wording import say
+from knowledge.analysis.topics.coverage import title_of
 from knowledge.taxonomy.practice import Answer, Risk
 
 MOST_LISTED = 3
+# A partial yes to one of these reads as good news, so it is not listed as a worry.
+PROTECTIONS = ("deletion", "retention", "encryption", "security", "access", "opt_out")
 
 
 def answer_report(report: Report) -> Draft:
+    """The quotes behind the listed practices are kept for "more"."""
     selling, others = report.selling, report.practices[1:]
     draft = Draft(
-        selling.says,
+        say("report.says", level=report.risk),
         report.risk,
         report.reason,
         selling.answer,
         report.sell,
         report.share_statement,
+        body=[Line(_item(selling))],
+        closing=[_coverage(report)],
         links=list(report.links),
         cautious=selling.answer is not Answer.YES,
     )
-    draft.show(selling.quotes)
-    worst = worst_first(x for x in others if x.risk is not Risk.LOW)[:MOST_LISTED]
+    if selling.answer is not Answer.NOT_STATED:
+        draft.show(selling.quotes)
+        draft.keep(selling.quotes, 1)
+    worst = worst_first(x for x in others if _worries(x))[:MOST_LISTED]
     best = [x for x in others if x.risk is Risk.LOW][:MOST_LISTED]
-    draft.body += [_list(key, x) for key, x in (("worst", worst), ("best", best)) if x]
+    draft.body += [_list(key, lines) for key, lines in (("worst", worst), ("best", best)) if lines]
+    for line in (x for x in worst + best if x.answer is not Answer.NOT_STATED):
+        draft.more += [Line(say("report.evidence", says=line.says)), *line.quotes[:1]]
     return draft
 
 
+def _worries(line: PracticeLine) -> bool:
+    if line.risk is Risk.MEDIUM:
+        return not (line.name in PROTECTIONS and line.answer is Answer.YES)
+    return line.risk is Risk.HIGH
+
+
 def _list(key: str, lines: Sequence[PracticeLine]) -> Line:
-    items = [
-        say("report.item", mark=say(f"risk.marks.{x.risk}"), says=x.says, level=x.risk)
-        for x in lines
-    ]
-    return Line("\n".join([say(f"report.{key}"), *items]))
+    return Line("\n".join([say(f"report.{key}"), *(_item(line) for line in lines)]))
+
+
+def _item(line: PracticeLine) -> str:
+    says = line.says[:1].upper() + line.says[1:].removesuffix(".")
+    return say("report.item", mark=say(f"risk.marks.{line.risk}"), says=says, level=line.risk)
+
+
+def _coverage(report: Report) -> Line:
+    text = say("report.grade", grade=report.topics.grade)
+    names = [title_of(name) for name in report.topics.missing]
+    if len(names) > MOST_LISTED + 1:
+        names[MOST_LISTED:] = [say("report.further", number=len(names) - MOST_LISTED)]
+    return Line(f"{text} {say('report.missing', topics='; '.join(names))}" if names else text)

@@ -11,7 +11,7 @@ from bot.skills.sharing import answer_sharing
 from knowledge.analysis.practices.resemblance import Resemblance
 from knowledge.analysis.practices.stances import is_trained
 from knowledge.models.encoder import Encoder
-from knowledge.policy import Policy
+from knowledge.policy import Evidence, Policy
 from knowledge.retrieval.search import search
 from knowledge.taxonomy.practice import Practice
 from nlu.understanding import Question
@@ -32,10 +32,12 @@ class Skills:
 
     def answer(self, question: Question, policy: Policy) -> Draft:
         if practice := question.practice:
-            untrained = self._untrained.get(practice.name)
-            evidence = untrained.evidence(policy) if untrained else policy.evidence(practice.name)
-            return answer_practice(question, policy, practice, evidence)
+            return answer_practice(question, policy, practice, self.evidence(practice, policy))
         if skill := BY_INTENT.get(question.intent):
             return skill(question, policy)
         found = search(policy, question.plain, question.vector, question.categories)
         return answer_passages(policy, found)
+
+    def evidence(self, practice: Practice, policy: Policy) -> list[Evidence]:
+        untrained = self._untrained.get(practice.name)
+        return untrained.evidence(policy) if untrained else policy.evidence(practice.name)

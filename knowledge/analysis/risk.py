@@ -1,6 +1,6 @@
 """The order of the risk levels, and the GDPR's articles on each category of practice."""
 
-from collections.abc import Iterable
+from functools import cache
 
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Risk
@@ -20,5 +20,6 @@ ARTICLES: dict[str, tuple[int, ...]] = {
 }
 
 
-def articles_of(categories: Iterable[str]) -> tuple[int, ...]:
+@cache
+def articles_of(*categories: str) -> tuple[int, ...]:
     return tuple(sorted({article for name in categories for article in ARTICLES.get(name, ())}))
