@@ -6,6 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from bot.messages import Line, Quote
+from bot.pages.rendering import UNPRINTABLE
 
 Part = Line | Quote
 
@@ -13,8 +14,6 @@ Part = Line | Quote
 LONGEST_URL = 1000
 LONGEST_SECTION = 120
 
-# Control codes, overrides of the writing direction, and surrogates, which cannot be encoded.
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 WEB_ADDRESS = re.compile(r"(https?)://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?([/?#].*)?", re.I)
 
 

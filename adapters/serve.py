@@ -1,4 +1,4 @@
-"""Runs the chat bots whose tokens are set, until the process is told to stop."""
+"""Runs the chat bots and the web pages that the settings turn on, until told to stop."""
 
 import asyncio
 import logging
@@ -30,19 +30,19 @@ def serve(settings: Settings, begin: Begin) -> None:
         asyncio.run(_run_until_signal(settings, begin))
 
 
-def require_token(settings: Settings) -> None:
-    """Raise SetupError if there is no bot to run. Cheap, so it can come before loading models."""
-    if not (settings.telegram_token or settings.discord_token):
+def require_platform(settings: Settings) -> None:
+    """Raise SetupError if there is nothing to run. Cheap, so it can come before loading models."""
+    if not (settings.telegram_token or settings.discord_token or settings.port is not None):
         raise SetupError(
             "No bot token is set. Set FINEPRINT_TELEGRAM_TOKEN (from @BotFather in Telegram), "
             "FINEPRINT_DISCORD_TOKEN (from https://discord.com/developers/applications) or both. "
-            "To ask without a bot, run `fineprint chat`."
+            "For the web pages, set PORT. To ask without a bot, run `fineprint chat`."
         )
 
 
 async def run_bots(settings: Settings, begin: Begin) -> None:
-    """Run until cancelled. A bot that fails stops the other, so that the operator notices."""
-    require_token(settings)
+    """Run until cancelled. A bot that fails stops the others, so that the operator notices."""
+    require_platform(settings)
     with closing(Dispatcher(begin)) as dispatcher:
         bots = _bots(settings, dispatcher)
         try:
@@ -65,6 +65,10 @@ def _bots(settings: Settings, dispatcher: Dispatcher) -> list[Run]:
         from adapters.discord.connection import DiscordBot
 
         bots.append(DiscordBot(token.get_secret_value().strip(), dispatcher).run)
+    if settings.port is not None:
+        from adapters.web.server import WebServer
+
+        bots.append(WebServer(settings, dispatcher).run)
     return bots
 
 

@@ -18,6 +18,13 @@ COMMANDS = (
         "question",
         "For example: does example.com sell my data?",
     ),
+    Command("report", "A site's whole policy at a glance", "site", "For example: example.com"),
+    Command(
+        "compare",
+        "Set two to four sites side by side",
+        "sites",
+        "For example: example.com example.org",
+    ),
     Command("optout", "Find the ways to opt out at a site", "site", "For example: example.com"),
     Command("help", "What I can answer, with examples"),
 )

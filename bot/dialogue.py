@@ -33,6 +33,7 @@ THANKS = re.compile(
 GREETING = re.compile(
     r"(?i)(hi+|hiya|hey+a?|hello+|howdy|yo|sup|good (morning|afternoon|evening))( there| bot)?\W*"
 )
+IS_IT_OK = re.compile(r"(?is)is .+ ok(ay)?\W*")  # else "ok" is filler, as in "ok, and X?"
 ORDINALS = {
     "1": 0,
     "first": 0,
@@ -64,15 +65,12 @@ class Dialogue:
             return outcome
         if not intent and not is_english(text):
             return remark("chat.not_english", "other", Status.UNSUPPORTED_LANGUAGE)
-        understood = self._interpreter.understand(
-            text, intent, expects_site=conversation.awaits_site
-        )
-        return self._follow(understood, conversation)
+        return self._follow(self._understand(text, intent, conversation.awaits_site), conversation)
 
     def describe(self, text: str) -> dict[str, object]:
         """How `text` is understood on its own: the JSON of `fineprint parse`."""
         intent, text = self._command(text)
-        understood = self._interpreter.understand(text, intent)
+        understood = self._understand(text, intent)
         bare = understood.names_only and any(x.site for x in understood.mentions)
         first = self._main_question() if bare else understood.questions[0]
         sites = [
@@ -81,6 +79,20 @@ class Dialogue:
             if mention.site and not mention.recipient
         ]
         return {"intent": first.intent, "sites": sites, "categories": first.categories}
+
+    def _understand(
+        self, text: str, intent: str | None, expects_site: bool = False
+    ) -> Understanding:
+        understand = self._interpreter.understand
+        understood = understand(text, intent, expects_site)
+        if understood.names_only and IS_IT_OK.fullmatch(text):
+            return understand(text, "report")
+        skill, words = self._task_skills.get(intent or ""), text.split()
+        if skill and 1 < skill.fewest_sites <= len(words):
+            # A name that is also a word counts in a list, which "/compare zoom slack" is meant as.
+            as_list = understand(", ".join(word.strip(",") for word in words), intent)
+            return max(understood, as_list, key=lambda x: sum(bool(y.site) for y in x.mentions))
+        return understood
 
     def _command(self, text: str) -> tuple[str | None, str]:
         """The intent that a leading command settles, and the rest. A stray one gets help."""

@@ -9,10 +9,11 @@ from bot.assistant import Assistant
 from bot.dialogue import Dialogue
 from bot.limits import Limits
 from bot.memory import Memory
+from bot.report import Reporter
+from bot.reporting import Reporting
 from bot.settings import Settings
 from bot.skills.routing import Skills
 from bot.targets import File
-from bot.tasks import TaskSkill
 from knowledge.errors import SetupError
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
@@ -62,6 +63,7 @@ def open_assistant(
 ) -> Assistant:
     interpreter = open_interpreter(settings, library)
     skills = Skills(interpreter.practices, library.encoder)
-    task_skills: dict[str, TaskSkill] = {}
+    reporter = Reporter(skills, interpreter, settings.home)
+    task_skills = Reporting(reporter, settings.pages_url).skills()
     dialogue = Dialogue(interpreter, file, task_skills)
     return Assistant(library, dialogue, skills, task_skills, memory or Memory(), offline, limits)

@@ -54,7 +54,7 @@ def chat(offline: Offline = False) -> None:
     assistant = _assistant(offline)
     terminal.tell(say("chat.welcome"))
     with suppress(EOFError, KeyboardInterrupt):
-        while (text := _whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
+        while (text := whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
             if text:
                 terminal.show(answer(assistant, Message(text, "terminal", page="file")))
                 typer.echo()
@@ -75,7 +75,7 @@ def serve() -> None:
     from adapters import serve as bots
 
     settings = load_settings()
-    bots.require_token(settings)
+    bots.require_platform(settings)
     bots.serve(settings, open_assistant(settings, open_library(settings), limits=Limits()).begin)
 
 
@@ -95,12 +95,12 @@ def answer(assistant: Assistant, message: Message) -> Reply:
 
 def _messages(words: list[str]) -> Iterator[str]:
     if words != ["-"]:
-        yield _whole(" ".join(words))
+        yield whole(" ".join(words))
         return
     for line in sys.stdin.buffer:
         yield line.decode("utf-8-sig", "replace").strip()
 
 
-def _whole(text: str) -> str:
+def whole(text: str) -> str:
     """Without the lone surrogates that stand for undecodable bytes, which no tokenizer takes."""
     return text.encode("utf-8", "replace").decode()

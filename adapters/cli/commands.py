@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from adapters.cli import asking, changes, extracting, storing, terminal
+from adapters.cli import asking, changes, extracting, reporting, storing, terminal
 from knowledge.errors import SetupError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(asking.app)
+app.add_typer(reporting.app)
 app.add_typer(storing.app)
 app.add_typer(extracting.app)
 app.add_typer(changes.app)

@@ -1,0 +1,171 @@
+"""Each request becomes a message to the same core as the bots', and stands on its own."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any, Literal
+from urllib.parse import quote, urlsplit
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+
+from adapters.dispatch import APOLOGY, Dispatcher
+from adapters.logs import describe
+from adapters.web import incoming
+from bot.dialogue import LONGEST_MESSAGE
+from bot.messages import Line, Message, Quote, Reply
+from bot.pages.rendering import content_policy, render
+from bot.reporting import FEWEST_COMPARED, MOST_COMPARED, report_json
+from bot.wording import say
+from knowledge.errors import Status
+
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex, nofollow",  # a crawler that follows links would set off readings
+}
+# What aiohttp refuses by itself, in words that say what to do.
+REFUSALS = {
+    web.HTTPNotFound: "There is no such page. Check the address, or start from the form.",
+    web.HTTPMethodNotAllowed: "This address doesn't take that method. Start from the form.",
+}
+
+log = logging.getLogger(__name__)
+
+
+class Routes:
+    """`pages_url` is the public address, if there is one."""
+
+    def __init__(self, dispatcher: Dispatcher, pages_url: str = "") -> None:
+        self._dispatcher = dispatcher
+        self._home = f"{urlsplit(pages_url).path}/"
+        self._behind_proxy = pages_url.startswith("https:")  # we don't speak TLS ourselves
+
+    def application(self) -> web.Application:
+        app = web.Application(middlewares=[self._guard], client_max_size=incoming.LARGEST_BODY)
+        app.add_routes(
+            [
+                web.get("/", self._form),
+                web.post("/ask", self._ask),
+                web.get("/report", self._find_report),
+                web.get("/report/{site}", self._report),
+                web.get("/compare", self._compare),
+                web.post("/api/ask", self._api_ask),
+                web.get("/api/report/{site}", self._api_report),
+                web.get("/health", self._health),
+            ]
+        )
+        return app
+
+    async def _form(self, request: web.Request) -> web.Response:
+        return self._asking()
+
+    async def _ask(self, request: web.Request) -> web.Response:
+        question = await incoming.form_question(request)
+        return self._show(await self._consult(request, question, "file"), question)
+
+    async def _find_report(self, request: web.Request) -> web.Response:
+        [site] = incoming.sites(request, 1, 1)
+        return web.Response(
+            status=HTTPStatus.SEE_OTHER,
+            headers={hdrs.LOCATION: f"{self._home}report/{quote(site, safe=':')}"},
+        )
+
+    async def _report(self, request: web.Request) -> web.Response:
+        site = incoming.site(request.match_info["site"])
+        return self._show(await self._consult(request, f"/report {site}", "file"))
+
+    async def _compare(self, request: web.Request) -> web.Response:
+        sites = incoming.sites(request, FEWEST_COMPARED, MOST_COMPARED)
+        return self._show(await self._consult(request, f"/compare {', '.join(sites)}", "file"))
+
+    async def _api_ask(self, request: web.Request) -> web.Response:
+        reply = await self._consult(request, await incoming.json_question(request), "none")
+        return _json(reply.as_json(), reply)
+
+    async def _api_report(self, request: web.Request) -> web.Response:
+        site = incoming.site(request.match_info["site"])
+        reply = await self._consult(request, f"/report {site}", "none")
+        if reply.source and not reply.report:
+            raise web.HTTPBadRequest(text=say("pages.one_site"))
+        return _json(report_json(reply), reply)
+
+    async def _health(self, request: web.Request) -> web.Response:
+        return web.json_response({"status": "ok"})
+
+    async def _consult(
+        self, request: web.Request, text: str, page: Literal["file", "none"]
+    ) -> Reply:
+        person = incoming.person(request, self._behind_proxy)
+        return await self._dispatcher.consult(Message(text, person=person, page=page))
+
+    def _show(self, reply: Reply, question: str = "") -> web.Response:
+        """The reply's own page if it has one, and else its words above the form."""
+        if len(reply.files) == 1 and reply.files[0].name.endswith(".html"):
+            return _html(reply.files[0].content.decode())
+        answered = reply.status is Status.ANSWERED
+        heading = "What I found" if answered else "No answer yet"
+        site = reply.site if reply.source else None
+        response = self._asking(reply.parts, heading, question, site)
+        if not (question or answered):
+            response.set_status(HTTPStatus.NOT_FOUND)
+        return _limited(response, reply)
+
+    def _asking(
+        self,
+        answer: Sequence[Line | Quote] = (),
+        heading: str = "",
+        question: str = "",
+        site: str | None = None,
+    ) -> web.Response:
+        shown = {"answer": answer, "heading": heading, "question": question, "site": site}
+        return _html(render("asking.html", home=self._home, longest=LONGEST_MESSAGE, **shown))
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Every failure is explained, and every response is locked down."""
+        try:
+            response = await handler(request)
+        except web.HTTPClientError as error:
+            cause = REFUSALS.get(type(error), error.text or error.reason)
+            response = self._failure(request, error.status, cause)
+            response.headers.update({k: v for k, v in error.headers.items() if k == hdrs.ALLOW})
+        except (web.RequestPayloadError, ConnectionError):
+            cause = "The request's body is cut short, or doesn't match its Content-Encoding."
+            response = self._failure(request, HTTPStatus.BAD_REQUEST, cause)
+        except Exception as error:
+            log.error("Could not answer a request: %s", describe(error))
+            response = self._failure(request, HTTPStatus.INTERNAL_SERVER_ERROR, APOLOGY)
+        response.headers.update(HEADERS)
+        response.headers.setdefault("Content-Security-Policy", _policy(""))
+        return response
+
+    def _failure(self, request: web.Request, status: int, cause: str) -> web.Response:
+        if request.path.startswith("/api/"):
+            return web.json_response({"error": cause}, status=status)
+        response = self._asking([Line(cause)], "That didn't work")
+        response.set_status(status)
+        return response
+
+
+def _html(page: str) -> web.Response:
+    headers = {"Content-Security-Policy": _policy(page)}
+    response = web.Response(text=page, content_type="text/html", headers=headers)
+    response.enable_compression()
+    return response
+
+
+def _policy(page: str) -> str:
+    return f"{content_policy(page)}; frame-ancestors 'none'"  # which a page can't set for itself
+
+
+def _json(fields: Mapping[str, Any], reply: Reply) -> web.Response:
+    return _limited(web.json_response(fields), reply)
+
+
+def _limited(response: web.Response, reply: Reply) -> web.Response:
+    if reply.retry_after:
+        response.set_status(HTTPStatus.TOO_MANY_REQUESTS)
+        response.headers[hdrs.RETRY_AFTER] = str(reply.retry_after)
+    return response

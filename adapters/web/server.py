@@ -1,0 +1,43 @@
+"""Starts and stops the web server."""
+
+import asyncio
+import logging
+
+from aiohttp import web
+
+from adapters.dispatch import Dispatcher
+from adapters.web.routes import Routes
+from bot.settings import Settings
+from knowledge.errors import SetupError
+
+STOP_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class WebServer:
+    def __init__(self, settings: Settings, dispatcher: Dispatcher) -> None:
+        self._host, self._port = settings.web_host, settings.port
+        application = Routes(dispatcher, settings.pages_url).application()
+        # An access log would say who asked about which site.
+        self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=STOP_SECONDS)
+
+    async def run(self) -> None:
+        """Answer requests until cancelled. Raises SetupError if it cannot listen."""
+        await self._runner.setup()
+        try:
+            await self._listen()
+            await asyncio.Event().wait()
+        finally:
+            await self._runner.cleanup()
+
+    async def _listen(self) -> None:
+        site = web.TCPSite(self._runner, self._host, self._port)
+        try:
+            await site.start()
+        except (OSError, UnicodeError) as error:
+            raise SetupError(
+                f"The web pages can't listen on {self._host}, port {self._port}: {error}. "
+                "Set another PORT or FINEPRINT_WEB_HOST, or unset PORT to run without them."
+            ) from None
+        log.info("The web pages are ready at %s", site.name)

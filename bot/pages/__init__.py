@@ -1,0 +1,1 @@
+"""Pages as HTML. Each is one file that runs no script and loads nothing."""

@@ -1,0 +1,52 @@
+"""The report's page, and the comparison's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from bot.messages import Line, Quote
+from bot.pages.passages import blocks_of, category_name, filters_of, place_of, spelt_articles
+from bot.pages.rendering import render
+from bot.replies import source_lines
+from bot.report import Comparison, Report
+from bot.report.levels import worst_first
+from bot.skills.comparison import comparison_parts
+from bot.targets import Target
+from knowledge.policy import Policy
+from knowledge.taxonomy.practice import Risk
+
+
+@dataclass(frozen=True)
+class Column:
+    """One of the compared sites. `source` says where its policy came from, or why none did."""
+
+    name: str
+    report: Report | None
+    source: Sequence[Line | Quote]
+    link: str
+
+
+def report_page(target: Target, policy: Policy, report: Report, home: str = "") -> str:
+    blocks, others = blocks_of(report.passages), report.practices[1:]
+    return render(
+        "report.html",
+        home=home,
+        subject=policy.site if policy.site not in (None, target.site) else target.subject,
+        report=report,
+        worst=worst_first(x for x in others if x.risk is not Risk.LOW)[:3],
+        best=[x for x in others if x.risk is Risk.LOW][:3],
+        source=source_lines(target, policy),
+        unread=policy.unread_supplements,
+        blocks=blocks,
+        filters=filters_of(blocks),
+        place=cache(partial(place_of, passages=report.passages)),
+        category_name=category_name,
+        articles=spelt_articles,
+    )
+
+
+def comparison_page(comparison: Comparison, columns: Sequence[Column], home: str = "") -> str:
+    headline = comparison_parts(comparison)[0].text
+    return render(
+        "comparison.html", home=home, headline=headline, columns=columns, rows=comparison.rows
+    )

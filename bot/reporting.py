@@ -1,0 +1,110 @@
+"""The report, GDPR coverage and comparison as replies, each with its page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from bot.messages import Line, Reply
+from bot.pages.rendering import as_file
+from bot.pages.reports import Column, comparison_page, report_page
+from bot.replies import failed, source_lines
+from bot.report import Report, Reporter, compare
+from bot.skills.comparison import comparison_parts
+from bot.skills.draft import Draft
+from bot.skills.report import answer_report
+from bot.targets import Site, Target
+from bot.tasks import Job, TaskSkill, answer_each
+from bot.wording import say
+from knowledge.errors import ReadError, Status
+from knowledge.policy import Policy
+
+FEWEST_COMPARED, MOST_COMPARED = 2, 4
+ANSWERS: dict[str, Callable[[Report], Draft]] = {"report": answer_report}
+
+
+class Reporting:
+    """`pages_url` is where the web pages are, if others can reach them."""
+
+    def __init__(self, reporter: Reporter, pages_url: str = "") -> None:
+        self._reporter, self._pages_url = reporter, pages_url
+        self._home = pages_url and f"{pages_url}/"
+
+    def skills(self) -> dict[str, TaskSkill]:
+        comparing = TaskSkill(self._compare, FEWEST_COMPARED, MOST_COMPARED)
+        return dict.fromkeys(ANSWERS, TaskSkill(self._report)) | {"compare": comparing}
+
+    def _report(self, job: Job) -> Reply:
+        report_on = cache(self._reporter.report)
+        reply = answer_each(job, lambda asked, policy: ANSWERS[asked.intent](report_on(policy)))
+        for target, policy in zip(job.targets, job.found, strict=True):
+            if isinstance(policy, ReadError):
+                continue
+            if len(job.targets) == 1:
+                reply = replace(reply, report=_fields(report_on(policy)))
+            if job.message.page == "link" and (link := self._report_link(target)):
+                reply = replace(reply, parts=(*reply.parts, Line(say("pages.report"), url=link)))
+            elif job.message.page != "none":
+                page = report_page(target, policy, report_on(policy), self._home)
+                reply = replace(reply, files=(*reply.files, as_file(page, _name(target), "report")))
+        return reply
+
+    def _compare(self, job: Job) -> Reply:
+        columns = [self._column(job, *x) for x in zip(job.targets, job.found, strict=True)]
+        comparison = compare([(column.name, column.report) for column in columns])
+        parts = [*comparison_parts(comparison), *(part for x in columns for part in x.source)]
+        errors = [x for x in job.found if isinstance(x, ReadError)]
+        compared = len(columns) - len(errors) >= FEWEST_COMPARED
+        status = Status.ANSWERED if compared else errors[0].status
+        reply = Reply(status, tuple(parts), job.intent, job.targets[0].site)
+        if job.message.page == "none" or not compared:
+            return reply
+        if job.message.page == "link" and (link := self._comparison_link(job.targets)):
+            return replace(reply, parts=(*parts, Line(say("pages.comparison"), url=link)))
+        page = comparison_page(comparison, columns, self._home)
+        return replace(reply, files=(as_file(page, "compare", *map(_name, job.targets)),))
+
+    def _column(self, job: Job, target: Target, policy: Policy | ReadError) -> Column:
+        if isinstance(policy, ReadError):
+            why = failed(job.intent, target, policy, job.message.in_terminal).parts
+            return Column(target.subject, None, [Line(part.text) for part in why], "")
+        report, source = self._reporter.report(policy), source_lines(target, policy)
+        return Column(target.subject, report, source, self._report_link(target))
+
+    # A file or an address is its giver's alone, so only a site's own policy has a link.
+    def _report_link(self, target: Target) -> str:
+        if not (self._pages_url and isinstance(target, Site)):
+            return ""
+        return f"{self._pages_url}/report/{quote(target.site, safe=':')}"
+
+    def _comparison_link(self, targets: Sequence[Target]) -> str:
+        if not all(map(self._report_link, targets)):
+            return ""
+        query = urlencode([("site", target.site) for target in targets], safe=":")
+        return f"{self._pages_url}/compare?{query}"
+
+
+def report_json(reply: Reply) -> dict[str, Any]:
+    """The reply to /report as `fineprint report --json` prints it. Unread, it has no grade."""
+    asked = reply.as_json()
+    unread: dict[str, Any] = {
+        "grade": None,
+        "overall_risk": None,
+        "topics": {},
+        "risk": {},
+        "gdpr": [],
+    }
+    shared = {name: asked[name] for name in ("status", "site", "sell", "links", "source", "text")}
+    return unread | (reply.report or {}) | shared
+
+
+def _fields(report: Report) -> dict[str, Any]:
+    return {
+        "overall_risk": report.risk,
+        "risk": {category.category: category.risk for category in report.categories},
+    }
+
+
+def _name(target: Target) -> str:
+    return target.subject if isinstance(target, Site) else "policy"

@@ -1,0 +1,179 @@
+import asyncio
+import logging
+import re
+import socket
+from contextlib import AsyncExitStack
+
+import aiohttp
+import pytest
+
+from adapters.dispatch import APOLOGY
+from adapters.logs import discreet_logging
+from adapters.serve import run_bots
+from bot.limits import Allowance, Limits
+from bot.messages import Message
+from bot.settings import Settings, load_settings
+from bot.startup import open_assistant, open_library
+from knowledge.errors import SetupError
+from tests.fakes.platform import until
+from tests.fakes.website import shop
+
+SALE = "<p>We sell your personal information to data brokers.</p>"
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
+
+@pytest.fixture
+async def visit(serving, monkeypatch, caplog):
+    """`await visit(begin)` serves the pages on a free port, and returns a client for them."""
+    monkeypatch.setenv("PORT", "0")
+    caplog.set_level(logging.INFO, "adapters")
+    async with AsyncExitStack() as stack:
+
+        async def start(begin, *servers):
+            await stack.enter_async_context(serving(begin, *servers))
+            ready = await until(lambda: re.search(r"ready at (http://127.0.0.1:\d+)", caplog.text))
+            return await stack.enter_async_context(aiohttp.ClientSession(ready[1]))
+
+        yield start
+
+
+async def test_port_alone_serves_the_form_and_a_health_check(visit, core):
+    client = await visit(core.begin)
+    assert await (await client.get("/health")).json() == {"status": "ok"}
+    form = await client.get("/")
+    assert 'name="question"' in await form.text() and not core.messages
+    policy = form.headers["Content-Security-Policy"]
+    assert re.fullmatch(r"default-src 'none'; style-src 'sha256-[^']+'; .*ancestors 'none'", policy)
+    assert "unsafe" not in policy and not form.cookies
+
+
+async def test_the_api_has_the_command_lines_fields(visit, assistant, website):
+    client, site = await visit(assistant.begin), website(shop(SALE))
+    question = f"does {site.name} sell my data?"
+    reply = await (await client.post("/api/ask", json={"question": question})).json()
+    expected = assistant.answer(Message(question)).as_json()
+    assert reply.keys() == expected.keys() and reply["text"] == expected["text"]
+    assert reply["sell"] == "sells"
+    report = await (await client.get(f"/api/report/{site.name}")).json()
+    assert (report["site"], report["overall_risk"]) == (site.name, "high")
+
+
+async def test_a_chats_link_opens_the_page(visit, library, website, telegram, monkeypatch):
+    monkeypatch.setenv("FINEPRINT_PUBLIC_URL", "https://fineprint.example")
+    site = website(shop(SALE))
+    client = await visit(open_assistant(load_settings(), library).begin, telegram)
+    telegram.say(f"/report {site.name}")
+    link = (await telegram.showing("The full report")).shown.links[-1]
+    page = await client.get(link.removeprefix("https://fineprint.example"))
+    assert page.status == 200 and "Risk by category" in await page.text()
+    assert not telegram.files
+
+
+async def test_the_fetch_guard_holds(visit, library, website, monkeypatch):
+    monkeypatch.delenv("FINEPRINT_ALLOW_HOSTS")
+    settings, site = load_settings(), website(shop(SALE))
+    client = await visit(open_assistant(settings, open_library(settings, library.encoder)).begin)
+    report = await (await client.get(f"/api/report/{site.name}")).json()
+    assert (report["status"], report["grade"], report["risk"]) == ("refused", None, {})
+    assert "FINEPRINT_ALLOW_HOSTS" not in report["text"]  # a visitor can't act on that
+    assert (await client.get(f"/report/{site.name}")).status == 404
+    assert site.requests == []
+
+
+async def test_a_link_never_leads_to_the_policy_at_an_address(visit, core):
+    client = await visit(core.begin)
+    await client.get("/report", params={"site": "https://www.shop.example/~eve/privacy"})
+    await client.get("/report/shop.example%2F~eve%2Fprivacy")
+    await client.get("/compare?site=a.example/~eve&site=&site=Teapot+Shop")
+    asked = ["/report shop.example"] * 2 + ["/compare a.example, Teapot Shop"]
+    assert [message.text for message in core.messages] == asked
+
+
+async def test_too_many_questions_get_a_429(visit, library):
+    limits = Limits(Allowance(1, 60, lambda: 0))
+    client = await visit(open_assistant(load_settings(), library, limits=limits).begin)
+    assert (await client.post("/ask", data={"question": "help"})).status == 200
+    for path, body in (("/ask", "data"), ("/api/ask", "json")):
+        refused = await client.post(path, **{body: {"question": "help"}})
+        assert (refused.status, refused.headers["Retry-After"]) == (429, "60")
+        assert "again in 1 minute" in await refused.text()
+
+
+@pytest.mark.parametrize(
+    ("public", "forwarded", "person"),
+    [
+        ("", "192.0.2.1", "web:127.0.0.1"),
+        ("https://fineprint.example", "192.0.2.9, 192.0.2.1", "web:192.0.2.1"),
+        ("https://fineprint.example", "2001:db8::7", "web:2001:db8::/64"),
+        ("https://fineprint.example", "unknown", "web:127.0.0.1"),
+    ],
+)
+async def test_only_a_proxy_says_who_asks(visit, core, monkeypatch, public, forwarded, person):
+    monkeypatch.setenv("FINEPRINT_PUBLIC_URL", public)
+    client = await visit(core.begin)
+    await client.get("/report/shop.example", headers={"X-Forwarded-For": forwarded})
+    assert core.messages[0].person == person
+
+
+BAD_REQUESTS = [
+    ("POST /api/ask", {"data": b"{"}, 400, "not valid JSON"),
+    ("POST /api/ask", {"data": b"\xff\xfe\xfd"}, 400, "not valid JSON"),
+    ("POST /api/ask", {"data": b"[" * 50_000}, 400, "not valid JSON"),
+    ("POST /api/ask", {"json": ["question"]}, 400, "not a JSON object"),
+    ("POST /api/ask", {"json": {"question": 7}}, 400, "missing, empty or not text"),
+    ("POST /api/ask", {"json": {"question": "x" * 5000}}, 413, "Shorten it to 4,096"),
+    ("POST /api/ask", {"json": {"question": "x" * 70_000}}, 413, "65536"),
+    ("POST /ask", {"data": {"question": " "}}, 400, "missing, empty or not text"),
+    ("POST /ask", {"data": b"question=\xff", "headers": FORM}, 400, "not valid UTF-8"),
+    ("POST /ask", {"json": {"question": "help"}}, 415, "/api/ask"),
+    ("GET /ask", {}, 405, "that method"),
+    ("GET /api/nothing", {}, 404, "no such page"),
+    ("GET /report", {}, 400, "Give one site, not 0"),
+    ("GET /report/%3Cscript%3E", {}, 400, "“&lt;script&gt;” is not a site"),
+    ("GET /api/report/javascript:alert(1)", {}, 400, "is not a site"),
+    ("GET /compare?site=a.example&site=www.a.example", {}, 400, "2 to 4 different sites, not 1"),
+    ("GET /compare?" + "&".join(f"site=s{n}.example" for n in range(5)), {}, 400, "not 5"),
+]
+
+
+async def test_a_bad_request_gets_a_4xx_that_names_the_cause(visit, core):
+    client = await visit(core.begin)
+    for request, options, status, cause in BAD_REQUESTS:
+        response = await client.request(*request.split(), **options)
+        assert (request, response.status) == (request, status)
+        assert cause in await response.text()
+        assert response.content_type == ("application/json" if "/api/" in request else "text/html")
+        assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
+    assert not core.messages
+
+
+async def test_a_reading_holds_up_no_other_visitor(visit, core):
+    client = await visit(core.begin)
+    slow = asyncio.ensure_future(client.post("/ask", data={"question": "slow"}))
+    await until(lambda: core.messages)
+    assert "Answer to quick" in await (await client.post("/ask", data={"question": "quick"})).text()
+    core.finish_reading.set()
+    assert "Answer to slow" in await (await slow).text()
+
+
+async def test_a_crash_gets_an_apology_and_the_log_holds_nobodys_words(visit, core, capsys):
+    with discreet_logging():
+        client = await visit(core.begin)
+        await client.get("/report/secret.example")
+        response = await client.post("/api/ask", json={"question": "crash secret"})
+    assert (response.status, await response.json()) == (500, {"error": APOLOGY})
+    log = capsys.readouterr().err
+    assert "LookupError" in log and "secret" not in log
+
+
+async def test_a_port_in_use_is_explained(core, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setenv("PORT", str(taken.getsockname()[1]))
+        with pytest.raises(SetupError, match="Set another PORT"):
+            await run_bots(Settings(), core.begin)
+
+
+def test_a_port_that_is_no_number_is_explained(monkeypatch):
+    monkeypatch.setenv("PORT", "web")
+    with pytest.raises(SetupError, match=r"^PORT is not valid"):
+        load_settings()
