@@ -15,6 +15,8 @@ from knowledge.models.linear import Example, Floats
 from knowledge.models.terms import tokens
 
 STEM = 6  # letters kept of each word
+FEWEST_WORDS = 3
+BY_LENGTH = (FEWEST_WORDS, 10), (0.7, 1)  # words, and what a quote of so many is worth
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,25 @@ class Blocks:
         """From a row for each sentence to a row for each block."""
         return np.array([by_sentence[x.start : x.stop].mean(axis=0) for x in self.spans])
 
+    @cached_property
+    def substance(self) -> Floats:
+        """For each sentence, from 0 to 1, how well it can stand as a quote.
+
+        A title or a question says nothing, and a scrap is often a title that the page didn't mark.
+        """
+        words = np.array([len(x.text.split()) for x in self.sentences])
+        silent = [x.kind is Kind.HEADING or x.text.endswith("?") for x in self.sentences]
+        scrap = (words < FEWEST_WORDS) & ~self.marks([["<email>|<phone>"]]).any(axis=1)
+        return np.where(scrap | silent, 0, np.interp(words, *BY_LENGTH)).astype(np.float32)
+
+    def worth(self, by_block: Floats, by_sentence: Floats) -> Floats:
+        """Sentences by labels: how good a quote each is, by its own chance and its block's."""
+        return (by_block[self.owners] + by_sentence) / 2 * self.substance[:, None]
+
     def best(self, cues: Sequence[str], worth: Floats) -> dict[int, int]:
-        """For each paragraph that has the cues, the sentence with them that is worth most."""
-        rising = sorted(self.cues.sentences_with(cues), key=lambda x: (worth[x], -x))
-        return {int(self.owners[x]): x for x in rising if not self.titles[self.owners[x]]}
+        """For each block with the cues in a quotable sentence, the one that is worth most."""
+        quotable = [x for x in self.cues.sentences_with(cues) if self.substance[x]]
+        return {int(self.owners[x]): x for x in sorted(quotable, key=lambda x: (worth[x], -x))}
 
 
 def blocks_of(sentences: Sequence[Sentence], vectors: Vectors) -> Blocks:

@@ -2,8 +2,8 @@
 
 Cues are a list of patterns, each matched from the start of a word in lower-case text without
 punctuation. A last space ends the word. The first pattern must be in the sentence itself, and each
-of the others in it, its lead-in or its section's title. `<email>`, `<phone>` and `<postal>` stand
-for such details.
+of the others in it, its lead-in or its section's title. A sentence ends with the name of each of
+the DETAILS that it holds, such as `<email>`.
 """
 
 import re
@@ -16,7 +16,12 @@ from knowledge.document.sentences import Sentence
 from knowledge.models.terms import tokens
 
 DETAILS = {
-    "<email>": re.compile(r"\w(@|\s?[\[(]at[\])]\s?)[\w-]+\.\w|mailto:"),
+    "<email>": re.compile(r"\w(@|\s?[\[(]at[\])]\s?)[\w-]+\.\w|mailto:|\[email.protected"),
+    "<link>": re.compile(r"https?:|\bwww\."),
+    "<company>": re.compile(
+        r"[A-Z]\S*,? (Inc|LLC|L\.?L\.?P|Ltd|Limited|GmbH|Corp(oration)?|[Pp]lc|PLC|PBC|Foundation"
+        r"|[BN]\.?V|S\.?A\.?S?|S\.?[àa]\.? ?r\.?l|S\.?p\.?A|A[BGS]|SE|Oy|ApS)\b"
+    ),
     "<phone>": re.compile(r"\+\d[\d ().-]{7,}\d|\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|\btel:"),
     "<postal>": re.compile(
         r"\b\d{1,5},? ([A-Z][\w.]* ){1,4}"
@@ -62,7 +67,6 @@ def _line(text: str) -> str:
 
 
 def _details(sentence: Sentence) -> str:
-    text = " ".join([sentence.text, *(href[:7] for _, href in sentence.links)])
-    if not re.search(r"[\d@:\[(]", text):
-        return ""
+    schemes = (x[:7] if x.startswith(("mailto:", "tel:")) else "http:" for _, x in sentence.links)
+    text = " ".join([sentence.text, *schemes])
     return "".join(f"{name} " for name, pattern in DETAILS.items() if pattern.search(text))

@@ -16,10 +16,16 @@ class Concept(Strict):
     asked: Literal["always", "if it applies"] | None = None
     anywhere: bool = False
     apart: bool = False
+    practice: str | None = None
 
     @property
     def parent(self) -> str | None:
         return self.id.rpartition(".")[0] or None
+
+    @property
+    def ancestors(self) -> list[str]:
+        """Their ids, nearest first."""
+        return [self.id.rsplit(".", up)[0] for up in range(1, self.id.count(".") + 1)]
 
 
 @cache

@@ -15,6 +15,7 @@ class Topic(Strict):
     title: str
     weight: float
     cues: tuple[str, ...]
+    anywhere: bool = False
     practices: tuple[str, ...] = ()
     sub_topics: dict[str, str] = Field(default_factory=dict)
 

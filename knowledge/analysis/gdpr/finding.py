@@ -12,12 +12,14 @@ import numpy as np
 from knowledge.analysis.blocks import Blocks, chances
 from knowledge.analysis.findings import Finding
 from knowledge.models.linear import Example, Floats, shipped
-from knowledge.taxonomy.gdpr import Concept, concepts
+from knowledge.taxonomy.gdpr import concepts
 
 CONCEPT = "gdpr"
+BY_KEYWORDS = "keywords"  # a finding's detail, where its concept's own classifier didn't decide
 TEXT_MODEL = "gdpr_text"
 DECIDING_MODEL = "gdpr"
 LIKELY = 0.3  # F1 peaks well below an even chance
+SURE = 0.6
 FADE = 0.8  # what is left of a block's say after each block between
 KINDS = 10  # of evidence on each concept
 
@@ -34,13 +36,18 @@ def quoted(
     blocks: Blocks, labels: Sequence[str], by_block: Floats, by_sentence: Floats
 ) -> Iterator[Finding]:
     """The findings, given each block's probabilities and each sentence's margins."""
-    worth = (by_block[blocks.owners] + chances(by_sentence)) / 2
+    worth = dict(zip(labels, blocks.worth(by_block, chances(by_sentence)).T, strict=True))
     for concept in concepts().values():
-        judge = _nearest_learnt(concept, labels)
-        own = worth[:, labels.index(judge)] if judge else np.zeros(len(worth), np.float32)
+        learnt = concept.id in worth
+        above = next((worth[x] for x in concept.ancestors if x in worth), None)
+        own = worth.get(concept.id, blocks.substance if above is None else above)
         for sentence in blocks.best(concept.cues, own).values():
-            if own[sentence] >= LIKELY or concept.anywhere or not judge:
-                yield Finding(CONCEPT, sentence, concept.id, round(float(own[sentence]), 3))
+            chance = round(float(own[sentence]), 3)
+            if chance >= LIKELY:
+                yield Finding(CONCEPT, sentence, concept.id, chance, "" if learnt else BY_KEYWORDS)
+            elif concept.anywhere or (above is not None and above[sentence] >= SURE):
+                # A classifier can miss one right in a list of six, where the parent is plain.
+                yield Finding(CONCEPT, sentence, concept.id, chance, BY_KEYWORDS)
 
 
 def evidence(blocks: Blocks, labels: Sequence[str], margins: Floats) -> Floats:
@@ -65,9 +72,3 @@ def evidence(blocks: Blocks, labels: Sequence[str], margins: Floats) -> Floats:
     neighbours = [siblings[section], around[:-2], around[2:], before, after]
     shape = [blocks.titles, np.log([len(span) for span in blocks.spans])]
     return np.column_stack([margins, own, cued, *parents, *neighbours, *shape]).astype(np.float32)
-
-
-def _nearest_learnt(concept: Concept, labels: Sequence[str]) -> str | None:
-    if concept.id in labels:
-        return concept.id
-    return _nearest_learnt(concepts()[concept.parent], labels) if concept.parent else None

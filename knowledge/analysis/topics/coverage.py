@@ -6,19 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from knowledge.analysis.practices.answer import answer_from
+from knowledge.analysis.grounds import grounds_of
 from knowledge.analysis.topics.finding import TOPIC
 from knowledge.document.formats import decode
 from knowledge.errors import SetupError
-from knowledge.policy import Passage, Policy
-from knowledge.taxonomy.practice import shipped_practices
+from knowledge.policy import Evidence, Passage, Policy
 from knowledge.taxonomy.topics import topics
 
 WEIGHTS_FILE = "grade.toml"
 TOP_GRADE = 10
 HEAVIEST = 1000
+GROUND_WORTH = 0.5  # added to a passage's chance, if an answer in chat would quote it
 
 Weights = Mapping[str, float]
 
@@ -47,21 +45,14 @@ def topic_coverage(policy: Policy, weights: Weights) -> TopicCoverage:
     by_segment: dict[tuple[str, int], list[str]] = {}
     for name, topic in topics().items():
         found = policy.evidence(TOPIC, [name])
-        covered[name] = [x.passage for x in found] or stated(policy, topic.practices)
+        covered[name] = _passages(policy, found, topic.practices)
         finer |= {sub: [x.passage for x in found if x.detail == sub] for sub in topic.sub_topics}
-        for segment in {_segment(passage) for passage in covered[name]}:
-            by_segment.setdefault(segment, []).append(name)
+        for passage in covered[name]:
+            by_segment.setdefault(_segment(passage), []).append(name)
     missing = [name for name, passages in covered.items() if weights[name] and not passages]
     missing.sort(key=lambda name: -weights[name])
     share = sum(weights[name] for name in covered if covered[name]) / sum(weights.values())
     return TopicCoverage(round(TOP_GRADE * share, 1), covered, finer, missing, by_segment)
-
-
-def stated(policy: Policy, practices: tuple[str, ...]) -> list[Passage]:
-    """What an answer on these practices would quote. A report must not call that missing."""
-    unranked = np.zeros(len(policy.passages), np.float32)
-    answers = (answer_from(shipped_practices()[x], policy.evidence(x), unranked) for x in practices)
-    return list(dict.fromkeys(passage for answer in answers for passage in answer.grounds))
 
 
 def title_of(name: str) -> str:
@@ -111,3 +102,14 @@ def _checked(declared: dict[str, Any]) -> dict[str, float]:
 
 def _segment(passage: Passage) -> tuple[str, int]:
     return passage.url, passage.sentence.segment
+
+
+def _passages(policy: Policy, found: list[Evidence], practices: tuple[str, ...]) -> list[Passage]:
+    """One for each segment, best first."""
+    worth = {x.passage: x.probability for x in found}
+    for passage in dict.fromkeys(x for name in practices for x in grounds_of(policy, name)):
+        worth[passage] = worth.get(passage, 0) + GROUND_WORTH
+    best: dict[tuple[str, int], Passage] = {}
+    for passage in sorted(worth, key=lambda x: -worth[x]):
+        best.setdefault(_segment(passage), passage)
+    return list(best.values())

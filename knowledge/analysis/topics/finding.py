@@ -20,13 +20,12 @@ def find_topics(blocks: Blocks) -> Iterator[Finding]:
     model = shipped(MODEL)
     whole, singles = examples(blocks)
     margins = model.scores(whole)
-    by_block, by_sentence = chances(margins), chances(model.scores(singles))
+    worth = blocks.worth(chances(margins), chances(model.scores(singles)))
     column = {label: number for number, label in enumerate(model.labels)}
     for name, topic in topics().items():
-        own = by_sentence[:, column[name]]
+        own = worth[:, column[name]]
         for block, sentence in blocks.best(topic.cues, own).items():
-            chance = float(by_block[block, column[name]] + own[sentence]) / 2
-            if chance >= LIKELY:
+            if (chance := float(own[sentence])) >= LIKELY or topic.anywhere:
                 finer = {x: margins[block, column[f"{name}/{x}"]] for x in topic.sub_topics}
                 detail = max(finer, key=finer.__getitem__, default="")
                 yield Finding(TOPIC, sentence, name, round(chance, 3), detail)
