@@ -52,7 +52,10 @@ class RatedPassage:
 
 @dataclass(frozen=True)
 class Report:
-    """`practices` begins with `selling`, whose verdict is `sell`. `links` are the opt-outs."""
+    """`practices` begins with `selling`, whose verdict is `sell`. `links` are the opt-outs.
+
+    It is `cautious` if a linked notice that wasn't read could overturn that verdict.
+    """
 
     selling: PracticeLine
     sell: str
@@ -66,3 +69,4 @@ class Report:
     topics: TopicCoverage
     gdpr: tuple[ConceptCoverage, ...]
     gdpr_quotes: dict[str, Quote]  # by id, for each required concept that was found
+    cautious: bool

@@ -43,6 +43,7 @@ class Reporter:
             topic_coverage(policy, self._weights),
             gdpr,
             {x.id: quote(policy, x.passage) for x in gdpr if x.required and x.passage},
+            selling.cautious and bool(policy.unread_supplements),
         )
 
     @cached_property

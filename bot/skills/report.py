@@ -28,7 +28,7 @@ def answer_report(report: Report) -> Draft:
         body=[Line(_item(selling))],
         closing=[_coverage(report)],
         links=list(report.links),
-        cautious=selling.answer is not Answer.YES,
+        cautious=report.cautious,
     )
     if selling.answer is not Answer.NOT_STATED:
         draft.show(selling.quotes)
