@@ -1,0 +1,75 @@
+"""What the report costs: when a policy is read, and when a stored site's report is asked for.
+
+Times are medians of processor time, with the models loaded.
+"""
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from bot.report import Reporter
+from bot.report.passages import rate_passages
+from bot.settings import Settings
+from bot.skills.routing import Skills
+from bot.startup import open_interpreter, open_library
+from knowledge.analysis.blocks import blocks_of
+from knowledge.analysis.gdpr.finding import find_concepts
+from knowledge.analysis.topics.finding import find_topics
+from knowledge.policy import Policy
+from lab import corpora
+
+WORDS = 7000
+LONG = 0.95  # of the policies are shorter than the long one
+ROUNDS = 5
+
+
+def measure() -> dict[str, float]:
+    paths = (corpora.ROOT / "modern/policies").glob("*.md")
+    words = {path: len(path.read_bytes().split()) for path in paths}
+    usual = min(words, key=lambda path: abs(words[path] - WORDS))
+    long = sorted(words, key=words.__getitem__)[int(LONG * len(words))]
+    with tempfile.TemporaryDirectory() as home:
+        settings = Settings(home=Path(home))
+        library = open_library(settings)
+        interpreter = open_interpreter(settings, library)
+        skills = Skills(interpreter.practices, library.encoder)
+        reporter = Reporter(skills, interpreter, settings.home)
+        library.add(long, "long.example")
+        sites = (f"copy{number}.example" for number in range(ROUNDS))
+        read = _seconds(lambda: library.add(usual, next(sites)))
+
+        def stored(site: str) -> Policy:
+            """From SQLite: a new library has nothing in memory."""
+            return open_library(settings, library.encoder).read_site(site, offline=True)
+
+        policy = stored("copy0.example")
+        lines = reporter.report(policy).practices
+        coverage = _seconds(lambda: _coverage(policy))
+        risk = _seconds(lambda: rate_passages(policy, lines, skills))
+        report = _seconds(lambda: reporter.report(policy))
+        return {
+            "report_words": words[usual],
+            "report_ms": 1000 * _seconds(lambda: reporter.report(stored("copy0.example"))),
+            "report_long_words": words[long],
+            "report_long_ms": 1000 * _seconds(lambda: reporter.report(stored("long.example"))),
+            "sentence_risk_over_read": risk / (read - coverage),
+            "coverage_over_read": coverage / (read - coverage),
+            "report_analysis_over_read": (coverage + report) / (read - coverage),
+        }
+
+
+def _coverage(policy: Policy) -> object:
+    """The part of reading that only the report needs."""
+    blocks = blocks_of(policy.main.analysis.sentences, policy.vectors)
+    return [*find_topics(blocks), *find_concepts(blocks)]
+
+
+def _seconds(job: Callable[[], object]) -> float:
+    times = []
+    for _ in range(ROUNDS):
+        start = time.process_time()
+        job()
+        times.append(time.process_time() - start)
+    return median(times)
