@@ -13,6 +13,7 @@ from bot.replies import failed, source_lines
 from bot.report import Report, Reporter, compare
 from bot.skills.comparison import comparison_parts
 from bot.skills.draft import Draft
+from bot.skills.gdpr import answer_gdpr
 from bot.skills.report import answer_report
 from bot.targets import Site, Target
 from bot.tasks import Job, TaskSkill, answer_each
@@ -21,7 +22,7 @@ from knowledge.errors import ReadError, Status
 from knowledge.policy import Policy
 
 FEWEST_COMPARED, MOST_COMPARED = 2, 4
-ANSWERS: dict[str, Callable[[Report], Draft]] = {"report": answer_report}
+ANSWERS: dict[str, Callable[[Report], Draft]] = {"report": answer_report, "gdpr": answer_gdpr}
 
 
 class Reporting:
@@ -101,8 +102,11 @@ def report_json(reply: Reply) -> dict[str, Any]:
 
 def _fields(report: Report) -> dict[str, Any]:
     return {
+        "grade": report.topics.grade,
         "overall_risk": report.risk,
+        "topics": {name: bool(passages) for name, passages in report.topics.topics.items()},
         "risk": {category.category: category.risk for category in report.categories},
+        "gdpr": [{"id": x.id, "name": x.name, "found": x.found} for x in report.gdpr],
     }
 
 

@@ -1,15 +1,17 @@
 """A policy's rated sentences, put back into paragraphs that a reader can filter."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from bot.messages import Quote
-from bot.report import RatedPassage
+from bot.report import RatedPassage, Report
 from bot.wording import table
+from knowledge.analysis.topics.coverage import TopicCoverage
 from knowledge.document.sentences import Kind
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Risk
+from knowledge.taxonomy.topics import topics
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Filter:
 class Block:
     """A heading, or the rest of a segment. `keys` are the choices that show it."""
 
-    def __init__(self, sentences: list[RatedPassage]) -> None:
+    def __init__(self, sentences: list[RatedPassage], coverage: TopicCoverage) -> None:
         first = sentences[0].passage
         self.sentences, self.url, self.section = sentences, first.url, first.sentence.section
         self.is_heading = first.sentence.kind is Kind.HEADING
@@ -44,6 +46,7 @@ class Block:
             {
                 *(f"r-{risk}" for risk, _ in self.reasons),
                 *(f"c-{Category(name).name}" for name in categories),
+                *(f"t-{name}" for name in coverage.topics_of(first)),
                 *(f"a-{number}" for number in self.articles),
             }
         )
@@ -62,12 +65,12 @@ class Block:
         return found
 
 
-def blocks_of(passages: Iterable[RatedPassage]) -> list[Block]:
+def blocks_of(report: Report) -> list[Block]:
     def place(rated: RatedPassage) -> tuple[object, ...]:
         sentence = rated.passage.sentence
         return rated.passage.url, sentence.segment, sentence.section, sentence.kind is Kind.HEADING
 
-    return [Block(list(sentences)) for _, sentences in groupby(passages, place)]
+    return [Block(list(group), report.topics) for _, group in groupby(report.passages, place)]
 
 
 def filters_of(blocks: Sequence[Block]) -> list[Filter]:
@@ -77,6 +80,7 @@ def filters_of(blocks: Sequence[Block]) -> list[Filter]:
     offered = {
         "Risk": {f"r-{risk}": risk.capitalize() for risk in (Risk.HIGH, Risk.MEDIUM, Risk.LOW)},
         "Category": {f"c-{category.name}": category_name(category) for category in Category},
+        "Topic": {f"t-{name}": topic.title for name, topic in topics().items()},
         "GDPR article": {f"a-{number}": f"Article {number}" for number in numbers},
     }
     return [

@@ -14,6 +14,7 @@ from bot.skills.comparison import comparison_parts
 from bot.targets import Target
 from knowledge.policy import Policy
 from knowledge.taxonomy.practice import Risk
+from knowledge.taxonomy.topics import topics
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Column:
 
 
 def report_page(target: Target, policy: Policy, report: Report, home: str = "") -> str:
-    blocks, others = blocks_of(report.passages), report.practices[1:]
+    blocks, others = blocks_of(report), report.practices[1:]
     return render(
         "report.html",
         home=home,
@@ -42,6 +43,7 @@ def report_page(target: Target, policy: Policy, report: Report, home: str = "") 
         place=cache(partial(place_of, passages=report.passages)),
         category_name=category_name,
         articles=spelt_articles,
+        topics=topics(),
     )
 
 

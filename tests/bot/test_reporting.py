@@ -92,3 +92,14 @@ def test_a_doubtful_name_in_a_comparison_is_asked_about(ask):
 def test_names_that_are_also_words_need_no_commas_and_a_fifth_is_named(ask):
     text = ask("/compare zoom slack kettle.example teapot.example e.example").text
     assert "zoom.us" in text and "slack.com" in text and "Ask again for e.example" in text
+
+
+def test_a_question_on_the_gdpr_gets_the_coverage_and_no_verdict(ask):
+    reply = ask("is kettle.example GDPR compliant?")
+    assert (reply.intent, reply.risk, reply.answer) == ("gdpr", None, None)
+    assert "Articles 13 and 14" in reply.text and b'id="gdpr"' in reply.files[0].content
+
+
+def test_the_gdpr_may_be_a_second_question(ask):
+    text = ask("does kettle.example sell my data and is it GDPR compliant?").text
+    assert "data brokers" in text and "Articles 13 and 14" in text

@@ -18,6 +18,10 @@ def test_json_by_name(fineprint):
     assert (report["status"], report["site"]) == ("answered", "kettle.example")
     assert list(report["risk"]) == list(Category)
     assert report["risk"][Category.THIRD_PARTY] == report["overall_risk"] == "high"
+    assert 0 < report["grade"] < 10 and len(report["topics"]) == 16
+    assert report["topics"]["Security"] and not report["topics"]["Children"]
+    assert len(report["gdpr"]) == 96 and report["gdpr"][0].keys() == {"id", "name", "found"}
+    assert {concept["found"] for concept in report["gdpr"]} == {True, False}
 
 
 def test_plain_text_and_the_page(fineprint):
