@@ -6,31 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from knowledge.analysis import scope
-from knowledge.analysis.categories import categorise
-from knowledge.changes.alignment import Alignment, Encode, Match, align
-from knowledge.changes.judging import Sense, Side, judge, sides_of
-from knowledge.changes.phrases import phrases_of
-from knowledge.changes.results import Change, Comparison, Effect, Excerpt, Reason, Switch
-from knowledge.changes.shifts import find_shifts
-from knowledge.changes.substance import in_setting, substance
-from knowledge.changes.words import letters
+from knowledge.changes.alignment import Alignment, Encode, align
+from knowledge.changes.describing import describe
+from knowledge.changes.results import Comparison, Effect, Switch
+from knowledge.changes.shifts import SELL, find_shifts
 from knowledge.document.screening import language_in, word_count
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import DIMENSIONS, Vectors
 from knowledge.policy import AnalysedDocument
-from knowledge.taxonomy.categories import Category
 
 REWRITTEN = 0.6  # the share of both versions' words that is in changed sentences
 FEWEST_REWRITTEN = 12  # changes; fewer can be read one by one
-NEARBY = 8  # matches
-# By what a change in it can cost the user.
-CATEGORIES = (
-    Category.THIRD_PARTY,
-    Category.FIRST_PARTY,
-    Category.RETENTION,
-    Category.CHOICE,
-    Category.ACCESS,
-)
 
 
 def compare(old: AnalysedDocument, new: AnalysedDocument) -> Comparison:
@@ -67,10 +53,14 @@ def compare_sentences(
     rewritten = _is_rewritten(old, new, alignment)
     if _region_switched(old, new, rewritten):
         return Comparison(switch=Switch.REGION, url=url)
-    changes = sorted(_changes(old, new, alignment.matches, encode), key=_importance)
+    changes = describe(old, new, alignment.matches, encode)
     shifts = find_shifts(old, new, changes, encode)
-    # The changes behind the shifts come first, and take their direction.
-    effects = {x.change: x.effect for x in reversed(shifts) if x.effect is not Effect.NEUTRAL}
+    # The changes behind the shifts come first. A shift tells a direction that the words didn't.
+    effects = {
+        x.change: x.effect
+        for x in reversed(shifts)
+        if x.practice == SELL or changes[x.change].effect is Effect.NEUTRAL
+    }
     order = list(dict.fromkeys([*(x.change for x in shifts), *range(len(changes))]))
     return Comparison(
         any(change.material for change in changes),
@@ -93,60 +83,3 @@ def _region_switched(old: Sequence[Sentence], new: Sequence[Sentence], rewritten
     if was and now:
         return set(was.split(", ")).isdisjoint(now.split(", "))
     return rewritten and was != now
-
-
-def _changes(
-    old: Sequence[Sentence], new: Sequence[Sentence], matches: Sequence[Match], encode: Encode
-) -> list[Change]:
-    pairs = [sides_of(_excerpt(old, x.old), _excerpt(new, x.new)) for x in matches]
-    moving = [(a.senses(a.own), b.senses(b.own)) for a, b in pairs]
-    headings = {letters(x.text) for x in (*old, *new) if x.kind is Kind.HEADING}
-    changes = []
-    for n, (match, (before, after)) in enumerate(zip(matches, pairs, strict=True)):
-        beside = range(max(n - NEARBY, 0), min(n + NEARBY + 1, len(matches)))
-        near = [moving[at] for at in beside if at != n and matches[at].place == match.place]
-        gone: set[Sense] = set().union(*(x[0] for x in near))
-        come: set[Sense] = set().union(*(x[1] for x in near))
-        categories = _categories(after.excerpt or before.excerpt, encode)
-        stated = max(_stated(side, headings) for side in (before, after))
-        reason, effect = judge(before, after, (gone, come), stated, categories[0])
-        removed, added = phrases_of(before, before.own), phrases_of(after, after.own)
-        changes.append(
-            Change(
-                before.excerpt,
-                after.excerpt,
-                categories,
-                removed,
-                added,
-                bool(reason),
-                effect,
-                reason,
-            )
-        )
-    return changes
-
-
-def _excerpt(sentences: Sequence[Sentence], span: range) -> Excerpt | None:
-    return Excerpt(tuple(sentences[span.start : span.stop]), span.start) if span else None
-
-
-def _categories(excerpt: Excerpt | None, encode: Encode) -> tuple[str, ...]:
-    sentences = [replace(x, segment=0) for x in (excerpt.sentences if excerpt else ())]
-    return categorise(sentences, encode([x.text for x in sentences]))[0]
-
-
-def _stated(side: Side, headings: set[str]) -> float:
-    """A heading states nothing, and nor does its line in a list of contents."""
-    sentences = side.excerpt.sentences if side.excerpt else ()
-    texts = [in_setting(x) for x in sentences if letters(x.text) not in headings]
-    return float(substance(texts).max()) if texts else 0
-
-
-def _importance(change: Change) -> tuple[object, ...]:
-    category = change.categories[0]
-    return (
-        not change.material,
-        list(Effect).index(change.effect) and 3 - list(Effect).index(change.effect),
-        change.reason not in (Reason.NEGATION, Reason.NUMBER),
-        CATEGORIES.index(category) if category in CATEGORIES else len(CATEGORIES),
-    )

@@ -17,9 +17,11 @@ STATED = 0.5  # for one that came or went
 POSSIBLE = 0.2  # for one whose figure, negation or weighty term changed
 MORE_WORDS = 4  # of no weight by themselves, by which a sentence may grow and say the same
 RESTATED = 0.6  # the share of a sentence's words that the other version must have nearby
+ENTRY = 6  # words
+OPENING = 3  # words that are not idle; a later negation is seldom the main clause's
 FIRM, LOOSE = {"will", "shall", "must", "always"}, {"may", "might", "could", "can"}
-JOINTS = re.compile(r"(?i)(?:[,;/(]|\b(?:and|or))\s*$")
-LIST_GOES_ON = re.compile(r"(?i)\s*(?:[,;/).]|(?:and|or)\b|$)")
+JOINS_ON = re.compile(r"(?:[,;/(]|\b(?:and|or))\s*(?:(?:an?|the|to|y?our) )*$")
+LIST_GOES_ON = re.compile(r"[,;/]| (?:and|or)\b")
 # What more of a category means for the user: 1 is better, and -1 is worse.
 BENEFIT: dict[str, int] = {
     Category.FIRST_PARTY: -1,
@@ -28,6 +30,8 @@ BENEFIT: dict[str, int] = {
     Category.ACCESS: 1,
     Category.SECURITY: 1,
 }
+SIGNS = {Sort.EXPOSURE: -1, Sort.PROTECTION: 1}
+RIGHT = "right"
 
 Sense = tuple[str, bool]  # a word's key, and whether it is denied
 
@@ -56,8 +60,8 @@ class Side:
     @property
     def denies(self) -> bool:
         """Whether its main clause, or the lead-in that it completes, is a denial."""
-        opening = [x for x in [*self.setting, *self.words] if x.sort is not Sort.IDLE]
-        return any(x.sort is Sort.NEGATION for x in opening[:3] + opening[len(opening) - 1 :])
+        words = [x for x in [*self.setting, *self.words] if x.sort is not Sort.IDLE]
+        return any(x.sort is Sort.NEGATION for x in words[:OPENING] + words[-1:])
 
     def senses(self, words: Sequence[Word]) -> set[Sense]:
         under_denial = any(x.denied for x in self.setting[-1:])
@@ -88,19 +92,21 @@ def judge(
     """
     gone = [x for x in old.own if not old.senses([x]) <= nearby[1]]
     come = [x for x in new.own if not new.senses([x]) <= nearby[0]]
-    benefit = BENEFIT.get(category, 0)
+    benefit = _benefit(new if new.excerpt else old, category)
     if not (old.excerpt and new.excerpt):
         side, words, sign = (new, come, 1) if new.excerpt else (old, gone, -1)
         if not _says_something(side, words, stated):
             return None, Effect.NEUTRAL
         return Reason.STATEMENT, _effect(sign * _worth(side, benefit))
     figures = [x for x in gone if x.figure], [x for x in come if x.figure]
-    if any(figures) and (stated >= POSSIBLE or new.excerpt.sentences[0].kind is Kind.CELL):
+    # A cell such as "No" or "2 years" is too short for the model to know it as a practice.
+    counts = stated >= POSSIBLE or new.excerpt.sentences[0].kind is Kind.CELL
+    if counts and any(figures):
         return Reason.NUMBER, _effect(_figure_worth(*figures))
+    if counts and _negation_changed(old, new):
+        return Reason.NEGATION, _effect(benefit * (old.negations - new.negations))
     if stated < POSSIBLE:
         return None, Effect.NEUTRAL
-    if _negation_changed(old, new):
-        return Reason.NEGATION, _effect(benefit * (old.negations - new.negations))
     if letters(old.text) == letters(new.text):
         return _moved(old, new, benefit)
     if firmer := _commitment(old, new):
@@ -108,7 +114,8 @@ def judge(
     if any(x.weighty for x in gone + come):
         return Reason.TERMS, _effect(_weight(new, come) - _weight(old, gone))
     grown = _growth(new, come, gone) - _growth(old, gone, come)
-    if grown and stated >= STATED:
+    swapped = _names(old, gone) and _names(new, come) and _is_about_others(new, category)
+    if (grown or swapped) and stated >= STATED:
         return Reason.TERMS, _effect(grown * _worth(new, benefit))
     return None, Effect.NEUTRAL
 
@@ -165,13 +172,21 @@ def _growth(side: Side, fresh: Sequence[Word], others: Sequence[Word]) -> bool:
     """Whether it has a clause, a name or a listed thing that nothing in the other stands for."""
     if len(fresh) - len(others) >= max(MORE_WORDS, len(others)):
         return True
-    text = side.text
-    listed = (
-        JOINTS.search(text[max(first.start - 8, 0) : first.start])
-        and LIST_GOES_ON.match(text, last.end)
-        for first, last in runs(side.words, fresh)
+    return not others and any(
+        JOINS_ON.search(side.text[max(first.start - 20, 0) : first.start])
+        or LIST_GOES_ON.match(side.text, last.end)
+        for first, last in runs(side.words, [x for x in fresh if not x.text.endswith("ly")])
     )
-    return not others and any(listed)
+
+
+def _names(side: Side, words: Sequence[Word]) -> bool:
+    """A capital makes a name, but for the one that opens a whole sentence."""
+    return any(x.text[0].isupper() and (x.start or not side.text.endswith(".")) for x in words)
+
+
+def _is_about_others(side: Side, category: str) -> bool:
+    """Where a name is likely a recipient's: in a sentence on sharing, or as an entry in a list."""
+    return category == Category.THIRD_PARTY or (bool(side.setting) and len(side.words) <= ENTRY)
 
 
 def runs(words: Sequence[Word], chosen: Sequence[Word]) -> list[tuple[Word, Word]]:
@@ -186,14 +201,24 @@ def runs(words: Sequence[Word], chosen: Sequence[Word]) -> list[tuple[Word, Word
     return found
 
 
+def _benefit(side: Side, category: str) -> int:
+    """Whether what it speaks of serves the user: a listed right does; else by category or terms."""
+    leading, own = (
+        sum(SIGNS.get(x.sort, 0) for x in words) for words in (side.setting, side.words)
+    )
+    if any(x.key == RIGHT for x in side.setting):
+        return 1
+    found = BENEFIT.get(category) or leading or own
+    return (found > 0) - (found < 0)
+
+
 def _worth(side: Side, benefit: int) -> int:
     """What having this passage is worth to the user."""
     return -benefit if side.denies else benefit
 
 
 def _weight(side: Side, words: Sequence[Word]) -> int:
-    signs = {Sort.EXPOSURE: -1, Sort.PROTECTION: 1}
-    return sum(signs.get(x.sort, 0) * (-1 if side.senses([x]).pop()[1] else 1) for x in words)
+    return sum(SIGNS.get(x.sort, 0) * (-1 if side.senses([x]).pop()[1] else 1) for x in words)
 
 
 def _figure_worth(gone: Sequence[Word], come: Sequence[Word]) -> float:

@@ -10,12 +10,12 @@ BEFORE_A_VERB = frozenset({"we", "they", "may", "might", "will", "shall", "must"
 BEFORE_A_NOUN = frozenset({"a", "an", "the", "your", "our", "their", "its", "of", "any", "such"})
 
 
-def phrases_of(side: Side, marked: Sequence[Word]) -> tuple[Phrase, ...]:
+def phrases_of(side: Side) -> tuple[Phrase, ...]:
     """The governing verb is the nearest before the phrase, in its lead-in if need be, or after."""
     found = _verbs(side.words)
     leading = _verbs(side.setting)[-1:]
     phrases = []
-    for first, last in runs(side.words, marked):
+    for first, last in runs(side.words, side.own):
         before = [x for x in found if x.start <= first.start][-1:]
         verb = next(iter(before or leading or found), None)
         text = side.text[first.start : last.end]

@@ -72,7 +72,13 @@ def find_shifts(
                 np.sign(now.gravity - was.gravity)
             ]
             shifts.append(Shift(name, was.quoting(old), now.quoting(new), effect, behind[0]))
-    return sorted(shifts, key=lambda x: (x.practice != SELL, list(Effect).index(x.effect)))
+    return sorted(shifts, key=_importance)
+
+
+def _importance(shift: Shift) -> tuple[bool, int, int]:
+    """Selling, then what got worse, the highest risk first. Only recipients have no risk."""
+    gravest = -list(Risk).index(shift.new.risk or Risk.HIGH)
+    return shift.practice != SELL, list(Effect).index(shift.effect), gravest
 
 
 def _holders(excerpts: Iterator[tuple[int, Excerpt | None]]) -> dict[int, int]:

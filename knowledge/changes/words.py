@@ -13,7 +13,7 @@ from knowledge.models.terms import NEGATIONS, tokens
 MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t?[eo]m?ber|t)?"
 # What differs between versions without saying anything, and negations that deny nothing.
 NOISE = (
-    r"(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w.-]+|[\w-]{1,64}\.[a-z]{2,6}/\S*|</?[a-z][^<>]*>",
+    r"(?:https?://|www\.|javascript:)\S+|[\w.+-]{1,64}@[\w.-]+|[\w-]{1,64}\.[a-z]{2,6}/\S*|</?[a-z][^<>]*>",
     rf"\d\d?\w?\w?\.? (?:of )?{MONTH}\b|{MONTH}\.?,? \d+\w*|\w+ \w+ ago\b",
     r"not (?:limited to|only)\b|or not\b|without limitation\b|no\. ?\d",
 )
