@@ -17,7 +17,7 @@ from knowledge.reading import analyse_page
 from knowledge.recent import Locks, Recent
 from knowledge.store.holdings import Holding
 from knowledge.store.policies import PolicyStore
-from knowledge.updating import Updater
+from knowledge.updating import Observer, Updater
 
 POLICIES_IN_MEMORY = 16
 ADDRESS_SECONDS = 15 * 60
@@ -31,11 +31,17 @@ class Library:
     Many askers of one site or address cause one visit, and share its failure for a few minutes.
     """
 
-    def __init__(self, store: PolicyStore, encoder: Encoder, fetcher: Fetcher) -> None:
+    def __init__(
+        self,
+        store: PolicyStore,
+        encoder: Encoder,
+        fetcher: Fetcher,
+        observer: Observer | None = None,
+    ) -> None:
         self.store = store
         self.encoder = encoder
         self._fetcher = fetcher
-        self._updater = Updater(store, encoder, fetcher)
+        self._updater = Updater(store, encoder, fetcher, observer)
         self._load = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
         self._addresses = Recent[Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
         self._failures = Recent[tuple[Status, str]](FAILURES_IN_MEMORY, FAILURE_SECONDS)
@@ -86,6 +92,16 @@ class Library:
                 self._fetch(site, background=True)
             self._updater.analyse(site)
             return True
+
+    def refresh(self, site: str) -> None:
+        """Read a site in a background visit, however fresh it is. Raises ReadError."""
+        with self._locks[site]:
+            held = self.store.holding(site)
+            if not held or held.site != site:
+                return self._fetch(site, background=True)
+            if not held.from_the_web:
+                raise ReadError(Status.REFUSED, "I hold it as a file, which is never fetched again")
+            self._updater.fetch(site, held, background=True)
 
     def analyse(self, site: str) -> None:
         """Analyse what is stored for `site`, if these models haven't. Never fetches."""

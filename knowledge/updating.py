@@ -1,27 +1,45 @@
 """Bring one site's stored policy up to date: with the web, with a file, or with the models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from knowledge.acquire.fetch import Fetcher, Visit
 from knowledge.acquire.finder import PolicyPage, find_policy, read_policy_at
 from knowledge.acquire.page import Page
 from knowledge.analysis.pipeline import models_version
+from knowledge.analysis.scope import name_of
+from knowledge.document.formats import Format
 from knowledge.errors import ReadError, Status
 from knowledge.freshness import check_replacement
 from knowledge.models.encoder import Encoder
-from knowledge.policy import NO_HOST, Origin
+from knowledge.policy import NO_HOST, AnalysedDocument, Origin
 from knowledge.reading import analyse_page
-from knowledge.store.holdings import Holding
+from knowledge.store.holdings import Holding, Version
 from knowledge.store.policies import PolicyStore
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One fetched document, and the form that it came in."""
+
+    format: Format
+    document: AnalysedDocument
+
+
+# Sees a site's new documents before they are stored, and may be slow. Whatever it returns is
+# called with their versions, inside the transaction that stores them.
+Observer = Callable[[str, Sequence[Copy]], Callable[[Sequence[int]], None] | None]
 
 
 class Updater:
     """Each method does its slow work first and writes once, so a ReadError changes nothing."""
 
-    def __init__(self, store: PolicyStore, encoder: Encoder, fetcher: Fetcher) -> None:
+    def __init__(
+        self, store: PolicyStore, encoder: Encoder, fetcher: Fetcher, observer: Observer | None
+    ) -> None:
         self._store, self._encoder, self._fetcher = store, encoder, fetcher
+        self._observer = observer
 
     def fetch(self, site: str, held: Holding | None, background: bool, force: bool = False) -> None:
         """`held` is the site's own. With `force`, even a much smaller policy replaces it."""
@@ -32,26 +50,26 @@ class Updater:
         old = _texts(list(kept.values()), held.unread) if held and not force else []
         pages = _first_sound(site, held.addresses if held else (), old, visit)
         analysed = {
-            _identity(page)
-            for version, page in kept.items()
-            if version.origin is Origin.FETCHED and version.models_version == models_version()
+            x.url: x
+            for x in kept
+            if x.origin is Origin.FETCHED and x.models_version == models_version()
         }
-        documents = [
-            None if _identity(x.page) in analysed else analyse_page(x, site, self._encoder)
-            for x in pages
-        ]
+        copies = [self._copy(found, site, analysed.get(found.page.url)) for found in pages]
+        follow_up = self._observer(site, copies) if self._observer else None
         with self._store.editing(site) as editor:
             current = self._store.current(site)
             files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
             if files and len(files) == len(current):
                 return  # the operator added the policy during the visit
             versions = [editor.keep(found.page, Origin.FETCHED) for found in pages]
-            for version, document in zip(versions, documents, strict=True):
-                if document:
-                    editor.stamp(version, document, models_version())
+            for version, copy in zip(versions, copies, strict=True):
+                if version not in {x.id for x in analysed.values()} & {x.id for x in current}:
+                    editor.stamp(version, copy.document, models_version())
             editor.answer_with(versions + files)
             # A home page that failed this once must not cost its footer's links.
             editor.note_visit(pages[0].home or home, pages[0].unread)
+            if follow_up:
+                follow_up(versions)
 
     def add(self, page: Page, site: str, alone: bool) -> None:
         """A file takes the place of one with its name. Unless it is `alone`, the others stay."""
@@ -74,9 +92,15 @@ class Updater:
                 with self._store.editing(version.site) as editor:
                     editor.stamp(version.id, document, models_version())
 
-
-def _identity(page: Page) -> object:
-    return page.url, page.content, page.format, page.charset
+    def _copy(self, found: PolicyPage, site: str, before: Version | None) -> Copy:
+        """Many pages have new bytes on every visit, so the text decides whether to encode."""
+        document = self._store.document(before) if before else None
+        text = name_of(found.title, found.sentences), found.sentences
+        if document and (document.analysis.name, document.analysis.sentences) == text:
+            document = replace(document, fetched_at=found.page.fetched_at)
+        else:
+            document = analyse_page(found, site, self._encoder)
+        return Copy(found.page.format, document)
 
 
 def _texts(pages: Sequence[Page], unread: tuple[str, ...] | None) -> list[PolicyPage]:

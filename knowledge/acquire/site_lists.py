@@ -24,19 +24,24 @@ class SiteList:
 
 
 def read_site_list(path: Path) -> SiteList:
-    """Rows above the first site are a title or header. Raises SetupError if there is no site."""
     try:
-        text = decode(content) if (content := path.read_bytes()) else ""
-        if "\0" in text:
-            raise SetupError(f"{path} is not a text file. Save it as CSV, or as one site a line.")
-        rows = max((_rows(text, delimiter) for delimiter in ",;\t| "), key=_fit)
+        return parse_site_list(path.read_bytes(), str(path))
     except OSError as error:
         raise SetupError(f"{path} can't be read ({error.strerror}). Check its name.") from None
+
+
+def parse_site_list(content: bytes, name: str) -> SiteList:
+    """Rows above the first site are a title or header. Raises SetupError if there is no site."""
+    text = decode(content) if content else ""
+    if "\0" in text:
+        raise SetupError(f"{name} is not a text file. Save it as CSV, or as one site a line.")
+    try:
+        rows = max((_rows(text, delimiter) for delimiter in ",;\t| "), key=_fit)
     except csv.Error as error:
-        raise SetupError(f"{path} is not a list of sites ({error}). Save it as CSV.") from None
+        raise SetupError(f"{name} is not a list of sites ({error}). Save it as CSV.") from None
     counts = Counter(i for _, cells in rows for i, cell in enumerate(cells) if _site(cell))
     if not counts:
-        raise SetupError(f"{path} names no site. Give one a line, such as shop.example.")
+        raise SetupError(f"{name} names no site. Give one a line, such as shop.example.")
     start = next(n for n, (_, cells) in enumerate(rows) if any(map(_site, cells)))
     header = rows[start - 1][1] if start else []
     named = [i for i, cell in enumerate(header) if HEADER.fullmatch(cell) and i in counts]

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -46,11 +47,15 @@ class Connections:
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
-        """One transaction. It locks first, since a reader that upgrades can't wait for the lock."""
-        with self.reading() as db, db.conn:
-            db.execute("begin immediate")
-            with db.atomic():
+        """One transaction, or a part of the one that this thread has open."""
+        with self.reading() as db:
+            if db.conn.in_transaction:
                 yield db
+                return
+            with db.conn:
+                db.execute("begin immediate")  # a reader that upgrades can't wait for the lock
+                with db.atomic():
+                    yield db
 
     def _connect(self) -> Database:
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -58,3 +63,11 @@ class Connections:
         db.enable_wal()
         db.execute("pragma foreign_keys = on")
         return db
+
+
+def as_text(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat(timespec="seconds")
+
+
+def as_time(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None

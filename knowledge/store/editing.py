@@ -4,7 +4,6 @@ import hashlib
 import json
 import zlib
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from pydantic import TypeAdapter
 from sqlite_utils import Database
@@ -12,6 +11,7 @@ from sqlite_utils import Database
 from knowledge.acquire.page import Page, now
 from knowledge.analysis.findings import Analysis
 from knowledge.policy import AnalysedDocument, Origin
+from knowledge.store.database import as_text
 
 ANALYSIS = TypeAdapter(Analysis)
 VECTOR = "<f2"
@@ -43,7 +43,7 @@ class SiteEditor:
         query = """
             select id from versions where document = ? and sha256 = ? and origin = ?
             and (not ? or (dated and first_fetched_at = ?)) order by first_fetched_at desc"""
-        same = [document, digest, Origin.IMPORTED, dated, _text(page.fetched_at)]
+        same = [document, digest, Origin.IMPORTED, dated, as_text(page.fetched_at)]
         if not (row := self._db.execute(query, same).fetchone()):
             flags = {"dated": dated, "technical": technical, "screened": screened}
             return self._insert(document, digest, page, Origin.IMPORTED, **flags)
@@ -77,7 +77,7 @@ class SiteEditor:
             self._db.table("homes").insert(row | _facts(home))
 
     def note_failure(self, cause: str) -> None:
-        self._set(failed_at=_text(now()), failure=cause)
+        self._set(failed_at=as_text(now()), failure=cause)
 
     def stamp(self, version: int, document: AnalysedDocument, models_version: str) -> None:
         analysis = ANALYSIS.dump_json(document.analysis, exclude_defaults=True).decode()
@@ -95,7 +95,7 @@ class SiteEditor:
         self._db.execute(query, [name, self._site])
 
     def fall_back(self, parent: str) -> None:
-        self._set(falls_back_to=parent, fell_back_at=_text(now()))
+        self._set(falls_back_to=parent, fell_back_at=as_text(now()))
 
     def _set(self, **columns: str | None) -> None:
         changes = ", ".join(f"{name} = ?" for name in columns)
@@ -126,11 +126,7 @@ def _facts(page: Page) -> dict[str, str | None]:
     return {
         "format": page.format.value,
         "charset": page.charset,
-        "fetched_at": _text(page.fetched_at),
+        "fetched_at": as_text(page.fetched_at),
         "etag": page.etag,
         "last_modified": page.last_modified,
     }
-
-
-def _text(time: datetime) -> str:
-    return time.astimezone(UTC).isoformat(timespec="seconds")

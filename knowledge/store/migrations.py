@@ -77,3 +77,50 @@ def m001_sites_documents_versions_analyses(db: Database) -> None:
             analysis text not null,  -- JSON
             vectors blob not null  -- little-endian float16, a row for each sentence
         )""")
+
+
+@migrations()
+def m002_watches_and_outbox(db: Database) -> None:
+    db.execute("""
+        create table chats (  -- all that is kept of people: deleting a row deletes the rest
+            address text primary key,  -- platform:chat, and :topic where it is in one
+            digest_at text  -- its next digest; null if alerts come at once
+        )""")
+    db.execute("create index chats_by_digest on chats (digest_at)")
+    db.execute("""
+        create table watched (
+            site text primary key,
+            due_at text not null,  -- its next check
+            alerts integer not null default 0,  -- changes that its watchers were told of
+            alerted_at text,
+            failures integer not null default 0,  -- checks in a row
+            failure text,
+            editions text not null default '[]'  -- JSON: what new readings are compared with
+        )""")
+    db.execute("create index watched_by_time on watched (due_at)")
+    db.execute("""
+        create table watches (
+            chat text not null references chats (address) on delete cascade,
+            site text not null references watched (site) on delete cascade,
+            primary key (chat, site)
+        )""")
+    db.execute("create index watches_by_site on watches (site)")
+    db.execute("""
+        create trigger unwatched after delete on watches begin
+            delete from watched where site = old.site
+                and not exists (select 1 from watches where site = old.site);
+            delete from chats where address = old.chat
+                and not exists (select 1 from watches where chat = old.chat);
+        end""")
+    db.execute("""
+        create table outbox (  -- a row is deleted once it is sent
+            id integer primary key autoincrement,
+            chat text not null references chats (address) on delete cascade,
+            site text,  -- null for a digest
+            parts text not null,  -- JSON: a list
+            due_at text,  -- null while it waits for a digest
+            pages_sent integer not null default 0,
+            attempts integer not null default 0,  -- that failed in a row
+            foreign key (chat, site) references watches (chat, site) on delete cascade
+        )""")
+    db.execute("create index outbox_by_chat on outbox (chat, site)")

@@ -13,10 +13,12 @@ from knowledge.acquire.page import Page
 from knowledge.document.formats import Format
 from knowledge.models.encoder import DIMENSIONS
 from knowledge.policy import AnalysedDocument, Origin, base_of
-from knowledge.store.database import Connections
+from knowledge.store.database import Connections, as_time
 from knowledge.store.editing import ANALYSIS, VECTOR, SiteEditor
 from knowledge.store.history import History
 from knowledge.store.holdings import Holding, Version
+from knowledge.store.outbox import Outbox
+from knowledge.store.watches import WatchStore
 
 VERSIONS = """
     select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version
@@ -31,6 +33,7 @@ class PolicyStore:
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self.past = History(connections)
+        self.watches, self.outbox = WatchStore(connections), Outbox(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:
@@ -67,9 +70,9 @@ class PolicyStore:
             versions,
             tuple(json.loads(addresses)),
             tuple(json.loads(unread)) if unread else None,
-            datetime.fromisoformat(failed_at) if failed_at else None,
+            as_time(failed_at),
             failure,
-            datetime.fromisoformat(fell_back_at) if fell_back_at else None,
+            as_time(fell_back_at),
         )
 
     def current(self, site: str) -> tuple[Version, ...]:
@@ -82,6 +85,10 @@ class PolicyStore:
         query = f"{VERSIONS} where site = ? and url = ? order by first_fetched_at, versions.id"
         with self._connections.reading() as db:
             return [_version(row) for row in db.execute(query, [site, url])]
+
+    def version(self, number: int) -> Version:
+        with self._connections.reading() as db:
+            return _version(db.execute(f"{VERSIONS} where versions.id = ?", [number]).fetchone())
 
     def unanalysed(self, models_version: str) -> list[str]:
         """The sites with an answering version that these models haven't analysed."""
@@ -119,8 +126,14 @@ class PolicyStore:
         )
 
     @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Joins this thread's writes to the watches and the outbox."""
+        with self._connections.writing():
+            yield
+
+    @contextmanager
     def editing(self, site: str) -> Iterator[SiteEditor]:
-        """One transaction, which this thread's reads are part of. Keep slow work out of it."""
+        """One transaction, which this thread's reads and writes join. Keep slow work out of it."""
         with self._connections.writing() as db:
             yield SiteEditor(db, site)
 

@@ -1,0 +1,52 @@
+"""Sends alerts to Telegram chats."""
+
+from collections.abc import Sequence
+
+from telegram import Bot
+from telegram.constants import ParseMode
+from telegram.error import BadRequest, ChatMigrated, Forbidden
+
+from adapters.delivery import Gone, Moved
+from adapters.pages import Part
+from adapters.telegram.exchange import NO_PREVIEW
+from adapters.telegram.markup import render
+from knowledge.store.watches import room_of
+
+PRIVATE_SECONDS = 1.0
+GROUP_SECONDS = 3.0  # 20 messages a minute
+
+
+class TelegramSender:
+    platform = "telegram"
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+
+    def render(self, parts: Sequence[Part]) -> list[str]:
+        return render(parts)
+
+    def rest_seconds(self, chat: str) -> float:
+        return GROUP_SECONDS if chat.startswith("telegram:-") else PRIVATE_SECONDS
+
+    async def send(self, chat: str, page: str, key: str) -> None:
+        """Telegram has no use for `key`: it can't tell a repeat."""
+        number, *topic = map(int, chat.split(":")[1:])
+        try:
+            await self._bot.send_message(
+                number,
+                page,
+                ParseMode.HTML,
+                link_preview_options=NO_PREVIEW,
+                message_thread_id=topic[0] if topic else None,
+            )
+        except ChatMigrated as moved:
+            raise Moved(f"telegram:{moved.new_chat_id}") from None
+        except Forbidden:
+            raise Gone(room_of(chat)) from None
+        except BadRequest as error:
+            # Only the description tells these from a closed topic or a lost right, which may pass.
+            if "chat not found" in error.message.lower():
+                raise Gone(room_of(chat)) from None
+            if topic and "thread not found" in error.message.lower():
+                raise Gone(chat) from None
+            raise

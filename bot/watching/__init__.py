@@ -1,0 +1,1 @@
+"""Watching: who watches what, when each site is checked, and what its watchers are told."""

@@ -1,0 +1,114 @@
+"""What watchers are told, and the form in which it waits in the outbox."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from bot.messages import Line, Quote
+from bot.quoting import best_first, quotes
+from bot.skills.changes import change_parts
+from bot.skills.draft import Part
+from bot.watching.news import News, verdict_of
+from bot.wording import say, spelt
+from knowledge.analysis.selling.reading import read_selling
+from knowledge.analysis.selling.verdict import Verdict
+from knowledge.changes import Comparison, Effect
+from knowledge.changes.shifts import SELL
+from knowledge.policy import NO_HOST, Policy
+from knowledge.store.policies import PolicyStore
+
+MOST_DOCUMENTS = 2  # whose changes are quoted
+
+
+def pack(parts: Sequence[Part]) -> list[dict[str, Any]]:
+    """Stored, so a later release must still be able to unpack it."""
+    return [{"quote": isinstance(part, Quote), **asdict(part)} for part in parts]
+
+
+def unpack(packed: Sequence[dict[str, Any]]) -> list[Part]:
+    return [(Quote if x.pop("quote") else Line)(**x) for x in map(dict, packed)]
+
+
+def subjects(store: PolicyStore) -> dict[str, str]:
+    """The name to show for each site that only stands for an imported service."""
+    return {site: name for name, site in store.names().items() if site.endswith(NO_HOST)}
+
+
+def alert_parts(store: PolicyStore, site: str, news: News) -> list[Part]:
+    subject = subjects(store).get(site, site)
+    parts = [part for story in _stories(subject, news)[:MOST_DOCUMENTS] for part in story]
+    parts += [Line(say("alert.also"), url=x.url) for x in news.comparisons[MOST_DOCUMENTS:]]
+    days = {"old": news.old.main.fetched_at.date(), "new": news.new.main.fetched_at.date()}
+    source = say("alert.source", **{name: spelt(day) for name, day in days.items()})
+    return [*parts, Line(source, url=news.new.main.url), Line(say("alert.stop", site=site))]
+
+
+def brief_parts(store: PolicyStore, site: str, news: News) -> list[Part]:
+    """For a digest: the most important document's changes, and a way to the rest."""
+    subject = subjects(store).get(site, site)
+    [story, *_] = _stories(subject, news)
+    when = say("alert.brief", day=spelt(news.new.main.fetched_at.date()), site=site)
+    return [*story, Line(when)]
+
+
+def failure_parts(store: PolicyStore, site: str, cause: str) -> list[Part]:
+    subject = subjects(store).get(site, site)
+    return [
+        Line(say("alert.unreadable", subject=subject, cause=cause), strong=True),
+        Line(say("alert.still_trying", site=site)),
+    ]
+
+
+def digest_title() -> list[Part]:
+    return [Line(say("alert.digest"), strong=True)]
+
+
+def _stories(subject: str, news: News) -> list[list[Part]]:
+    """One for each changed document, after the whole policy's verdict if that needs its own."""
+    verdict, comparisons = verdict_of(news.new), news.comparisons
+    if several := len(news.new.documents) > 1:
+        comparisons = [_true_of_the_whole(x, verdict) for x in comparisons]
+    comparisons = sorted(comparisons, key=lambda x: (not _on_selling(x), not x.shifts))
+    stories = [change_parts(_naming(subject, news.new, x.url), x) for x in comparisons]
+    untold = verdict != verdict_of(news.old) and not any(map(_on_selling, comparisons))
+    if untold and (news.rearranged or several):
+        stories.insert(0, _verdict_parts(subject, news))
+    return stories
+
+
+def _true_of_the_whole(comparison: Comparison, verdict: Verdict) -> Comparison:
+    """One document's good news is no headline, since another may still admit what it dropped."""
+    shifts = tuple(
+        x
+        for x in comparison.shifts
+        if (x.new.answer == verdict if x.practice == SELL else x.effect is Effect.WORSE)
+    )
+    # A rewrite that has no shifts is said to change no answer.
+    rewritten = comparison.rewritten and bool(shifts or not comparison.shifts)
+    return replace(comparison, shifts=shifts, rewritten=rewritten)
+
+
+def _on_selling(comparison: Comparison) -> bool:
+    return any(shift.practice == SELL for shift in comparison.shifts)
+
+
+def _naming(subject: str, policy: Policy, url: str) -> str:
+    return subject if url == policy.main.url else say("alert.supplement", subject=subject)
+
+
+def _verdict_parts(subject: str, news: News) -> list[Part]:
+    was, now = (read_selling(policy).decision for policy in (news.old, news.new))
+    doubted = now.verdict in (Verdict.DOES_NOT_SELL, Verdict.NOT_STATED) and now.doubts
+    says = say(f"changes.says.{'doubted' if doubted else SELL}.{now.verdict}")
+    parts: list[Part] = [Line(say("changes.shift", subject=subject, says=says), strong=True)]
+    parts += _best(news.new, now.grounds)
+    if doubted:
+        parts += [Line(say("sell.before.doubt")), *_best(news.new, now.doubts)]
+    parts.append(Line(say("changes.earlier", says=say(f"changes.says.{SELL}.{was.verdict}"))))
+    # The old words are no longer there to link to.
+    parts += [replace(quote, url="") for quote in _best(news.old, was.grounds)]
+    return [*parts, Line(say("alert.rearranged"))] if news.rearranged else parts
+
+
+def _best(policy: Policy, chances: dict[int, float]) -> list[Quote]:
+    return quotes(policy, best_first(policy, chances)[:1])
