@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from knowledge.acquire.fetch import Fetcher, Visit
 from knowledge.acquire.finder import PolicyPage, find_policy, read_policy_at
+from knowledge.acquire.footer import footer_choices
 from knowledge.acquire.page import Page
 from knowledge.analysis.pipeline import models_version
 from knowledge.analysis.scope import name_of
@@ -54,14 +55,15 @@ class Updater:
             for x in kept
             if x.origin is Origin.FETCHED and x.models_version == models_version()
         }
-        copies = [self._copy(found, site, analysed.get(found.page.url)) for found in pages]
+        read = [self._read(found, site, analysed.get(found.page.url)) for found in pages]
+        copies = [Copy(page.format, document) for page, document in read]
         follow_up = self._observer(site, copies) if self._observer else None
         with self._store.editing(site) as editor:
             current = self._store.current(site)
             files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
             if files and len(files) == len(current):
                 return  # the operator added the policy during the visit
-            versions = [editor.keep(found.page, Origin.FETCHED) for found in pages]
+            versions = [editor.keep(page, Origin.FETCHED) for page, _ in read]
             for version, copy in zip(versions, copies, strict=True):
                 if version not in {x.id for x in analysed.values()} & {x.id for x in current}:
                     editor.stamp(version, copy.document, models_version())
@@ -92,15 +94,21 @@ class Updater:
                 with self._store.editing(version.site) as editor:
                     editor.stamp(version.id, document, models_version())
 
-    def _copy(self, found: PolicyPage, site: str, before: Version | None) -> Copy:
-        """Many pages have new bytes on every visit, so the text decides whether to encode."""
+    def _read(
+        self, found: PolicyPage, site: str, before: Version | None
+    ) -> tuple[Page, AnalysedDocument]:
+        """Many pages have new bytes on every visit. If they say the same, the stored ones stand."""
+        page, text = found.page, (name_of(found.title, found.sentences), found.sentences)
         document = self._store.document(before) if before else None
-        text = name_of(found.title, found.sentences), found.sentences
-        if document and (document.analysis.name, document.analysis.sentences) == text:
-            document = replace(document, fetched_at=found.page.fetched_at)
-        else:
-            document = analyse_page(found, site, self._encoder)
-        return Copy(found.page.format, document)
+        if not (before and document) or text != (
+            document.analysis.name,
+            document.analysis.sentences,
+        ):
+            return page, analyse_page(found, site, self._encoder)
+        old = self._store.page(before)
+        if old.format is page.format is Format.HTML and footer_choices(old) == footer_choices(page):
+            page = replace(page, content=old.content, charset=old.charset)
+        return page, replace(document, fetched_at=page.fetched_at)
 
 
 def _texts(pages: Sequence[Page], unread: tuple[str, ...] | None) -> list[PolicyPage]:

@@ -74,9 +74,10 @@ def test_a_new_date_and_order_are_not_told(check):
 
 
 @pytest.mark.parametrize("noise", ["", "<!-- request 81f3 -->"])
-def test_an_unchanged_page_costs_no_encoding(check, encoder, monkeypatch, noise):
+def test_an_unchanged_page_costs_no_encoding(check, home, encoder, monkeypatch, noise):
     monkeypatch.setattr(type(encoder), "encode", lambda *_: pytest.fail("it was encoded"))
     assert check(saying(DENIES) + noise) == check() == []
+    assert sql(home, "select count(*) from versions") == [(1,)]
 
 
 def test_a_refresh_for_a_question_queues_the_alert(site, opened, home):
