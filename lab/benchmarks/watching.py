@@ -30,7 +30,9 @@ STEPS = {"first": "old", "unchanged": "old", "changed": "new"}
 
 def measure() -> dict[str, float]:
     with TemporaryDirectory() as home:
-        return measure_in(open_library(Settings(home=Path(home), allow_hosts="127.0.0.1", browser=False)))
+        return measure_in(
+            open_library(Settings(home=Path(home), allow_hosts="127.0.0.1", browser=False))
+        )
 
 
 def measure_in(library: Library) -> dict[str, float]:
