@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from adapters.logs import describe
 from bot.messages import Attachment, Line, Message, Quote, Reading, Reply
@@ -17,6 +17,9 @@ Parts = Sequence[Line | Quote]
 APOLOGY = "Sorry, something went wrong on my side. Please try again in a moment."
 STOPPED = "I was stopped before I could answer. Please ask again in a minute."
 FAREWELL_SECONDS = 3
+LOOKUP_SECONDS = 20
+
+Value = TypeVar("Value")
 
 log = logging.getLogger(__name__)
 
@@ -124,6 +127,19 @@ class Dispatcher:
             farewell = asyncio.wait_for(exchange.show([Line(STOPPED)]), FAREWELL_SECONDS)
             await _attempt("say that the bot is stopping", farewell)
             raise
+
+
+def blocking(call: Callable[[], Coroutine[None, None, Value]]) -> Callable[[], Value]:
+    """Lets the core's threads ask the platform something, on this loop. A failure is an OSError."""
+    loop = asyncio.get_running_loop()
+
+    def wait() -> Value:
+        try:
+            return asyncio.run_coroutine_threadsafe(call(), loop).result(LOOKUP_SECONDS)
+        except Exception as error:
+            raise OSError(type(error).__name__) from None  # its text may hold a token
+
+    return wait
 
 
 async def _attempt(purpose: str, step: Awaitable[None]) -> None:

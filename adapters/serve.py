@@ -4,13 +4,12 @@ import asyncio
 import logging
 import signal
 from collections.abc import Callable, Coroutine
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 
 from adapters.dispatch import Begin, Dispatcher
 from adapters.logs import discreet_logging
-from bot.backlog import working_through_backlog
 from bot.settings import Settings
-from bot.startup import open_library
+from bot.startup import open_store
 from knowledge.errors import SetupError
 
 Run = Callable[[], Coroutine[None, None, None]]
@@ -20,13 +19,15 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings, begin: Begin) -> None:
+def serve(settings: Settings, begin: Begin, *chores: AbstractContextManager[None]) -> None:
     """Block until SIGINT or SIGTERM. Raises SetupError if a bot cannot start or loses its token."""
     with (
         discreet_logging(),
         suppress(asyncio.CancelledError, KeyboardInterrupt),
-        working_through_backlog(lambda: open_library(settings)),
+        ExitStack() as stack,
     ):
+        for chore in chores:
+            stack.enter_context(chore)
         asyncio.run(_run_until_signal(settings, begin))
 
 
@@ -56,15 +57,16 @@ async def run_bots(settings: Settings, begin: Begin) -> None:
 def _bots(settings: Settings, dispatcher: Dispatcher) -> list[Run]:
     # Each library costs time and memory to import, so only those in use are loaded.
     bots: list[Run] = []
+    store = open_store(settings)
     if token := settings.telegram_token:
         from adapters.telegram.connection import TelegramBot
 
         api_url = str(settings.telegram_api_url)
-        bots.append(TelegramBot(token.get_secret_value().strip(), api_url, dispatcher).run)
+        bots.append(TelegramBot(token.get_secret_value().strip(), api_url, dispatcher, store).run)
     if token := settings.discord_token:
         from adapters.discord.connection import DiscordBot
 
-        bots.append(DiscordBot(token.get_secret_value().strip(), dispatcher).run)
+        bots.append(DiscordBot(token.get_secret_value().strip(), dispatcher, store).run)
     if settings.port is not None:
         from adapters.web.server import WebServer
 

@@ -1,6 +1,6 @@
 """The core that every adapter talks to: a Message in, a Reply out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,6 +22,7 @@ class Assistant:
     """Synchronous. Safe to share between threads, if each chat's messages come in order.
 
     An intent in `task_skills` goes to that skill, and any other to `skills`, site by site.
+    A `shortcut` may answer a message before it is interpreted.
     """
 
     def __init__(
@@ -33,7 +34,9 @@ class Assistant:
         memory: Memory,
         offline: bool = False,
         limits: Limits | None = None,
+        shortcuts: Sequence[Callable[[Message], Reply | None]] = (),
     ) -> None:
+        self._shortcuts = shortcuts
         self._library, self._dialogue, self._task_skills = library, dialogue, task_skills
         self._site_by_site = TaskSkill(partial(answer_each, skill=skills.answer))
         self._memory, self._offline, self._limits = memory, offline, limits
@@ -42,12 +45,15 @@ class Assistant:
         """Quick: whatever needs fetching or encoding is left to the Reading."""
         if self._limits and (refusal := self._limits.ask(message.person)):
             return refusal
+        for shortcut in self._shortcuts:
+            if reply := shortcut(message):
+                return reply
         conversation = self._memory.recall(message)
         task = self._dialogue.interpret(message.text, conversation)
         if isinstance(task, Reply):
             return task
         task = replace(task, targets=[named(target, self._library) for target in task.targets])
-        reads = any(skill.reads for skill in self._route(task))
+        reads = any(skill.reads(message, task.targets) for skill in self._route(task))
         at_hand = [(target, self._at_hand(target)) for target in task.targets if reads]
         unread = [target for target, policy in at_hand if policy is None]
         new = sum(target.needs_network(self._library) for target in unread)
@@ -62,8 +68,10 @@ class Assistant:
             found = [policy or self._read(target) for target, policy in at_hand]
             return self._reply(task, found, conversation, message)
 
-        notice = say("chat.reading", what=listed([target.what for target in unread]))
-        return Reading(notice, finish) if unread else finish()
+        if unread:
+            return Reading(say("chat.reading", what=listed([x.what for x in unread])), finish)
+        slow = any(skill.slow for skill in self._route(task))
+        return Reading(say("chat.working"), finish) if slow else finish()
 
     def answer(self, message: Message) -> Reply:
         outcome = self.begin(message)
@@ -101,7 +109,7 @@ class Assistant:
             skill.answer(Job(message, conversation, questions, task.targets, found))
             for skill, questions in self._route(task).items()
         ]
-        parts = [*task.before, *(part for reply in replies for part in reply.parts)]
+        parts = [part for reply in replies for part in reply.parts]
         if conversation.more and message.chat:
             parts.append(Line(say("chat.more")))
         files = tuple(file for reply in replies for file in reply.files)

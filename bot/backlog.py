@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from knowledge.analysis.pipeline import models_version
@@ -17,10 +17,10 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def working_through_backlog(open_library: Callable[[], Library]) -> Iterator[None]:
+def working_through_backlog(library: Library) -> Iterator[None]:
     """Works in a thread while the block runs. Leaving it waits for the policy in hand."""
     stop = threading.Event()
-    thread = threading.Thread(target=_work, args=[open_library, stop], name="backlog")
+    thread = threading.Thread(target=_work, args=[library, stop], name="backlog")
     thread.start()
     try:
         yield
@@ -29,13 +29,12 @@ def working_through_backlog(open_library: Callable[[], Library]) -> Iterator[Non
         thread.join()
 
 
-def _work(open_library: Callable[[], Library], stop: threading.Event) -> None:
-    library, pause = None, FIRST_LOOK_SECONDS
+def _work(library: Library, stop: threading.Event) -> None:
+    pause = FIRST_LOOK_SECONDS
     failed: set[str] = set()
     while not stop.wait(pause):
         pause = LOOK_SECONDS
         try:
-            library = library or open_library()
             sites = [x for x in library.store.unanalysed(models_version()) if x not in failed]
         except Exception:
             log.exception("Could not look for policies to analyse:")

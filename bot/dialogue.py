@@ -10,7 +10,7 @@ from bot.replies import remark
 from bot.skills.help import help_lines
 from bot.targets import File, Site, Target, target_of
 from bot.tasks import MOST_SITES, Task, TaskSkill
-from bot.wording import listed, say, table
+from bot.wording import listed, say
 from knowledge.errors import Status
 from nlu.language import is_english
 from nlu.mentions import Mention
@@ -88,7 +88,7 @@ class Dialogue:
         if understood.names_only and IS_IT_OK.fullmatch(text):
             return understand(text, "report")
         skill, words = self._task_skills.get(intent or ""), text.split()
-        if skill and 1 < skill.fewest_sites <= len(words):
+        if skill and skill.takes_list and len(words) > 1:
             # A name that is also a word counts in a list, which "/compare zoom slack" is meant as.
             as_list = understand(", ".join(word.strip(",") for word in words), intent)
             return max(understood, as_list, key=lambda x: sum(bool(y.site) for y in x.mentions))
@@ -156,12 +156,9 @@ class Dialogue:
         if self._file:
             others = [x for x in targets if fewest > 1 and x.site != self._file.site]
             targets = [self._file, *others]
-        first, before = questions[0], []
+        first = questions[0]
         if first.intent in NOT_QUESTIONS:
             return self._help() if first.intent == "help" else remark("chat.off_topic", "off_topic")
-        instead = table("instead").get(first.intent)
-        if instead and "intent" not in instead:
-            return Reply(Status.ANSWERED, (Line(instead["note"]),), first.intent)
         if len(targets) < fewest:
             conversation.awaits_site = True
             key = "which_other" if targets else "which_sites" if fewest > 1 else "which_site"
@@ -171,12 +168,9 @@ class Dialogue:
             one, other = (self._interpreter.topics[x].subject for x in (first.intent, first.rival))
             reply = remark("chat.two_readings", first.intent, first=one, second=other)
             return replace(reply, site=targets[0].site if targets else None)
-        if instead:
-            before = [Line(instead["note"])]
-            questions = [self._interpreter.question(first.text, instead["intent"]), *questions[1:]]
         if rest := [target.subject for target in targets[most:]]:
             after.append(Line(say("chat.too_many", most=most, rest=listed(rest[:MOST_SITES]))))
-        return Task(first.intent, questions, targets[:most], before, after)
+        return Task(first.intent, questions, targets[:most], after)
 
     def _sites_taken(self, conversation: Conversation) -> tuple[int, int]:
         """The fewest and the most sites that suit all of the open questions."""

@@ -11,16 +11,36 @@ NOT_IN_JSON = ("parts", "files", "report", "retry_after")
 
 
 @dataclass(frozen=True)
+class Alerting:
+    """The chat is one that alerts can be sent to. `may_manage` may have to ask the platform."""
+
+    may_manage: Callable[[], bool]
+    can_post: bool = True
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file sent with a message. Nothing is downloaded until `read`, which raises OSError."""
+
+    size: int
+    read: Callable[[], bytes]
+
+
+@dataclass(frozen=True)
 class Message:
     """`text` is a question, or a command such as "/help" with any "@botname" removed.
 
     `page` says how an answer's page should come: as a link if there is one, as a file, or not.
+    `home` is the address of the web pages' form, if the message came through them.
     """
 
     text: str
     chat: str = ""
     person: str = ""
     page: Literal["link", "file", "none"] = "link"
+    home: str = ""
+    alerting: Alerting | None = field(default=None, compare=False)
+    upload: Upload | None = field(default=None, compare=False)
 
     @property
     def in_terminal(self) -> bool:

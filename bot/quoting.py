@@ -39,7 +39,7 @@ def quote(policy: Policy, passage: Passage) -> Quote:
     section = "" if sentence.section in (lead_in, text) else sentence.section
     if len(section) > LONGEST_SECTION:
         section = section[:LONGEST_SECTION].rpartition(" ")[0] + "…"
-    return Quote(text, lead_in, section, _link(passage))
+    return Quote(text, lead_in, section, link_to(passage))
 
 
 def quotes(policy: Policy, passages: Iterable[Passage]) -> list[Quote]:
@@ -95,7 +95,7 @@ def _qualifies(following: Sentence, sentence: Sentence) -> bool:
     return beside and fits and not following.lead_in and bool(EXCEPTION.match(following.text))
 
 
-def _link(passage: Passage) -> str:
+def link_to(passage: Passage) -> str:
     """A text fragment, which browsers scroll to, after the section's anchor for older ones."""
     if passage.url.startswith("file:"):
         return passage.url

@@ -29,30 +29,30 @@ class Reporting:
     """`pages_url` is where the web pages are, if others can reach them."""
 
     def __init__(self, reporter: Reporter, pages_url: str = "") -> None:
-        self._reporter, self._pages_url = reporter, pages_url
-        self._home = pages_url and f"{pages_url}/"
+        self._reporter, self._home = reporter, pages_url and f"{pages_url}/"
 
     def skills(self) -> dict[str, TaskSkill]:
-        comparing = TaskSkill(self._compare, FEWEST_COMPARED, MOST_COMPARED)
+        comparing = TaskSkill(self._compare, FEWEST_COMPARED, MOST_COMPARED, takes_list=True)
         return dict.fromkeys(ANSWERS, TaskSkill(self._report)) | {"compare": comparing}
 
     def _report(self, job: Job) -> Reply:
-        report_on = cache(self._reporter.report)
+        report_on, home = cache(self._reporter.report), job.message.home or self._home
         reply = answer_each(job, lambda asked, policy: ANSWERS[asked.intent](report_on(policy)))
         for target, policy in zip(job.targets, job.found, strict=True):
             if isinstance(policy, ReadError):
                 continue
             if len(job.targets) == 1:
                 reply = replace(reply, report=_fields(report_on(policy)))
-            if job.message.page == "link" and (link := self._report_link(target)):
+            if job.message.page == "link" and (link := _report_link(home, target)):
                 reply = replace(reply, parts=(*reply.parts, Line(say("pages.report"), url=link)))
             elif job.message.page != "none":
-                page = report_page(target, policy, report_on(policy), self._home)
+                page = report_page(target, policy, report_on(policy), home)
                 reply = replace(reply, files=(*reply.files, as_file(page, _name(target), "report")))
         return reply
 
     def _compare(self, job: Job) -> Reply:
-        columns = [self._column(job, *x) for x in zip(job.targets, job.found, strict=True)]
+        home = job.message.home or self._home
+        columns = [self._column(job, home, *x) for x in zip(job.targets, job.found, strict=True)]
         comparison = compare([(column.name, column.report) for column in columns])
         parts = [*comparison_parts(comparison), *(part for x in columns for part in x.source)]
         errors = [x for x in job.found if isinstance(x, ReadError)]
@@ -61,29 +61,30 @@ class Reporting:
         reply = Reply(status, tuple(parts), job.intent, job.targets[0].site)
         if job.message.page == "none" or not compared:
             return reply
-        if job.message.page == "link" and (link := self._comparison_link(job.targets)):
+        if job.message.page == "link" and (link := _comparison_link(home, job.targets)):
             return replace(reply, parts=(*parts, Line(say("pages.comparison"), url=link)))
-        page = comparison_page(comparison, columns, self._home)
+        page = comparison_page(comparison, columns, home)
         return replace(reply, files=(as_file(page, "compare", *map(_name, job.targets)),))
 
-    def _column(self, job: Job, target: Target, policy: Policy | ReadError) -> Column:
+    def _column(self, job: Job, home: str, target: Target, policy: Policy | ReadError) -> Column:
         if isinstance(policy, ReadError):
             why = failed(job.intent, target, policy, job.message.in_terminal).parts
             return Column(target.subject, None, [Line(part.text) for part in why], "")
         report, source = self._reporter.report(policy), source_lines(target, policy)
-        return Column(target.subject, report, source, self._report_link(target))
+        return Column(target.subject, report, source, _report_link(home, target))
 
-    # A file or an address is its giver's alone, so only a site's own policy has a link.
-    def _report_link(self, target: Target) -> str:
-        if not (self._pages_url and isinstance(target, Site)):
-            return ""
-        return f"{self._pages_url}/report/{quote(target.site, safe=':')}"
 
-    def _comparison_link(self, targets: Sequence[Target]) -> str:
-        if not all(map(self._report_link, targets)):
-            return ""
-        query = urlencode([("site", target.site) for target in targets], safe=":")
-        return f"{self._pages_url}/compare?{query}"
+def _report_link(home: str, target: Target) -> str:
+    """A file or an address is its giver's alone, so only a site's own policy has a link."""
+    if not (home and isinstance(target, Site)):
+        return ""
+    return f"{home}report/{quote(target.site, safe=':')}"
+
+
+def _comparison_link(home: str, targets: Sequence[Target]) -> str:
+    if not all(_report_link(home, target) for target in targets):
+        return ""
+    return f"{home}compare?{urlencode([('site', x.site) for x in targets], safe=':')}"
 
 
 def report_json(reply: Reply) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from functools import cache
 
 from bot.assistant import Assistant
 from bot.dialogue import Dialogue
+from bot.history import History
 from bot.limits import Limits
 from bot.memory import Memory
 from bot.report import Reporter
@@ -14,6 +15,8 @@ from bot.reporting import Reporting
 from bot.settings import Settings
 from bot.skills.routing import Skills
 from bot.targets import File
+from bot.watching.noticing import Noticer
+from bot.watching.requests import Watching
 from knowledge.errors import SetupError
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
@@ -33,8 +36,8 @@ def open_store(settings: Settings) -> PolicyStore:
 
 
 def open_library(settings: Settings, encoder: Encoder | None = None) -> Library:
-    store = open_store(settings)
-    return Library(store, encoder or _shared_encoder(settings.model_dir), settings.fetcher())
+    store, encoder = open_store(settings), encoder or _shared_encoder(settings.model_dir)
+    return Library(store, encoder, settings.fetcher(), Noticer(store, encoder))
 
 
 def open_directory(settings: Settings) -> Directory:
@@ -64,6 +67,20 @@ def open_assistant(
     interpreter = open_interpreter(settings, library)
     skills = Skills(interpreter.practices, library.encoder)
     reporter = Reporter(skills, interpreter, settings.home)
-    task_skills = Reporting(reporter, settings.pages_url).skills()
+    watching = Watching(library.store)
+    task_skills = {
+        **Reporting(reporter, settings.pages_url).skills(),
+        **History(library, settings.pages_url).skills(),
+        **watching.skills(),
+    }
     dialogue = Dialogue(interpreter, file, task_skills)
-    return Assistant(library, dialogue, skills, task_skills, memory or Memory(), offline, limits)
+    return Assistant(
+        library,
+        dialogue,
+        skills,
+        task_skills,
+        memory or Memory(),
+        offline,
+        limits,
+        [watching.shortcut],
+    )

@@ -22,7 +22,6 @@ class Task:
     intent: str
     questions: list[Question]
     targets: list[Target]
-    before: list[Line] = field(default_factory=list)
     after: list[Line] = field(default_factory=list)
 
 
@@ -45,13 +44,16 @@ class Job:
 class TaskSkill:
     """Answers an intent for all targets at once. With too few, the person is asked for a site.
 
-    Unless it `reads`, no policy is fetched or loaded for it.
+    `reads` says whether to fetch or load the policies first. A `slow` skill shows a notice, and
+    runs beside the readings. With `takes_list`, each word after its command may be a site's name.
     """
 
     answer: Callable[[Job], Reply]
     fewest_sites: int = 1
     most_sites: int = MOST_SITES
-    reads: bool = True
+    reads: Callable[[Message, Sequence[Target]], bool] = lambda *_: True
+    slow: bool = False
+    takes_list: bool = False
 
 
 def answer_each(job: Job, skill: Callable[[Question, Policy], Draft]) -> Reply:

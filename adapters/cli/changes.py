@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache, partial
@@ -13,6 +14,8 @@ import typer
 from adapters.cli import terminal
 from adapters.cli.importing import report
 from bot.messages import Line, Reply
+from bot.pages.changes import changes_page
+from bot.pages.rendering import render
 from bot.replies import file_name
 from bot.settings import load_settings
 from bot.skills.changes import one_change, summary_parts, timeline_parts, update_lines
@@ -38,11 +41,12 @@ app = typer.Typer()
 
 @dataclass(frozen=True)
 class Outcome:
-    """`texts` are the two that were compared, if any were."""
+    """`subject` is empty if nothing was compared. `source` says which versions were."""
 
     parts: list[Part]
     comparison: Comparison = field(default_factory=Comparison)
-    texts: Sequence[PolicyPage] = ()
+    subject: str = ""
+    source: Sequence[Part] = ()
     status: Status = Status.ANSWERED
 
 
@@ -51,8 +55,11 @@ def diff(
     old: Annotated[str, typer.Argument(help="A file, or SITE@HASH. Or a site, alone.")],
     new: Annotated[str | None, typer.Argument(help="A file, or SITE@HASH.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object.")] = False,
+    as_html: Annotated[bool, typer.Option("--html", help="Side by side, as a page.")] = False,
 ) -> None:
     """Show what changed in meaning between two versions, or a site's latest material change."""
+    if as_json and as_html:
+        raise _mistake("both")
     load = cache(partial(Encoder.load, load_settings().model_dir))
 
     def encode(texts: Sequence[str]) -> Vectors:
@@ -62,8 +69,14 @@ def diff(
     reply = Reply(outcome.status, tuple(outcome.parts))
     if as_json:
         typer.echo(json.dumps(_described(outcome)))
-    else:
+    elif not as_html:
         terminal.show(reply)
+    elif outcome.subject:
+        page = changes_page(outcome.subject, outcome.comparison, outcome.source)
+        sys.stdout.buffer.write(page.encode())  # UTF-8, whatever the terminal's encoding
+    else:
+        terminal.tell(reply.text)  # standard output is most likely a file
+        sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())
 
 
 @app.command()
@@ -87,7 +100,7 @@ def _latest(name: str, encode: Encode) -> Outcome:
         return Outcome(timeline_parts(site, timeline))
     parts = [*_whole(site, update.comparison), *update_lines(update)]
     parts += [Line(say("changes.history.broken"))] * timeline.broken
-    return Outcome(parts, update.comparison, [update.old.found, update.new.found])
+    return Outcome(parts, update.comparison, site, update_lines(update))
 
 
 def _between(old: str, new: str, encode: Encode) -> Outcome:
@@ -111,7 +124,8 @@ def _between(old: str, new: str, encode: Encode) -> Outcome:
         texts[0].sentences, texts[1].sentences, encode, texts[1].page.url
     )
     subject = stored[-1].version.site if stored else Path(new).name
-    return Outcome(_whole(subject, comparison), comparison, texts)
+    source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))
+    return Outcome(_whole(subject, comparison), comparison, subject, [source])
 
 
 def _unread(name: str, error: ReadError) -> Outcome:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from adapters.cli import asking, changes, extracting, reporting, storing, terminal
+from adapters.cli import asking, changes, checking, extracting, reporting, storing, terminal
 from knowledge.errors import SetupError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.add_typer(reporting.app)
 app.add_typer(storing.app)
 app.add_typer(extracting.app)
 app.add_typer(changes.app)
+app.add_typer(checking.app)
 
 
 def main() -> None:

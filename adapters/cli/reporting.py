@@ -44,4 +44,4 @@ def report(
         sys.stdout.buffer.write(reply.files[0].content)  # UTF-8, whatever the terminal's encoding
     else:
         terminal.tell(reply.text)  # standard output is most likely a file
-        sys.stdout.buffer.write(render("no_report.html", why=reply.parts).encode())
+        sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())

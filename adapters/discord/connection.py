@@ -7,10 +7,13 @@ import re
 import aiohttp
 import discord
 
+from adapters.delivery import Courier
+from adapters.discord.sender import NEEDED, DiscordSender
 from adapters.discord.slash import slash_command
 from adapters.dispatch import Dispatcher
 from bot.commands import COMMANDS
 from knowledge.errors import SetupError
+from knowledge.store.policies import PolicyStore
 
 TOKEN = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
 NEW_TOKEN = (
@@ -26,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class DiscordBot:
-    def __init__(self, token: str, dispatcher: Dispatcher) -> None:
+    def __init__(self, token: str, dispatcher: Dispatcher, store: PolicyStore) -> None:
         if not TOKEN.fullmatch(token):
             raise SetupError(MALFORMED)
         self._token, self._dispatcher = token, dispatcher
@@ -39,6 +42,7 @@ class DiscordBot:
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
+        self._courier = Courier(store, DiscordSender(self._client))
         self._client.event(self.on_connect)
         self._tree = discord.app_commands.CommandTree(self._client)
         for command in COMMANDS:
@@ -52,7 +56,8 @@ class DiscordBot:
                     self._start_deadline.reschedule(self._client.loop.time() + START_SECONDS)
                     await self._client.login(self._token)
                     await self._tree.sync()
-                    await self._client.connect()
+                    async with self._courier.delivering():
+                        await self._client.connect()
             except discord.LoginFailure:
                 raise SetupError(REJECTED) from None
             # discord.py 2.7 raises AttributeError when its first connection to the gateway fails.
@@ -74,7 +79,7 @@ class DiscordBot:
         self._connected = True
         self._start_deadline.reschedule(None)
         assert self._client.application_id
-        invite = discord.utils.oauth_url(self._client.application_id)
+        invite = discord.utils.oauth_url(self._client.application_id, permissions=NEEDED)
         log.info("Discord is ready. Add the bot to a server: %s", invite)
 
 

@@ -9,14 +9,17 @@ from http import HTTPStatus
 import httpx
 from telegram import Update
 from telegram.error import Conflict, InvalidToken, TelegramError
-from telegram.ext import ApplicationBuilder, MessageHandler, Updater
+from telegram.ext import ApplicationBuilder, MessageHandler, Updater, filters
 from telegram.request import HTTPXRequest
 
+from adapters.delivery import Courier
 from adapters.dispatch import Dispatcher
 from adapters.telegram.flooding import WaitWhenTold
 from adapters.telegram.incoming import NEW_MESSAGES, receive
+from adapters.telegram.sender import TelegramSender
 from bot.commands import COMMANDS
 from knowledge.errors import SetupError
+from knowledge.store.policies import PolicyStore
 
 TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
 NEW_TOKEN = "Send /mybots to @BotFather in Telegram, and copy the bot's API token again."
@@ -28,10 +31,12 @@ log = logging.getLogger(__name__)
 
 
 class TelegramBot:
-    def __init__(self, token: str, api_url: str, dispatcher: Dispatcher) -> None:
+    def __init__(
+        self, token: str, api_url: str, dispatcher: Dispatcher, store: PolicyStore
+    ) -> None:
         if not TOKEN.fullmatch(token):
             raise SetupError(MALFORMED)
-        self._dispatcher = dispatcher
+        self._dispatcher, self._store = dispatcher, store
         self._host = httpx.URL(api_url).host
         self._refused = asyncio.Event()
         self._not_found = False
@@ -48,6 +53,7 @@ class TelegramBot:
             .build()
         )
         self._application.add_handler(MessageHandler(NEW_MESSAGES, self._receive))
+        self._application.add_handler(MessageHandler(filters.StatusUpdate.MIGRATE, self._migrate))
 
     async def run(self) -> None:
         """Answer messages until cancelled. Raises SetupError if the bot cannot run."""
@@ -75,6 +81,8 @@ class TelegramBot:
         stack.push_async_callback(application.bot.shutdown)
         await stack.enter_async_context(application)
         await application.bot.set_my_commands([(c.name, c.description) for c in COMMANDS])
+        courier = Courier(self._store, TelegramSender(application.bot))
+        await stack.enter_async_context(courier.delivering())
         stack.push_async_callback(self._dispatcher.drain)
         await application.start()
         stack.push_async_callback(application.stop)
@@ -84,6 +92,13 @@ class TelegramBot:
     async def _receive(self, update: Update, _context: object) -> None:
         if update.message:
             receive(update.message, self._dispatcher)
+
+    async def _migrate(self, update: Update, _context: object) -> None:
+        """A group became a supergroup. Both chats are told, and either notice may come first."""
+        if message := update.message:
+            ids = message.migrate_from_chat_id, message.migrate_to_chat_id
+            old, new = (f"telegram:{number or message.chat_id}" for number in ids)
+            await asyncio.to_thread(self._store.watches.move_chat, old, new)
 
     async def _watch(self, response: httpx.Response) -> None:
         # The library ends its polling silently on these two, and calls both an invalid token.

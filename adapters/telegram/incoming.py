@@ -1,17 +1,21 @@
 """Decides which Telegram messages are meant for us, and hands them to the dispatcher."""
 
 import re
+from functools import partial
 
 import telegram
-from telegram.constants import ChatType
+from telegram.constants import ChatMemberStatus, ChatType
 from telegram.ext import filters
 
-from adapters.dispatch import Dispatcher
+from adapters.dispatch import Dispatcher, blocking
 from adapters.telegram.exchange import TelegramExchange
 from bot.commands import COMMANDS
-from bot.messages import Message
+from bot.messages import Alerting, Message, Upload
 
-TEXT_ONLY = "I can only read text. Try: does example.com sell my data?"
+TEXT_ONLY = (
+    "I can only read text. Try: does example.com sell my data? "
+    "If that is a list of sites to watch, reply to it with /watch."
+)
 
 # Edits, channel posts and notices such as "message pinned" ask nothing.
 NEW_MESSAGES = filters.UpdateType.MESSAGE & ~filters.StatusUpdate.ALL
@@ -25,13 +29,37 @@ def receive(message: telegram.Message, dispatcher: Dispatcher) -> None:
     chat = f"telegram:{message.chat_id}"
     if message.is_topic_message:
         chat += f":{message.message_thread_id}"
-    if message.text is None:
+    written = message.caption if message.document else message.text
+    if written is None or (message.document and not COMMAND.match(written)):
         if message.chat.type == ChatType.PRIVATE:
             dispatcher.tell(chat, TEXT_ONLY, TelegramExchange(message))
-    elif (text := _words_for_us(message, message.text)) is not None:
+    elif (text := _words_for_us(message, written)) is not None:
         # Anonymous admins and channels all share one stand-in user.
         sender = message.sender_chat or message.from_user or message.chat
-        dispatcher.submit(Message(text, chat, f"telegram:{sender.id}"), TelegramExchange(message))
+        alerting, upload = Alerting(blocking(partial(_is_admin, message))), _upload(message)
+        asked = Message(text, chat, f"telegram:{sender.id}", alerting=alerting, upload=upload)
+        dispatcher.submit(asked, TelegramExchange(message))
+
+
+async def _is_admin(message: telegram.Message) -> bool:
+    if message.chat.type == ChatType.PRIVATE:
+        return True
+    if message.sender_chat or not message.from_user:
+        return message.sender_chat == message.chat  # only an admin can write as the group
+    member = await message.chat.get_member(message.from_user.id)
+    return member.status in (ChatMemberStatus.OWNER, ChatMemberStatus.ADMINISTRATOR)
+
+
+def _upload(message: telegram.Message) -> Upload | None:
+    """The message's own file, or else that of the one it replies to."""
+    earlier = message.reply_to_message
+    if not (document := message.document or (earlier.document if earlier else None)):
+        return None
+
+    async def download() -> bytes:
+        return bytes(await (await document.get_file()).download_as_bytearray())
+
+    return Upload(document.file_size or 0, blocking(download))
 
 
 def _words_for_us(message: telegram.Message, text: str) -> str | None:

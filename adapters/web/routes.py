@@ -51,6 +51,7 @@ class Routes:
                 web.get("/report", self._find_report),
                 web.get("/report/{site}", self._report),
                 web.get("/compare", self._compare),
+                web.get("/changes/{site}", self._changes),
                 web.post("/api/ask", self._api_ask),
                 web.get("/api/report/{site}", self._api_report),
                 web.get("/health", self._health),
@@ -80,6 +81,10 @@ class Routes:
         sites = incoming.sites(request, FEWEST_COMPARED, MOST_COMPARED)
         return self._show(await self._consult(request, f"/compare {', '.join(sites)}", "file"))
 
+    async def _changes(self, request: web.Request) -> web.Response:
+        site = incoming.site(request.match_info["site"])
+        return self._show(await self._consult(request, f"/changes {site}", "file"))
+
     async def _api_ask(self, request: web.Request) -> web.Response:
         reply = await self._consult(request, await incoming.json_question(request), "none")
         return _json(reply.as_json(), reply)
@@ -98,7 +103,9 @@ class Routes:
         self, request: web.Request, text: str, page: Literal["file", "none"]
     ) -> Reply:
         person = incoming.person(request, self._behind_proxy)
-        return await self._dispatcher.consult(Message(text, person=person, page=page))
+        return await self._dispatcher.consult(
+            Message(text, person=person, page=page, home=self._home)
+        )
 
     def _show(self, reply: Reply, question: str = "") -> web.Response:
         """The reply's own page if it has one, and else its words above the form."""

@@ -9,11 +9,10 @@ from bot.pages.passages import blocks_of, category_name, filters_of, place_of, s
 from bot.pages.rendering import render
 from bot.replies import source_lines
 from bot.report import Comparison, Report
-from bot.report.levels import worst_first
+from bot.report.levels import highlights
 from bot.skills.comparison import comparison_parts
 from bot.targets import Target
 from knowledge.policy import Policy
-from knowledge.taxonomy.practice import Risk
 from knowledge.taxonomy.topics import topics
 
 
@@ -28,14 +27,14 @@ class Column:
 
 
 def report_page(target: Target, policy: Policy, report: Report, home: str = "") -> str:
-    blocks, others = blocks_of(report), report.practices[1:]
+    blocks, (worst, best) = blocks_of(report), highlights(report)
     return render(
         "report.html",
         home=home,
         subject=policy.site if policy.site not in (None, target.site) else target.subject,
         report=report,
-        worst=worst_first(x for x in others if x.risk is not Risk.LOW)[:3],
-        best=[x for x in others if x.risk is Risk.LOW][:3],
+        worst=worst,
+        best=best,
         source=source_lines(target, policy),
         unread=policy.unread_supplements,
         blocks=blocks,

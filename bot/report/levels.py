@@ -2,18 +2,34 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.report.contents import CategoryRisk, PracticeLine
+from bot.report.contents import CategoryRisk, PracticeLine, Report
 from bot.wording import say
 from knowledge.analysis.risk import SEVERITY, articles_of
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Answer, Risk
 
 MANY_HIGH = 0.3  # of the answers: about one real policy in five has as many
+HIGHLIGHTS = 3
+# A partial yes to one of these reads as good news, so it is not listed as a worry.
+PROTECTIONS = ("deletion", "retention", "encryption", "security", "access", "opt_out")
 
 
 def worst_first(lines: Iterable[PracticeLine]) -> list[PracticeLine]:
     """At one level, what a policy states comes before what it leaves unsaid."""
     return sorted(lines, key=lambda x: (-SEVERITY[x.risk], x.answer is Answer.NOT_STATED))
+
+
+def highlights(report: Report) -> tuple[list[PracticeLine], list[PracticeLine]]:
+    """The most worrying practices and the best, apart from selling."""
+    others = report.practices[1:]
+    worst = worst_first(x for x in others if _worries(x))
+    return worst[:HIGHLIGHTS], [x for x in others if x.risk is Risk.LOW][:HIGHLIGHTS]
+
+
+def _worries(line: PracticeLine) -> bool:
+    if line.risk is Risk.MEDIUM:
+        return not (line.name in PROTECTIONS and line.answer is Answer.YES)
+    return line.risk is Risk.HIGH
 
 
 def category_risks(lines: Sequence[PracticeLine]) -> tuple[CategoryRisk, ...]:

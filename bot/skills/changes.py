@@ -2,23 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
-from bot.messages import Line, Quote, Reply
-from bot.quoting import LONGEST_SECTION, _link
-from bot.replies import failed, file_name
+from bot.messages import Line, Quote
+from bot.quoting import LONGEST_SECTION, link_to
+from bot.replies import file_name
 from bot.skills.draft import Part
-from bot.targets import Site, Target
-from bot.tasks import Job
 from bot.wording import say, spelt, table
 from knowledge.changes import Change, Comparison, Excerpt, Phrase, Shift
 from knowledge.changes.results import Reason, Stand
-from knowledge.changes.timeline import Timeline, Update, timeline_of
+from knowledge.changes.timeline import Timeline, Update
 from knowledge.document.sentences import Sentence
-from knowledge.errors import ReadError, Status
-from knowledge.library import Library
 from knowledge.policy import Origin, Passage
-from knowledge.store.holdings import Holding
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import shipped_practices
 
@@ -26,32 +20,6 @@ MOST_CHANGES = 3
 MOST_SHIFTS = 4
 SCREEN = 1100  # characters; the first change is shown whatever its length
 MOST_TOPICS = 3
-
-
-def answer_changes(job: Job, library: Library) -> Reply:
-    """The latest material change of each site, from the store. Never fetches.
-
-    As a TaskSkill it may read first or not: reading stores a new site and refreshes a stale one.
-    """
-    replies = []
-    for number, target in enumerate(job.targets):
-        found = job.found[number] if job.found else None
-        held = library.store.holding(target.site) if isinstance(target, Site) else None
-        if isinstance(found, ReadError):
-            replies.append(failed(job.intent, target, found, job.message.in_terminal))
-            continue
-        if held:
-            timeline = timeline_of(library.store, held.site, library.encoder.encode)
-            subject = target.subject if held.site == target.site else held.site
-            parts = timeline_parts(subject, timeline)
-            job.conversation.more += _unshown(timeline, parts) if len(job.targets) == 1 else []
-            parts += _read_lines(target, held)
-        else:
-            key = "unknown" if isinstance(target, Site) else "not_kept"
-            parts = [Line(say(f"changes.history.{key}", subject=target.subject))]
-        quotes = tuple(x for x in parts if isinstance(x, Quote))
-        replies.append(Reply(Status.ANSWERED, tuple(parts), job.intent, target.site, quotes=quotes))
-    return replace(replies[0], parts=tuple(part for x in replies for part in x.parts))
 
 
 def timeline_parts(subject: str, timeline: Timeline) -> list[Part]:
@@ -147,25 +115,6 @@ def topic_of(category: str) -> str:
     return str(table("changes.topics")[category])
 
 
-def _read_lines(target: Target, held: Holding) -> list[Part]:
-    """No change is known of after the last reading, so its date is part of the answer."""
-    lines = [say("changes.history.last", day=spelt(held.versions[0].fetched_at.date()))]
-    if held.failure:
-        lines.append(say("source.not_refreshed", cause=held.failure))
-    if held.site != target.site:
-        lines.append(say("source.parent", site=target.site, parent=held.site))
-    return [Line(" ".join(lines))]
-
-
-def _unshown(timeline: Timeline, shown: Sequence[Part]) -> list[Part]:
-    """Further changes, for "more"."""
-    if not timeline.update:
-        return []
-    comparison = timeline.update.comparison
-    each = (one_change(x, comparison.url) for x in comparison.changes if x.material)
-    return [part for parts in each if parts[-1] not in shown for part in parts]
-
-
 def _topics(categories: Sequence[str]) -> str:
     """With semicolons, as a topic's name may hold an "and"."""
     return "; ".join(map(topic_of, categories[:MOST_TOPICS]))
@@ -202,5 +151,5 @@ def _quote(first: Sentence, text: str, url: str) -> Quote:
     if first.row and text in first.row.text:
         lead_in, text = first.row.header, first.row.text
     named = first.section not in (lead_in, text) and len(first.section) <= LONGEST_SECTION
-    link = _link(Passage(0, first, url, ())) if url else ""
+    link = link_to(Passage(0, first, url, ())) if url else ""
     return Quote(text, lead_in, first.section if named else "", link)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.commands import COMMANDS
+from bot.commands import COMMANDS, Command
 from bot.messages import Line
 from bot.wording import listed, say
 from knowledge.taxonomy.practice import Practice
@@ -13,7 +13,7 @@ def help_lines(practices: Iterable[Practice]) -> list[Line]:
         say(
             "help.command",
             name=command.name,
-            argument=f" {command.argument.upper()}" if command.argument else "",
+            argument=_argument(command),
             description=command.description,
         )
         for command in COMMANDS
@@ -25,3 +25,9 @@ def help_lines(practices: Iterable[Practice]) -> list[Line]:
         Line("\n".join(commands)),
         Line(say("help.caveat")),
     ]
+
+
+def _argument(command: Command) -> str:
+    """One that may be left out is not shown, unless a file can take its place."""
+    shown = command.argument and (command.file or not command.optional)
+    return f" {command.argument}".upper() if shown else ""

@@ -4,20 +4,18 @@ from collections.abc import Sequence
 
 from bot.messages import Line
 from bot.report import PracticeLine, Report
-from bot.report.levels import worst_first
+from bot.report.levels import highlights
 from bot.skills.draft import Draft
 from bot.wording import say
 from knowledge.analysis.topics.coverage import title_of
-from knowledge.taxonomy.practice import Answer, Risk
+from knowledge.taxonomy.practice import Answer
 
 MOST_LISTED = 3
-# A partial yes to one of these reads as good news, so it is not listed as a worry.
-PROTECTIONS = ("deletion", "retention", "encryption", "security", "access", "opt_out")
 
 
 def answer_report(report: Report) -> Draft:
     """The quotes behind the listed practices are kept for "more"."""
-    selling, others = report.selling, report.practices[1:]
+    selling = report.selling
     draft = Draft(
         say("report.says", level=report.risk),
         report.risk,
@@ -33,18 +31,11 @@ def answer_report(report: Report) -> Draft:
     if selling.answer is not Answer.NOT_STATED:
         draft.show(selling.quotes)
         draft.keep(selling.quotes, 1)
-    worst = worst_first(x for x in others if _worries(x))[:MOST_LISTED]
-    best = [x for x in others if x.risk is Risk.LOW][:MOST_LISTED]
+    worst, best = highlights(report)
     draft.body += [_list(key, lines) for key, lines in (("worst", worst), ("best", best)) if lines]
     for line in (x for x in worst + best if x.answer is not Answer.NOT_STATED):
         draft.more += [Line(say("report.evidence", says=line.says)), *line.quotes[:1]]
     return draft
-
-
-def _worries(line: PracticeLine) -> bool:
-    if line.risk is Risk.MEDIUM:
-        return not (line.name in PROTECTIONS and line.answer is Answer.YES)
-    return line.risk is Risk.HIGH
 
 
 def _list(key: str, lines: Sequence[PracticeLine]) -> Line:

@@ -43,7 +43,7 @@ def measure() -> dict[str, float]:
         sample = sites[-SAMPLED:]
         analysing = statistics.mean(map(ask, sample))
         stored = statistics.median(map(ask, sample * 20))
-        with working_through_backlog(lambda: open_library(settings)):
+        with working_through_backlog(open_library(settings)):
             time.sleep(FIRST_LOOK_SECONDS)
             busy = []
             for site in sample * 20:

@@ -1,17 +1,11 @@
 """The real assistant behind the real libraries, reading a site on loopback."""
 
-import asyncio
-import os
 import signal
 import sys
-import sysconfig
-from asyncio.subprocess import PIPE
-from contextlib import asynccontextmanager
-from pathlib import Path
 
 import pytest
 
-from tests.fakes.platform import PATIENCE_SECONDS
+from tests.fakes.processes import fineprint, output
 from tests.fakes.website import shop
 
 ADMISSION = "We sell your personal information to data brokers and advertisers."
@@ -45,31 +39,10 @@ async def test_discord_reads_a_site(assistant, site, discord, serving):
         assert_read_then_answered((await asked.showing(ADMISSION)).versions, site)
 
 
-@asynccontextmanager
-async def fineprint_serve():
-    # The session has fetched the encoder already, and the loopback guard ends at this process.
-    environment = {**os.environ, "HF_HUB_OFFLINE": "1"}
-    command = Path(sysconfig.get_path("scripts"), "fineprint")
-    process = await asyncio.create_subprocess_exec(
-        command, "serve", env=environment, stdout=PIPE, stderr=PIPE
-    )
-    try:
-        yield process
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-
-
-async def output(process):
-    streams = await asyncio.wait_for(process.communicate(), PATIENCE_SECONDS)
-    return b"".join(streams).decode()
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
 async def test_the_serve_command_answers_and_stops_cleanly(site, telegram, stop):
-    async with fineprint_serve() as process:
+    async with fineprint("serve") as process:
         telegram.say(f"does {site.name} sell my data?")
         assert_read_then_answered((await telegram.showing(ADMISSION)).versions, site)
         process.send_signal(stop)
@@ -83,7 +56,7 @@ async def test_the_serve_command_answers_and_stops_cleanly(site, telegram, stop)
 async def test_the_serve_command_explains_a_rejected_token(telegram):
     token = telegram.token
     telegram.revoke()
-    async with fineprint_serve() as process:
+    async with fineprint("serve") as process:
         log = await output(process)
     assert process.returncode != 0
     assert "FINEPRINT_TELEGRAM_TOKEN" in log and "@BotFather" in log

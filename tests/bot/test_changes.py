@@ -1,14 +1,12 @@
 from datetime import UTC, datetime
-from types import SimpleNamespace
 
 import pytest
 from pydantic import TypeAdapter
 
-from bot.memory import Conversation
 from bot.messages import Line, Message, Quote
-from bot.skills.changes import answer_changes, change_parts
-from bot.targets import Site
-from bot.tasks import Job
+from bot.settings import load_settings
+from bot.skills.changes import change_parts
+from bot.startup import open_assistant
 from knowledge.acquire.finder import PolicyPage
 from knowledge.acquire.page import Page
 from knowledge.changes import Comparison, compare
@@ -72,11 +70,10 @@ def test_a_new_date_is_reported_as_no_matter(compared):
     assert "don't seem to matter" in line.text
 
 
-def ask_changes(library, target):
-    job = Job(
-        Message("/changes"), Conversation(), [SimpleNamespace(intent="changes")], [target], []
-    )
-    return answer_changes(job, library)
+@pytest.fixture
+def changes(library):
+    assistant = open_assistant(load_settings(), library, offline=True)
+    return lambda text="/changes kettle.example": assistant.answer(Message(text, "chat"))
 
 
 def keep(library, text, day, imported=False):
@@ -88,27 +85,36 @@ def keep(library, text, day, imported=False):
         editor.answer_with([number])
 
 
-def test_the_latest_material_change_comes_with_its_dates(library):
+def test_the_latest_material_change_comes_with_its_dates(library, changes):
     keep(library, POLICY, 1)
     keep(library, SELLING, 9)
     keep(library, SELLING.replace("3 March", "9 May"), 20)
-    text = ask_changes(library, Site("kettle.example")).text
+    text = changes().text
     assert text.startswith("🔴 kettle.example now says it sells")
     assert "first saw this on 9 January 2026" in text
     assert "latest copy is from 20 January 2026" in text
 
 
-def test_no_known_change_says_how_far_back_that_goes(library):
-    assert "haven't read" in ask_changes(library, Site("kettle.example")).text
+def test_no_known_change_says_how_far_back_that_goes(library, changes):
+    assert changes().status == "not_cached"
     keep(library, POLICY, 1)
-    assert "no earlier version" in ask_changes(library, Site("kettle.example")).text
+    assert "no earlier version" in changes().text
     keep(library, POLICY.replace("3 March", "9 May"), 9)
-    assert "since 1 January 2026" in ask_changes(library, Site("kettle.example")).text
+    assert "since 1 January 2026" in changes().text
 
 
-def test_a_recording_is_never_compared_with_a_fetched_page(library):
+def test_a_recording_is_never_compared_with_a_fetched_page(library, changes):
     keep(library, POLICY, 1, imported=True)
     keep(library, SELLING, 9)
-    reply = ask_changes(library, Site("kettle.example"))
+    reply = changes()
     assert not reply.quotes
     assert "a change made there wouldn't show" in reply.text
+
+
+def test_a_question_gets_the_change_and_its_page(library, changes):
+    keep(library, POLICY, 1)
+    keep(library, POLICY.replace("12 months", "36 months"), 9)
+    reply = changes("what changed in kettle.example's privacy policy?")
+    assert reply.intent == "changes" and "36 months" in reply.text
+    page = reply.files[0].content.decode()
+    assert '"Verb: keep">12 months</del>' in page and '"Verb: keep">36 months</ins>' in page

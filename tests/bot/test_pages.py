@@ -23,12 +23,12 @@ from tests.fakes.website import policy
     ],
 )
 def test_only_web_and_mail_addresses_become_links(url, linked):
-    page = render("no_report.html", why=[Line("See", url=url), Quote("Words", url=url)])
+    page = render("nothing.html", why=[Line("See", url=url), Quote("Words", url=url)])
     assert page.count("<a ") == 2 * linked
 
 
 def test_the_content_policy_is_in_the_page_whatever_its_words():
-    page = render("no_report.html", why=[Line("<style>x</style> CONTENT-POLICY \u202e\ud800\0.")])
+    page = render("nothing.html", why=[Line("<style>x</style> CONTENT-POLICY \u202e\ud800\0.")])
     assert f'content="{content_policy(page)}"' in page
     assert b"&lt;style&gt;x&lt;/style&gt; CONTENT-POLICY ." in as_file(page).content
 

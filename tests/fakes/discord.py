@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from aiohttp import WSMsgType, web
@@ -20,6 +21,8 @@ BOT = {
 }
 PERSON = {"id": "7", "username": "ada", "discriminator": "0", "avatar": None}
 PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
+MANAGE_SERVER = 1 << 5
+POSTING = 1 << 10 | 1 << 11 | 1 << 14  # view the channel, send messages, embed links
 
 # Discord's markdown, after simple-markdown: at each position, the first rule that matches wins.
 BODY = r"(?:\\.|[^\\])+?"
@@ -128,7 +131,8 @@ class FakeDiscord(Platform):
         self.gateway_open, self.close_code, self.rate_limit_next = True, None, False
         self.intents = self._socket = None
         self.largest_file = 10 * 2**20
-        self._ids = itertools.count(1000)
+        self.own_rights, self.lost_channels, self.posted = POSTING, set(), defaultdict(list)
+        self._ids, self._uploads = itertools.count(1000), {}
 
     @property
     def gateway(self):
@@ -144,22 +148,27 @@ class FakeDiscord(Platform):
             web.post("/interactions/{id}/{token}/callback", self._callback),
             web.patch(f"{hook}/messages/@original", self._write),
             web.post(hook, self._write),
+            web.post("/channels/{id}/messages", self._post),
+            web.get("/attachments/{id}", self._download),
         ]
 
     async def ready(self):
         await until(lambda: self._socket is not None)
 
-    async def use(self, name, channel=1, guild=None, **options):
-        """Use a slash command, in a direct message or in the server `guild`."""
+    async def use(self, name, channel=1, guild=None, rights=0, **options):
+        """Use a slash command, in a direct message or in the server `guild`. Bytes are a file."""
         command = next(command for command in self.commands if command["name"] == name)
-        assert set(options) == {option["name"] for option in command["options"]}
+        declared = {option["name"]: option for option in command["options"]}
+        assert all(key in options for key, x in declared.items() if x["required"])
+        files = {key: self._upload(x) for key, x in options.items() if isinstance(x, bytes)}
+        options |= {key: file["id"] for key, file in files.items()}
         asked = Asked(str(next(self._ids)))
         self.asked[f"secret-{asked.id}"] = asked
-        values = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
+        values = [{"name": k, "type": declared[k]["type"], "value": v} for k, v in options.items()]
         place = {"user": PERSON, "channel": {"id": str(channel), "type": 1}}
         if guild:
             text_channel = {"id": str(channel), "type": 0, "name": "general", "position": 0}
-            member = {"user": PERSON, "roles": [], "flags": 0}
+            member = {"user": PERSON, "roles": [], "flags": 0, "permissions": str(rights)}
             place = {"guild_id": str(guild), "member": member, "channel": text_channel}
         interaction = {
             "id": asked.id,
@@ -168,10 +177,20 @@ class FakeDiscord(Platform):
             "token": f"secret-{asked.id}",
             "version": 1,
             "attachment_size_limit": self.largest_file,
+            "app_permissions": str(self.own_rights),
             "data": {"id": command["id"], "name": name, "type": 1, "options": values},
         }
+        interaction["data"]["resolved"] = {"attachments": {x["id"]: x for x in files.values()}}
         await self._dispatch(self._socket, "INTERACTION_CREATE", interaction | place)
         return asked
+
+    def _upload(self, content):
+        self._uploads[name := str(next(self._ids))] = content
+        url = f"{self.url}/attachments/{name}"
+        return {"id": name, "filename": "file", "size": len(content), "url": url, "proxy_url": url}
+
+    async def _download(self, request):
+        return web.Response(body=self._uploads[request.match_info["id"]])
 
     async def _dispatch(self, socket, event, data):
         await socket.send_json({"op": 0, "t": event, "s": next(self._ids), "d": data})
@@ -235,8 +254,7 @@ class FakeDiscord(Platform):
         if not asked.deferred:
             return self._refuse("wrote to an interaction that was not acknowledged")
         if self.rate_limit_next:
-            self.rate_limit_next = False
-            return _json({"retry_after": 0.05, "global": False}, 429, Via="1.1 google")
+            return self._rate_limited()
         if editing and asked.deleted:
             return _json({"message": "Unknown Message", "code": 10008}, 404)
         content = body.get("content") or ""
@@ -247,6 +265,24 @@ class FakeDiscord(Platform):
         if markup := "\n".join([content, *descriptions]).strip():
             (asked.versions if editing else asked.followups).append(parse(markup))
         return _json(self._message(content))
+
+    async def _post(self, request):
+        channel, body = int(request.match_info["id"]), await request.json()
+        descriptions = [embed["description"] for embed in body["embeds"]]
+        if self.rate_limit_next:
+            return self._rate_limited()
+        if channel in self.lost_channels:
+            return _json({"message": "Missing Access", "code": 50001}, 403)
+        if not (body.get("enforce_nonce") and len(body["nonce"]) <= 25):
+            return self._refuse("a repeat would be shown")
+        if problem := self._problem(body, "", descriptions):
+            return self._refuse(problem)
+        self.posted[channel].append(parse("\n".join(descriptions)))
+        return _json(self._message(""))
+
+    def _rate_limited(self):
+        self.rate_limit_next = False
+        return _json({"retry_after": 0.05, "global": False}, 429, Via="1.1 google")
 
     def _problem(self, body, content, descriptions, files=None):
         if files and (len(files) > 10 or max(map(len, files.values())) > self.largest_file):

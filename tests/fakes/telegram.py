@@ -124,7 +124,10 @@ class SentFile:
 
 
 class FakeTelegram(Platform):
-    """Chats with positive ids are private; the others are groups."""
+    """Chats with positive ids are private; the others are groups.
+
+    The person is an admin of the groups in `admins`. A method in `hangs` is never answered.
+    """
 
     def __init__(self):
         super().__init__()
@@ -133,9 +136,13 @@ class FakeTelegram(Platform):
         self._updates, self._arrived = [], asyncio.Event()
         self._ids = itertools.count(1)
         self._refusals = defaultdict(list)
+        self.admins, self.hangs, self.refused_chats, self._uploads = set(), set(), {}, {}
 
     def routes(self):
-        return [web.post("/bot{token}/{method}", self._call)]
+        return [
+            web.post("/bot{token}/{method}", self._call),
+            web.get("/file/bot{token}/{file}", self._download),
+        ]
 
     def say(self, text=None, chat=7, topic=None, kind="message", **fields):
         """Deliver a message to the bot, and return its id."""
@@ -158,6 +165,14 @@ class FakeTelegram(Platform):
 
     def refuse_next(self, method, status, description, **parameters):
         self._refusals[method].append(Refusal(status, description, **parameters))
+
+    def refuse_chat(self, chat, status, description, **parameters):
+        self.refused_chats[str(chat)] = Refusal(status, description, **parameters)
+
+    def upload(self, content):
+        """A file to pass as `document`."""
+        self._uploads[name := str(next(self._ids))] = content
+        return {"file_id": name, "file_unique_id": name, "file_size": len(content)}
 
     def forget_updates(self):
         self._updates.clear()
@@ -193,6 +208,10 @@ class FakeTelegram(Platform):
         try:
             if request.match_info["token"] != self.token:
                 raise Refusal(401, "Unauthorized")
+            if method in self.hangs:
+                await asyncio.Event().wait()
+            if refusal := self.refused_chats.get(form.get("chat_id")):
+                raise refusal
             if self._refusals[method]:
                 raise self._refusals[method].pop(0)
             try:
@@ -206,6 +225,18 @@ class FakeTelegram(Platform):
 
     async def _getMe(self, form):
         return BOT
+
+    async def _getChatMember(self, form):
+        status = "creator" if int(form["chat_id"]) in self.admins else "member"
+        return {"status": status, "user": PERSON, "is_anonymous": False}
+
+    async def _getFile(self, form):
+        if (name := form["file_id"]) not in self._uploads:
+            raise Refusal(400, "Bad Request: invalid file_id")
+        return {"file_id": name, "file_unique_id": name, "file_path": name}
+
+    async def _download(self, request):
+        return web.Response(body=self._uploads[request.match_info["file"]])
 
     async def _deleteWebhook(self, form):
         return True

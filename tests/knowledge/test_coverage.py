@@ -192,8 +192,8 @@ def test_each_concept_is_found_with_its_own_quote(read):
 def test_a_keyword_in_another_sense_is_not_a_right(read):
     found = by_id(
         read(
-            "## Security\n\nWe restrict access to the servers that we use, so that only trained "
-            "staff can reach your data. We may update our firewalls to protect it."
+            f"{BARE}\n## Security\n\nWe restrict access to the servers that we use, so that only "
+            "trained staff can reach your data. We may update our firewalls to protect it."
         )
     )
     assert found["12"].found

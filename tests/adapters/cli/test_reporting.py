@@ -26,7 +26,7 @@ def test_json_by_name(fineprint):
 
 def test_plain_text_and_the_page(fineprint):
     plain = fineprint("report", "--offline", "kettle.example")
-    assert "says it sells" in plain.out and "--html" in plain.err
+    assert "Says it sells" in plain.out and "--html" in plain.err
     page = fineprint("report", "--html", "--offline", "kettle.example").out
     assert page.startswith("<!doctype html>") and "cafés" in page
 
@@ -37,7 +37,7 @@ def test_a_site_that_was_not_read_has_no_grade_or_risk(fineprint):
     assert (run.code, report["status"], report["grade"]) == (0, "not_cached", None)
     assert (report["risk"], report["topics"], report["gdpr"]) == ({}, {}, [])
     run = fineprint("report", "--html", "--offline", "unread.example")
-    assert "<h1>No report</h1>" in run.out and "I'm offline" in run.err
+    assert "<h1>Nothing to show</h1>" in run.out and "I'm offline" in run.err
 
 
 @pytest.mark.parametrize("more", ["--html", "teapot.example"])

@@ -40,7 +40,12 @@ POLICIES = {
         <p>{html.escape(MARKUP)}</p><p>To opt out of the sale of your data, use
         <a href="javascript:alert(1)">Do Not Sell My Personal Information</a>.</p>""",
 }
-PAGES = ("/", "/report/kettle.example", "/compare?site=kettle&site=teapot&site=odd&site=a.example")
+PAGES = (
+    "/",
+    "/report/kettle.example",
+    "/changes/odd.example",
+    "/compare?site=kettle&site=teapot&site=odd&site=a.example",
+)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +53,7 @@ def assistant(encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     settings = Settings(home=folder / "home")
     library = open_library(settings, encoder)
-    for site, extra in POLICIES.items():
+    for site, extra in [("odd.example", POLICIES["teapot.example"]), *POLICIES.items()]:
         (folder / f"{site}.html").write_text(policy(extra), "utf-8")
         library.add(folder / f"{site}.html", site)
     return open_assistant(settings, library, offline=True)
@@ -142,7 +147,7 @@ async def test_the_chart_and_the_gdpr_tree_say_everything_in_words(page):
     await page.goto("/report/kettle.example")
     rows = await page.locator(".chart summary").all_inner_texts()
     assert len(rows) == 10 and all(x.endswith(("Low", "Medium", "High")) for x in rows)
-    await page.get_by_text("The whole tree").press("Enter")
+    await page.locator(".whole > summary").press("Enter")
     assert await page.locator(".whole li:visible").count() == 96
     assert "Not found:" in await page.locator(".asked").inner_text()
 
@@ -175,7 +180,7 @@ async def test_markup_templates_and_script_links_stay_text(page):
         schemes = await page.locator("a").evaluate_all("all => all.map(x => x.protocol)")
         assert set(schemes) <= {"http:", "https:", "mailto:"}
 
-    for path in ("/report/odd.example", "/compare?site=odd.example&site=teapot.example"):
+    for path in ("/report/odd.example", "/compare?site=odd&site=teapot", "/changes/odd"):
         await page.goto(path)
         await assert_inert()
     await page.goto("/")

@@ -187,6 +187,6 @@ def test_the_backlog_is_analysed_past_a_policy_that_fails(library, tmp_path, hom
     monkeypatch.setattr(backlog, "FIRST_LOOK_SECONDS", 0)
     analyse, reached = library.analyse, threading.Event()
     monkeypatch.setattr(library, "analyse", lambda site: (analyse(site), reached.set()))
-    with backlog.working_through_backlog(lambda: library):
+    with backlog.working_through_backlog(library):
         assert reached.wait(30)
     assert library.ready("b.example") and not library.ready("a.example")
