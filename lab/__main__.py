@@ -25,6 +25,7 @@ MODELS = (
     "topics",
     "gdpr",
     "risk",
+    "changes",
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

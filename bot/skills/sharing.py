@@ -31,9 +31,9 @@ RISKS = {  # the first that holds is the reason
     Recipient.ADVERTISERS: Risk.HIGH,
     Recipient.PARTNERS: Risk.HIGH,
     Recipient.AFFILIATES: Risk.HIGH,
+    "others": Risk.HIGH,
     "silent": Risk.HIGH,
     "legal_sale": Risk.MEDIUM,
-    "others": Risk.MEDIUM,
     Recipient.PROVIDERS: Risk.MEDIUM,
     "open": Risk.MEDIUM,  # few recipients found is no promise that there are no more
     "routine": Risk.LOW,
@@ -83,7 +83,7 @@ def answer_sharing(question: Question, policy: Policy) -> Draft:
 
 
 def reason_of(disclosure: Evidence) -> str:
-    """Its key in RISKS, if it has one. A doubtful recipient doesn't make the risk high."""
+    """Its key in RISKS, if it has one. A doubtful recipient isn't named as the reason."""
     doubtful = disclosure.label in OFTEN_MISTAKEN and disclosure.probability < SURE_OF_MARKETERS
     return "others" if doubtful else disclosure.label
 
