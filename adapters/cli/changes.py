@@ -22,7 +22,7 @@ from bot.skills.changes import one_change, summary_parts, timeline_parts, update
 from bot.skills.draft import Part
 from bot.startup import open_store
 from bot.wording import say, table
-from knowledge.acquire.files import read_file
+from knowledge.acquire.files import read_file, site_named_by
 from knowledge.acquire.finder import PolicyPage
 from knowledge.acquire.sites import site_of
 from knowledge.changes import Change, Comparison, Phrase, compare_sentences
@@ -123,7 +123,8 @@ def _between(old: str, new: str, encode: Encode) -> Outcome:
     comparison = compare_sentences(
         texts[0].sentences, texts[1].sentences, encode, texts[1].page.url
     )
-    subject = stored[-1].version.site if stored else Path(new).name
+    subject = stored[-1].version.site if stored else site_named_by(Path(new))
+    subject = subject or say("changes.terminal.unnamed")
     source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))
     return Outcome(_whole(subject, comparison), comparison, subject, [source])
 

@@ -8,6 +8,7 @@ from knowledge.analysis.risk import SEVERITY
 from knowledge.taxonomy.practice import Answer
 
 CLEAR_LEAD = 2  # levels; one could be a misreading
+SELLING_WORTH = 2  # times any other practice
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def _lead(one: Report, other: Report) -> int:
     """The levels by which `one` is less risky, over what it states: silence wins nothing."""
     return sum(
         max(SEVERITY[theirs.risk] - SEVERITY[ours.risk], 0)
+        * (SELLING_WORTH if ours is one.selling else 1)
         for ours, theirs in zip(one.practices, other.practices, strict=True)
         if ours.answer is not Answer.NOT_STATED
     )

@@ -8,13 +8,14 @@ from rapidfuzz.distance import OSA, Indel
 
 from knowledge.changes.alignment import setting_of
 from knowledge.changes.results import Effect, Excerpt, Reason
-from knowledge.changes.words import Sort, Word, letters, words_of
+from knowledge.changes.words import Sort, Word, letters, stem, verbs, words_of
 from knowledge.document.sentences import Kind
 from knowledge.taxonomy.categories import Category
 
 # How surely a passage must state a practice for a change to count.
 STATED = 0.5  # for one that came or went
 POSSIBLE = 0.2  # for one whose figure, negation or weighty term changed
+PLAIN_ENOUGH = 2  # new weighty terms, with which a whole sentence need only be POSSIBLE
 MORE_WORDS = 4  # of no weight by themselves, by which a sentence may grow and say the same
 RESTATED = 0.6  # the share of a sentence's words that the other version must have nearby
 ENTRY = 6  # words
@@ -29,6 +30,7 @@ BENEFIT: dict[str, int] = {
     Category.CHOICE: 1,
     Category.ACCESS: 1,
     Category.SECURITY: 1,
+    Category.DO_NOT_TRACK: 1,
 }
 SIGNS = {Sort.EXPOSURE: -1, Sort.PROTECTION: 1}
 RIGHT = "right"
@@ -58,10 +60,16 @@ class Side:
         return sum(x.sort is Sort.NEGATION and x.text != "nor" for x in self.words)
 
     @property
-    def denies(self) -> bool:
-        """Whether its main clause, or the lead-in that it completes, is a denial."""
+    def polarity(self) -> int:
+        """-1 if its main clause or its lead-in denies, 0 if only a later clause does, else 1."""
         words = [x for x in [*self.setting, *self.words] if x.sort is not Sort.IDLE]
-        return any(x.sort is Sort.NEGATION for x in words[:OPENING] + words[-1:])
+        negated = [x.sort is Sort.NEGATION and x.text.casefold() != "without" for x in words]
+        if any(x.key == RIGHT and not x.denied for x in words):
+            return 1  # "the right not to be profiled" denies nothing
+        verb = next((x for x in words if stem(x.text) in verbs()), None)
+        if any(negated[:OPENING] + negated[-1:]) or (verb and verb.denied):
+            return -1
+        return 0 if any(negated) else 1
 
     def senses(self, words: Sequence[Word]) -> set[Sense]:
         under_denial = any(x.denied for x in self.setting[-1:])
@@ -138,7 +146,10 @@ def _misspelt(one: Word, other: Word) -> bool:
 
 def _says_something(side: Side, fresh: Sequence[Word], stated: float) -> bool:
     restated = len(fresh) <= (1 - RESTATED) * len(side.own)
-    return stated >= STATED and (any(x.weighty or x.figure for x in fresh) or not restated)
+    weighty = {x.key for x in fresh if x.weighty or x.figure}
+    if len(weighty) >= PLAIN_ENOUGH and side.text.endswith("."):
+        return stated >= POSSIBLE
+    return stated >= STATED and (bool(weighty) or not restated)
 
 
 def _negation_changed(old: Side, new: Side) -> bool:
@@ -214,7 +225,7 @@ def _benefit(side: Side, category: str) -> int:
 
 def _worth(side: Side, benefit: int) -> int:
     """What having this passage is worth to the user."""
-    return -benefit if side.denies else benefit
+    return side.polarity * benefit
 
 
 def _weight(side: Side, words: Sequence[Word]) -> int:

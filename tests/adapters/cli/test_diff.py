@@ -133,3 +133,12 @@ def test_the_latest_change_passes_over_broken_technical_and_harmless_versions(fi
         "recorded on 1 March 2024, and is compared with the version of 5 January 2024"
         in found["text"]
     )
+
+
+def test_the_page_marks_the_changed_phrase_or_says_why_it_cannot(fineprint, tmp_path):
+    old, new, empty = (tmp_path / name for name in ("old.md", "new.md", "empty.md"))
+    for path, text in ((old, version()), (new, version(months=36)), (empty, "Just a moment...")):
+        path.write_text(text, "utf-8")
+    assert ">36 months</ins>" in fineprint("diff", "--html", str(old), str(new)).out
+    assert "not a change" in fineprint("diff", "--html", str(old), str(empty)).out
+    assert fineprint("diff", "--html", "--json", str(old), str(new)).code == 2

@@ -1,0 +1,70 @@
+"""What counts as a change in meaning, and to whose benefit."""
+
+import pytest
+
+from knowledge.changes import compare_sentences
+from knowledge.document.formats import Format, parse
+from knowledge.document.sentences import sentences_of
+
+COLLECT = "We collect your name and email address when you open an account."
+SHARE = "We share your delivery address with the couriers who bring your order."
+KEEP = "We keep your order history for 12 months."
+RIGHTS = "You have the right:\n\n- to get a copy of your personal data;"
+TABLE = "| Category | Sold |\n|---|---|\n| Identifiers | {} |\n| Location data | No |"
+
+
+@pytest.fixture
+def compared(encoder):
+    def read(text):
+        return sentences_of(parse(f"# Privacy policy\n\n{text}".encode(), Format.MARKDOWN))
+
+    return lambda old, new, encode=encoder.encode: compare_sentences(read(old), read(new), encode)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "effect"),
+    [
+        (KEEP, KEEP.replace("12 months", "three years"), "worse"),
+        (KEEP, KEEP.replace("12 months", "30 days"), "better"),
+        ("We don't share your data with insurers.", "We share your data with insurers.", "worse"),
+        ("We will encrypt your stored files.", "We may encrypt your stored files.", "worse"),
+        ("We obey Do Not Track signals.", "We do not obey Do Not Track signals.", "worse"),
+        (COLLECT, COLLECT.replace("name", "name, date of birth"), "worse"),
+        (TABLE.format("No"), TABLE.format("Yes"), "worse"),
+        (KEEP, f"{KEEP} Your private photos are not used to train our AI models.", "better"),
+        (f"{RIGHTS}\n- not to be subject to automated decisions or profiling.", RIGHTS, "worse"),
+    ],
+)
+def test_a_change_that_matters(compared, old, new, effect):
+    found = compared(f"{SHARE}\n\n{old}", f"{SHARE}\n\n{new}")
+    assert found.material and [x.effect for x in found.changes if x.material] == [effect]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (f"{COLLECT}\n\n{SHARE}\n\n{KEEP}", f"{KEEP}\n\n{COLLECT}\n\n{SHARE}"),
+        (KEEP, "We retain your order history for one year."),
+        (f"{COLLECT} {KEEP}", f"{COLLECT[:-1]}, and we keep your order history for 12 months."),
+        (f"Last updated 3 March 2026.\n\n{KEEP}", f"Last updated 9 May 2026.\n\n{KEEP}"),
+        (KEEP, f"Summer sale\n\nGift cards\n\n{KEEP}"),
+        ("Opt out at https://a.example/?id=1 now.", "Opt out at https://a.example/?id=2 now."),
+        ("We share your adress with couriers.", "We share your address with couriers."),
+    ],
+)
+def test_a_change_that_does_not_in_either_direction(compared, old, new):
+    assert not compared(old, new).material and not compared(new, old).material
+
+
+def test_a_moved_sentence_is_matched_and_its_phrase_has_its_verb(compared):
+    wider = SHARE.replace("with the", "with advertisers and the")
+    [change] = compared(
+        f"{SHARE}\n\n{COLLECT}\n\n{KEEP}", f"{COLLECT}\n\n{KEEP}\n\n{wider}"
+    ).changes
+    assert (change.old.text, change.new.text, change.removed) == (SHARE, wider, ())
+    assert [(x.text, x.verb) for x in change.added] == [("advertisers", "share")]
+
+
+def test_equal_versions_cost_no_encoding(compared):
+    found = compared(KEEP, KEEP.upper(), lambda texts: pytest.fail(f"encoded {texts}"))
+    assert (found.material, found.changes) == (False, ())
