@@ -1,8 +1,9 @@
 """Linear classifiers as plain arrays. scikit-learn trains them, in lab/; numpy runs them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
 from zlib import crc32
 
@@ -26,15 +27,19 @@ class Example:
 
 def hashed(bag: Sequence[str], number: int) -> Hashes:
     """Terms are kept only as hashes, so that the weights hold no text from a corpus."""
-    return np.fromiter((crc32(term.encode(), number) for term in bag), np.uint32, len(bag))
+    return np.fromiter(_hashes(bag, number), np.uint32, len(bag))
+
+
+def _hashes(bag: Sequence[str], number: int) -> Iterator[int]:
+    return map(crc32, map(str.encode, bag), repeat(number))
 
 
 def tfidf(examples: Sequence[Example], terms: Hashes, idf: Floats) -> tuple[Places, Places, Floats]:
     """A sparse matrix of examples by the sorted `terms`: its rows, columns and values."""
     bags = [(row, n, bag) for row, x in enumerate(examples) for n, bag in enumerate(x.bags)]
-    hashes = [crc32(term.encode(), number) for _, number, bag in bags for term in bag]
+    hashes = np.fromiter(chain.from_iterable(_hashes(bag, n) for _, n, bag in bags), np.uint64)
     owners = np.repeat(np.arange(len(bags), dtype=np.uint64), [len(bag) for *_, bag in bags])
-    pairs, counts = np.unique(np.array(hashes, np.uint64) << 32 | owners, return_counts=True)
+    pairs, counts = np.unique(hashes << 32 | owners, return_counts=True)
     found = (pairs >> 32).astype(np.uint32)
     columns = np.minimum(np.searchsorted(terms, found), len(terms) - 1)
     known = terms[columns] == found

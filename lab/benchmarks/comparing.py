@@ -1,4 +1,4 @@
-"""Comparing two stored versions of about 10,000 words, on real updates."""
+"""Comparing two stored versions of at least 10,000 words, on real updates."""
 
 import time
 from pathlib import Path
@@ -12,16 +12,14 @@ from knowledge.changes.words import words_of
 from lab.corpora import ROOT, content, rows
 
 WORDS = 10_000
-UPDATES = 6
 
 
 def measure() -> dict[str, float]:
     pairs = [
         [content(ROOT / "modern" / row[side]) for side in ("old", "new")]
         for row in rows("modern/changes.jsonl")
-        if row["material"]
     ]
-    pairs = sorted(pairs, key=lambda pair: abs(len(pair[1].split()) - WORDS))[:UPDATES]
+    pairs = [pair for pair in pairs if min(len(text.split()) for text in pair) >= WORDS]
     reading, comparing = [], []
     with TemporaryDirectory() as home:
         library, path = open_library(Settings(home=Path(home))), Path(home, "policy.md")
@@ -37,6 +35,7 @@ def measure() -> dict[str, float]:
             compare(*(library.read_site(site, offline=True).main for site in sites))
             comparing.append(time.perf_counter() - started)
     return {
+        "compare_pairs": len(pairs),
         "compare_words": median(len(pair[1].split()) for pair in pairs),
         "compare_median_seconds": median(comparing),
         "compare_slowest_seconds": max(comparing),
