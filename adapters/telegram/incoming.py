@@ -51,9 +51,11 @@ async def _is_admin(message: telegram.Message) -> bool:
 
 
 def _upload(message: telegram.Message) -> Upload | None:
-    """The message's own file, or else that of the one it replies to."""
-    earlier = message.reply_to_message
-    if not (document := message.document or (earlier.document if earlier else None)):
+    """The message's own file, or else that of the one it replies to, unless that is a page."""
+    earlier = message.reply_to_message and message.reply_to_message.document
+    if earlier and (earlier.file_name or "").endswith(".html"):
+        earlier = None  # "/watch" in reply to a report means the report's site
+    if not (document := message.document or earlier):
         return None
 
     async def download() -> bytes:

@@ -86,8 +86,10 @@ class Watching:
             return remark("watch.not_downloaded", WATCH, Status.UNREACHABLE)
         except SetupError as error:
             return Reply(Status.UNREADABLE, (Line(str(error)),), WATCH)
-        sites = [*filter(None, map(site_of, re.split(r"[\s,;]+", typed))), *wanted.sites]
-        lines = self._start(message.chat, sites, typed)
+        words = {word: site_of(word) for word in re.findall(r"[^\s,;]+", PACE.sub("", typed))}
+        lines = self._start(message.chat, [*filter(None, words.values()), *wanted.sites], typed)
+        if not all(words.values()):
+            lines.append(Line(say("watch.names_with_file")))
         if wanted.skipped:
             lines.append(
                 Line(say("watch.skipped", lines=_few([str(n) for n, _ in wanted.skipped])))

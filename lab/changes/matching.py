@@ -34,7 +34,7 @@ class Revision:
 
 
 def evaluate() -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     for name, revisions in (("matching", list(_edited())), ("matching_written", [_written()])):
         truth = {(n, pair) for n, x in enumerate(revisions) for pair in x.truth}
         ours = {(n, pair) for n, x in enumerate(revisions) for pair in _product(x)}

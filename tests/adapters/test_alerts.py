@@ -104,6 +104,9 @@ async def test_a_list_comes_as_a_file(assistant, store, telegram, discord, servi
         earlier["document"] = telegram.upload(b"b.example")
         telegram.say("/watch", reply_to_message=earlier)
         await telegram.showing("Watching b.example")
+        earlier["document"]["file_name"] = "a.example-report.html"
+        telegram.say("/watch", reply_to_message=earlier)
+        await telegram.showing("Which site")
         telegram.say(caption="/watch", document=telegram.upload(b"c.example") | {"file_id": "0"})
         await telegram.showing("couldn't download")
         await (await discord.use("watch", file=b"d.example")).showing("Watching d.example")

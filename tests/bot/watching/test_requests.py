@@ -82,7 +82,7 @@ def test_many_sites_wait_for_their_first_check(send, library, watched):
     ],
 )
 def test_a_file_of_sites(send, watched, file):
-    send("/watch c.example", file)
+    assert "only addresses" in send("/watch c.example, spotify", file).text
     assert watched() == ["a.example", "b.example", "c.example"]
 
 
