@@ -39,13 +39,21 @@ def _shortfalls(suite: str) -> Iterator[str]:
             yield f"{suite} {name}"
 
 
-def main() -> None:
-    failed = [name for suite in SUITES for name in _shortfalls(suite)]
+def _on_suites() -> list[str]:
+    return [name for suite in SUITES for name in _shortfalls(suite)]
+
+
+def _on_corpora() -> list[str]:
     figures = categories.evaluate() | statements.evaluate() | topics.evaluate() | risk.evaluate()
     print(" ".join(f"{name}={figures[name]:.3f}" for name in FLOORS))
-    failed += [name for name, floor in FLOORS.items() if figures[name] < floor]
+    return [name for name, floor in FLOORS.items() if figures[name] < floor]
+
+
+def main(half: str) -> None:
+    """`half` is "suites" or "corpora": CI runs them side by side."""
+    failed = {"suites": _on_suites, "corpora": _on_corpora}[half]()
     sys.exit(f"Short of the target: {', '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])
