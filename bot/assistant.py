@@ -6,8 +6,9 @@ from functools import partial
 
 from bot.dialogue import Dialogue
 from bot.limits import Limits
-from bot.memory import Conversation, Memory
+from bot.memory import Memory
 from bot.messages import Line, Message, Reading, Reply
+from bot.replies import joined
 from bot.skills.routing import Skills
 from bot.targets import Target, named
 from bot.tasks import Job, Task, TaskSkill, answer_each
@@ -53,7 +54,8 @@ class Assistant:
         if isinstance(task, Reply):
             return task
         task = replace(task, targets=[named(target, self._library) for target in task.targets])
-        reads = any(skill.reads(message, task.targets) for skill in self._route(task))
+        routes = self._route(task)
+        reads = any(skill.reads(message, task.targets) for skill in routes)
         at_hand = [(target, self._at_hand(target)) for target in task.targets if reads]
         unread = [target for target, policy in at_hand if policy is None]
         new = sum(target.needs_network(self._library) for target in unread)
@@ -66,11 +68,19 @@ class Assistant:
 
         def finish() -> Reply:
             found = [policy or self._read(target) for target, policy in at_hand]
-            return self._reply(task, found, conversation, message)
+            conversation.more = []
+            reply = joined(
+                [
+                    skill.answer(Job(message, conversation, questions, task.targets, found))
+                    for skill, questions in routes.items()
+                ]
+            )
+            more = [Line(say("chat.more"))] if conversation.more and message.chat else []
+            return replace(reply, parts=(*reply.parts, *more, *task.after), intent=task.intent)
 
         if unread:
             return Reading(say("chat.reading", what=listed([x.what for x in unread])), finish)
-        slow = any(skill.slow for skill in self._route(task))
+        slow = any(skill.slow for skill in routes)
         return Reading(say("chat.working"), finish) if slow else finish()
 
     def answer(self, message: Message) -> Reply:
@@ -95,22 +105,3 @@ class Assistant:
             return target.read(self._library, self._offline)
         except ReadError as error:
             return error
-
-    def _reply(
-        self,
-        task: Task,
-        found: Sequence[Policy | ReadError],
-        conversation: Conversation,
-        message: Message,
-    ) -> Reply:
-        """Several skills' replies come as one, whose fields describe the first."""
-        conversation.more = []
-        replies = [
-            skill.answer(Job(message, conversation, questions, task.targets, found))
-            for skill, questions in self._route(task).items()
-        ]
-        parts = [part for reply in replies for part in reply.parts]
-        if conversation.more and message.chat:
-            parts.append(Line(say("chat.more")))
-        files = tuple(file for reply in replies for file in reply.files)
-        return replace(replies[0], parts=(*parts, *task.after), intent=task.intent, files=files)

@@ -7,10 +7,10 @@ from urllib.parse import quote
 from bot.messages import Line, Quote, Reply
 from bot.pages.changes import changes_page
 from bot.pages.rendering import as_file
-from bot.replies import failed, remark
+from bot.replies import failed, joined, remark
 from bot.skills.changes import one_change, timeline_parts, update_lines
 from bot.skills.draft import Part
-from bot.targets import Site, Target
+from bot.targets import Target, subject_of
 from bot.tasks import Job, TaskSkill
 from bot.wording import say, spelt
 from knowledge.changes import Comparison
@@ -34,9 +34,7 @@ class History:
         return {CHANGES: TaskSkill(self._answer_each, slow=True)}
 
     def _answer_each(self, job: Job) -> Reply:
-        replies = [self._answer(job, *x) for x in zip(job.targets, job.found, strict=True)]
-        parts = tuple(part for reply in replies for part in reply.parts)
-        return replace(replies[0], parts=parts, files=tuple(x for y in replies for x in y.files))
+        return joined([self._answer(job, *x) for x in zip(job.targets, job.found, strict=True)])
 
     def _answer(self, job: Job, target: Target, found: Policy | ReadError) -> Reply:
         if isinstance(found, ReadError):
@@ -44,8 +42,7 @@ class History:
         store = self._library.store
         if not (held := store.holding(found.site or "")):
             return remark("changes.history.not_kept", CHANGES)
-        subject = target.subject if isinstance(target, Site) and held.site == target.site else None
-        subject = subject or held.site
+        subject = subject_of(target, found)
         timeline = timeline_of(store, held.site, self._library.encoder.encode)
         parts = [*timeline_parts(subject, timeline), _last_read(target, held)]
         quotes = tuple(x for x in parts if isinstance(x, Quote))

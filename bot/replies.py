@@ -1,13 +1,15 @@
 """A skill's draft, or a failure to read, as a whole reply: headline, quotes, risk and source."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from bot.messages import Line, Reply, Source
 from bot.skills.draft import Draft, Part
-from bot.targets import Address, Site, Target
+from bot.targets import Address, Site, Target, subject_of
 from bot.wording import say, spelt, table
-from knowledge.acquire.links import same_owner
+from knowledge.acquire.owners import same_owner
 from knowledge.acquire.sites import site_of
 from knowledge.errors import ReadError, Status
 from knowledge.policy import NO_HOST, AnalysedDocument, Origin, Policy
@@ -17,8 +19,7 @@ AGES = {"years": 365.25, "months": 30.44, "days": 1}
 
 def answered(intent: str, target: Target, policy: Policy, draft: Draft) -> Reply:
     """The source comes apart, from `source_lines`, as several answers may share one."""
-    own = isinstance(target, Site) and policy.site == target.site
-    subject = target.subject if own else policy.site or target.subject
+    subject = subject_of(target, policy)
     mark = f"{say(f'risk.marks.{draft.risk}')} " if draft.risk else ""
     parts: list[Part] = [Line(f"{mark}{subject} {draft.says}", strong=True), *draft.body]
     if draft.risk:
@@ -111,6 +112,13 @@ def failed(intent: str, target: Target, error: ReadError, in_terminal: bool = Fa
             Line(" ".join(filter(None, words))),
         ]
     return Reply(error.status, tuple(lines), intent, target.site)
+
+
+def joined(replies: Sequence[Reply]) -> Reply:
+    """Several replies as one, whose fields describe the first."""
+    parts = tuple(part for reply in replies for part in reply.parts)
+    files = tuple(file for reply in replies for file in reply.files)
+    return replace(replies[0], parts=parts, files=files)
 
 
 def remark(key: str, intent: str, status: Status = Status.ANSWERED, **values: object) -> Reply:

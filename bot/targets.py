@@ -12,6 +12,7 @@ from knowledge.acquire.names import PRIVACY
 from knowledge.errors import ReadError, Status
 from knowledge.library import Library
 from knowledge.policy import NO_HOST, Policy
+from knowledge.store.policies import PolicyStore
 from nlu.mentions import Mention
 
 
@@ -103,11 +104,21 @@ class File:
 Target = Site | Address | File
 
 
+def subjects(store: PolicyStore) -> dict[str, str]:
+    """The name to show for each site that only stands for an imported service."""
+    return {site: name for name, site in store.names().items() if site.endswith(NO_HOST)}
+
+
 def named(target: Target, library: Library) -> Target:
     if not (isinstance(target, Site) and target.site.endswith(NO_HOST)):
         return target
-    names = {site: name for name, site in library.store.names().items()}
-    return Site(target.site, names.get(target.site, ""))
+    return Site(target.site, subjects(library.store).get(target.site, ""))
+
+
+def subject_of(target: Target, policy: Policy) -> str:
+    """Whose policy it turned out to be, which may be the target's parent."""
+    own = isinstance(target, Site) and policy.site == target.site
+    return target.subject if own else policy.site or target.subject
 
 
 def target_of(mention: Mention) -> Site | Address | None:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from knowledge.acquire.anchors import anchors_of
-from knowledge.acquire.finder import PolicyPage
-from knowledge.acquire.links import resolve
+from knowledge.acquire.anchors import anchors_of, resolve
 from knowledge.acquire.page import now
+from knowledge.acquire.reading import PolicyPage
 from knowledge.document.screening import word_count
 from knowledge.errors import ReadError, Status
 from knowledge.policy import NO_HOST

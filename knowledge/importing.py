@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from knowledge.acquire.archive import Recording, Service
-from knowledge.acquire.finder import PolicyPage
 from knowledge.acquire.page import Page, check_size
+from knowledge.acquire.reading import PolicyPage
 from knowledge.document.formats import Format
 from knowledge.errors import ReadError, Status
 from knowledge.freshness import check_replacement

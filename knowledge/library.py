@@ -6,7 +6,8 @@ from pathlib import Path
 
 from knowledge.acquire.fetch import Fetcher
 from knowledge.acquire.files import read_file
-from knowledge.acquire.finder import PolicyPage, read_policy_at
+from knowledge.acquire.finder import read_policy_at
+from knowledge.acquire.reading import PolicyPage
 from knowledge.acquire.sites import registered_domain
 from knowledge.analysis.pipeline import models_version
 from knowledge.errors import ReadError, Status

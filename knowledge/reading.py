@@ -1,6 +1,6 @@
 """From a page's text to its analysis. Nothing here opens the database, so it can run anywhere."""
 
-from knowledge.acquire.finder import PolicyPage
+from knowledge.acquire.reading import PolicyPage
 from knowledge.analysis.pipeline import analyse
 from knowledge.errors import ReadError, Status
 from knowledge.models.encoder import Encoder

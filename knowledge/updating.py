@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from knowledge.acquire.fetch import Fetcher, Visit
-from knowledge.acquire.finder import PolicyPage, find_policy, read_policy_at
+from knowledge.acquire.finder import find_policy, read_policy_at
 from knowledge.acquire.footer import footer_choices
 from knowledge.acquire.page import Page
+from knowledge.acquire.reading import PolicyPage
 from knowledge.analysis.pipeline import models_version
 from knowledge.analysis.scope import name_of
 from knowledge.document.formats import Format

@@ -23,7 +23,7 @@ from bot.skills.draft import Part
 from bot.startup import open_store
 from bot.wording import say, table
 from knowledge.acquire.files import read_file, site_named_by
-from knowledge.acquire.finder import PolicyPage
+from knowledge.acquire.reading import PolicyPage
 from knowledge.acquire.sites import site_of
 from knowledge.changes import Change, Comparison, Phrase, compare_sentences
 from knowledge.changes.alignment import Encode

@@ -14,7 +14,6 @@ class PracticeLine:
     """The chat's answer on one practice. `title` is a heading that its `answer` replies to."""
 
     name: str
-    subject: str
     title: str
     category: str
     says: str

@@ -64,7 +64,6 @@ class Reporter:
         assert draft.answer and draft.risk  # only a free-form question has neither
         return PracticeLine(
             name,
-            subject,
             table("report.titles").get(name, subject[:1].upper() + subject[1:]),
             question.categories[0],
             draft.says,

@@ -61,7 +61,7 @@ def answer_selling(question: Question, policy: Policy) -> Draft:
     _show_focus(draft, question, policy, selling)
     draft.keep(grounds, 2)
     receiver = _show_marketing(draft, policy)
-    draft.risk, reason = _risk(decision.verdict, wording, receiver, policy)
+    draft.risk, reason = _risk(decision.verdict, wording, receiver, hint, policy)
     draft.reason = say(f"sell.because.{reason}")
     draft.keep([*grounds[:3], *cite(decision.offers)[:2], *cite(decision.denials), *grounds])
     if not draft.body:
@@ -141,7 +141,7 @@ def _show_marketing(draft: Draft, policy: Policy) -> Recipient | None:
 
 
 def _risk(
-    verdict: Verdict, wording: str, receiver: Recipient | None, policy: Policy
+    verdict: Verdict, wording: str, receiver: Recipient | None, hint: list[Quote], policy: Policy
 ) -> tuple[Risk, str]:
     if verdict is Verdict.SELLS:
         return Risk.HIGH, verdict
@@ -151,7 +151,7 @@ def _risk(
         return Risk.MEDIUM, verdict
     worries = {
         "doubt": wording == "doubted_denial",
-        "footer": bool(_footer_hint(policy)),
+        "footer": bool(hint),
         "advertisers": receiver is Recipient.ADVERTISERS,
         "qualified": wording in ("qualified_denial", "money_denial"),
         "unread": bool(policy.unread_supplements),

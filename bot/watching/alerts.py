@@ -8,13 +8,14 @@ from bot.messages import Line, Quote
 from bot.quoting import best_first, quotes
 from bot.skills.changes import change_parts
 from bot.skills.draft import Part
+from bot.targets import subjects
 from bot.watching.news import News, verdict_of
 from bot.wording import say, spelt
 from knowledge.analysis.selling.reading import read_selling
 from knowledge.analysis.selling.verdict import Verdict
 from knowledge.changes import Comparison, Effect
 from knowledge.changes.shifts import SELL
-from knowledge.policy import NO_HOST, Policy
+from knowledge.policy import Policy
 from knowledge.store.policies import PolicyStore
 
 MOST_DOCUMENTS = 2  # whose changes are quoted
@@ -29,26 +30,15 @@ def unpack(packed: Sequence[dict[str, Any]]) -> list[Part]:
     return [(Quote if x.pop("quote") else Line)(**x) for x in map(dict, packed)]
 
 
-def subjects(store: PolicyStore) -> dict[str, str]:
-    """The name to show for each site that only stands for an imported service."""
-    return {site: name for name, site in store.names().items() if site.endswith(NO_HOST)}
-
-
-def alert_parts(store: PolicyStore, site: str, news: News) -> list[Part]:
-    subject = subjects(store).get(site, site)
-    parts = [part for story in _stories(subject, news)[:MOST_DOCUMENTS] for part in story]
+def alert_parts(store: PolicyStore, site: str, news: News) -> tuple[list[Part], list[Part]]:
+    """The alert, and for a digest the most important document's changes and a way to the rest."""
+    stories = _stories(subjects(store).get(site, site), news)
+    parts = [part for story in stories[:MOST_DOCUMENTS] for part in story]
     parts += [Line(say("alert.also"), url=x.url) for x in news.comparisons[MOST_DOCUMENTS:]]
-    days = {"old": news.old.main.fetched_at.date(), "new": news.new.main.fetched_at.date()}
-    source = say("alert.source", **{name: spelt(day) for name, day in days.items()})
-    return [*parts, Line(source, url=news.new.main.url), Line(say("alert.stop", site=site))]
-
-
-def brief_parts(store: PolicyStore, site: str, news: News) -> list[Part]:
-    """For a digest: the most important document's changes, and a way to the rest."""
-    subject = subjects(store).get(site, site)
-    [story, *_] = _stories(subject, news)
-    when = say("alert.brief", day=spelt(news.new.main.fetched_at.date()), site=site)
-    return [*story, Line(when)]
+    old, new = (spelt(policy.main.fetched_at.date()) for policy in (news.old, news.new))
+    parts.append(Line(say("alert.source", old=old, new=new), url=news.new.main.url))
+    parts.append(Line(say("alert.stop", site=site)))
+    return parts, [*stories[0], Line(say("alert.brief", day=new, site=site))]
 
 
 def failure_parts(store: PolicyStore, site: str, cause: str) -> list[Part]:

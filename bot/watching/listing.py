@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 
 from bot.messages import Attachment, Line
-from bot.watching.alerts import subjects
+from bot.targets import subjects
 from bot.wording import say, spelt
 from knowledge.store.policies import PolicyStore
 from knowledge.store.watches import Watch

@@ -7,10 +7,10 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 
-from bot.watching.alerts import alert_parts, brief_parts, pack
+from bot.watching.alerts import alert_parts, pack
 from bot.watching.news import News, news_between
-from knowledge.acquire.finder import PolicyPage
 from knowledge.acquire.page import now
+from knowledge.acquire.reading import PolicyPage
 from knowledge.analysis.pipeline import models_version
 from knowledge.errors import ReadError
 from knowledge.models.encoder import Encoder
@@ -46,7 +46,7 @@ class Noticer:
             others.insert(0, replace(before, seen_at=seen.seen_at, outdated=True))
         elif before:
             seen = replace(seen, outdated=before.outdated)
-        said = news and (alert_parts(self._store, site, news), brief_parts(self._store, site, news))
+        said = news and alert_parts(self._store, site, news)
 
         def record(versions: Sequence[int]) -> None:
             if watches.editions(site) != stored:

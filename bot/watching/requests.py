@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.dialogue import COMMAND
 from bot.messages import Line, Message, Reply
 from bot.replies import failed, remark
-from bot.targets import Site, Target
+from bot.targets import Site, Target, subjects
 from bot.tasks import MOST_SITES, Job, TaskSkill
-from bot.watching.alerts import subjects
 from bot.watching.checking import next_check
 from bot.watching.listing import export, listing
 from bot.wording import listed, say, spelt
@@ -25,7 +25,6 @@ MOST_NAMED = 10
 
 PACE = re.compile(r"(?i)(?<![\w./-])(?:(?P<weekly>weekly|digest)|instant(?:ly)?)(?![\w/-]|\.\w)")
 EVERYTHING = re.compile(r"(?i)(?<![\w./-])(all|everything)(?![\w/-]|\.\w)")
-COMMAND = re.compile(r"(?is)\s*/(?P<name>watch|unwatch|watching)(@\w+)?(?:\s+(?P<rest>.*?))?\s*")
 LIST = re.compile(
     r"(?i)\W*((what|which)( sites)? (am i|are we) (watching|following|subscribed to)"
     r"|((list|show)( me)? |what are )?(my|our) (watches|watch ?list|alerts|subscriptions))\W*"
@@ -46,8 +45,8 @@ class Watching:
 
     def shortcut(self, message: Message) -> Reply | None:
         """The requests that name no site, so that none is taken from the conversation."""
-        command = COMMAND.fullmatch(message.text)
-        name, rest = (command["name"].lower(), command["rest"] or "") if command else ("", "")
+        command = COMMAND.fullmatch(message.text.strip())
+        name, rest = (command[1].lower(), command[2] or "") if command else ("", "")
         if name == "watching" or LIST.fullmatch(message.text):
             return self._list(message, as_file=rest.lower() == "csv")
         if name == WATCH and message.upload:

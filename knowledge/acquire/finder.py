@@ -21,8 +21,6 @@ from knowledge.acquire.transport import NoConnection, TooSlow
 from knowledge.document.sentences import Kind
 from knowledge.errors import ReadError, Status
 
-__all__ = ["PolicyPage", "find_policy", "read_policy_at"]
-
 USUAL_PATHS = (
     "/privacy", "/privacy-policy", "/legal/privacy", "/policies/privacy-policy", "/privacy.html",
     "/privacy-notice", "/legal/privacy-policy", "/privacy-policy.html",

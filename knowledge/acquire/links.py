@@ -18,9 +18,7 @@ from knowledge.acquire.names import (
 )
 from knowledge.acquire.owners import Owner, same_author, same_owner
 from knowledge.acquire.reading import SHELL, PolicyPage
-from knowledge.acquire.supplements import VAGUE, identity, supplement_links
-
-__all__ = ["resolve", "same_owner", "supplement_links"]
+from knowledge.acquire.supplements import VAGUE, identity
 
 FULL_TEXT = re.compile(
     r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"

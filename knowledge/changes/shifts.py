@@ -10,6 +10,7 @@ from knowledge.analysis import disclosures
 from knowledge.analysis.disclosures import Recipient
 from knowledge.analysis.practices import stances
 from knowledge.analysis.practices.answer import answer_from
+from knowledge.analysis.risk import SEVERITY
 from knowledge.analysis.selling import roles
 from knowledge.analysis.selling.reading import SURE_OF_MARKETERS
 from knowledge.analysis.selling.verdict import Roles, Verdict, decide
@@ -77,7 +78,7 @@ def find_shifts(
 
 def _importance(shift: Shift) -> tuple[bool, int, int]:
     """Selling, then what got worse, the highest risk first. Only recipients have no risk."""
-    gravest = -list(Risk).index(shift.new.risk or Risk.HIGH)
+    gravest = -SEVERITY[shift.new.risk or Risk.HIGH]
     return shift.practice != SELL, list(Effect).index(shift.effect), gravest
 
 
@@ -122,4 +123,4 @@ def _practice(practice: Practice, sentences: Sequence[Sentence], encode: Encode)
     ]
     found = answer_from(practice, evidence, np.zeros(len(sentences), np.float32))
     stand = Stand(found.answer.value, found.outcome.risk, found.outcome.says)
-    return Reading(stand, list(Risk).index(found.outcome.risk), [x.number for x in found.grounds])
+    return Reading(stand, SEVERITY[found.outcome.risk], [x.number for x in found.grounds])

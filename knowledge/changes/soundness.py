@@ -1,6 +1,6 @@
 """Whether two texts that someone gave can stand as versions of a policy."""
 
-from knowledge.acquire.finder import PolicyPage
+from knowledge.acquire.reading import PolicyPage
 from knowledge.changes.words import keys_of
 from knowledge.errors import ReadError, Status
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from knowledge.acquire.finder import PolicyPage
+from knowledge.acquire.reading import PolicyPage
 from knowledge.changes.alignment import Encode
 from knowledge.changes.comparing import compare_sentences, remembering
 from knowledge.changes.results import Comparison

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from knowledge.policy import Origin
 from knowledge.store.database import Connections
-from knowledge.store.holdings import Version
+from knowledge.store.holdings import Version, version_from
 
 
 @dataclass(frozen=True)
@@ -31,28 +31,13 @@ class History:
     def entries(self, site: str) -> list[Entry]:
         """Every version of every document, the latest first. None is stamped with an analysis."""
         query = """
-            select versions.*, url, documents.version is versions.id as answers
+            select versions.id, site, url, origin, fetched_at, dated, technical, screened, null,
+                first_fetched_at, sha256, format, documents.version is versions.id
             from documents join versions on document = documents.id
             where site = ? order by first_fetched_at desc, versions.id desc"""
         with self._connections.reading() as db:
-            rows = list(db.query(query, [site]))
+            rows = db.execute(query, [site]).fetchall()
         return [
-            Entry(
-                Version(
-                    row["id"],
-                    site,
-                    row["url"],
-                    Origin(row["origin"]),
-                    datetime.fromisoformat(row["fetched_at"]),
-                    bool(row["dated"]),
-                    bool(row["technical"]),
-                    bool(row["screened"]),
-                    None,
-                ),
-                datetime.fromisoformat(row["first_fetched_at"]),
-                row["sha256"],
-                row["format"],
-                bool(row["answers"]),
-            )
-            for row in rows
+            Entry(version_from(row), datetime.fromisoformat(since), sha256, format, bool(answers))
+            for *row, since, sha256, format, answers in rows
         ]

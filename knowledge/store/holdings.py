@@ -1,7 +1,9 @@
 """What the store holds for a site, without the bytes. Cheap to load, and fit to key a cache."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from knowledge.policy import Origin
 
@@ -19,6 +21,15 @@ class Version:
     technical: bool
     screened: bool
     models_version: str | None
+
+
+def version_from(row: Sequence[Any]) -> Version:
+    """`row` has a column for each of its fields, in their order."""
+    number, site, url, origin, fetched_at, dated, technical, screened, stamp = row
+    flags = bool(dated), bool(technical), bool(screened)
+    return Version(
+        number, site, url, Origin(origin), datetime.fromisoformat(fetched_at), *flags, stamp
+    )
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -12,11 +12,11 @@ import numpy as np
 from knowledge.acquire.page import Page
 from knowledge.document.formats import Format
 from knowledge.models.encoder import DIMENSIONS
-from knowledge.policy import AnalysedDocument, Origin, base_of
+from knowledge.policy import AnalysedDocument, base_of
 from knowledge.store.database import Connections, as_time
 from knowledge.store.editing import ANALYSIS, VECTOR, SiteEditor
 from knowledge.store.history import History
-from knowledge.store.holdings import Holding, Version
+from knowledge.store.holdings import Holding, Version, version_from
 from knowledge.store.outbox import Outbox
 from knowledge.store.watches import WatchStore
 
@@ -62,7 +62,9 @@ class PolicyStore:
             if not (row := db.execute(query, [site]).fetchone()):
                 return None
             owner, addresses, unread, failed_at, failure, fell_back_at = row
-            versions = tuple(map(_version, db.execute(f"{answering} order by position", [owner])))
+            versions = tuple(
+                map(version_from, db.execute(f"{answering} order by position", [owner]))
+            )
         if not versions:
             return None
         return Holding(
@@ -84,11 +86,13 @@ class PolicyStore:
         """Every version of one document, oldest first."""
         query = f"{VERSIONS} where site = ? and url = ? order by first_fetched_at, versions.id"
         with self._connections.reading() as db:
-            return [_version(row) for row in db.execute(query, [site, url])]
+            return [version_from(row) for row in db.execute(query, [site, url])]
 
     def version(self, number: int) -> Version:
         with self._connections.reading() as db:
-            return _version(db.execute(f"{VERSIONS} where versions.id = ?", [number]).fetchone())
+            return version_from(
+                db.execute(f"{VERSIONS} where versions.id = ?", [number]).fetchone()
+            )
 
     def unanalysed(self, models_version: str) -> list[str]:
         """The sites with an answering version that these models haven't analysed."""
@@ -136,14 +140,6 @@ class PolicyStore:
         """One transaction, which this thread's reads and writes join. Keep slow work out of it."""
         with self._connections.writing() as db:
             yield SiteEditor(db, site)
-
-
-def _version(row: Sequence[Any]) -> Version:
-    number, site, url, origin, fetched_at, dated, technical, screened, stamp = row
-    flags = bool(dated), bool(technical), bool(screened)
-    return Version(
-        number, site, url, Origin(origin), datetime.fromisoformat(fetched_at), *flags, stamp
-    )
 
 
 def _page(url: str, row: Mapping[str, Any]) -> Page:

@@ -7,8 +7,8 @@ from bot.messages import Line, Message, Quote
 from bot.settings import load_settings
 from bot.skills.changes import change_parts
 from bot.startup import open_assistant
-from knowledge.acquire.finder import PolicyPage
 from knowledge.acquire.page import Page
+from knowledge.acquire.reading import PolicyPage
 from knowledge.changes import Comparison, compare
 from knowledge.document.formats import Format
 from knowledge.policy import Origin

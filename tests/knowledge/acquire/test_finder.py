@@ -2,7 +2,8 @@ import gzip
 
 import pytest
 
-from knowledge.acquire.finder import PolicyPage, read_policy_at
+from knowledge.acquire.finder import read_policy_at
+from knowledge.acquire.reading import PolicyPage
 from knowledge.errors import ReadError, Status
 from tests.fakes.website import (
     ROUTINE,
