@@ -59,7 +59,8 @@ class Courier:
     """A page is crossed off after it is sent, so a kill in between repeats it and none is lost."""
 
     def __init__(self, store: PolicyStore, sender: Sender) -> None:
-        self._outbox, self._watches, self._sender = store.outbox, store.watches, sender
+        self._outbox, self._watches, self._chats = store.outbox, store.watches, store.chats
+        self._sender = sender
         self._busy: dict[str, asyncio.Task[None]] = {}  # by room: its topics share a rate limit
         self._stopping = asyncio.Event()
 
@@ -112,7 +113,7 @@ class Courier:
                 await self._sender.send(letter.chat, page, f"{letter.id}-{letter.pages_sent}")
         except Gone as gone:
             log.info("Dropped the watches of a chat that blocked or removed the bot.")
-            await self._note(self._watches.forget, gone.chat)
+            await self._note(self._chats.forget, gone.chat)
         except Moved as moved:
             await self._note(self._watches.move_chat, letter.chat, moved.chat)
         except Exception as error:
@@ -125,11 +126,12 @@ class Courier:
         else:
             await self._note(self._outbox.page_sent if pages[1:] else self._outbox.remove, letter)
 
-    async def _note(self, write: Callable[[*Values], None], *values: *Values) -> None:
+    async def _note(self, write: Callable[[*Values], object], *values: *Values) -> None:
         """The room stays busy until this succeeds, or a full disk would repeat its page forever."""
         while True:
             try:
-                return await asyncio.to_thread(write, *values)
+                await asyncio.to_thread(write, *values)
+                return
             except SetupError as error:
                 log.error("%s", error)
                 await asyncio.sleep(FIRST_RETRY.total_seconds())

@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from knowledge.errors import SetupError
 from knowledge.store.migrations import migrations
 
 BUSY_SECONDS = 30
+FIRST_SECURE = 3  # a database with fewer migrations may have deleted rows in its free pages
 
 
 class Connections:
@@ -32,6 +33,9 @@ class Connections:
         if outdated:
             with self.writing() as db:
                 migrations.apply(db)
+        if 0 < len(applied) < FIRST_SECURE:
+            with self.reading() as db, suppress(sqlite3.OperationalError):  # as on a full disk
+                db.vacuum()
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
@@ -57,11 +61,36 @@ class Connections:
                 with db.atomic():
                     yield db
 
+    def scrub(self, tables: Sequence[str]) -> bool:
+        """Leave no trace of the rows deleted from `tables`. False if a reader holds on to the log.
+
+        secure_delete zeroes a deleted row, but not the stale copy that a page keeps of a row that
+        once moved out of it. Emptying a table zeroes whole pages, if no trigger or key stops it.
+        """
+        triggers = "select name, sql from sqlite_master where type = 'trigger'"
+        with self.reading() as db:
+            db.execute("pragma foreign_keys = off")
+            try:
+                with self.writing():
+                    for name, _ in (dropped := db.execute(triggers).fetchall()):
+                        db.execute(f"drop trigger {name}")
+                    for table in tables:
+                        rows = db.execute(f"select * from {table} order by rowid").fetchall()
+                        db.execute(f"delete from {table}")
+                        marks = ", ".join("?" * len(db.table(table).columns))
+                        db.conn.executemany(f"insert into {table} values ({marks})", rows)
+                    for _, definition in dropped:
+                        db.execute(definition)
+            finally:
+                db.execute("pragma foreign_keys = on")
+            return not db.execute("pragma wal_checkpoint(truncate)").fetchone()[0]
+
     def _connect(self) -> Database:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         db = Database(sqlite3.connect(self._path, timeout=BUSY_SECONDS), execute_plugins=False)
         db.enable_wal()
         db.execute("pragma foreign_keys = on")
+        db.execute("pragma secure_delete = on")
         return db
 
 

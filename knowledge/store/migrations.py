@@ -124,3 +124,14 @@ def m002_watches_and_outbox(db: Database) -> None:
             foreign key (chat, site) references watches (chat, site) on delete cascade
         )""")
     db.execute("create index outbox_by_chat on outbox (chat, site)")
+
+
+@migrations()
+def m003_servers_and_facts(db: Database) -> None:
+    # The Discord server that a channel is in, so that leaving one erases all of its channels.
+    db.execute("alter table chats add column server text")
+    db.execute("""
+        create table facts (  -- what the adapters remember between runs; nothing about people
+            name text primary key,
+            value text not null
+        )""")

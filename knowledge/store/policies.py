@@ -13,8 +13,10 @@ from knowledge.acquire.page import Page
 from knowledge.document.formats import Format
 from knowledge.models.encoder import DIMENSIONS
 from knowledge.policy import AnalysedDocument, base_of
+from knowledge.store.chats import ChatStore
 from knowledge.store.database import Connections, as_time
 from knowledge.store.editing import ANALYSIS, VECTOR, SiteEditor
+from knowledge.store.facts import Facts
 from knowledge.store.history import History
 from knowledge.store.holdings import Holding, Version, version_from
 from knowledge.store.outbox import Outbox
@@ -34,6 +36,7 @@ class PolicyStore:
         self._connections = connections
         self.past = History(connections)
         self.watches, self.outbox = WatchStore(connections), Outbox(connections)
+        self.chats, self.facts = ChatStore(connections), Facts(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:

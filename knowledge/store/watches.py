@@ -80,17 +80,12 @@ class WatchStore:
             rows = db.execute(query, [chat]).fetchall()
         return [Watch(site, as_time(told), failure) for site, told, failure in rows]
 
-    def forget(self, chat: str) -> None:
-        """Erase a topic, or a room with all of its topics."""
-        with self._connections.writing() as db:
-            db.execute(f"delete from chats where {IN_ROOM.format('address')}", {"room": chat})
-
     def move_chat(self, old: str, new: str) -> None:
         """Whatever `new` has already is kept."""
         with self._connections.writing() as db:
             for query in (
                 "insert or ignore into chats "
-                "select :new, digest_at from chats where address = :old",
+                "select :new, digest_at, server from chats where address = :old",
                 "insert or ignore into watches select :new, site from watches where chat = :old",
                 "update outbox set chat = :new where chat = :old",
                 "delete from chats where address = :old",

@@ -48,7 +48,7 @@ def test_nothing_is_left_of_a_chat_or_of_what_it_alone_watched(store, home, how)
     store.outbox.set_weekly("telegram:-424200", True)
     store.outbox.queue(KETTLE, ["alert"], ["brief"])
     if how == "forget":
-        store.watches.forget("telegram:-424200")
+        store.chats.forget("telegram:-424200")
     else:
         for chat in ("telegram:-424200", "telegram:-424200:9"):
             store.watches.remove(chat, [KETTLE])
