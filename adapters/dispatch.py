@@ -1,21 +1,21 @@
-"""Runs the synchronous core for the platforms: in order within a chat, chats side by side."""
+"""Runs the synchronous core for the platforms: each person's messages to a chat in order."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+import secrets
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Protocol, TypeVar
 
 from adapters.logs import describe
-from bot.messages import Attachment, Line, Message, Quote, Reading, Reply
+from bot.messages import Attachment, Line, Message, Reading, Reply
+from bot.wording import say
 from knowledge.errors import Status
 
 Begin = Callable[[Message], Reply | Reading]
-Parts = Sequence[Line | Quote]
+Thread = tuple[str, str]  # a chat, and a person in it
 
-APOLOGY = "Sorry, something went wrong on my side. Please try again in a moment."
-STOPPED = "I was stopped before I could answer. Please ask again in a minute."
 FAREWELL_SECONDS = 3
 LOOKUP_SECONDS = 20
 
@@ -30,8 +30,8 @@ class Exchange(Protocol):
     async def acknowledge(self) -> None:
         """Called at once, even while earlier messages in the chat are being answered."""
 
-    async def show(self, parts: Parts) -> None:
-        """Show `parts`, in place of whatever this exchange showed before."""
+    async def show(self, reply: Reply) -> None:
+        """Show its words and buttons, in place of whatever this exchange showed before."""
 
     async def attach(self, file: Attachment) -> None:
         """Send `file` after what was shown, or say that it can't be sent."""
@@ -48,23 +48,23 @@ class Dispatcher:
         self._readers = ThreadPoolExecutor(readers, "read")
         self._grace_seconds = grace_seconds
         self._turns: set[asyncio.Task[None]] = set()
-        self._last_turn: dict[str, asyncio.Task[None]] = {}
+        self._last_turn: dict[Thread, asyncio.Task[None]] = {}
 
     @property
-    def busy_chats(self) -> int:
-        return len(self._last_turn)
+    def unanswered(self) -> int:
+        return len(self._turns)
 
     def submit(self, message: Message, exchange: Exchange) -> None:
-        """Answer `message` after those already submitted for its chat. Returns at once."""
-        self._enqueue(message.chat, exchange, partial(self.consult, message, exchange))
+        """Answer `message` after its sender's earlier ones in that chat. Returns at once."""
+        self._enqueue(message, exchange, partial(self.consult, message, exchange))
 
-    def tell(self, chat: str, text: str, exchange: Exchange) -> None:
+    def tell(self, message: Message, text: str, exchange: Exchange) -> None:
         """Like `submit`, for a line that needs nothing from the core."""
 
         async def line() -> Reply:
-            return Reply(Status.ANSWERED, (Line(text),))
+            return _saying(text)
 
-        self._enqueue(chat, exchange, line)
+        self._enqueue(message, exchange, line)
 
     async def consult(self, message: Message, exchange: Exchange | None = None) -> Reply:
         """The core's reply, in no chat's order. `exchange` is told if it takes a reading."""
@@ -73,7 +73,7 @@ class Dispatcher:
         if isinstance(outcome, Reply):
             return outcome
         if exchange:
-            await _attempt("show a notice", exchange.show([Line(outcome.notice)]))
+            await _attempt("show a notice", exchange.show(_saying(outcome.notice)))
         return await loop.run_in_executor(self._readers, outcome.finish)
 
     async def drain(self) -> None:
@@ -92,18 +92,19 @@ class Dispatcher:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _enqueue(
-        self, chat: str, exchange: Exchange, answer: Callable[[], Awaitable[Reply]]
+        self, message: Message, exchange: Exchange, answer: Callable[[], Awaitable[Reply]]
     ) -> None:
         # The place in line is taken before any await: acknowledgements return in any order.
-        turn = asyncio.create_task(self._take_turn(self._last_turn.get(chat), exchange, answer))
+        thread = message.chat, message.person
+        turn = asyncio.create_task(self._take_turn(self._last_turn.get(thread), exchange, answer))
         self._turns.add(turn)
-        self._last_turn[chat] = turn
-        turn.add_done_callback(partial(self._forget, chat))
+        self._last_turn[thread] = turn
+        turn.add_done_callback(partial(self._forget, thread))
 
-    def _forget(self, chat: str, turn: asyncio.Task[None]) -> None:
+    def _forget(self, thread: Thread, turn: asyncio.Task[None]) -> None:
         self._turns.discard(turn)
-        if self._last_turn.get(chat) is turn:
-            del self._last_turn[chat]
+        if self._last_turn.get(thread) is turn:
+            del self._last_turn[thread]
 
     async def _take_turn(
         self,
@@ -117,16 +118,23 @@ class Dispatcher:
                 await asyncio.wait([previous])
             try:
                 reply = await answer()
-                await exchange.show(reply.parts)
+                await exchange.show(reply)
                 for file in reply.files:
                     await _attempt("send a file", exchange.attach(file))
             except Exception as error:
-                log.error("Could not answer a message: %s", describe(error))
-                await _attempt("apologise", exchange.show([Line(APOLOGY)]))
+                await _attempt("apologise", exchange.show(_saying(apology(error))))
         except asyncio.CancelledError:
-            farewell = asyncio.wait_for(exchange.show([Line(STOPPED)]), FAREWELL_SECONDS)
+            stopped = exchange.show(_saying(say("chat.stopped")))
+            farewell = asyncio.wait_for(stopped, FAREWELL_SECONDS)
             await _attempt("say that the bot is stopping", farewell)
             raise
+
+
+def apology(error: Exception) -> str:
+    """Logs the error, under a reference that the apology gives too."""
+    reference = secrets.token_hex(4)
+    log.error("Could not answer (reference %s): %s", reference, describe(error))
+    return say("chat.apology", reference=reference)
 
 
 def blocking(call: Callable[[], Coroutine[None, None, Value]]) -> Callable[[], Value]:
@@ -140,6 +148,10 @@ def blocking(call: Callable[[], Coroutine[None, None, Value]]) -> Callable[[], V
             raise OSError(type(error).__name__) from None  # its text may hold a token
 
     return wait
+
+
+def _saying(text: str) -> Reply:
+    return Reply(Status.ANSWERED, (Line(text),))
 
 
 async def _attempt(purpose: str, step: Awaitable[None]) -> None:

@@ -9,7 +9,8 @@ from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from adapters.dispatch import Begin, Dispatcher
 from adapters.logs import discreet_logging
 from bot.settings import Settings
-from bot.startup import open_store
+from bot.startup import open_directory, open_store
+from bot.suggestions import Suggestions
 from knowledge.errors import SetupError
 
 Run = Callable[[], Coroutine[None, None, None]]
@@ -57,20 +58,25 @@ async def run_bots(settings: Settings, begin: Begin) -> None:
 def _bots(settings: Settings, dispatcher: Dispatcher) -> list[Run]:
     # Each library costs time and memory to import, so only those in use are loaded.
     bots: list[Run] = []
+    hooks = {}
     store = open_store(settings)
-    if token := settings.telegram_token:
+    if settings.telegram_token:
         from adapters.telegram.connection import TelegramBot
 
-        api_url = str(settings.telegram_api_url)
-        bots.append(TelegramBot(token.get_secret_value().strip(), api_url, dispatcher, store).run)
+        telegram = TelegramBot(settings, dispatcher, store)
+        bots.append(telegram.run)
+        hooks = telegram.hooks
     if token := settings.discord_token:
         from adapters.discord.connection import DiscordBot
 
-        bots.append(DiscordBot(token.get_secret_value().strip(), dispatcher, store).run)
+        suggestions = Suggestions(open_directory(settings), store)
+        bots.append(
+            DiscordBot(token.get_secret_value().strip(), dispatcher, store, suggestions).run
+        )
     if settings.port is not None:
         from adapters.web.server import WebServer
 
-        bots.append(WebServer(settings, dispatcher).run)
+        bots.append(WebServer(settings, dispatcher, hooks).run)
     return bots
 
 

@@ -4,13 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from bot.buttons import Buttons, titled
+from bot.copies import Copies
 from bot.dialogue import Dialogue
 from bot.limits import Limits
-from bot.memory import Memory
-from bot.messages import Line, Message, Reading, Reply
+from bot.memory import Conversation, Memory
+from bot.messages import Message, Reading, Reply
+from bot.more import next_page
 from bot.replies import joined
 from bot.skills.routing import Skills
-from bot.targets import Target, named
+from bot.targets import OwnCopy, Target, named
 from bot.tasks import Job, Task, TaskSkill, answer_each
 from bot.wording import listed, say
 from knowledge.errors import ReadError, Status
@@ -30,6 +33,7 @@ class Assistant:
         self,
         library: Library,
         dialogue: Dialogue,
+        buttons: Buttons,
         skills: Skills,
         task_skills: Mapping[str, TaskSkill],
         memory: Memory,
@@ -37,46 +41,46 @@ class Assistant:
         limits: Limits | None = None,
         shortcuts: Sequence[Callable[[Message], Reply | None]] = (),
     ) -> None:
-        self._shortcuts = shortcuts
+        self._shortcuts, self._buttons, self._copies = shortcuts, buttons, Copies()
         self._library, self._dialogue, self._task_skills = library, dialogue, task_skills
         self._site_by_site = TaskSkill(partial(answer_each, skill=skills.answer))
         self._memory, self._offline, self._limits = memory, offline, limits
 
     def begin(self, message: Message) -> Reply | Reading:
         """Quick: whatever needs fetching or encoding is left to the Reading."""
-        if self._limits and (refusal := self._limits.ask(message.person)):
+        if self._limits and (refusal := self._limits.ask(message)):
             return refusal
-        for shortcut in self._shortcuts:
+        for shortcut in () if message.pressed else self._shortcuts:
             if reply := shortcut(message):
                 return reply
         conversation = self._memory.recall(message)
-        task = self._dialogue.interpret(message.text, conversation)
+        task = self._interpret(message, conversation)
         if isinstance(task, Reply):
-            return task
+            return self._buttons.offer(task, message, conversation)
         task = replace(task, targets=[named(target, self._library) for target in task.targets])
-        routes = self._route(task)
+        routes, offline = self._route(task), self._offline or message.preview
         reads = any(skill.reads(message, task.targets) for skill in routes)
-        at_hand = [(target, self._at_hand(target)) for target in task.targets if reads]
+        at_hand = [(target, self._at_hand(target, offline)) for target in task.targets if reads]
         unread = [target for target, policy in at_hand if policy is None]
-        new = sum(target.needs_network(self._library) for target in unread)
-        if (
-            new
-            and self._limits
-            and (refusal := self._limits.read(message.person, task.intent, new))
-        ):
+        new = sum(isinstance(x, OwnCopy) or x.needs_network(self._library) for x in unread)
+        if new and self._limits and (refusal := self._limits.read(message, task.intent, new)):
             return refusal
 
         def finish() -> Reply:
-            found = [policy or self._read(target) for target, policy in at_hand]
-            conversation.more = []
+            found = [policy or self._read(target, offline) for target, policy in at_hand]
+            conversation.more, conversation.pages_shown = [], 0
+            _note_failure(conversation, task.targets, found)
             reply = joined(
                 [
                     skill.answer(Job(message, conversation, questions, task.targets, found))
                     for skill, questions in routes.items()
                 ]
             )
-            more = [Line(say("chat.more"))] if conversation.more and message.chat else []
-            return replace(reply, parts=(*reply.parts, *more, *task.after), intent=task.intent)
+            reply = replace(reply, parts=(*reply.parts, *task.after), intent=task.intent)
+            if task.more_page is not None and reply.status is Status.ANSWERED:
+                pages = [next_page(conversation) for _ in range(task.more_page + 1)]
+                reply = titled(pages[-1], task.targets)
+            return self._buttons.offer(reply, message, conversation)
 
         if unread:
             return Reading(say("chat.reading", what=listed([x.what for x in unread])), finish)
@@ -94,14 +98,28 @@ class Assistant:
             routes.setdefault(skill, []).append(question)
         return routes
 
-    def _at_hand(self, target: Target) -> Policy | ReadError | None:
-        policy = target.ready(self._library, self._offline)
-        if not policy and self._offline and target.needs_network(self._library):
+    def _interpret(self, message: Message, conversation: Conversation) -> Task | Reply:
+        if message.pressed:
+            return self._buttons.press(message.text, conversation)
+        if brought := self._copies.brought_by(message):
+            return self._dialogue.about_copy(*brought, conversation)
+        return self._dialogue.interpret(message.text, conversation)
+
+    def _at_hand(self, target: Target, offline: bool) -> Policy | ReadError | None:
+        policy = target.ready(self._library, offline)
+        if not policy and offline and target.needs_network(self._library):
             return ReadError(Status.NOT_CACHED, "it is not stored")
         return policy
 
-    def _read(self, target: Target) -> Policy | ReadError:
+    def _read(self, target: Target, offline: bool) -> Policy | ReadError:
         try:
-            return target.read(self._library, self._offline)
+            return target.read(self._library, offline)
         except ReadError as error:
             return error
+
+
+def _note_failure(
+    conversation: Conversation, targets: Sequence[Target], found: Sequence[Policy | ReadError]
+) -> None:
+    failed = len(found) == 1 and isinstance(found[0], ReadError)
+    conversation.unread_site = targets[0].site if failed else None

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bot.commands import command_in
 from bot.memory import Conversation
-from bot.messages import Line, Quote, Reply
+from bot.messages import Line, Reply
+from bot.more import next_page
 from bot.replies import remark
 from bot.skills.help import help_lines
-from bot.targets import File, Site, Target, target_of
+from bot.targets import File, OwnCopy, Site, Target, readable, target_of
 from bot.tasks import MOST_SITES, Task, TaskSkill
 from bot.wording import listed, say
 from knowledge.errors import Status
@@ -17,9 +19,8 @@ from nlu.mentions import Mention
 from nlu.understanding import NOT_QUESTIONS, Interpreter, Question, Understanding
 
 LONGEST_MESSAGE = 4096
-MORE_AT_A_TIME = 3
+ON_THE_SITE_ITSELF = ("watch", "unwatch", "changes")  # no copy can stand in
 MAIN_QUESTION = "does it sell my data?"
-COMMAND = re.compile(r"(?s)/(\w+)(?:@\w+)?(?:\s+(.*))?")
 COMMAND_INTENTS = {"optout": "opt_out"}  # other commands are named for their intents
 MORE = re.compile(
     r"(?i)((show|tell|give)( me)? |any |some |and )?(more|go on|continue)"
@@ -58,6 +59,8 @@ class Dialogue:
         self._interpreter, self._file, self._task_skills = interpreter, file, task_skills or {}
 
     def interpret(self, text: str, conversation: Conversation) -> Task | Reply:
+        if command_in(text)[0] == "start":
+            return Reply(Status.ANSWERED, (Line(say("help.start")),), "help")
         intent, text = self._command(text)
         if intent == "help":
             return self._help()
@@ -66,6 +69,27 @@ class Dialogue:
         if not intent and not is_english(text):
             return remark("chat.not_english", "other", Status.UNSUPPORTED_LANGUAGE)
         return self._follow(self._understand(text, intent, conversation.awaits_site), conversation)
+
+    def about_copy(self, text: str, copy: OwnCopy, conversation: Conversation) -> Task | Reply:
+        """If `text` asks nothing, the copy answers the question that failed, or the main one."""
+        intent, text = self._command(text)
+        questions = conversation.questions if conversation.unread_site else []
+        if intent != "help":
+            understood = self._understand(text, intent)
+            asked = understood.questions[0].intent
+            vague = asked in NOT_QUESTIONS or (asked == "other" and "?" not in text)
+            questions = questions if vague or understood.names_only else understood.questions
+            sites = (x.site for x in understood.mentions if x.site and not x.recipient)
+            copy.site = next(sites, copy.site)
+        copy.site = copy.site or conversation.unread_site
+        conversation.questions = questions or [self._main_question()]
+        conversation.copy, conversation.targets = copy, [copy]
+        return self.settle(conversation)
+
+    def choose(self, site: str, conversation: Conversation) -> Task | Reply:
+        """Answer "Did you mean…?" with `site`."""
+        conversation.targets = self._with_earlier([Site(site)], conversation)
+        return self.settle(conversation)
 
     def describe(self, text: str) -> dict[str, object]:
         """How `text` is understood on its own: the JSON of `fineprint parse`."""
@@ -97,8 +121,9 @@ class Dialogue:
     def _command(self, text: str) -> tuple[str | None, str]:
         """The intent that a leading command settles, and the rest. A stray one gets help."""
         text = text[:LONGEST_MESSAGE].strip()
-        if command := COMMAND.fullmatch(text):
-            name, text = command[1].lower(), command[2] or ""
+        name, rest = command_in(text)
+        if name:
+            text = rest
             if name != "ask":
                 intent = COMMAND_INTENTS.get(name, name)
                 return intent if intent in self._interpreter.topics else "help", text
@@ -109,20 +134,18 @@ class Dialogue:
         chosen = ORDINALS.get(word.lower(), 0 if YES.fullmatch(word) else None)
         question = conversation.questions[0] if conversation.questions else None
         if MORE.fullmatch(word):
-            return _more(conversation)
+            return next_page(conversation)
         if THANKS.fullmatch(word):
             return remark("chat.thanks", "off_topic")
         if conversation.suggested and NO.fullmatch(word):
             conversation.suggested = ()
             return remark("chat.declined", "other", Status.NEEDS_SITE)
         if chosen is not None and chosen < len(conversation.suggested):
-            site = Site(conversation.suggested[chosen])
-            conversation.targets = self._with_earlier([site], conversation)
-            return self._settle(conversation)
+            return self.choose(conversation.suggested[chosen], conversation)
         if chosen is not None and question and question.rival and not conversation.awaits_site:
             intent = (question.intent, question.rival)[chosen]
             conversation.questions = [self._interpreter.question(question.text, intent)]
-            return self._settle(conversation)
+            return self.settle(conversation)
         return None
 
     def _follow(self, understood: Understanding, conversation: Conversation) -> Task | Reply:
@@ -146,9 +169,9 @@ class Dialogue:
             return Reply(
                 Status.NEEDS_SITE, (_doubt(doubtful[0]),), conversation.questions[0].intent
             )
-        return self._settle(conversation, [] if self._file else list(map(_doubt, doubtful[:2])))
+        return self.settle(conversation, [] if self._file else list(map(_doubt, doubtful[:2])))
 
-    def _settle(self, conversation: Conversation, after: list[Line] | None = None) -> Task | Reply:
+    def settle(self, conversation: Conversation, after: list[Line] | None = None) -> Task | Reply:
         """The task that the conversation now holds, or the question that it still lacks."""
         conversation.suggested, conversation.awaits_site = (), False
         questions, after = conversation.questions, after or []
@@ -157,6 +180,7 @@ class Dialogue:
             others = [x for x in targets if fewest > 1 and x.site != self._file.site]
             targets = [self._file, *others]
         first = questions[0]
+        targets = [_stand_in(x, conversation.copy, first.intent) for x in targets]
         if first.intent in NOT_QUESTIONS:
             return self._help() if first.intent == "help" else remark("chat.off_topic", "off_topic")
         if len(targets) < fewest:
@@ -194,24 +218,15 @@ class Dialogue:
         return Reply(Status.ANSWERED, tuple(lines), "help")
 
 
+def _stand_in(target: Target, copy: OwnCopy | None, intent: str) -> Target:
+    if intent in ON_THE_SITE_ITSELF:
+        return Site(target.site) if isinstance(target, OwnCopy) and target.site else target
+    stands_in = copy and isinstance(target, Site) and copy.site == target.site and copy.policy
+    return copy if copy and stands_in else target
+
+
 def _doubt(mention: Mention) -> Line:
     name = mention.typed[:60]
-    if mention.suggestions:
-        return Line(say("chat.did_you_mean", name=name, sites=listed(mention.suggestions, "or")))
+    if sites := [readable(site) for site in mention.suggestions]:
+        return Line(say("chat.did_you_mean", name=name, sites=listed(sites, "or")))
     return Line(say("chat.unknown_site", name=name))
-
-
-def _more(conversation: Conversation) -> Reply:
-    if not conversation.questions:
-        return remark("chat.nothing_yet", "help")
-    intent, waiting = conversation.questions[0].intent, conversation.more
-    ends = [n for n, part in enumerate(waiting, 1) if isinstance(part, Quote) or part.url]
-    if not ends:
-        return remark("chat.no_more", intent)
-    cut = ends[:MORE_AT_A_TIME][-1]
-    parts, conversation.more = waiting[:cut], waiting[cut:]
-    quotes = tuple(part for part in parts if isinstance(part, Quote))
-    if conversation.more:
-        parts.append(Line(say("chat.more")))
-    site = conversation.targets[0].site if conversation.targets else None
-    return Reply(Status.ANSWERED, tuple(parts), intent, site, quotes=quotes)

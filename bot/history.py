@@ -38,7 +38,7 @@ class History:
 
     def _answer(self, job: Job, target: Target, found: Policy | ReadError) -> Reply:
         if isinstance(found, ReadError):
-            return failed(CHANGES, target, found, job.message.in_terminal)
+            return failed(CHANGES, target, found, job.message)
         store = self._library.store
         if not (held := store.holding(found.site or "")):
             return remark("changes.history.not_kept", CHANGES)

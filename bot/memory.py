@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from bot.messages import Message
 from bot.skills.draft import Part
-from bot.targets import Target
+from bot.targets import OwnCopy, Target
 from nlu.understanding import Question
 
 LIFETIME_SECONDS = 30 * 60
@@ -22,6 +22,9 @@ class Conversation:
     more: list[Part] = field(default_factory=list)
     suggested: tuple[str, ...] = ()  # the sites of an open "Did you mean…?"
     awaits_site: bool = False
+    pages_shown: int = 0  # of `more`
+    unread_site: str | None = None  # the last answer failed on it, so a copy sent next is its
+    copy: OwnCopy | None = None
 
 
 class Memory:
@@ -43,3 +46,13 @@ class Memory:
             if len(self._recent) > MOST_CONVERSATIONS:
                 self._recent.popitem(last=False)
         return conversation
+
+    def of(self, person: str) -> list[Conversation]:
+        with self._lock:
+            now = self._clock()
+            return [x for key, (end, x) in self._recent.items() if key[1] == person and end > now]
+
+    def forget(self, person: str) -> None:
+        with self._lock:
+            for key in [key for key in self._recent if key[1] == person]:
+                del self._recent[key]

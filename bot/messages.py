@@ -7,15 +7,19 @@ from typing import Any, Literal
 from knowledge.errors import Status
 
 TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
-NOT_IN_JSON = ("parts", "files", "report", "retry_after")
+NOT_IN_JSON = ("parts", "files", "report", "retry_after", "buttons")
 
 
 @dataclass(frozen=True)
 class Alerting:
-    """The chat is one that alerts can be sent to. `may_manage` may have to ask the platform."""
+    """The chat is one that alerts can be sent to. `may_manage` may have to ask the platform.
+
+    `server` names the group of chats that it belongs to, if the bot joins and leaves them as one.
+    """
 
     may_manage: Callable[[], bool]
     can_post: bool = True
+    server: str = ""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Upload:
 
     size: int
     read: Callable[[], bytes]
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Message:
 
     `page` says how an answer's page should come: as a link if there is one, as a file, or not.
     `home` is the address of the web pages' form, if the message came through them.
+    If `pressed`, the text is a button's data. A `preview` is asked as someone types, and is
+    answered from the store alone.
     """
 
     text: str
@@ -41,6 +48,8 @@ class Message:
     home: str = ""
     alerting: Alerting | None = field(default=None, compare=False)
     upload: Upload | None = field(default=None, compare=False)
+    pressed: bool = False
+    preview: bool = False
 
     @property
     def in_terminal(self) -> bool:
@@ -75,6 +84,14 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class Button:
+    """`data` comes back as the text of a `pressed` Message. It is ASCII, of 64 bytes at most."""
+
+    label: str
+    data: str
+
+
+@dataclass(frozen=True)
 class Source:
     url: str
     fetched_at: str
@@ -104,6 +121,7 @@ class Reply:
     files: tuple[Attachment, ...] = ()
     report: dict[str, Any] | None = None
     retry_after: int = 0
+    buttons: tuple[Button, ...] = ()
 
     @property
     def text(self) -> str:

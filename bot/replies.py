@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-from bot.messages import Line, Reply, Source
+from bot.messages import Line, Message, Reply, Source
 from bot.skills.draft import Draft, Part
-from bot.targets import Address, Site, Target, subject_of
+from bot.targets import Address, OwnCopy, Site, Target, subject_of
 from bot.wording import say, spelt, table
 from knowledge.acquire.owners import same_owner
 from knowledge.acquire.sites import site_of
@@ -60,6 +60,9 @@ def source_lines(target: Target, policy: Policy) -> list[Line]:
         lines.append(Line(say("source.parent", site=target.site, parent=policy.site)))
     if isinstance(target, Address) and policy.site:
         lines.append(Line(say("source.not_that_page", site=policy.site)))
+    if isinstance(target, OwnCopy):
+        origin = say("copy.pasted" if target.pasted else "copy.file", file=file_name(main.url))
+        return [Line(say("copy.source", name=name, origin=origin)), Line(say("copy.caveat"))]
     if target.site and main.base and not same_owner(main.base, target.site):
         declared = main.origin is Origin.IMPORTED or target.site.endswith(NO_HOST)
         site = target.subject if isinstance(target, Site) else target.site
@@ -70,6 +73,8 @@ def source_lines(target: Target, policy: Policy) -> list[Line]:
         key = ("also" if number else "main") + ("_file" if file else "")
         text = say(f"source.{key}", name=name, when=_when(document), file=file)
         lines.append(Line(text, url="" if file else document.url))
+    if isinstance(target, Address) and not policy.site:
+        lines.append(Line(say("copy.address")))
     if policy.failure:
         lines.append(Line(say("source.not_refreshed", cause=policy.failure)))
     if main.origin is Origin.IMPORTED:
@@ -97,16 +102,18 @@ def _when(document: AnalysedDocument) -> str:
     return when
 
 
-def failed(intent: str, target: Target, error: ReadError, in_terminal: bool = False) -> Reply:
-    """Only a person `in_terminal` is told of commands and settings."""
+def failed(intent: str, target: Target, error: ReadError, message: Message) -> Reply:
+    """Only a person in the terminal is told of commands and settings."""
+    in_terminal = message.in_terminal
     if error.status is Status.NOT_CACHED:
         key = "not_cached_address" if target.kind == "address" else "not_cached"
         lines = [Line(say(f"failure.{key}", what=target.what))]
     else:
         steps = table("failure.site") | table(f"failure.{target.kind}")
         words = [say("failure.no_verdict"), steps.get("any") or steps[error.status]]
-        if in_terminal and target.kind != "file":
-            words.append(table("failure.terminal").get(error.status, ""))
+        if target.kind in ("site", "address") and (in_terminal or message.chat):
+            also = table("failure.terminal" if in_terminal else "failure.chat")
+            words.append(also.get(error.status, ""))
         lines = [
             Line(say("failure.says", what=target.what, cause=error.cause), strong=True),
             Line(" ".join(filter(None, words))),

@@ -68,7 +68,7 @@ class Reporting:
 
     def _column(self, job: Job, home: str, target: Target, policy: Policy | ReadError) -> Column:
         if isinstance(policy, ReadError):
-            why = failed(job.intent, target, policy, job.message.in_terminal).parts
+            why = failed(job.intent, target, policy, job.message).parts
             return Column(target.subject, None, [Line(part.text) for part in why], "")
         report, source = self._reporter.report(policy), source_lines(target, policy)
         return Column(target.subject, report, source, _report_link(home, target))

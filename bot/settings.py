@@ -27,6 +27,8 @@ class Settings(BaseSettings):
     browser: bool = True
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
+    telegram_webhook_url: HttpUrl | None = None
+    telegram_webhook_secret: SecretStr | None = None
     discord_token: SecretStr | None = None
     port: int | None = Field(default=None, validation_alias="PORT", ge=0, le=65535)
     web_host: str = "127.0.0.1"

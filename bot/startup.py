@@ -6,10 +6,12 @@ Each raises SetupError if the database, the model or an operator's file can't be
 from functools import cache
 
 from bot.assistant import Assistant
+from bot.buttons import Buttons
 from bot.dialogue import Dialogue
 from bot.history import History
 from bot.limits import Limits
 from bot.memory import Memory
+from bot.privacy import Privacy
 from bot.report import Reporter
 from bot.reporting import Reporting
 from bot.settings import Settings
@@ -64,10 +66,10 @@ def open_assistant(
     memory: Memory | None = None,
     limits: Limits | None = None,
 ) -> Assistant:
-    interpreter = open_interpreter(settings, library)
+    interpreter, memory = open_interpreter(settings, library), memory or Memory()
     skills = Skills(interpreter.practices, library.encoder)
     reporter = Reporter(skills, interpreter, settings.home)
-    watching = Watching(library.store)
+    watching = Watching(library.store, limits)
     task_skills = {
         **Reporting(reporter, settings.pages_url).skills(),
         **History(library, settings.pages_url).skills(),
@@ -77,10 +79,11 @@ def open_assistant(
     return Assistant(
         library,
         dialogue,
+        Buttons(interpreter, dialogue),
         skills,
         task_skills,
-        memory or Memory(),
+        memory,
         offline,
         limits,
-        [watching.shortcut],
+        [Privacy(library, memory).shortcut, watching.shortcut],
     )

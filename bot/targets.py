@@ -1,5 +1,7 @@
-"""Whose policy a question is about: a site's, the one at an address, or the one in a file."""
+"""Whose policy a question is about: a site's, or the one at an address, in a file or in a chat."""
 
+import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
@@ -8,10 +10,13 @@ import httpx
 
 from bot.wording import say
 from knowledge.acquire.app_stores import is_listing
+from knowledge.acquire.files import read_file
 from knowledge.acquire.names import PRIVACY
+from knowledge.acquire.page import Page
 from knowledge.errors import ReadError, Status
 from knowledge.library import Library
 from knowledge.policy import NO_HOST, Policy
+from knowledge.recent import Recent
 from knowledge.store.policies import PolicyStore
 from nlu.mentions import Mention
 
@@ -97,16 +102,61 @@ class File:
         return False
 
     def read(self, library: Library, offline: bool = False) -> Policy:
-        self.policy = library.read_file(self.path, self.site)
+        self.policy = library.read_page(read_file(self.path), self.site)
         return self.policy
 
 
-Target = Site | Address | File
+@dataclass
+class OwnCopy:
+    """A policy that someone sent in chat. It is read once, and lasts as long as `shelf` keeps it.
+
+    For that person it stands in for `site`, but it never speaks in the site's name.
+    """
+
+    site: str | None
+    load: Callable[[], Page] | None = field(repr=False)
+    shelf: Recent[Policy] = field(repr=False)
+    pasted: bool = False
+    token: str = field(default_factory=secrets.token_hex)
+    kind: ClassVar = "copy"
+
+    @property
+    def subject(self) -> str:
+        return say("copy.subject")
+
+    @property
+    def what(self) -> str:
+        return say("copy.what")
+
+    @property
+    def policy(self) -> Policy | None:
+        return self.shelf.get(self.token)
+
+    def ready(self, library: Library, offline: bool = False) -> Policy | None:
+        return self.policy
+
+    def needs_network(self, library: Library) -> bool:
+        return False
+
+    def read(self, library: Library, offline: bool = False) -> Policy:
+        load, self.load = self.load, None
+        if not load:
+            raise ReadError(Status.UNREADABLE, say("copy.gone"))
+        self.shelf.put(self.token, policy := library.read_page(load(), self.site))
+        return policy
+
+
+Target = Site | Address | File | OwnCopy
 
 
 def subjects(store: PolicyStore) -> dict[str, str]:
     """The name to show for each site that only stands for an imported service."""
     return {site: name for name, site in store.names().items() if site.endswith(NO_HOST)}
+
+
+def readable(site: str) -> str:
+    """A stand-in for an imported service is no address, so it is shown as the words in it."""
+    return site.removesuffix(NO_HOST).replace("-", " ") if site.endswith(NO_HOST) else site
 
 
 def named(target: Target, library: Library) -> Target:

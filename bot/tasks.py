@@ -17,12 +17,16 @@ MOST_SITES = 5
 
 @dataclass(frozen=True)
 class Task:
-    """Answer each question about each target. `intent` is what the person asked for."""
+    """Answer each question about each target. `intent` is what the person asked for.
+
+    With `more_page`, they have the answer already, and want that page of its further quotes.
+    """
 
     intent: str
     questions: list[Question]
     targets: list[Target]
     after: list[Line] = field(default_factory=list)
+    more_page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ def answer_each(job: Job, skill: Callable[[Question, Policy], Draft]) -> Reply:
     parts: list[Part] = []
     for target, policy in zip(job.targets, job.found, strict=True):
         if isinstance(policy, ReadError):
-            replies.append(failed(job.intent, target, policy, job.message.in_terminal))
+            replies.append(failed(job.intent, target, policy, job.message))
             parts += replies[-1].parts
             continue
         for question in job.questions:

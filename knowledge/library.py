@@ -7,6 +7,7 @@ from pathlib import Path
 from knowledge.acquire.fetch import Fetcher
 from knowledge.acquire.files import read_file
 from knowledge.acquire.finder import read_policy_at
+from knowledge.acquire.page import Page
 from knowledge.acquire.reading import PolicyPage
 from knowledge.acquire.sites import registered_domain
 from knowledge.analysis.pipeline import models_version
@@ -112,6 +113,10 @@ class Library:
     def ready_address(self, url: str) -> Policy | None:
         return self._addresses.get(url)
 
+    def forget_address(self, url: str) -> None:
+        self._addresses.discard(url)
+        self._failures.discard(url)
+
     def read_address(self, url: str) -> Policy:
         """Never stored: anyone can put a page on a big site, and it must not speak for it."""
         with self._locks[url]:
@@ -128,9 +133,8 @@ class Library:
             self._addresses.put(url, policy)
             return policy
 
-    def read_file(self, path: Path, site: str | None) -> Policy:
+    def read_page(self, page: Page, site: str | None) -> Policy:
         """Not stored: see `add`."""
-        page = read_file(path)
         return Policy(None, [analyse_page(PolicyPage.of(page), site, self.encoder)], footers=[page])
 
     def add(self, path: Path, site: str, replace: bool = False) -> None:

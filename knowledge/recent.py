@@ -19,15 +19,23 @@ class Recent(Generic[T]):
 
     def get(self, key: str) -> T | None:
         with self._lock:
-            expires, value = self._values.get(key, (0, None))
-        return value if time.monotonic() < expires else None
+            self._expire()
+            return self._values.get(key, (0, None))[1]
 
     def put(self, key: str, value: T) -> None:
         with self._lock:
             self._values[key] = time.monotonic() + self._seconds, value
             self._values.move_to_end(key)
-            if len(self._values) > self._most:
-                self._values.popitem(last=False)
+            self._expire()
+
+    def discard(self, key: str) -> None:
+        with self._lock:
+            self._values.pop(key, None)
+
+    def _expire(self) -> None:
+        values, now = self._values, time.monotonic()
+        while len(values) > self._most or (values and next(iter(values.values()))[0] <= now):
+            values.popitem(last=False)
 
 
 class Locks:

@@ -28,16 +28,23 @@ Offline = Annotated[bool, typer.Option("--offline", help="Use stored policies on
 Words = Annotated[
     list[str], typer.Argument(metavar="QUESTION", help="Or -, for each line of standard input.")
 ]
+Given = Annotated[
+    Path | None, typer.Option(help="Ask about this policy, without storing it.", readable=False)
+]
 
 
-@app.command()
+@app.command(
+    epilog=terminal.examples(
+        'ask "does example.com sell my data?"',
+        'ask --file policy.pdf "how long do they keep it?"',
+        "ask --json --offline - <questions.txt",
+    )
+)
 def ask(
     question: Words,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a reply.")] = False,
     offline: Offline = False,
-    file: Annotated[
-        Path | None, typer.Option(help="Ask about this policy, without storing it.", readable=False)
-    ] = None,
+    file: Given = None,
 ) -> None:
     """Answer one question, such as "does example.com sell my data?"."""
     assistant = _assistant(offline, file)
@@ -47,13 +54,13 @@ def ask(
         (terminal.show_json if as_json else draw)(answer(assistant, message))
 
 
-@app.command()
-def chat(offline: Offline = False) -> None:
+@app.command(epilog=terminal.examples("chat", "chat --file policy.pdf"))
+def chat(offline: Offline = False, file: Given = None) -> None:
     """Have a conversation. End it with "quit" or Ctrl-D."""
     with suppress(ImportError):
         import readline  # noqa: F401  (gives `input` line editing, where the system has it)
 
-    assistant = _assistant(offline)
+    assistant = _assistant(offline, file)
     terminal.tell(say("chat.welcome"))
     with suppress(EOFError, KeyboardInterrupt):
         while (text := whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
@@ -62,7 +69,7 @@ def chat(offline: Offline = False) -> None:
                 typer.echo()
 
 
-@app.command()
+@app.command(epilog=terminal.examples('parse "is insta selling my info"'))
 def parse(message: Words) -> None:
     """Show the intent, sites and categories that a message is understood to have."""
     settings = load_settings()
@@ -94,8 +101,8 @@ def _assistant(offline: bool, file: Path | None = None) -> Assistant:
 def answer(assistant: Assistant, message: Message) -> Reply:
     outcome = assistant.begin(message)
     if isinstance(outcome, Reading):
-        terminal.tell(outcome.notice)
-        return outcome.finish()
+        with terminal.working(outcome.notice):
+            return outcome.finish()
     return outcome
 
 

@@ -50,7 +50,9 @@ class Outcome:
     status: Status = Status.ANSWERED
 
 
-@app.command()
+@app.command(
+    epilog=terminal.examples("diff example.com", "diff old.html new.html --html >changes.html")
+)
 def diff(
     old: Annotated[str, typer.Argument(help="A file, or SITE@HASH. Or a site, alone.")],
     new: Annotated[str | None, typer.Argument(help="A file, or SITE@HASH.")] = None,
@@ -79,7 +81,7 @@ def diff(
         sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())
 
 
-@app.command()
+@app.command(epilog=terminal.examples("history example.com"))
 def history(
     site: str,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a version.")] = False,

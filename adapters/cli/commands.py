@@ -2,6 +2,8 @@
 
 import io
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -11,7 +13,10 @@ from knowledge.errors import SetupError
 app = typer.Typer(
     help="Ask whether a site sells your data, and get the answer in its policy's own words.",
     no_args_is_help=True,
-    add_completion=False,
+    epilog=terminal.examples(
+        'ask "does example.com sell my data?"', "chat", "report example.com", "ask --help"
+    ),
+    rich_markup_mode=None,  # plain help keeps the examples' lines, and reads well in a pipe
     pretty_exceptions_enable=False,
 )
 app.add_typer(asking.app)
@@ -22,12 +27,28 @@ app.add_typer(changes.app)
 app.add_typer(checking.app)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"fineprint {version('fineprint-bot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app()
+        app(prog_name="fineprint")
     except SetupError as error:
         terminal.tell(str(error))
         sys.exit(1)

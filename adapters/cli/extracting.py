@@ -19,7 +19,7 @@ from knowledge.errors import ReadError
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog=terminal.examples("extract policy.pdf", "extract --json *.html"))
 def extract(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
     json_lines: Annotated[

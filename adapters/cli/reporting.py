@@ -18,7 +18,9 @@ from bot.wording import say
 app = typer.Typer()
 
 
-@app.command()
+@app.command(
+    epilog=terminal.examples("report example.com", "report example.com --html >report.html")
+)
 def report(
     site: Annotated[list[str], typer.Argument(metavar="SITE", help="Its address or its name.")],
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object.")] = False,

@@ -23,10 +23,12 @@ from knowledge.library import Library
 from knowledge.store.holdings import Holding
 
 app = typer.Typer()
-app.command("import")(import_collection)
+app.command("import", epilog=terminal.examples("import contrib-versions contrib-declarations"))(
+    import_collection
+)
 
 
-@app.command()
+@app.command(epilog=terminal.examples("add shop.example.md", "add policy.pdf --site shop.example"))
 def add(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
     site: Annotated[
@@ -72,7 +74,7 @@ def add(
         raise typer.Exit(1)
 
 
-@app.command()
+@app.command(epilog=terminal.examples("warm sites.csv"))
 def warm(
     sites: Annotated[Path, typer.Argument(metavar="LIST", readable=False)],
     force: Annotated[

@@ -8,10 +8,12 @@ import aiohttp
 import discord
 
 from adapters.delivery import Courier
+from adapters.discord.incoming import Inbox
 from adapters.discord.sender import NEEDED, DiscordSender
-from adapters.discord.slash import slash_command
+from adapters.discord.servers import Servers
+from adapters.discord.slash import command_tree, sync_if_changed
 from adapters.dispatch import Dispatcher
-from bot.commands import COMMANDS
+from bot.suggestions import Suggestions
 from knowledge.errors import SetupError
 from knowledge.store.policies import PolicyStore
 
@@ -22,31 +24,46 @@ NEW_TOKEN = (
 )
 MALFORMED = f"FINEPRINT_DISCORD_TOKEN is not a bot token (three parts, joined by dots). {NEW_TOKEN}"
 REJECTED = f"Discord rejected FINEPRINT_DISCORD_TOKEN: it is mistyped or was reset. {NEW_TOKEN}"
+USER_INSTALL = (
+    "https://discord.com/oauth2/authorize?client_id={}&integration_type=1"
+    "&scope=applications.commands"
+)
 AUTHENTICATION_FAILED = 4004
 START_SECONDS = 60
+GUILD_SECONDS = 2.0  # of silence, after which every server is taken to have arrived
 
 log = logging.getLogger(__name__)
 
 
 class DiscordBot:
-    def __init__(self, token: str, dispatcher: Dispatcher, store: PolicyStore) -> None:
+    def __init__(
+        self, token: str, dispatcher: Dispatcher, store: PolicyStore, suggestions: Suggestions
+    ) -> None:
         if not TOKEN.fullmatch(token):
             raise SetupError(MALFORMED)
-        self._token, self._dispatcher = token, dispatcher
+        self._token, self._dispatcher, self._store = token, dispatcher, store
         self._start_deadline = asyncio.timeout(None)
         self._connected = False
         # Otherwise every start warns that the voice libraries are missing.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-        self._client = discord.Client(
-            intents=discord.Intents(guilds=True),
+        self._client = discord.AutoShardedClient(
+            intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            guild_ready_timeout=GUILD_SECONDS,
         )
         self._courier = Courier(store, DiscordSender(self._client))
-        self._client.event(self.on_connect)
-        self._tree = discord.app_commands.CommandTree(self._client)
-        for command in COMMANDS:
-            self._tree.add_command(slash_command(command, dispatcher))
+        inbox, servers = Inbox(self._client, dispatcher), Servers(self._client, store.chats)
+        for listener in (
+            self.on_connect,
+            inbox.on_message,
+            inbox.on_interaction,
+            servers.on_guild_available,
+            servers.on_guild_remove,
+            servers.on_ready,
+        ):
+            setattr(self._client, listener.__name__, listener)
+        self._tree = command_tree(self._client, inbox, suggestions)
 
     async def run(self) -> None:
         """Answer commands until cancelled. Raises SetupError if the bot cannot run."""
@@ -55,20 +72,12 @@ class DiscordBot:
                 async with self._start_deadline:
                     self._start_deadline.reschedule(self._client.loop.time() + START_SECONDS)
                     await self._client.login(self._token)
-                    await self._tree.sync()
+                    await sync_if_changed(self._tree, self._store.facts)
                     async with self._courier.delivering():
                         await self._client.connect()
             except discord.LoginFailure:
                 raise SetupError(REJECTED) from None
-            # discord.py 2.7 raises AttributeError when its first connection to the gateway fails.
-            except (
-                discord.DiscordException,
-                aiohttp.ClientError,
-                OSError,
-                AttributeError,
-            ) as error:
-                if self._connected and isinstance(error, AttributeError):
-                    raise
+            except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
                 raise SetupError(_explain(error)) from None
             finally:
                 await self._dispatcher.drain()
@@ -81,6 +90,8 @@ class DiscordBot:
         assert self._client.application_id
         invite = discord.utils.oauth_url(self._client.application_id, permissions=NEEDED)
         log.info("Discord is ready. Add the bot to a server: %s", invite)
+        own = USER_INSTALL.format(self._client.application_id)
+        log.info("Or add it to your own account, to ask in any chat: %s", own)
 
 
 def _explain(error: Exception) -> str:

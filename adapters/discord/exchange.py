@@ -1,38 +1,131 @@
-"""Sends the answer to one Discord interaction."""
+"""Sends the answer to one Discord interaction, or to one message."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
+from typing import Any
 
-from discord import Embed, File, HTTPException, Interaction
+import discord
+from discord import Embed, File, HTTPException, Interaction, Permissions
 
 from adapters.discord.markup import render
-from adapters.dispatch import Parts
-from bot.messages import Attachment, Line
+from bot.messages import Attachment, Button, Line, Reply
 from bot.wording import say
+from knowledge.errors import Status
+
+SHARE = "share"  # a button's id, which stays in chats for good
+MOST_FOLLOW_UPS = 5  # where only the person has installed the app
 
 
-class DiscordExchange:
+class InteractionExchange:
+    """Where others could read along, only the asker sees the answer."""
+
     def __init__(self, interaction: Interaction) -> None:
-        self._interaction = interaction
+        self._interaction, self._hidden = interaction, not is_with_bot(interaction)
 
     async def acknowledge(self) -> None:
         """Discord discards an interaction that has had no response within three seconds."""
-        await self._interaction.response.defer(thinking=True)
+        await self._interaction.response.defer(thinking=True, ephemeral=self._hidden)
 
-    async def show(self, parts: Parts) -> None:
-        first, *rest = (Embed(description=page) for page in render(parts))
+    async def show(self, reply: Reply) -> None:
+        pages = render(reply.parts)
+        if not is_member(self._interaction) and len(pages) > 1 + MOST_FOLLOW_UPS:
+            pages[MOST_FOLLOW_UPS:] = render([Line(say("chat.cut_short"))])
+        found = reply.status is Status.ANSWERED and (reply.site or reply.source)
+        share = [Button(say("buttons.share"), SHARE)] if self._hidden and found else []
+        first, *rest = _messages(pages, reply.buttons, share)
         try:
-            await self._interaction.edit_original_response(embed=first)
-        except HTTPException:
-            # A moderator may have deleted the notice.
-            await self._interaction.followup.send(embed=first)
-        for embed in rest:
-            await self._interaction.followup.send(embed=embed)
+            await self._interaction.edit_original_response(**first)
+        except HTTPException:  # the notice may have been deleted
+            rest.insert(0, first)
+        for message in rest:
+            await self._follow_up(**message)
 
     async def attach(self, file: Attachment) -> None:
         if len(file.content) <= self._interaction.filesize_limit:
             with suppress(HTTPException):
-                await self._interaction.followup.send(file=File(BytesIO(file.content), file.name))
+                return await self._follow_up(file=File(BytesIO(file.content), file.name))
+        await self._follow_up(embed=_not_sent(file))
+
+    async def _follow_up(self, **message: Any) -> None:  # noqa: ANN401
+        await self._interaction.followup.send(ephemeral=self._hidden, **message)
+
+
+class ChannelExchange:
+    """Only an interaction can be answered privately. `rights` are ours in that channel."""
+
+    def __init__(self, question: discord.Message, rights: Permissions) -> None:
+        self._channel, self._rights = question.channel, rights
+        self._shown: discord.Message | None = None
+        # The reference shows whose answer this is. Its message may be deleted by now.
+        refers = question.guild and rights.read_message_history
+        self._place: dict[str, Any] = (
+            {"reference": question.to_reference(fail_if_not_exists=False)} if refers else {}
+        )
+
+    async def acknowledge(self) -> None:
+        """A message sets no deadline."""
+
+    async def show(self, reply: Reply) -> None:
+        if not self._rights.embed_links:
+            await self._channel.send(say("chat.no_embeds"), **self._place)
+            return
+        first, *rest = _messages(render(reply.parts), reply.buttons)
+        if not await self._edit(first):
+            self._shown = await self._channel.send(**first, **self._place)
+        for message in rest:
+            await self._channel.send(**message)
+
+    async def attach(self, file: Attachment) -> None:
+        if self._rights.attach_files:
+            with suppress(HTTPException):
+                await self._channel.send(file=File(BytesIO(file.content), file.name))
                 return
-        [words] = render([Line(say("chat.file_not_sent", name=file.name))])
-        await self._interaction.followup.send(embed=Embed(description=words))
+        await self._channel.send(embed=_not_sent(file))
+
+    async def _edit(self, message: dict[str, Any]) -> bool:
+        with suppress(HTTPException):
+            nobody = discord.AllowedMentions.none()  # an edit doesn't take the client's default
+            return bool(self._shown and await self._shown.edit(**message, allowed_mentions=nobody))
+        return False
+
+
+def is_with_bot(interaction: Interaction) -> bool:
+    """Whether it comes from a direct message with the bot, which nobody else reads."""
+    return interaction.guild_id is None and not interaction.context.private_channel
+
+
+def is_member(interaction: Interaction) -> bool:
+    """Whether the bot is in the chat. An app that a person installs follows them everywhere."""
+    return is_with_bot(interaction) or interaction.is_guild_integration()
+
+
+async def share(interaction: Interaction) -> None:
+    """The press brings the message along, so nothing has to be kept for this."""
+    if interaction.message and interaction.message.embeds:
+        await interaction.response.send_message(embeds=interaction.message.embeds)
+    else:
+        await interaction.response.send_message(say("buttons.expired"), ephemeral=True)
+
+
+def _messages(
+    pages: Sequence[str], under_last: Sequence[Button], under_each: Sequence[Button] = ()
+) -> list[dict[str, Any]]:
+    messages: list[dict[str, Any]] = [{"embed": Embed(description=page)} for page in pages]
+    for message in messages:
+        if buttons := [*under_last, *under_each] if message is messages[-1] else under_each:
+            message["view"] = _view(buttons)
+    return messages
+
+
+def _view(buttons: Sequence[Button]) -> discord.ui.View:
+    """Presses are taken as bare interactions. The library would keep a view that isn't stopped."""
+    view = discord.ui.View(timeout=None)
+    for button in buttons:
+        view.add_item(discord.ui.Button(label=button.label, custom_id=button.data))
+    view.stop()
+    return view
+
+
+def _not_sent(file: Attachment) -> Embed:
+    return Embed(description=render([Line(say("chat.file_not_sent", name=file.name))])[0])

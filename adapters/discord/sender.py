@@ -11,7 +11,12 @@ from adapters.pages import Part
 # Unknown channel; missing access, as after a kick; a person who blocked the bot.
 GONE = (10003, 50001, 50007)
 NEEDED = Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
 )
 REST_SECONDS = 1.0
 

@@ -1,25 +1,55 @@
-"""Turns the bot's commands into slash commands."""
+"""Declares the bot's commands to Discord."""
 
+import asyncio
+import hashlib
+import json
 from typing import Any
 
-from discord import Attachment, Interaction, Thread, app_commands
+from discord import Attachment, Client, Interaction, app_commands
 
-from adapters.discord.exchange import DiscordExchange
-from adapters.dispatch import Dispatcher, blocking
-from bot.commands import Command
-from bot.messages import Alerting, Message, Upload
+from adapters.discord.incoming import Inbox
+from bot.commands import COMMANDS, Command
+from bot.suggestions import Suggestions
+from bot.wording import say
+from knowledge.store.facts import Facts
+
+MOST_CHOICES, LONGEST_CHOICE = 25, 100
+
+Tree = app_commands.CommandTree[Client]
 
 
-def slash_command(command: Command, dispatcher: Dispatcher) -> app_commands.Command[Any, ..., None]:
+def command_tree(client: Client, inbox: Inbox, suggestions: Suggestions) -> Tree:
+    """Every command works in servers and direct messages, and for a person who installs the app."""
+    tree = app_commands.CommandTree(
+        client,
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+        allowed_contexts=app_commands.AppCommandContext(
+            guild=True, dm_channel=True, private_channel=True
+        ),
+    )
+    for command in COMMANDS:
+        tree.add_command(_slash_command(command, inbox, suggestions))
+    tree.add_command(
+        app_commands.ContextMenu(name=say("buttons.check_link"), callback=inbox.check_link)
+    )
+    return tree
+
+
+async def sync_if_changed(tree: Tree, facts: Facts) -> None:
+    """Discord limits how often commands may be created, which a crash loop would use up."""
+    declared = json.dumps([x.to_dict(tree) for x in tree.get_commands()], sort_keys=True)
+    digest = hashlib.sha256(declared.encode()).hexdigest()
+    name = f"discord:{tree.client.application_id}:commands"
+    if await asyncio.to_thread(facts.get, name) != digest:
+        await tree.sync()
+        await asyncio.to_thread(facts.put, name, digest)
+
+
+def _slash_command(
+    command: Command, inbox: Inbox, suggestions: Suggestions
+) -> app_commands.Command[Any, ..., None]:
     def submit(interaction: Interaction, words: str = "", file: Attachment | None = None) -> None:
-        message = Message(
-            f"/{command.name} {words}".rstrip(),
-            f"discord:{interaction.channel_id}",
-            f"discord:{interaction.user.id}",
-            alerting=_alerting(interaction),
-            upload=Upload(file.size, blocking(file.read)) if file else None,
-        )
-        dispatcher.submit(message, DiscordExchange(interaction))
+        inbox.command(interaction, f"/{command.name} {words}".rstrip(), file)
 
     # discord.py reads a command's options from its callback's signature, so each shape needs one.
     async def bare(interaction: Interaction) -> None:
@@ -36,6 +66,13 @@ def slash_command(command: Command, dispatcher: Dispatcher) -> app_commands.Comm
     ) -> None:
         submit(interaction, words, file)
 
+    async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        chat, watched_only = f"discord:{interaction.channel_id}", command.sites == "watched"
+        found = await asyncio.to_thread(
+            suggestions.complete, typed, chat, watched_only, MOST_CHOICES
+        )
+        return [app_commands.Choice(name=x, value=x) for x in found if len(x) <= LONGEST_CHOICE]
+
     declare = app_commands.command(name=command.name, description=command.description)
     if command.argument is None:
         return declare(bare)
@@ -43,14 +80,6 @@ def slash_command(command: Command, dispatcher: Dispatcher) -> app_commands.Comm
     app_commands.rename(words=command.argument)(callback)
     about_file = {"file": command.file} if command.file else {}
     app_commands.describe(words=command.argument_description, **about_file)(callback)
+    if command.sites:
+        app_commands.autocomplete(words=complete)(callback)
     return declare(callback)
-
-
-def _alerting(interaction: Interaction) -> Alerting:
-    """A command's default permissions are only a hint, so the member's own are checked."""
-    if interaction.guild_id is None:
-        return Alerting(lambda: True)
-    ours, in_thread = interaction.app_permissions, isinstance(interaction.channel, Thread)
-    sends = ours.send_messages_in_threads if in_thread else ours.send_messages
-    manager = interaction.permissions.manage_guild or interaction.permissions.administrator
-    return Alerting(lambda: manager, ours.view_channel and sends and ours.embed_links)

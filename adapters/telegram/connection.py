@@ -1,24 +1,40 @@
-"""Starts, polls and stops the Telegram bot."""
+"""Starts, connects and stops the Telegram bot."""
 
 import asyncio
 import logging
 import re
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from http import HTTPStatus
+from typing import Any
 
 import httpx
-from telegram import Update
-from telegram.error import Conflict, InvalidToken, TelegramError
-from telegram.ext import ApplicationBuilder, MessageHandler, Updater, filters
+from telegram import ChatMember, Update
+from telegram.error import BadRequest, Conflict, InvalidToken, TelegramError
+from telegram.ext import (
+    ApplicationBuilder,
+    ApplicationHandlerStop,
+    CallbackQueryHandler,
+    ChatMemberHandler,
+    InlineQueryHandler,
+    MessageHandler,
+    TypeHandler,
+    Updater,
+    filters,
+)
 from telegram.request import HTTPXRequest
 
 from adapters.delivery import Courier
 from adapters.dispatch import Dispatcher
 from adapters.telegram.flooding import WaitWhenTold
-from adapters.telegram.incoming import NEW_MESSAGES, receive
+from adapters.telegram.incoming import NEW_MESSAGES, Inbox
+from adapters.telegram.inline import answer_inline
 from adapters.telegram.sender import TelegramSender
+from adapters.telegram.webhook import PATH, Webhook
 from bot.commands import COMMANDS
+from bot.settings import Settings
 from knowledge.errors import SetupError
+from knowledge.recent import Recent
 from knowledge.store.policies import PolicyStore
 
 TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
@@ -26,17 +42,28 @@ NEW_TOKEN = "Send /mybots to @BotFather in Telegram, and copy the bot's API toke
 MALFORMED = f"FINEPRINT_TELEGRAM_TOKEN is not a bot token (digits, a colon, letters). {NEW_TOKEN}"
 REJECTED = f"Telegram rejected FINEPRINT_TELEGRAM_TOKEN: it is mistyped or revoked. {NEW_TOKEN}"
 STOP_SECONDS = 3
+UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.INLINE_QUERY, Update.MY_CHAT_MEMBER)
+MOST_UPDATES_KNOWN, UPDATE_SECONDS = 2000, 24 * 3600  # Telegram keeps an update for a day
 
 log = logging.getLogger(__name__)
 
 
 class TelegramBot:
-    def __init__(
-        self, token: str, api_url: str, dispatcher: Dispatcher, store: PolicyStore
-    ) -> None:
+    """`hooks` are the routes that it needs on the web server."""
+
+    def __init__(self, settings: Settings, dispatcher: Dispatcher, store: PolicyStore) -> None:
+        assert settings.telegram_token
+        token = settings.telegram_token.get_secret_value().strip()
+        api_url = str(settings.telegram_api_url)
         if not TOKEN.fullmatch(token):
             raise SetupError(MALFORMED)
         self._dispatcher, self._store = dispatcher, store
+        self._inbox, self._seen = (
+            Inbox(dispatcher),
+            Recent[bool](MOST_UPDATES_KNOWN, UPDATE_SECONDS),
+        )
+        self._webhook = Webhook(settings) if settings.telegram_webhook_url else None
+        self.hooks = {PATH: self._webhook.receive} if self._webhook else {}
         self._host = httpx.URL(api_url).host
         self._refused = asyncio.Event()
         self._not_found = False
@@ -52,8 +79,16 @@ class TelegramBot:
             .job_queue(None)
             .build()
         )
-        self._application.add_handler(MessageHandler(NEW_MESSAGES, self._receive))
-        self._application.add_handler(MessageHandler(filters.StatusUpdate.MIGRATE, self._migrate))
+        self._application.add_handler(TypeHandler(Update, self._drop_repeat), group=-1)
+        self._application.add_handlers(
+            [
+                MessageHandler(NEW_MESSAGES, self._inbox.receive),
+                CallbackQueryHandler(self._inbox.press),
+                InlineQueryHandler(partial(answer_inline, dispatcher), block=False),
+                MessageHandler(filters.StatusUpdate.MIGRATE, self._migrate),
+                ChatMemberHandler(self._forget_if_removed, block=False),
+            ]
+        )
 
     async def run(self) -> None:
         """Answer messages until cancelled. Raises SetupError if the bot cannot run."""
@@ -84,14 +119,41 @@ class TelegramBot:
         courier = Courier(self._store, TelegramSender(application.bot))
         await stack.enter_async_context(courier.delivering())
         stack.push_async_callback(self._dispatcher.drain)
+        stack.callback(self._inbox.pastes.close_all)
         await application.start()
         stack.push_async_callback(application.stop)
+        if self._webhook:
+            return await self._listen(self._webhook, stack)
         stack.push_async_callback(_stop_polling, updater)
-        await updater.start_polling(allowed_updates=[Update.MESSAGE], error_callback=_log_outage)
+        await updater.start_polling(allowed_updates=UPDATES, error_callback=_log_outage)
 
-    async def _receive(self, update: Update, _context: object) -> None:
-        if update.message:
-            receive(update.message, self._dispatcher)
+    async def _listen(self, webhook: Webhook, stack: AsyncExitStack) -> None:
+        """The webhook stays set after a stop, so that Telegram keeps what comes meanwhile."""
+        bot = self._application.bot
+
+        def deliver(update: dict[str, Any]) -> None:
+            self._application.update_queue.put_nowait(Update.de_json(update, bot))
+
+        webhook.deliver = deliver
+        stack.callback(setattr, webhook, "deliver", None)
+        try:
+            await bot.set_webhook(webhook.url, allowed_updates=UPDATES, secret_token=webhook.secret)
+        except BadRequest as error:
+            raise SetupError(
+                f"Telegram refused FINEPRINT_TELEGRAM_WEBHOOK_URL ({error.message}). It must be a "
+                "public https: address, on port 443, 80, 88 or 8443. Or unset it, to poll."
+            ) from None
+
+    async def _drop_repeat(self, update: Update, _context: object) -> None:
+        if self._seen.get(str(update.update_id)):
+            raise ApplicationHandlerStop
+        self._seen.put(str(update.update_id), True)
+
+    async def _forget_if_removed(self, update: Update, _context: object) -> None:
+        """In a private chat, this is how a block is reported."""
+        change = update.my_chat_member
+        if change and change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
+            await asyncio.to_thread(self._store.chats.forget, f"telegram:{change.chat.id}")
 
     async def _migrate(self, update: Update, _context: object) -> None:
         """A group became a supergroup. Both chats are told, and either notice may come first."""

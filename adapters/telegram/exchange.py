@@ -1,38 +1,56 @@
-"""Sends the answer to one Telegram message."""
+"""Sends the answer to one Telegram message, or to the press of a button."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from telegram import LinkPreviewOptions, Message, ReplyParameters
+from telegram import (
+    CallbackQuery,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    LinkPreviewOptions,
+    MaybeInaccessibleMessage,
+    Message,
+    ReplyParameters,
+)
 from telegram.constants import ChatType, FileSizeLimit, ParseMode
-from telegram.error import Forbidden, TelegramError
+from telegram.error import BadRequest, Forbidden, TelegramError
 
-from adapters.dispatch import Parts
 from adapters.telegram.markup import render
-from bot.messages import Attachment, Line
+from bot.messages import Attachment, Button, Line, Reply
 from bot.wording import say
 
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+BUTTONS_IN_A_ROW = 2  # more would cut their labels short on a phone
 
 log = logging.getLogger(__name__)
 
 
 class TelegramExchange:
-    def __init__(self, question: Message) -> None:
-        self._question = question
+    """`question` is the person's message, or ours that has the button of `press`."""
+
+    def __init__(
+        self, question: MaybeInaccessibleMessage, press: CallbackQuery | None = None
+    ) -> None:
+        self._question, self._press = question, press
         self._shown: Message | None = None
 
     async def acknowledge(self) -> None:
-        """Telegram sets no deadline, so there is nothing to send."""
+        """A button spins until it is answered. One pressed during an outage is too old for that."""
+        if self._press:
+            with suppress(BadRequest):
+                await self._press.answer()
 
-    async def show(self, parts: Parts) -> None:
-        first, *rest = render(parts)
+    async def show(self, reply: Reply) -> None:
+        pages = render(reply.parts)
         try:
-            if not await self._edit(first):
-                self._shown = await self._send(first)
-            for page in rest:
-                await self._send(page)
+            for number, page in enumerate(pages, 1):
+                keyboard = _keyboard(reply.buttons) if number == len(pages) else None
+                if number > 1:
+                    await self._send(page, keyboard)
+                elif not await self._edit(page, keyboard):
+                    self._shown = await self._send(page, keyboard)
         except Forbidden:
             log.info("An answer was dropped: the bot is blocked or no longer in that chat.")
 
@@ -42,20 +60,26 @@ class TelegramExchange:
                 chat = self._question.chat
                 await chat.send_document(file.content, filename=file.name, **self._place())
                 return
-        await self._send(*render([Line(say("chat.file_not_sent", name=file.name))]))
+        await self._send(render([Line(say("chat.file_not_sent", name=file.name))])[0], None)
 
-    async def _edit(self, page: str) -> bool:
+    async def _edit(self, page: str, keyboard: InlineKeyboardMarkup | None) -> bool:
         if not self._shown:
             return False
         try:
-            await self._shown.edit_text(page, ParseMode.HTML, link_preview_options=NO_PREVIEW)
+            await self._shown.edit_text(
+                page, ParseMode.HTML, keyboard, link_preview_options=NO_PREVIEW
+            )
         except TelegramError:
             return False
         return True
 
-    async def _send(self, page: str) -> Message:
+    async def _send(self, page: str, keyboard: InlineKeyboardMarkup | None) -> Message:
         return await self._question.chat.send_message(
-            page, ParseMode.HTML, link_preview_options=NO_PREVIEW, **self._place()
+            page,
+            ParseMode.HTML,
+            reply_markup=keyboard,
+            link_preview_options=NO_PREVIEW,
+            **self._place(),
         )
 
     def _place(self) -> dict[str, Any]:
@@ -63,6 +87,19 @@ class TelegramExchange:
         # In a group, the quoted question shows whose answer this is. It may be deleted by now.
         quoted = ReplyParameters(question.message_id, allow_sending_without_reply=True)
         return {
-            "message_thread_id": question.message_thread_id if question.is_topic_message else None,
+            "message_thread_id": topic_of(question),
             "reply_parameters": None if question.chat.type == ChatType.PRIVATE else quoted,
         }
+
+
+def topic_of(message: MaybeInaccessibleMessage) -> int | None:
+    """A plain reply has a thread's id too, which is no place to write to."""
+    if isinstance(message, Message) and message.is_topic_message:
+        return message.message_thread_id
+    return None
+
+
+def _keyboard(buttons: Sequence[Button]) -> InlineKeyboardMarkup | None:
+    keys = [InlineKeyboardButton(x.label, callback_data=x.data) for x in buttons]
+    rows = [keys[n : n + BUTTONS_IN_A_ROW] for n in range(0, len(keys), BUTTONS_IN_A_ROW)]
+    return InlineKeyboardMarkup(rows) if rows else None

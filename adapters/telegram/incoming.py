@@ -1,6 +1,7 @@
 """Decides which Telegram messages are meant for us, and hands them to the dispatcher."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import telegram
@@ -8,71 +9,100 @@ from telegram.constants import ChatMemberStatus, ChatType
 from telegram.ext import filters
 
 from adapters.dispatch import Dispatcher, blocking
-from adapters.telegram.exchange import TelegramExchange
-from bot.commands import COMMANDS
+from adapters.telegram.exchange import TelegramExchange, topic_of
+from adapters.telegram.inline import site_in_link
+from adapters.telegram.pastes import Pastes
+from bot.commands import COMMANDS, command_in
+from bot.copies import TAKE_A_COPY
 from bot.messages import Alerting, Message, Upload
+from bot.wording import say
 
-TEXT_ONLY = (
-    "I can only read text. Try: does example.com sell my data? "
-    "If that is a list of sites to watch, reply to it with /watch."
-)
-
-# Edits, channel posts and notices such as "message pinned" ask nothing.
-NEW_MESSAGES = filters.UpdateType.MESSAGE & ~filters.StatusUpdate.ALL
+# Edits, channel posts, notices such as "message pinned" and shared verdicts ask nothing.
+NEW_MESSAGES = filters.UpdateType.MESSAGE & ~filters.StatusUpdate.ALL & ~filters.VIA_BOT
 
 COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?", re.ASCII)
 # Telegram sends /start by itself, so it has no place in the menu.
 KNOWN_COMMANDS = frozenset({"start", *(command.name for command in COMMANDS)})
 
 
-def receive(message: telegram.Message, dispatcher: Dispatcher) -> None:
-    chat = f"telegram:{message.chat_id}"
-    if message.is_topic_message:
-        chat += f":{message.message_thread_id}"
-    written = message.caption if message.document else message.text
-    if written is None or (message.document and not COMMAND.match(written)):
-        if message.chat.type == ChatType.PRIVATE:
-            dispatcher.tell(chat, TEXT_ONLY, TelegramExchange(message))
-    elif (text := _words_for_us(message, written)) is not None:
+class Inbox:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
+        self.pastes = Pastes(dispatcher)
+
+    async def receive(self, update: telegram.Update, _context: object) -> None:
+        message = update.message
+        assert message
         # Anonymous admins and channels all share one stand-in user.
-        sender = message.sender_chat or message.from_user or message.chat
-        alerting, upload = Alerting(blocking(partial(_is_admin, message))), _upload(message)
-        asked = Message(text, chat, f"telegram:{sender.id}", alerting=alerting, upload=upload)
-        dispatcher.submit(asked, TelegramExchange(message))
+        asked = _from(message, message.sender_chat or message.from_user or message.chat)
+        exchange, private = TelegramExchange(message), message.chat.type == ChatType.PRIVATE
+        is_file = message.document and not message.animation
+        written = (message.caption or "") if is_file else message.text
+        if written is None:
+            if private:
+                self._dispatcher.tell(asked, say("chat.text_only"), exchange)
+        elif (text := _words_for_us(message, written)) is not None:
+            asked = replace(asked, text=text, upload=_upload(message, command_in(text)[0]))
+            (self.pastes if private else self._dispatcher).submit(asked, exchange)
+
+    async def press(self, update: telegram.Update, _context: object) -> None:
+        press = update.callback_query
+        assert press
+        if not press.message:  # we put no button on a shared verdict
+            await press.answer(say("buttons.expired"))
+            return
+        asked = replace(_from(press.message, press.from_user), text=press.data or "", pressed=True)
+        self._dispatcher.submit(asked, TelegramExchange(press.message, press))
 
 
-async def _is_admin(message: telegram.Message) -> bool:
-    if message.chat.type == ChatType.PRIVATE:
+def _from(
+    place: telegram.MaybeInaccessibleMessage, sender: telegram.User | telegram.Chat
+) -> Message:
+    chat = ":".join(map(str, filter(None, ["telegram", place.chat.id, topic_of(place)])))
+    alerting = Alerting(blocking(partial(_is_admin, place.chat, sender)))
+    return Message("", chat, f"telegram:{sender.id}", alerting=alerting)
+
+
+async def _is_admin(chat: telegram.Chat, sender: telegram.User | telegram.Chat) -> bool:
+    if chat.type == ChatType.PRIVATE:
         return True
-    if message.sender_chat or not message.from_user:
-        return message.sender_chat == message.chat  # only an admin can write as the group
-    member = await message.chat.get_member(message.from_user.id)
+    if isinstance(sender, telegram.Chat):
+        return sender == chat  # only an admin can write as the group
+    member = await chat.get_member(sender.id)
     return member.status in (ChatMemberStatus.OWNER, ChatMemberStatus.ADMINISTRATOR)
 
 
-def _upload(message: telegram.Message) -> Upload | None:
-    """The message's own file, or else that of the one it replies to, unless that is a page."""
-    earlier = message.reply_to_message and message.reply_to_message.document
-    if earlier and (earlier.file_name or "").endswith(".html"):
-        earlier = None  # "/watch" in reply to a report means the report's site
-    if not (document := message.document or earlier):
+def _upload(message: telegram.Message, command: str) -> Upload | None:
+    if not (document := message.document or _earlier_file(message, command)):
         return None
 
     async def download() -> bytes:
         return bytes(await (await document.get_file()).download_as_bytearray())
 
-    return Upload(document.file_size or 0, blocking(download))
+    return Upload(document.file_size or 0, blocking(download), document.file_name or "")
+
+
+def _earlier_file(message: telegram.Message, command: str) -> telegram.Document | None:
+    """The file that `message` replies to. A report of ours is no list of sites, and no policy."""
+    earlier = message.reply_to_message
+    if not (earlier and earlier.document) or earlier.animation:
+        return None
+    if command == "watch":
+        return None if (earlier.document.file_name or "").endswith(".html") else earlier.document
+    return earlier.document if command in TAKE_A_COPY and not _replies_to_us(message) else None
 
 
 def _words_for_us(message: telegram.Message, text: str) -> str | None:
-    private = message.chat.type == ChatType.PRIVATE
-    command = COMMAND.match(text)
-    if not command:
-        return text if private or _replies_to_us(message) else None
-    if command["bot"] and command["bot"].lower() != message.get_bot().username.lower():
+    private, us = message.chat.type == ChatType.PRIVATE, message.get_bot().username
+    if not (command := COMMAND.match(text)):
+        words, mentions = re.subn(rf"(?i)(?<![\w@])@{us}\b[,:]?", "", text)
+        return words.strip() if private or mentions or _replies_to_us(message) else None
+    if command["bot"] and command["bot"].lower() != us.lower():
         return None
-    name = command["name"].lower()
-    return f"/{name}{text[command.end() :]}" if private or name in KNOWN_COMMANDS else None
+    name, rest = command["name"].lower(), text[command.end() :]
+    if name == "start" and (site := site_in_link(rest.strip())):
+        return say("chat.about_sites", sites=site)
+    return f"/{name}{rest}" if private or name in KNOWN_COMMANDS else None
 
 
 def _replies_to_us(message: telegram.Message) -> bool:

@@ -14,6 +14,7 @@ LONGEST_TEXT = 4096
 MOST_ENTITIES = 80
 # Link addresses don't count towards the text, but too many bytes of them are refused.
 MOST_BYTES = 9000
+LONGEST_UNFOLDED = 350  # characters: about seven lines on a phone
 
 # Telegram finds mentions, commands, tags and addresses in escaped text too, except inside <code>.
 LIVE = re.compile(r"@|://|(?<![A-Za-z0-9])[/#].|\$[A-Z]")
@@ -44,8 +45,9 @@ def _line(line: Line) -> str:
 
 
 def _quote(quote: Quote) -> str:
-    words = _inert("\n".join(passages(quote)))
-    block = f"<blockquote>{words}</blockquote>"
+    words = "\n".join(passages(quote))
+    folded = " expandable" * (len(words) > LONGEST_UNFOLDED)
+    block = f"<blockquote{folded}>{_inert(words)}</blockquote>"
     if quote.url:
         return f"{block}\n{_link('§ ' + (quote.section or 'In the policy'), quote.url)}"
     return f"{block}\n§ {_inert(quote.section)}" if quote.section else block

@@ -1,6 +1,5 @@
 """Each request becomes a message to the same core as the bots', and stands on its own."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any, Literal
@@ -9,8 +8,7 @@ from urllib.parse import quote, urlsplit
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from adapters.dispatch import APOLOGY, Dispatcher
-from adapters.logs import describe
+from adapters.dispatch import Dispatcher, apology
 from adapters.web import incoming
 from bot.dialogue import LONGEST_MESSAGE
 from bot.messages import Line, Message, Quote, Reply
@@ -31,8 +29,6 @@ REFUSALS = {
     web.HTTPMethodNotAllowed: "This address doesn't take that method. Start from the form.",
 }
 
-log = logging.getLogger(__name__)
-
 
 class Routes:
     """`pages_url` is the public address, if there is one."""
@@ -42,7 +38,8 @@ class Routes:
         self._home = f"{urlsplit(pages_url).path}/"
         self._behind_proxy = pages_url.startswith("https:")  # we don't speak TLS ourselves
 
-    def application(self) -> web.Application:
+    def application(self, hooks: Mapping[str, Handler]) -> web.Application:
+        """`hooks` take what a platform posts, by path."""
         app = web.Application(middlewares=[self._guard], client_max_size=incoming.LARGEST_BODY)
         app.add_routes(
             [
@@ -55,6 +52,7 @@ class Routes:
                 web.post("/api/ask", self._api_ask),
                 web.get("/api/report/{site}", self._api_report),
                 web.get("/health", self._health),
+                *(web.post(path, hook) for path, hook in hooks.items()),
             ]
         )
         return app
@@ -142,8 +140,7 @@ class Routes:
             cause = "The request's body is cut short, or doesn't match its Content-Encoding."
             response = self._failure(request, HTTPStatus.BAD_REQUEST, cause)
         except Exception as error:
-            log.error("Could not answer a request: %s", describe(error))
-            response = self._failure(request, HTTPStatus.INTERNAL_SERVER_ERROR, APOLOGY)
+            response = self._failure(request, HTTPStatus.INTERNAL_SERVER_ERROR, apology(error))
         response.headers.update(HEADERS)
         response.headers.setdefault("Content-Security-Policy", _policy(""))
         return response

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from adapters.dispatch import Dispatcher
 from adapters.web.routes import Routes
@@ -16,9 +18,11 @@ log = logging.getLogger(__name__)
 
 
 class WebServer:
-    def __init__(self, settings: Settings, dispatcher: Dispatcher) -> None:
+    def __init__(
+        self, settings: Settings, dispatcher: Dispatcher, hooks: Mapping[str, Handler]
+    ) -> None:
         self._host, self._port = settings.web_host, settings.port
-        application = Routes(dispatcher, settings.pages_url).application()
+        application = Routes(dispatcher, settings.pages_url).application(hooks)
         # An access log would say who asked about which site.
         self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=STOP_SECONDS)
 

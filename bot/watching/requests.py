@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.dialogue import COMMAND
+from bot.commands import command_in
+from bot.limits import Limits
 from bot.messages import Line, Message, Reply
 from bot.replies import failed, remark
 from bot.targets import Site, Target, subjects
@@ -32,8 +33,8 @@ LIST = re.compile(
 
 
 class Watching:
-    def __init__(self, store: PolicyStore) -> None:
-        self._store, self._watches = store, store.watches
+    def __init__(self, store: PolicyStore, limits: Limits | None = None) -> None:
+        self._store, self._watches, self._limits = store, store.watches, limits
 
     def skills(self) -> dict[str, TaskSkill]:
         """They take more sites than a chat can watch, so that they can say which were left out."""
@@ -45,8 +46,7 @@ class Watching:
 
     def shortcut(self, message: Message) -> Reply | None:
         """The requests that name no site, so that none is taken from the conversation."""
-        command = COMMAND.fullmatch(message.text.strip())
-        name, rest = (command[1].lower(), command[2] or "") if command else ("", "")
+        name, rest = command_in(message.text)
         if name == "watching" or LIST.fullmatch(message.text):
             return self._list(message, as_file=rest.lower() == "csv")
         if name == WATCH and message.upload:
@@ -65,14 +65,16 @@ class Watching:
         for number, target in enumerate(job.targets):
             found = job.found[number] if job.found else None
             if not isinstance(target, Site):
-                notes.append(Line(say("watch.address", site=target.site)))
+                notes.append(Line(say("watch.address", site=target.site or "example.com")))
             elif isinstance(found, ReadError):
-                notes.append(Line(failed(WATCH, target, found).parts[0].text))
+                notes.append(Line(failed(WATCH, target, found, job.message).parts[0].text))
                 notes.append(Line(say("watch.unread", site=target.subject)))
                 status = found.status
             else:
                 sites.append(target.site)
-        lines = self._start(job.message.chat, sites, job.questions[0].text) + notes
+        if refusal := self._too_many(job.message, sites):
+            return refusal
+        lines = self._start(job.message, sites, job.questions[0].text) + notes
         return Reply(Status.ANSWERED if sites else status, tuple(lines), WATCH, job.targets[0].site)
 
     def _watch_list(self, message: Message, typed: str) -> Reply:
@@ -86,7 +88,10 @@ class Watching:
         except SetupError as error:
             return Reply(Status.UNREADABLE, (Line(str(error)),), WATCH)
         words = {word: site_of(word) for word in re.findall(r"[^\s,;]+", PACE.sub("", typed))}
-        lines = self._start(message.chat, [*filter(None, words.values()), *wanted.sites], typed)
+        sites = [*filter(None, words.values()), *wanted.sites]
+        if refusal := self._too_many(message, sites):
+            return refusal
+        lines = self._start(message, sites, typed)
         if not all(words.values()):
             lines.append(Line(say("watch.names_with_file")))
         if wanted.skipped:
@@ -95,8 +100,13 @@ class Watching:
             )
         return Reply(Status.ANSWERED, tuple(lines), WATCH)
 
-    def _start(self, chat: str, sites: Sequence[str], words: str) -> list[Line]:
+    def _too_many(self, message: Message, sites: Sequence[str]) -> Reply | None:
+        new = min(len(set(sites) - set(self._sites(message.chat))), MOST_WATCHES)
+        return self._limits.watch(message, new) if self._limits and new else None
+
+    def _start(self, message: Message, sites: Sequence[str], words: str) -> list[Line]:
         """`words` may ask for a pace."""
+        chat = message.chat
         due, unread, files, notes = {}, [], [], []
         for site in dict.fromkeys(sites):
             if not (held := self._store.holding(site)):
@@ -111,6 +121,8 @@ class Watching:
                 if held.failure:
                     notes.append(say("watch.failing", site=site, cause=held.failure))
         left_out = self._watches.add(chat, due.items(), MOST_WATCHES)
+        if message.alerting and message.alerting.server:
+            self._store.chats.place([chat], message.alerting.server)
         notes = notes[:MOST_SITES]
         unread = [site for site in unread if site not in left_out]
         for key, some in (("not_read_yet", unread), ("file", files), ("full", left_out)):

@@ -6,6 +6,7 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from adapters.discord import connection
 from adapters.serve import run_bots
 from bot.settings import Settings
 from tests.fakes.core import FakeCore
@@ -38,6 +39,7 @@ async def discord(home, monkeypatch):
         monkeypatch.setenv("FINEPRINT_DISCORD_TOKEN", server.token)
         monkeypatch.setattr(Route, "BASE", server.url)
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.gateway))
+        monkeypatch.setattr(connection, "GUILD_SECONDS", 0.05)
         yield server
     assert server.violations == []
 
@@ -48,6 +50,8 @@ def serving():
 
     @asynccontextmanager
     async def serve(begin, *servers):
+        for server in servers:
+            server.calls = []  # of an earlier run
         bots = asyncio.create_task(run_bots(Settings(), begin))
         try:
             for server in servers:

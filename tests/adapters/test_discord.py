@@ -1,11 +1,12 @@
 import pytest
 
-from adapters.dispatch import APOLOGY
 from bot.commands import COMMANDS
 from bot.messages import Attachment, Line, Message, Quote
-from tests.fakes.core import HOSTILE
-from tests.fakes.discord import PRIVILEGED_INTENTS
+from bot.wording import say
+from tests.fakes.core import APOLOGY, HOSTILE
+from tests.fakes.discord import APPLICATION, BOT, PRIVILEGED_INTENTS
 from tests.fakes.platform import until
+from tests.fakes.watching import watch
 
 
 @pytest.fixture(autouse=True)
@@ -90,3 +91,70 @@ async def test_a_file_over_the_chats_limit_is_not_sent_and_the_answer_stays(disc
     discord.largest_file, core.files = 100, (Attachment("big.html", b"x" * 101),)
     asked = await (await discord.use("help")).showing("couldn't send big.html")
     assert asked.text.startswith("Answer to /help") and not asked.files
+
+
+async def test_every_command_works_in_every_place_and_for_a_users_install(discord):
+    assert len(discord.commands) == len(COMMANDS) + 1
+    for command in discord.commands:
+        assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
+
+
+@pytest.mark.parametrize(("guild", "hidden"), [(None, False), (99, True), (404, True)])
+async def test_only_the_asker_sees_an_answer_among_others(discord, core, guild, hidden):
+    core.parts = [Line("😀 " * 3000), Line("The end")]
+    asked = await (await discord.use("help", guild=guild)).showing("The end")
+    assert {shown.hidden for shown in asked.messages} == {hidden}
+
+
+async def test_a_users_install_gets_five_follow_ups_at_most_and_no_alerts(discord, core):
+    core.parts = [Line("word " * 800)] * 9
+    asked = await (await discord.use("help", guild=404)).showing(say("chat.cut_short"))
+    assert len(asked.followups) == 5 and not core.messages[0].alerting.can_post
+
+
+async def test_a_direct_message_is_answered_in_place_of_its_notice(discord, core):
+    await discord.say("slow one")
+    await discord.showing("Reading…")
+    core.finish_reading.set()
+    assert [await discord.showing("Answer to slow one")] == discord.posted[1]
+    assert core.messages == [Message("slow one", "discord:1", "discord:7")]
+
+
+async def test_in_a_server_only_a_persons_mention_is_answered(discord):
+    await discord.say("chatter", guild=99)
+    await discord.say(f"<@{APPLICATION}> a loop", guild=99, author=BOT)
+    await discord.say(f"<@{APPLICATION}> any ads?", guild=99)
+    await discord.showing("ads")
+    assert [shown.text for shown in discord.posted[1]] == ["Answer to any ads?"]
+
+
+async def test_a_photo_gets_one_line(discord, core):
+    await discord.say("", attachments=[discord.upload(b"x", "a.png", content_type="image/png")])
+    await discord.showing(say("chat.text_only"))
+    assert core.messages == []
+
+
+@pytest.mark.parametrize(
+    ("content", "meant"),
+    [
+        ("my secret: <https://www.shop.example/basket?token=1>", "shop.example"),
+        ("[terms](https://shop.example/privacy)", "https://shop.example/privacy"),
+        ("shop.example or tea.example, shop.example", "shop.example and tea.example"),
+    ],
+)
+async def test_the_context_menu_passes_on_only_the_links(discord, core, content, meant):
+    await (await discord.point_at(content, "Check this link", guild=99)).showing("Answer to")
+    assert [message.text for message in core.messages] == [f"/ask does {meant} sell my data?"]
+
+
+async def test_the_context_menu_says_when_there_is_no_link(discord):
+    await (await discord.point_at("write to me@shop.example", "Check this link")).showing("no link")
+
+
+async def test_sites_are_completed_from_names_and_the_chats_own_watches(discord, library):
+    watch(library.store, "spotty.example", "discord:1")
+    assert {"spotty.example", "spotify.com"} <= set(await discord.type_in("report", "Spot"))
+    assert "spotty.example" not in await discord.type_in("report", "spot", channel=2)
+    assert await discord.type_in("unwatch", "") == ["spotty.example"]
+    assert len(await discord.type_in("compare", "zoom.us s")) == 25
+    assert await discord.type_in("compare", "x" * 99 + " s") == []

@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from adapters.dispatch import APOLOGY, STOPPED, Dispatcher
+from adapters.dispatch import Dispatcher
 from bot.messages import Message
+from tests.fakes.core import APOLOGY, STOPPED
 from tests.fakes.platform import until
 
 
@@ -17,8 +18,8 @@ class Screen:
     async def acknowledge(self):
         self.acknowledged = True
 
-    async def show(self, parts):
-        self.shown.append(parts[0].text)
+    async def show(self, reply):
+        self.shown.append(reply.text)
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def ask(dispatcher, text, chat="a", screen=None):
 
 
 async def idle(dispatcher):
-    await until(lambda: not dispatcher.busy_chats)
+    await until(lambda: not dispatcher.unanswered)
 
 
 async def test_more_readings_than_threads_hold_up_no_stored_answer(dispatcher, core):
@@ -74,7 +75,8 @@ async def test_a_crash_gets_an_apology_and_a_log_without_the_words(dispatcher, c
     core.finish_reading.set()
     crashed, following = ask(dispatcher, text), ask(dispatcher, "next")
     await idle(dispatcher)
-    assert crashed.shown[-1] == APOLOGY
+    assert crashed.shown[-1].startswith(APOLOGY)
+    assert f"reference {crashed.shown[-1].split()[-1]}" in caplog.text
     assert following.shown == ["Answer to next"]
     assert "LookupError" in caplog.text and "in _answer" in caplog.text
     assert "secret" not in caplog.text
@@ -105,3 +107,11 @@ async def test_stopping_tells_those_still_waiting_to_ask_again(dispatcher):
     await asyncio.gather(dispatcher.drain(), dispatcher.drain())
     assert reading.shown == ["Reading…", STOPPED]
     assert waiting.shown == [STOPPED]
+
+
+async def test_one_members_reading_holds_up_no_other_member(dispatcher):
+    reading, other = Screen(), Screen()
+    dispatcher.submit(Message("slow", "group", "ana"), reading)
+    dispatcher.submit(Message("stored", "group", "ben"), other)
+    await until(lambda: other.shown and reading.shown)
+    assert (reading.shown, other.shown) == (["Reading…"], ["Answer to stored"])

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from adapters.discord.markup import render as discord_pages
 from adapters.telegram.markup import render as telegram_pages
 from bot.messages import Line, Quote
-from tests.fakes import discord, telegram
+from tests.fakes import discord_markdown as discord
+from tests.fakes import telegram
 from tests.fakes.core import HOSTILE
 from tests.fakes.platform import utf16
 

@@ -7,11 +7,12 @@ import traceback
 
 import pytest
 
-from adapters.dispatch import APOLOGY, STOPPED
+from adapters.discord import connection
 from adapters.logs import discreet_logging
 from adapters.serve import run_bots, serve
 from bot.settings import Settings
 from knowledge.errors import SetupError
+from tests.fakes.core import APOLOGY, STOPPED
 from tests.fakes.platform import PATIENCE_SECONDS, until
 
 SECRET = "my-private-words"
@@ -80,7 +81,8 @@ async def test_discord_unreachable(core, discord):
     assert "Discord could not be reached" in await failure(core)
 
 
-async def test_the_gateway_unreachable(core, discord):
+async def test_the_gateway_unreachable(core, discord, monkeypatch):
+    monkeypatch.setattr(connection, "START_SECONDS", 0.5)
     discord.gateway_open = False
     assert "Discord could not be reached" in await failure(core)
 

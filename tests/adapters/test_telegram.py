@@ -1,10 +1,10 @@
 import pytest
 
-from adapters.dispatch import APOLOGY
-from adapters.telegram.incoming import TEXT_ONLY
+from adapters.telegram import pastes
 from bot.commands import COMMANDS
-from bot.messages import Attachment, Line, Message, Quote
-from tests.fakes.core import HOSTILE
+from bot.messages import Attachment, Button, Line, Message, Quote
+from bot.wording import say
+from tests.fakes.core import APOLOGY, HOSTILE
 from tests.fakes.platform import until
 from tests.fakes.telegram import BOT, PERSON, SentFile
 
@@ -73,7 +73,7 @@ async def test_edits_and_service_messages_get_no_answer(telegram):
 
 async def test_a_private_sticker_gets_one_line(telegram, core):
     telegram.say(sticker=STICKER)
-    await telegram.showing(TEXT_ONLY)
+    await telegram.showing(say("chat.text_only"))
     assert core.messages == []
 
 
@@ -139,7 +139,7 @@ async def test_being_blocked_ends_only_that_answer(telegram):
 async def test_a_crash_replaces_the_notice_with_an_apology(telegram, core):
     core.finish_reading.set()
     telegram.say("slow crash")
-    await until(lambda: telegram.texts() == [APOLOGY])
+    assert telegram.sent == [await telegram.showing(APOLOGY)]
 
 
 async def test_a_file_follows_the_answer_into_its_topic(telegram, core):
@@ -156,3 +156,69 @@ async def test_a_refused_file_is_owned_up_to_and_the_answer_stays(telegram, core
     telegram.say("/help")
     await telegram.showing("couldn't send page.html")
     assert telegram.texts()[0] == "Answer to /help"
+
+
+@pytest.mark.parametrize("text", ["@FineprintBot, any ads?", "any ads? @fineprintbot"])
+async def test_a_mention_in_a_group_is_answered(telegram, text):
+    telegram.say("any ads? @FineprintBot2", GROUP)
+    telegram.say(text, GROUP)
+    await telegram.showing("ads", GROUP)
+    assert telegram.texts(GROUP) == ["Answer to any ads?"]
+
+
+async def test_a_shared_verdict_is_no_question(telegram):
+    telegram.say("shop.example says it sells your data", via_bot=BOT)
+    telegram.say("last")
+    await telegram.showing("last")
+    assert telegram.texts() == ["Answer to last"]
+
+
+async def test_a_long_quote_folds(telegram, core):
+    core.parts = [Quote("Short."), Quote("Long. " * 80)]
+    telegram.say("x")
+    [folded] = (await telegram.showing("Short.")).shown.folded
+    assert folded.startswith("“Long.")
+
+
+async def test_buttons_are_under_the_last_page_and_a_press_stays_in_the_topic(telegram, core):
+    core.parts, core.buttons = [Line("😀 " * 3000), Line("The end")], (Button("More", "m 1"),)
+    telegram.say("/ask x", GROUP, topic=5)
+    last = await telegram.showing("The end", GROUP)
+    assert [sent for sent in telegram.sent if sent.buttons] == [last]
+    core.parts = None
+    press = telegram.press(last, last.buttons["More"])
+    assert (await telegram.showing("Answer to m 1", GROUP)).topic == 5
+    assert press in telegram.answered
+    assert core.messages[-1] == Message("m 1", "telegram:-100:5", "telegram:7", pressed=True)
+
+
+async def test_a_press_that_is_too_old_to_acknowledge_is_still_answered(telegram):
+    telegram.say("x")
+    telegram.refuse_next("answerCallbackQuery", 400, "Bad Request: query is too old")
+    telegram.press(await telegram.showing("Answer to x"), "data")
+    await telegram.showing("Answer to data")
+
+
+async def test_the_pieces_of_a_paste_are_one_message(telegram, core, monkeypatch):
+    monkeypatch.setattr(pastes, "GAP_SECONDS", 60)
+    for text in ("a" * 4000, "b" * 4000, "c", "d" * 4000, "/help"):
+        telegram.say(text)
+    await telegram.showing("/help")
+    joined = f"{'a' * 4000}\n{'b' * 4000}\nc"
+    assert [message.text for message in core.messages] == [joined, "d" * 4000, "/help"]
+
+
+async def test_one_long_message_is_answered_after_a_pause(telegram, monkeypatch):
+    monkeypatch.setattr(pastes, "GAP_SECONDS", 0.01)
+    telegram.say("a" * 3000)
+    await telegram.showing("Answer to aaa")
+
+
+async def test_a_file_counts_in_a_group_only_if_it_is_for_the_bot(telegram, core):
+    file = telegram.upload(b"words", "policy.txt")
+    theirs, ours = (telegram.earlier(GROUP, x, document=file) for x in (PERSON, BOT))
+    telegram.say(None, GROUP, document=file, caption="look at this")
+    telegram.say("/ask first", GROUP, reply_to_message=theirs)
+    telegram.say("/ask second", GROUP, reply_to_message=ours)
+    await telegram.showing("second", GROUP)
+    assert [x.upload and x.upload.name for x in core.messages] == ["policy.txt", None]

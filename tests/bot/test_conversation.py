@@ -67,7 +67,8 @@ def test_more_gives_new_quotes_until_there_are_none(store, ask):
     uses = ("count visits", "remember your basket", "show you adverts", "test new page designs")
     store("".join(f"<p>We use cookies and pixels to {use}.</p>" for use in uses))
     first, further = ask("does shop.example use cookies?"), ask("more")
-    assert "“more”" in first.text and further.quotes
+    assert first.buttons[0].label == "More quotes" and further.quotes
+    assert "Say “more”" in ask("does shop.example use cookies?", "terminal", "").text
     assert not any(quote.text in first.text for quote in further.quotes)
     assert "nothing further" in [ask("more") for _ in range(3)][-1].text
 
@@ -94,9 +95,7 @@ def test_five_sites_are_answered_and_a_sixth_is_named(ask):
     assert "policy of e.example" in reply.text and "Ask again for f.example" in reply.text
 
 
-@pytest.mark.parametrize(
-    "text", ["", "  ", "/start", "/help", "hi", "what can you do?", "/nonsense"]
-)
+@pytest.mark.parametrize("text", ["", "  ", "/help", "hi", "what can you do?", "/nonsense"])
 def test_help(ask, text):
     reply = ask(text)
     assert reply.intent == "help" and "/optout" in reply.text

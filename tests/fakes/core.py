@@ -4,9 +4,11 @@ import threading
 from dataclasses import replace
 
 from bot.messages import Line, Reading, Reply
+from bot.wording import say
 from knowledge.errors import Status
 from tests.fakes.platform import PATIENCE_SECONDS
 
+APOLOGY, STOPPED = "Sorry, something went wrong", say("chat.stopped")
 HOSTILE = (
     '</blockquote><b>bold</b> <a href="https://evil.example">x</a> &amp; &lt; AT&T '
     "@durov @everyone <@123> <@&456> <#789> <t:1:R> /start /ask (/help) #tag $USD :smile: "
@@ -24,7 +26,7 @@ class FakeCore:
     """Echoes a message, or gives `parts` if set. The words "slow" and "crash" do as they say."""
 
     def __init__(self):
-        self.messages, self.parts, self.files = [], None, ()
+        self.messages, self.parts, self.files, self.buttons = [], None, (), ()
         self.finish_reading = threading.Event()
 
     def begin(self, message):
@@ -40,4 +42,5 @@ class FakeCore:
     def _answer(self, message):
         if "crash" in message.text:
             raise LookupError(message.text)
-        return replace(reply(*self.parts or [f"Answer to {message.text}"]), files=self.files)
+        answer = reply(*self.parts or [f"Answer to {message.text}"])
+        return replace(answer, files=self.files, buttons=self.buttons)

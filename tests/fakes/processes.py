@@ -16,7 +16,7 @@ async def fineprint(*arguments):
     environment = {**os.environ, "HF_HUB_OFFLINE": "1"}
     command = Path(sysconfig.get_path("scripts"), "fineprint")
     process = await asyncio.create_subprocess_exec(
-        command, *arguments, env=environment, stdout=PIPE, stderr=PIPE
+        command, *arguments, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE
     )
     try:
         yield process

@@ -16,12 +16,12 @@ from tests.fakes.platform import Platform, until, utf16
 
 TOKEN = "4242:loopback-only_telegram-token"
 BOT = {"id": 4242, "is_bot": True, "first_name": "Fineprint", "username": "FineprintBot"}
-PERSON = {"id": 7, "is_bot": False, "first_name": "Ada"}
+PERSON = {"id": 7, "is_bot": False, "first_name": "Ada Lovelace"}
 LARGEST_FILE = 50_000_000
 
 TAGS = {"b", "i", "u", "s", "a", "code", "pre", "blockquote"}
 PIECE = re.compile(
-    r'<(?P<open>\w+)(?: href="(?P<href>[^"<>]*)")?>|</(?P<close>\w+)>'
+    r'<(?P<open>\w+)(?: href="(?P<href>[^"<>]*)"| (?P<folded>expandable))?>|</(?P<close>\w+)>'
     r"|(?P<text>(?:[^<>&]|&(?:lt|gt|amp|quot|#\d+|#x[0-9a-fA-F]+);)+)"
 )
 # What Telegram makes tappable by itself, after the patterns noted in TDLib's MessageEntity.cpp.
@@ -52,6 +52,10 @@ class Shown:
         return [self.text[start:end] for name, start, end, _ in self.entities if name == tag]
 
     @property
+    def folded(self):
+        return [self.text[start:end] for _, start, end, how in self.entities if how == "expandable"]
+
+    @property
     def links(self):
         return [href for name, _, _, href in self.entities if name == "a"]
 
@@ -68,7 +72,7 @@ def parse(markup):
             text += html.unescape(piece["text"])
         elif tag := piece["open"]:
             _check_nesting(tag, {name for name, _, _ in stack})
-            stack.append((tag, len(text), html.unescape(piece["href"] or "")))
+            stack.append((tag, len(text), html.unescape(piece["href"] or piece["folded"] or "")))
         elif stack and stack[-1][0] == piece["close"]:
             name, start, href = stack.pop()
             entities.append((name, start, len(text), href))
@@ -100,6 +104,14 @@ def _check_nesting(tag, outer):
         raise ValueError(f"{tag} can't be inside {outer}")
 
 
+def _buttons(form):
+    rows = json.loads(form.get("reply_markup", "{}")).get("inline_keyboard", [])
+    buttons = {key["text"]: key["callback_data"] for row in rows for key in row}
+    if not all(label.strip() and 1 <= len(data.encode()) <= 64 for label, data in buttons.items()):
+        raise ValueError("BUTTON_DATA_INVALID")
+    return buttons
+
+
 @dataclass
 class Sent:
     """One of the bot's messages, with each version that it has had."""
@@ -109,6 +121,7 @@ class Sent:
     topic: int | None
     reply_to: int | None
     versions: list = field(default_factory=list)
+    buttons: dict = field(default_factory=dict)
 
     @property
     def shown(self):
@@ -137,6 +150,7 @@ class FakeTelegram(Platform):
         self._ids = itertools.count(1)
         self._refusals = defaultdict(list)
         self.admins, self.hangs, self.refused_chats, self._uploads = set(), set(), {}, {}
+        self.answered, self.webhook, self.last_update = {}, None, None
 
     def routes(self):
         return [
@@ -155,9 +169,32 @@ class FakeTelegram(Platform):
                 ]
         if topic:
             message |= {"message_thread_id": topic, "is_topic_message": True}
-        self._updates.append({"update_id": next(self._ids), kind: message})
-        self._arrived.set()
+        self.deliver(**{kind: message})
         return message["message_id"]
+
+    def deliver(self, **update):
+        self.last_update = {"update_id": next(self._ids), **update}
+        self._updates.append(self.last_update)
+        self._arrived.set()
+
+    def press(self, sent, data):
+        """Press a button under one of the bot's messages. Returns the key into `answered`."""
+        message = self._message(sent.id, sent.chat, BOT)
+        if sent.topic:
+            message |= {"message_thread_id": sent.topic, "is_topic_message": True}
+        query = {"id": str(next(self._ids)), "from": PERSON, "chat_instance": "1"}
+        self.deliver(callback_query=query | {"message": message, "data": data})
+        return query["id"]
+
+    async def type_inline(self, words):
+        query = {"id": str(next(self._ids)), "from": PERSON, "query": words, "offset": ""}
+        self.deliver(inline_query=query)
+        return await until(lambda: self.answered.get(query["id"]))
+
+    def remove_bot(self, chat):
+        old, new = ({"user": BOT, "status": status} for status in ("member", "left"))
+        change = {"old_chat_member": old, "new_chat_member": new}
+        self.deliver(my_chat_member=self._message(0, chat, PERSON) | change)
 
     def earlier(self, chat, sender, **fields):
         """A message to pass as `reply_to_message`."""
@@ -169,10 +206,10 @@ class FakeTelegram(Platform):
     def refuse_chat(self, chat, status, description, **parameters):
         self.refused_chats[str(chat)] = Refusal(status, description, **parameters)
 
-    def upload(self, content):
+    def upload(self, content, name=None):
         """A file to pass as `document`."""
-        self._uploads[name := str(next(self._ids))] = content
-        return {"file_id": name, "file_unique_id": name, "file_size": len(content)}
+        self._uploads[key := str(next(self._ids))] = content
+        return {"file_id": key, "file_unique_id": key, "file_size": len(content), "file_name": name}
 
     def forget_updates(self):
         self._updates.clear()
@@ -192,7 +229,7 @@ class FakeTelegram(Platform):
         return found[0]
 
     async def ready(self):
-        await until(lambda: "getUpdates" in self.called)
+        await until(lambda: "getUpdates" in self.called or self.webhook)
 
     @property
     def called(self):
@@ -241,6 +278,26 @@ class FakeTelegram(Platform):
     async def _deleteWebhook(self, form):
         return True
 
+    async def _setWebhook(self, form):
+        if not form["url"].startswith("https:"):
+            raise Refusal(400, "Bad Request: bad webhook: An HTTPS URL must be provided")
+        self.webhook = dict(form)
+        return True
+
+    async def _answerCallbackQuery(self, form):
+        self.answered[form["callback_query_id"]] = dict(form)
+        return True
+
+    async def _answerInlineQuery(self, form):
+        results, button = json.loads(form["results"]), json.loads(form.get("button", "null"))
+        if button and not re.fullmatch(r"[\w-]{1,64}", button["start_parameter"], re.ASCII):
+            raise ValueError("the start parameter is invalid")
+        if form.get("is_personal", "").lower() != "true":
+            raise ValueError("the answer would be cached for everyone")
+        shown = [parse(x["input_message_content"]["message_text"]) for x in results]
+        self.answered[form["inline_query_id"]] = shown, button
+        return True
+
     async def _setMyCommands(self, form):
         self.menu = [(c["command"], c["description"]) for c in json.loads(form["commands"])]
         for name, description in self.menu:
@@ -250,6 +307,11 @@ class FakeTelegram(Platform):
 
     async def _getUpdates(self, form):
         self._updates = [u for u in self._updates if u["update_id"] >= int(form.get("offset", 0))]
+        wanted = json.loads(form.get("allowed_updates", "null"))
+        if wanted and not {"message", "callback_query", "inline_query", "my_chat_member"} <= {
+            *wanted
+        }:
+            raise ValueError("some updates would never come")
         if not self._updates:
             self._arrived.clear()
             with suppress(TimeoutError):
@@ -260,6 +322,7 @@ class FakeTelegram(Platform):
         topic = int(form["message_thread_id"]) if "message_thread_id" in form else None
         reply_to = json.loads(form.get("reply_parameters", "{}")).get("message_id")
         sent = Sent(next(self._ids), int(form["chat_id"]), topic, reply_to, [self._shown(form)])
+        sent.buttons = _buttons(form)
         self.sent.append(sent)
         return self._message(sent.id, sent.chat, BOT)
 
@@ -277,6 +340,7 @@ class FakeTelegram(Platform):
         for sent in self.sent:
             if (sent.chat, sent.id) == wanted:
                 sent.versions.append(self._shown(form))
+                sent.buttons = _buttons(form)
                 return self._message(sent.id, sent.chat, BOT)
         raise Refusal(400, "Bad Request: message to edit not found")
 

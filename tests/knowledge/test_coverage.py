@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from knowledge.acquire.files import read_file
 from knowledge.analysis.cues import Cues
 from knowledge.analysis.gdpr.coverage import gdpr_coverage
 from knowledge.analysis.grounds import grounds_of
@@ -57,7 +58,7 @@ We use your information to run the shop and to send you the teapots that you ord
 def read(library, tmp_path):
     def read(text):
         (path := tmp_path / "policy.md").write_text(text, "utf-8")
-        return library.read_file(path, "shop.example")
+        return library.read_page(read_file(path), "shop.example")
 
     return read
 

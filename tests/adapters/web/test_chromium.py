@@ -64,7 +64,7 @@ async def context(assistant):
     from playwright.async_api import async_playwright
 
     with closing(Dispatcher(assistant.begin)) as dispatcher:
-        server = TestServer(Routes(dispatcher).application(), host="127.0.0.1")
+        server = TestServer(Routes(dispatcher).application({}), host="127.0.0.1")
         async with server, async_playwright() as playwright:
             launch = {"executable_path": shutil.which("chromium"), "args": chromium.FLAGS}
             async with await playwright.chromium.launch(**launch) as browser:

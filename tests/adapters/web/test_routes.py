@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack
 import aiohttp
 import pytest
 
-from adapters.dispatch import APOLOGY
 from adapters.logs import discreet_logging
 from adapters.serve import run_bots
 from bot.limits import Allowance, Limits
@@ -15,6 +14,7 @@ from bot.messages import Message
 from bot.settings import Settings, load_settings
 from bot.startup import open_assistant, open_library
 from knowledge.errors import SetupError
+from tests.fakes.core import APOLOGY
 from tests.fakes.platform import until
 from tests.fakes.website import shop
 
@@ -161,7 +161,7 @@ async def test_a_crash_gets_an_apology_and_the_log_holds_nobodys_words(visit, co
         client = await visit(core.begin)
         await client.get("/report/secret.example")
         response = await client.post("/api/ask", json={"question": "crash secret"})
-    assert (response.status, await response.json()) == (500, {"error": APOLOGY})
+    assert response.status == 500 and (await response.json())["error"].startswith(APOLOGY)
     log = capsys.readouterr().err
     assert "LookupError" in log and "secret" not in log
 

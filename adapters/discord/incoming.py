@@ -1,0 +1,115 @@
+"""Turns Discord's commands, button presses and messages into the core's messages."""
+
+import re
+
+import discord
+from discord import Interaction, Permissions
+
+from adapters.discord.exchange import (
+    SHARE,
+    ChannelExchange,
+    InteractionExchange,
+    is_member,
+    is_with_bot,
+    share,
+)
+from adapters.discord.servers import server_name
+from adapters.dispatch import Dispatcher, blocking
+from bot.links import question_on_links
+from bot.messages import Alerting, Message, Upload
+from bot.wording import say
+
+MEDIA = ("image/", "audio/", "video/")
+
+
+class Inbox:
+    def __init__(self, client: discord.Client, dispatcher: Dispatcher) -> None:
+        self._client, self._dispatcher = client, dispatcher
+
+    def command(
+        self, interaction: Interaction, text: str, file: discord.Attachment | None = None
+    ) -> None:
+        message = self._asked(interaction, text, upload=_upload(file))
+        self._dispatcher.submit(message, InteractionExchange(interaction))
+
+    async def check_link(self, interaction: Interaction, message: discord.Message) -> None:
+        """Of someone else's message, only the addresses go further."""
+        text = " ".join([message.content, *(x.url for x in message.embeds if x.url)])
+        if question := question_on_links(text):
+            return self.command(interaction, question)
+        exchange = InteractionExchange(interaction)
+        self._dispatcher.tell(self._asked(interaction, ""), say("chat.no_link"), exchange)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type is not discord.InteractionType.component:
+            return
+        data = interaction.custom_id or ""
+        if data == SHARE:
+            return await share(interaction)
+        message = self._asked(interaction, data, pressed=True)
+        self._dispatcher.submit(message, InteractionExchange(interaction))
+
+    async def on_message(self, message: discord.Message) -> None:
+        """Without the privileged intent, a server's other messages come with no text anyway."""
+        us, guild = self._client.user, message.guild
+        if not us or message.author.bot or message.is_system():
+            return
+        if guild and us not in message.mentions:
+            return
+        ours = message.channel.permissions_for(guild.me) if guild else Permissions.all()
+        if not _may_send(ours, message.channel):
+            return
+        theirs = getattr(message.author, "guild_permissions", Permissions.none())
+        text = re.sub(rf"<@!?{us.id}>[,:]?", "", message.content).strip()
+        files = [x for x in message.attachments if not (x.content_type or "").startswith(MEDIA)]
+        asked = Message(
+            text,
+            f"discord:{message.channel.id}",
+            f"discord:{message.author.id}",
+            alerting=self._alerting(
+                guild.id if guild else None, theirs, _may_alert(ours, message.channel)
+            ),
+            upload=_upload(files[0] if files else None),
+        )
+        if (message.attachments or message.stickers) and not (text or files):
+            self._dispatcher.tell(asked, say("chat.text_only"), ChannelExchange(message, ours))
+        else:
+            self._dispatcher.submit(asked, ChannelExchange(message, ours))
+
+    def _asked(
+        self,
+        interaction: Interaction,
+        text: str,
+        upload: Upload | None = None,
+        pressed: bool = False,
+    ) -> Message:
+        allowed = _may_alert(interaction.app_permissions, interaction.channel)
+        can_post = is_with_bot(interaction) or (is_member(interaction) and allowed)
+        return Message(
+            text,
+            f"discord:{interaction.channel_id}",
+            f"discord:{interaction.user.id}",
+            alerting=self._alerting(interaction.guild_id, interaction.permissions, can_post),
+            upload=upload,
+            pressed=pressed,
+        )
+
+    def _alerting(self, guild: int | None, theirs: Permissions, can_post: bool) -> Alerting:
+        """A command's default permissions are only a hint, so the member's own are checked."""
+        manager = guild is None or theirs.manage_guild or theirs.administrator
+        return Alerting(
+            lambda: manager, can_post, server_name(self._client, guild) if guild else ""
+        )
+
+
+def _may_send(ours: Permissions, channel: object) -> bool:
+    in_thread = isinstance(channel, discord.Thread)
+    return ours.send_messages_in_threads if in_thread else ours.send_messages
+
+
+def _may_alert(ours: Permissions, channel: object) -> bool:
+    return ours.view_channel and ours.embed_links and _may_send(ours, channel)
+
+
+def _upload(file: discord.Attachment | None) -> Upload | None:
+    return Upload(file.size, blocking(file.read), file.filename) if file else None

@@ -1,0 +1,65 @@
+"""Inline mode: a verdict to share in any chat. It comes from the store, as half-typed names must
+set off no visit. For a site that isn't stored, a link asks the bot in private."""
+
+import base64
+from contextlib import suppress
+
+from telegram import (
+    InlineQueryResultArticle,
+    InlineQueryResultsButton,
+    InputTextMessageContent,
+    Update,
+)
+from telegram.constants import InlineQueryResultsButtonLimit, ParseMode
+from telegram.error import BadRequest
+
+from adapters.dispatch import Dispatcher
+from adapters.telegram.exchange import NO_PREVIEW
+from adapters.telegram.markup import render
+from bot.messages import Message, Reply
+from bot.wording import say
+from knowledge.acquire.sites import site_of
+from knowledge.errors import Status
+
+NO_SITE = "hello"
+CACHE_SECONDS = 5  # a site that was just read must soon show
+
+
+async def answer_inline(dispatcher: Dispatcher, update: Update, _context: object) -> None:
+    query = update.inline_query
+    assert query
+    results, button = [], InlineQueryResultsButton(say("inline.hint"), start_parameter=NO_SITE)
+    if query.query.strip():
+        person = f"telegram:{query.from_user.id}"
+        asked = Message(f"/ask {query.query}", person=person, page="none", preview=True)
+        reply = await dispatcher.consult(asked)
+        results = _articles(reply)
+        if reply.status is Status.NOT_CACHED and reply.site and (link := _link_to(reply.site)):
+            label = say("inline.read_first", site=reply.site)
+            button = InlineQueryResultsButton(label, start_parameter=link)
+    with suppress(BadRequest):  # they have typed on, and the query is too old
+        await query.answer(results, CACHE_SECONDS, True, button=None if results else button)
+
+
+def site_in_link(parameter: str) -> str | None:
+    """The site that came with /start, if any did."""
+    try:
+        site = base64.urlsafe_b64decode(f"{parameter}==").decode("ascii")
+    except ValueError:
+        return None
+    return site if site_of(site) == site else None
+
+
+def _link_to(site: str) -> str:
+    link = base64.urlsafe_b64encode(site.encode()).decode().rstrip("=")
+    return link if len(link) <= InlineQueryResultsButtonLimit.MAX_START_PARAMETER_LENGTH else ""
+
+
+def _articles(reply: Reply) -> list[InlineQueryResultArticle]:
+    """Only a whole answer is offered: a part could lack the admission or the source."""
+    pages = render(reply.parts)
+    if not reply.source or len(pages) != 1:
+        return []
+    content = InputTextMessageContent(pages[0], ParseMode.HTML, link_preview_options=NO_PREVIEW)
+    title = say("inline.share", site=reply.site)
+    return [InlineQueryResultArticle("answer", title, content, description=reply.parts[0].text)]
