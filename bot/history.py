@@ -48,7 +48,9 @@ class History:
         quotes = tuple(x for x in parts if isinstance(x, Quote))
         reply = Reply(Status.ANSWERED, tuple(parts), CHANGES, target.site, quotes=quotes)
         if not (update := timeline.update):
-            return reply
+            can_watch = job.message.alerting and held.from_the_web
+            hint = [Line(say("changes.history.watch", site=held.site))] * bool(can_watch)
+            return replace(reply, parts=(*parts, *hint))
         if len(job.targets) == 1:
             job.conversation.more += _unshown(update.comparison, parts)
         if job.message.page == "none":

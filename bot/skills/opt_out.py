@@ -74,9 +74,12 @@ def answer_opt_out(question: Question, policy: Policy) -> Draft:
     )
     ordered = _varied(wanted or everything)
     for number, choice in enumerate(ordered):
-        (draft.body if number < MOST_SHOWN else draft.more).extend(
-            _parts(policy, choice, number == 0)
-        )
+        label, *rest = _parts(policy, choice, number == 0)
+        if number >= MOST_SHOWN:
+            draft.more += [label, *rest]
+            continue
+        labels = [part for part in draft.body if isinstance(part, Line)]
+        draft.body += rest if label in labels[-1:] else [label, *rest]
     draft.keep([quote(policy, passage) for passage, _ in ordered[:MOST_SHOWN]])
     return draft
 

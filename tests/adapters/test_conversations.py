@@ -24,7 +24,8 @@ FURTHER = (
 # Each line is what is said, and words that its answer must hold.
 CONVERSATIONS = {
     "a first question": [
-        ("hello", "I read a site's privacy policy"),
+        ("hello", "Ask me about any site"),
+        ("/help", "/optout SITE"),
         ("does {shop} sell my data?", "says it sells", "Risk: high", "Source:"),
         ("how long do they keep it?", "seven years"),
         ("what about tea.example?", "tea.example", "seven years"),

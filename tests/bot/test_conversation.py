@@ -95,10 +95,16 @@ def test_five_sites_are_answered_and_a_sixth_is_named(ask):
     assert "policy of e.example" in reply.text and "Ask again for f.example" in reply.text
 
 
-@pytest.mark.parametrize("text", ["", "  ", "/help", "hi", "what can you do?", "/nonsense"])
+@pytest.mark.parametrize("text", ["", "  ", "/help", "what can you do?", "/nonsense"])
 def test_help(ask, text):
     reply = ask(text)
     assert reply.intent == "help" and "/optout" in reply.text
+
+
+@pytest.mark.parametrize("text", ["/start", "hi", "Good morning!"])
+def test_a_greeting_gets_three_examples(ask, text):
+    reply = ask(text)
+    assert reply.intent == "help" and len(reply.text.splitlines()) == 3
 
 
 @pytest.mark.parametrize("text", ["😀🎉", "what's the weather like tomorrow?"])
