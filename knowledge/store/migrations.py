@@ -135,3 +135,12 @@ def m003_servers_and_facts(db: Database) -> None:
             name text primary key,
             value text not null
         )""")
+
+
+@migrations()
+def m004_leases(db: Database) -> None:
+    db.execute("""
+        create table leases (  -- sites that are with a worker; a row goes when its reading ends
+            site text primary key,
+            lapses integer not null default 0  -- workers that fell silent while they held it
+        )""")

@@ -19,6 +19,7 @@ from knowledge.store.editing import ANALYSIS, VECTOR, SiteEditor
 from knowledge.store.facts import Facts
 from knowledge.store.history import History
 from knowledge.store.holdings import Holding, Version, version_from
+from knowledge.store.leases import Leases
 from knowledge.store.outbox import Outbox
 from knowledge.store.watches import WatchStore
 
@@ -37,6 +38,7 @@ class PolicyStore:
         self.past = History(connections)
         self.watches, self.outbox = WatchStore(connections), Outbox(connections)
         self.chats, self.facts = ChatStore(connections), Facts(connections)
+        self.leases = Leases(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:

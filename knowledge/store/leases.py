@@ -1,0 +1,29 @@
+"""Which sites are with a worker, so that their readings outlast the process that ordered them."""
+
+from knowledge.store.database import Connections
+
+
+class Leases:
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
+
+    def take(self, site: str) -> int:
+        """Returns how often this lease has lapsed already."""
+        with self._connections.writing() as db:
+            db.execute("insert or ignore into leases (site) values (?)", [site])
+            return int(db.execute("select lapses from leases where site = ?", [site]).fetchone()[0])
+
+    def lapse(self, site: str) -> None:
+        with self._connections.writing() as db:
+            db.execute("update leases set lapses = lapses + 1 where site = ?", [site])
+
+    def release(self, site: str) -> None:
+        with self._connections.writing() as db:
+            db.execute("delete from leases where site = ?", [site])
+
+    def recover(self) -> list[str]:
+        """The sites that an earlier process left. Only those with lapses keep their rows."""
+        with self._connections.writing() as db:
+            sites = [site for (site,) in db.execute("select site from leases")]
+            db.execute("delete from leases where lapses = 0")
+        return sites
