@@ -1,14 +1,13 @@
 """The sites that a message names. A doubtful name gets no site, so that the bot asks."""
 
 import re
-from collections import defaultdict
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import pairwise
 
-from knowledge.acquire.sites import brand, registered_domain
 from nlu.addresses import Address, find_addresses, narrow
+from nlu.brands import Brands
 from nlu.directory import MAX_WORDS, Directory, Name
 from nlu.phrasing import ADDRESS, Phrasing, Place, Role
 from nlu.spelling import Spellings, is_clear_typo, is_slip_of
@@ -47,38 +46,6 @@ class _Span:
     weak: bool = False  # gives way to any surer mention
 
 
-class _Brands:
-    """The stored sites, by the label of their domain and by the names that were imported."""
-
-    def __init__(self, stored: frozenset[str], imported: Mapping[str, str]) -> None:
-        self.stored = stored
-        groups = defaultdict(list)
-        for site in stored:
-            if key := _brand_key(site):
-                groups[key].append(site)
-        self.sites = {key: _without_subdomains(sites) for key, sites in groups.items()}
-        self.imported = {key: (site,) for name, site in imported.items() if (key := _key(name))}
-        self.sites |= self.imported
-        self.keys = Dictionary(sorted(self.sites))
-        self.spellings = Spellings(self.sites)
-
-
-@lru_cache(maxsize=50_000)  # every change to the store asks again about all of its sites
-def _brand_key(site: str) -> str | None:
-    return None if site.startswith("[") else _key(brand(site))
-
-
-def _key(name: str) -> str | None:
-    key = key_of(name)
-    return None if key.isdigit() or len(key) < 2 or key in vocabulary().never_a_name else key
-
-
-def _without_subdomains(sites: list[str]) -> tuple[str, ...]:
-    if len(sites) == 1:
-        return tuple(sites)
-    return tuple(sorted(s for s in sites if (own := registered_domain(s)) == s or own not in sites))
-
-
 class SiteFinder:
     """`stored` must return the same object until the store changes.
 
@@ -96,12 +63,11 @@ class SiteFinder:
         self._lists = vocabulary()
         self._spellings = Spellings(directory.names)
         self._keys = Dictionary(sorted(directory.names))
-        self._brands = _Brands(frozenset(), {})
+        self._brands, self._lock = Brands(), threading.Lock()
 
     def find(self, text: str) -> list[Mention]:
         """In the message's order, with no site twice."""
-        if (stored := self._stored()) is not self._brands.stored:
-            self._brands = _Brands(stored, self._imported())
+        self._learn_new_sites()
         phrasing, addresses = self._read(narrow(text))
         spans, index = [], 0
         while index < len(phrasing.words):
@@ -123,6 +89,15 @@ class SiteFinder:
                 earlier, url=earlier.url or span.url, recipient=earlier.recipient and recipient
             )
         return list(mentions.values())
+
+    def _learn_new_sites(self) -> None:
+        if self._stored() is self._brands.stored:
+            return
+        with self._lock:
+            stored = self._stored()
+            brands = self._brands if self._brands.stored <= stored else Brands()  # after a restore
+            brands.grow(stored, self._imported())
+            self._brands = brands
 
     def _read(self, text: str) -> tuple[Phrasing, dict[int, Address]]:
         """The message as words, where a whole address is one word."""

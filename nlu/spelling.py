@@ -1,7 +1,7 @@
 """Misspelt names. An edit distance can't tell a typo from another name, but the edit's kind can."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import groupby
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -15,9 +15,12 @@ _VOWELS = frozenset("aeiouy")
 
 class Spellings:
     def __init__(self, keys: Iterable[str]) -> None:
-        self._by_length: dict[int, list[str]] = defaultdict(list)
-        for key in sorted(keys):
-            self._by_length[len(key)].append(key)
+        self._by_length: dict[int, list[str]] = {}
+        self.add(keys)
+
+    def add(self, keys: Iterable[str]) -> None:
+        for length, new in groupby(sorted(keys, key=len), len):
+            self._by_length[length] = sorted([*self._by_length.get(length, ()), *new])
 
     def near(self, typed: str) -> list[str]:
         """The closest keys, if any are close."""

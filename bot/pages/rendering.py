@@ -5,11 +5,13 @@ from base64 import b64encode
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from typing import TYPE_CHECKING
 
 from bot.messages import Attachment, Quote
 from bot.wording import listed, say, spelt
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 POLICY_SLOT = "CONTENT-POLICY"  # in base.html, before anything that a stranger wrote
 STYLE = re.compile(r"(?s)<style>(.*?)</style>")
@@ -40,7 +42,9 @@ def as_file(page: str, *names: str) -> Attachment:
 
 
 @cache
-def _templates() -> Environment:
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import
+
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -11,7 +11,7 @@ from bot.replies import source_lines
 from bot.report import Comparison, Report
 from bot.report.levels import highlights
 from bot.skills.comparison import comparison_parts
-from bot.targets import Target
+from bot.targets import Target, subject_of
 from knowledge.policy import Policy
 from knowledge.taxonomy.topics import topics
 
@@ -31,7 +31,7 @@ def report_page(target: Target, policy: Policy, report: Report, home: str = "") 
     return render(
         "report.html",
         home=home,
-        subject=policy.site if policy.site not in (None, target.site) else target.subject,
+        subject=subject_of(target, policy),
         report=report,
         worst=worst,
         best=best,

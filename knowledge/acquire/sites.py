@@ -14,6 +14,9 @@ SHARED_HOSTS = (
     "substack.com", "tumblr.com", "weebly.com", "wordpress.com", "zendesk.com",
 )  # fmt: skip
 HOST = re.compile(r"(?:[a-z0-9](?:[a-z0-9_-]{0,61}[a-z0-9])?\.)+[a-z0-9-]{2,63}")
+# Nearly every address, in a form that needs no URL parser: that takes a tenth of an answer's time.
+PLAIN = re.compile(r"(?:https?://)?((?:[a-z0-9]+(?:-[a-z0-9]+)*\.)+[a-z]+)(?:/[!-~]{0,999})?")
+WWW = re.compile(r"^(?:www|m)\.(?=.+\.)")
 
 
 @cache
@@ -56,11 +59,14 @@ def web_url(text: str) -> httpx.URL | None:
 
 def site_of(address: str) -> str | None:
     """International names come back as punycode, so that a look-alike can't pass for another."""
+    plain = PLAIN.fullmatch(address)
+    if plain and len(host := plain[1]) < 64 and "://" not in address[plain.end(1) :]:
+        return WWW.sub("", host) if HOST.fullmatch(host) and _split(host).suffix else None
     url = web_url(address.strip())
     if url is None:
         return None
     host = url.raw_host.decode("ascii")
-    host = f"[{host}]" if ":" in host else re.sub(r"^(?:www|m)\.(?=.+\.)", "", host)
+    host = f"[{host}]" if ":" in host else WWW.sub("", host)
     return f"{host}:{url.port}" if url.port else host
 
 

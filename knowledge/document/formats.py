@@ -3,8 +3,6 @@
 import re
 from enum import StrEnum
 
-from bs4.dammit import UnicodeDammit
-
 from knowledge.document.html import parse_html
 from knowledge.document.layout import arrange, tidy
 from knowledge.document.markup import check_limit, check_text, from_markdown
@@ -34,6 +32,8 @@ SUFFIXES = {
 
 
 def decode(content: bytes, charset: str | None = None) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import
+
     known = [charset] if charset else []
     return UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 

@@ -4,7 +4,6 @@ import html
 import re
 from collections import Counter
 
-from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from knowledge.errors import ReadError, Status
@@ -38,6 +37,8 @@ def dom(markup: str) -> LexborHTMLParser:
 
 
 def from_markdown(text: str) -> str:
+    from markdown_it import MarkdownIt  # slow to import
+
     check_limit(sum(map(text.count, "*_[`|<")), MOST_TAGS, "Markdown marks")
     return str(MarkdownIt("commonmark").enable("table").render(text))
 

@@ -1,6 +1,7 @@
 """Cut a paragraph into sentences, each short enough to quote."""
 
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -22,7 +23,14 @@ OPENER = re.compile(r"(?<=[a-zA-Z)]\.) (?=(?:We|You|Our|Your|If|This|These|The|H
 
 @cache
 def _punkt() -> Any:  # noqa: ANN401  (nltk has no types)
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer  # slow to import
+    # Where these are installed, nltk loads them for its other parts: 2 s and 100 MB.
+    unwanted = [name for name in ("scipy", "sklearn") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
+    try:
+        from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
+    finally:
+        for name in unwanted:
+            sys.modules.pop(name, None)
 
     parameters = PunktParameters()
     parameters.abbrev_types = set(ABBREVIATIONS)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-import faiss
 import numpy as np
 
 from knowledge.models.encoder import DIMENSIONS, Vectors
@@ -20,6 +19,8 @@ def nearest(
     """With their cosine similarity, best first. A flat index is quicker to build than to load."""
     if not among:
         return []
+    import faiss  # slow to import, and most questions need no search
+
     numbers = np.array([passage.number for passage in among])
     index = faiss.IndexFlatIP(DIMENSIONS)
     index.add(policy.vectors[numbers])
