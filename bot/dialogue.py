@@ -59,7 +59,8 @@ class Dialogue:
         self._interpreter, self._file, self._task_skills = interpreter, file, task_skills or {}
 
     def interpret(self, text: str, conversation: Conversation) -> Task | Reply:
-        if command_in(text)[0] == "start" or GREETING.fullmatch(text.strip()):
+        name, rest = command_in(text)
+        if name == "start" or GREETING.fullmatch((rest if name == "ask" else text).strip()):
             return Reply(Status.ANSWERED, (Line(say("help.start")),), "help")
         intent, text = self._command(text)
         if intent == "help":
