@@ -3,13 +3,17 @@
 import asyncio
 import logging
 import secrets
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeVar
 
 from adapters.logs import describe
+from bot import metrics
 from bot.messages import Attachment, Line, Message, Reading, Reply
+from bot.replies import remark
 from bot.wording import say
 from knowledge.errors import Status
 
@@ -18,6 +22,7 @@ Thread = tuple[str, str]  # a chat, and a person in it
 
 FAREWELL_SECONDS = 3
 LOOKUP_SECONDS = 20
+MOST_READINGS = 500  # that wait: about ten minutes' work, and Discord waits for fifteen
 
 Value = TypeVar("Value")
 
@@ -41,13 +46,14 @@ class Dispatcher:
     """Readings have their own threads, so however slow they are, stored answers keep flowing."""
 
     def __init__(
-        self, begin: Begin, *, answerers: int = 4, readers: int = 3, grace_seconds: float = 5
+        self, begin: Begin, *, answerers: int = 4, readers: int = 12, grace_seconds: float = 5
     ) -> None:
         self._begin = begin
         self._answerers = ThreadPoolExecutor(answerers, "answer")
         self._readers = ThreadPoolExecutor(readers, "read")
         self._grace_seconds = grace_seconds
-        self._turns: set[asyncio.Task[None]] = set()
+        self._turns: dict[asyncio.Task[None], str] = {}  # each with its chat
+        self._readings = 0
         self._last_turn: dict[Thread, asyncio.Task[None]] = {}
 
     @property
@@ -68,28 +74,38 @@ class Dispatcher:
 
     async def consult(self, message: Message, exchange: Exchange | None = None) -> Reply:
         """The core's reply, in no chat's order. `exchange` is told if it takes a reading."""
-        loop = asyncio.get_running_loop()
+        loop, started = asyncio.get_running_loop(), time.monotonic()
         outcome = await loop.run_in_executor(self._answerers, self._begin, message)
-        if isinstance(outcome, Reply):
-            return outcome
-        if exchange:
-            await _attempt("show a notice", exchange.show(_saying(outcome.notice)))
-        return await loop.run_in_executor(self._readers, outcome.finish)
+        reply = outcome if isinstance(outcome, Reply) else await self._read(outcome, exchange)
+        platform = message.person.partition(":")[0]
+        metrics.ANSWERS.labels(platform, reply.status).observe(time.monotonic() - started)
+        return reply
 
-    async def drain(self) -> None:
-        """Give unanswered messages a little time, then tell their senders to ask again."""
-        if self._turns:
-            await asyncio.wait(self._turns, timeout=self._grace_seconds)
-        for turn in self._turns:
-            # Each platform drains, and a second cancellation would cut the farewell short.
-            if not turn.cancelling():
-                turn.cancel()
-        if self._turns:
-            await asyncio.wait(self._turns)
+    async def drain(self, platform: str = "") -> None:
+        """Give its unanswered messages a little time, then tell their senders to ask again."""
+        if turns := [turn for turn, chat in self._turns.items() if chat.startswith(platform)]:
+            await asyncio.wait(turns, timeout=self._grace_seconds)
+            for turn in turns:
+                if not turn.cancelling():  # a second cancellation would cut the farewell short
+                    turn.cancel()
+            await asyncio.wait(turns)
 
     def close(self) -> None:
         for pool in (self._answerers, self._readers):
             pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _read(self, reading: Reading, exchange: Exchange | None) -> Reply:
+        if self._readings >= MOST_READINGS:
+            return replace(remark("chat.full", "other", Status.REFUSED), retry_after=120)
+        self._readings += 1
+        try:
+            with metrics.READINGS.track_inprogress():
+                if exchange:
+                    await _attempt("show a notice", exchange.show(_saying(reading.notice)))
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(self._readers, reading.finish)
+        finally:
+            self._readings -= 1
 
     def _enqueue(
         self, message: Message, exchange: Exchange, answer: Callable[[], Awaitable[Reply]]
@@ -97,12 +113,12 @@ class Dispatcher:
         # The place in line is taken before any await: acknowledgements return in any order.
         thread = message.chat, message.person
         turn = asyncio.create_task(self._take_turn(self._last_turn.get(thread), exchange, answer))
-        self._turns.add(turn)
+        self._turns[turn] = message.chat
         self._last_turn[thread] = turn
         turn.add_done_callback(partial(self._forget, thread))
 
     def _forget(self, thread: Thread, turn: asyncio.Task[None]) -> None:
-        self._turns.discard(turn)
+        del self._turns[turn]
         if self._last_turn.get(thread) is turn:
             del self._last_turn[thread]
 
@@ -134,6 +150,7 @@ def apology(error: Exception) -> str:
     """Logs the error, under a reference that the apology gives too."""
     reference = secrets.token_hex(4)
     log.error("Could not answer (reference %s): %s", reference, describe(error))
+    metrics.ERRORS.inc()
     return say("chat.apology", reference=reference)
 
 

@@ -1,13 +1,17 @@
 """A log that holds no token and nobody's words."""
 
+import json
 import logging
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 OURS = ("adapters", "bot", "nlu", "knowledge")
 # Below WARNING these log whole payloads, and addresses that contain a token.
-TALKATIVE = ("telegram", "discord", "httpx", "httpcore", "aiohttp")
+TALKATIVE = ("telegram", "discord", "httpx", "httpcore", "aiohttp", "huey")
+STANDARD = frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"})
 
 
 def describe(error: BaseException) -> str:
@@ -19,12 +23,22 @@ def describe(error: BaseException) -> str:
 class DiscreetFormatter(logging.Formatter):
     """Leaves out exception messages, and the values that libraries put into their lines."""
 
+    def __init__(self, as_json: bool) -> None:
+        super().__init__()
+        self._as_json = as_json
+
     def format(self, record: logging.LogRecord) -> str:
         ours = record.name.partition(".")[0] in OURS
-        text = record.getMessage() if ours else f"{record.name}: {_without_values(record)}"
+        message = record.getMessage() if ours else _without_values(record)
+        fields = {x: y for x, y in vars(record).items() if ours and x not in STANDARD}
         if record.exc_info and record.exc_info[1]:
-            text += f" {describe(record.exc_info[1])}"
-        return f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname} {text}"
+            fields["error"] = describe(record.exc_info[1])
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        if self._as_json:
+            line = {"time": time, "level": record.levelname, "logger": record.name}
+            return json.dumps({**line, "message": message, **fields}, default=str)
+        words = [time[:19], record.levelname, *[f"{record.name}:"] * (not ours), message]
+        return " ".join([*words, *(f"{name}={value}" for name, value in fields.items())])
 
 
 def _without_values(record: logging.LogRecord) -> str:
@@ -36,10 +50,10 @@ def _without_values(record: logging.LogRecord) -> str:
 
 
 @contextmanager
-def discreet_logging() -> Iterator[None]:
-    """Log to standard error while the block runs."""
+def discreet_logging(form: str | None = None) -> Iterator[None]:
+    """Log to standard error while the block runs: by default, as text only on a terminal."""
     handler = logging.StreamHandler()
-    handler.setFormatter(DiscreetFormatter())
+    handler.setFormatter(DiscreetFormatter(form == "json" if form else not sys.stderr.isatty()))
     levels = dict.fromkeys(OURS, logging.INFO) | dict.fromkeys(TALKATIVE, logging.WARNING)
     before = {name: logging.getLogger(name).level for name in levels}
     for name, level in levels.items():

@@ -3,27 +3,49 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Callable, Coroutine
-from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
 
 from adapters.dispatch import Begin, Dispatcher
 from adapters.logs import discreet_logging
+from adapters.supervision import Platform, run_all
+from adapters.worker import embedded_worker
+from bot import metrics
+from bot.jobs.backlog import working_through_backlog
+from bot.jobs.desk import Desk
+from bot.jobs.queue import Queue
+from bot.limits import Limits
 from bot.settings import Settings
-from bot.startup import open_directory, open_store
-from bot.suggestions import Suggestions
+from bot.startup import open_assistant, open_library, open_store
+from bot.watching.checking import checking_watches
 from knowledge.errors import SetupError
-
-Run = Callable[[], Coroutine[None, None, None]]
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 log = logging.getLogger(__name__)
 
 
+def serve_everything(settings: Settings) -> None:
+    """What `fineprint serve` does."""
+    require_platform(settings)
+    store, queue = open_store(settings), Queue(settings)
+    queue.generation()
+    desk = Desk(settings, queue, store)
+    library = open_library(settings, fulfil=desk.fulfil)
+    serve(
+        settings,
+        open_assistant(settings, library, limits=Limits()).begin,
+        metrics.published(settings, store),
+        embedded_worker() if settings.embedded_worker else nullcontext(),
+        working_through_backlog(library),
+        checking_watches(library, settings.checks_at_once),
+        desk.open(),  # last, so that it closes first and frees those who wait on it
+    )
+
+
 def serve(settings: Settings, begin: Begin, *chores: AbstractContextManager[None]) -> None:
     """Block until SIGINT or SIGTERM. Raises SetupError if a bot cannot start or loses its token."""
     with (
-        discreet_logging(),
+        discreet_logging(settings.log_format),
         suppress(asyncio.CancelledError, KeyboardInterrupt),
         ExitStack() as stack,
     ):
@@ -43,41 +65,30 @@ def require_platform(settings: Settings) -> None:
 
 
 async def run_bots(settings: Settings, begin: Begin) -> None:
-    """Run until cancelled. A bot that fails stops the others, so that the operator notices."""
+    """Run until cancelled."""
     require_platform(settings)
     with closing(Dispatcher(begin)) as dispatcher:
-        bots = _bots(settings, dispatcher)
-        try:
-            async with asyncio.TaskGroup() as group:
-                for run in bots:
-                    group.create_task(run())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
+        await run_all(_platforms(settings, dispatcher))
 
 
-def _bots(settings: Settings, dispatcher: Dispatcher) -> list[Run]:
+def _platforms(settings: Settings, dispatcher: Dispatcher) -> list[Platform]:
     # Each library costs time and memory to import, so only those in use are loaded.
-    bots: list[Run] = []
-    hooks = {}
-    store = open_store(settings)
+    platforms: list[Platform] = []
+    store, hooks = open_store(settings), {}
     if settings.telegram_token:
         from adapters.telegram.connection import TelegramBot
 
-        telegram = TelegramBot(settings, dispatcher, store)
-        bots.append(telegram.run)
+        platforms.append(telegram := TelegramBot(settings, dispatcher, store))
         hooks = telegram.hooks
-    if token := settings.discord_token:
+    if settings.discord_token:
         from adapters.discord.connection import DiscordBot
 
-        suggestions = Suggestions(open_directory(settings), store)
-        bots.append(
-            DiscordBot(token.get_secret_value().strip(), dispatcher, store, suggestions).run
-        )
+        platforms.append(DiscordBot(settings, dispatcher, store))
     if settings.port is not None:
         from adapters.web.server import WebServer
 
-        bots.append(WebServer(settings, dispatcher, hooks).run)
-    return bots
+        platforms.append(WebServer(settings, dispatcher, hooks))
+    return platforms
 
 
 async def _run_until_signal(settings: Settings, begin: Begin) -> None:

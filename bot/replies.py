@@ -11,7 +11,7 @@ from bot.targets import Address, OwnCopy, Site, Target, subject_of
 from bot.wording import say, spelt, table
 from knowledge.acquire.owners import same_owner
 from knowledge.acquire.sites import site_of
-from knowledge.errors import ReadError, Status
+from knowledge.errors import Busy, ReadError, Status
 from knowledge.policy import NO_HOST, AnalysedDocument, Origin, Policy
 
 AGES = {"years": 365.25, "months": 30.44, "days": 1}
@@ -108,6 +108,9 @@ def failed(intent: str, target: Target, error: ReadError, message: Message) -> R
     if error.status is Status.NOT_CACHED:
         key = "not_cached_address" if target.kind == "address" else "not_cached"
         lines = [Line(say(f"failure.{key}", what=target.what))]
+    elif isinstance(error, Busy):
+        lines = [Line(say("failure.busy", what=target.what), strong=True)]
+        lines.append(Line(f"{say('failure.no_verdict')} {say('failure.later')}"))
     else:
         steps = table("failure.site") | table(f"failure.{target.kind}")
         words = [say("failure.no_verdict"), steps.get("any") or steps[error.status]]

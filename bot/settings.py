@@ -33,6 +33,19 @@ class Settings(BaseSettings):
     port: int | None = Field(default=None, validation_alias="PORT", ge=0, le=65535)
     web_host: str = "127.0.0.1"
     public_url: HttpUrl | None = None
+    redis_url: SecretStr | None = None
+    embedded_worker: bool = True
+    worker_jobs: int = Field(default=4, ge=1, le=64)
+    threads: int | None = Field(default=None, ge=1, le=64)
+    encoder: Literal["onnx", "sentence-transformers"] = "onnx"
+    checks_at_once: int = Field(default=2, ge=1, le=256)
+    lease_seconds: float = Field(default=15, ge=0.5, le=120)
+    log_format: Literal["json", "text"] | None = None
+    metrics_port: int | None = Field(default=None, ge=1, le=65535)
+
+    @property
+    def database(self) -> Path:
+        return self.home / "fineprint.db"
 
     @property
     def pages_url(self) -> str:

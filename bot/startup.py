@@ -22,6 +22,7 @@ from bot.watching.requests import Watching
 from knowledge.errors import SetupError
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
+from knowledge.reading.orders import Fulfil
 from knowledge.store.database import Connections
 from knowledge.store.policies import PolicyStore
 from knowledge.taxonomy.practice import load_practices, shipped_practices
@@ -34,12 +35,17 @@ _shared_encoder = cache(Encoder.load)
 
 def open_store(settings: Settings) -> PolicyStore:
     """Needs no model."""
-    return PolicyStore(Connections(settings.home / "fineprint.db"))
+    return PolicyStore(Connections(settings.database))
 
 
-def open_library(settings: Settings, encoder: Encoder | None = None) -> Library:
-    store, encoder = open_store(settings), encoder or _shared_encoder(settings.model_dir)
-    return Library(store, encoder, settings.fetcher(), Noticer(store, encoder))
+def open_library(
+    settings: Settings, encoder: Encoder | None = None, fulfil: Fulfil | None = None
+) -> Library:
+    store, encoder = (
+        open_store(settings),
+        encoder or _shared_encoder(settings.model_dir, settings.threads),
+    )
+    return Library(store, encoder, settings.fetcher(), Noticer(store, encoder), fulfil)
 
 
 def open_directory(settings: Settings) -> Directory:

@@ -26,5 +26,16 @@ class ReadError(Exception):
         self.cause = cause
 
 
+class Busy(ReadError):
+    """No worker could take the reading. That says nothing about the site."""
+
+    def __init__(self) -> None:
+        super().__init__(Status.UNREACHABLE, "my readers are all busy, or out of service")
+
+
 class SetupError(Exception):
     """Fineprint itself cannot run. The message names the cause and the operator's next step."""
+
+
+class Outage(SetupError):
+    """A service that Fineprint needs isn't answering, which may pass."""

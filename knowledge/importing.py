@@ -9,8 +9,8 @@ from knowledge.acquire.page import Page, check_size
 from knowledge.acquire.reading import PolicyPage
 from knowledge.document.formats import Format
 from knowledge.errors import ReadError, Status
-from knowledge.freshness import check_replacement
 from knowledge.policy import Origin
+from knowledge.reading.replacing import check_replacement
 from knowledge.store.editing import SiteEditor
 from knowledge.store.holdings import Version
 from knowledge.store.policies import PolicyStore

@@ -11,11 +11,13 @@ from knowledge.acquire.page import Page
 from knowledge.acquire.reading import PolicyPage
 from knowledge.acquire.sites import registered_domain
 from knowledge.analysis.pipeline import models_version
-from knowledge.errors import ReadError, Status
+from knowledge.errors import Busy, ReadError, Status
 from knowledge.freshness import is_due, is_stale, may_have_its_own
 from knowledge.models.encoder import Encoder
 from knowledge.policy import Origin, Policy
-from knowledge.reading import analyse_page
+from knowledge.reading.analysing import analyse_page
+from knowledge.reading.orders import Fulfil
+from knowledge.reading.reader import Reader
 from knowledge.recent import Locks, Recent
 from knowledge.store.holdings import Holding
 from knowledge.store.policies import PolicyStore
@@ -31,6 +33,7 @@ class Library:
     """Safe to share between threads. The `read` methods are slow, and raise ReadError.
 
     Many askers of one site or address cause one visit, and share its failure for a few minutes.
+    Sites are read by `fulfil`, or else here. An address or a file always is: no queue may hold it.
     """
 
     def __init__(
@@ -39,11 +42,12 @@ class Library:
         encoder: Encoder,
         fetcher: Fetcher,
         observer: Observer | None = None,
+        fulfil: Fulfil | None = None,
     ) -> None:
         self.store = store
         self.encoder = encoder
         self._fetcher = fetcher
-        self._updater = Updater(store, encoder, fetcher, observer)
+        self._updater = Updater(store, encoder, fulfil or Reader(encoder, fetcher).fulfil, observer)
         self._load = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
         self._addresses = Recent[Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
         self._failures = Recent[tuple[Status, str]](FAILURES_IN_MEMORY, FAILURE_SECONDS)
@@ -69,7 +73,7 @@ class Library:
             if not offline:
                 self._update(site)
             while self.holds(site):  # more than once only if another process replaces it meanwhile
-                self._updater.analyse(site)
+                self._updater.analyse(site, background=False)
                 if policy := self.ready(site, offline=True):
                     return policy
         raise ReadError(Status.NOT_CACHED, "it is not stored")
@@ -86,13 +90,13 @@ class Library:
                 return self.warm(held.site)
             own = held if held and held.site == site else None
             if own and not (own.from_the_web if force else is_stale(own)):
-                self._updater.analyse(site)
+                self._updater.analyse(site, background=True)
                 return False
             if own:
                 self._updater.fetch(site, own, background=True, force=force)
             else:
                 self._fetch(site, background=True)
-            self._updater.analyse(site)
+            self._updater.analyse(site, background=True)
             return True
 
     def refresh(self, site: str) -> None:
@@ -108,7 +112,7 @@ class Library:
     def analyse(self, site: str) -> None:
         """Analyse what is stored for `site`, if these models haven't. Never fetches."""
         with self._locks[site]:
-            self._updater.analyse(site)
+            self._updater.analyse(site, background=True)
 
     def ready_address(self, url: str) -> Policy | None:
         return self._addresses.get(url)
@@ -151,7 +155,8 @@ class Library:
             try:
                 self._fetch(site, background=False)
             except ReadError as error:
-                self._failures.put(site, (error.status, error.cause))
+                if not isinstance(error, Busy):
+                    self._failures.put(site, (error.status, error.cause))
                 raise
         elif held.site != site:
             if may_have_its_own(held):

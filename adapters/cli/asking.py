@@ -11,14 +11,11 @@ import typer
 
 from adapters.cli import terminal
 from bot.assistant import Assistant
-from bot.backlog import working_through_backlog
 from bot.dialogue import Dialogue
-from bot.limits import Limits
 from bot.messages import Message, Reading, Reply
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_interpreter, open_library
 from bot.targets import File
-from bot.watching.checking import checking_watches
 from bot.wording import say
 from knowledge.acquire.files import site_named_by
 
@@ -76,20 +73,6 @@ def parse(message: Words) -> None:
     interpreter = open_interpreter(settings, open_library(settings))
     for text in _messages(message):
         typer.echo(json.dumps(Dialogue(interpreter).describe(text)))
-
-
-@app.command()
-def serve() -> None:
-    """Run the Telegram bot, the Discord bot and the web pages: those whose token or PORT is set."""
-    from adapters import serve as bots
-
-    settings = load_settings()
-    bots.require_platform(settings)
-    library = open_library(settings)
-    assistant = open_assistant(settings, library, limits=Limits())
-    bots.serve(
-        settings, assistant.begin, working_through_backlog(library), checking_watches(library)
-    )
 
 
 def _assistant(offline: bool, file: Path | None = None) -> Assistant:

@@ -12,7 +12,6 @@ from typing import Annotated, Any
 import typer
 
 from adapters.cli import terminal
-from adapters.cli.importing import report
 from bot.messages import Line, Reply
 from bot.pages.changes import changes_page
 from bot.pages.rendering import render
@@ -89,7 +88,7 @@ def history(
     """List a site's stored versions, the latest first, with their dates and hashes."""
     store = open_store(load_settings())
     for entry in store.past.entries(_stored_site(store, site)):
-        report(json.dumps(_listed(entry)) if as_json else _row(entry))
+        terminal.report(json.dumps(_listed(entry)) if as_json else _row(entry))
 
 
 def _latest(name: str, encode: Encode) -> Outcome:

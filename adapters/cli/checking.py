@@ -5,7 +5,6 @@ from collections import Counter
 import typer
 
 from adapters.cli import terminal
-from adapters.cli.importing import report
 from bot.settings import load_settings
 from bot.startup import open_library
 from bot.watching.checking import check_site
@@ -20,16 +19,16 @@ def check() -> None:
     library = open_library(load_settings())
     watches, counts = library.store.watches, Counter(changed=0, same=0, failed=0)
     if not (sites := watches.sites()):
-        return report(say("check.none"))
+        return terminal.report(say("check.none"))
     for number, site in enumerate(sites, 1):
         terminal.tell(say("check.progress", number=number, total=len(sites), site=site))
         told = watches.changes_told(site)
         if failure := check_site(library, site):
-            report(say("check.failed", site=site, cause=failure.cause))
+            terminal.report(say("check.failed", site=site, cause=failure.cause))
             counts["failed"] += 1
         elif watches.changes_told(site) > told:
-            report(say("check.changed", site=site))
+            terminal.report(say("check.changed", site=site))
             counts["changed"] += 1
         else:
             counts["same"] += 1
-    report(say("check.summary", **counts, waiting=library.store.outbox.waiting()))
+    terminal.report(say("check.summary", **counts, waiting=library.store.outbox.waiting()))

@@ -7,7 +7,16 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import asking, changes, checking, extracting, reporting, storing, terminal
+from adapters.cli import (
+    asking,
+    changes,
+    checking,
+    extracting,
+    operating,
+    reporting,
+    storing,
+    terminal,
+)
 from knowledge.errors import SetupError
 
 app = typer.Typer(
@@ -25,6 +34,7 @@ app.add_typer(storing.app)
 app.add_typer(extracting.app)
 app.add_typer(changes.app)
 app.add_typer(checking.app)
+app.add_typer(operating.app)
 
 
 def _show_version(asked: bool) -> None:

@@ -49,17 +49,17 @@ def import_collection(
                 skipped.append((name, say("import.broken", cause=error.cause)))
     for name, imported in done.items():
         for note in _notes(name, sites[name], imported, directory):
-            report(note)
+            terminal.report(note)
     for name, cause in sorted(skipped):
-        report(say("import.skipped", name=name, cause=cause))
+        terminal.report(say("import.skipped", name=name, cause=cause))
     counts = Counter(imported.outcome for imported in done.values())
     totals = {outcome.value: counts[outcome] for outcome in Outcome}
-    report(say("import.summary", **totals, skipped=len(skipped)))
+    terminal.report(say("import.summary", **totals, skipped=len(skipped)))
     if not done:
         raise typer.Exit(1)
     if not all(imported.recording.dated for imported in done.values()):
-        report(say("import.undated"))
-    report(say("import.closing"))
+        terminal.report(say("import.undated"))
+    terminal.report(say("import.closing"))
 
 
 def _notes(name: str, site: str, imported: Imported, directory: Directory) -> Iterator[str]:
@@ -72,8 +72,3 @@ def _notes(name: str, site: str, imported: Imported, directory: Directory) -> It
     typed = next(filter(None, map(site_of, name.split())), site)  # as in "kettle.example VPN"
     if (other := typed if directory.gives_way(key) else directory.names[key].site) != site:
         yield say("import.name_taken", name=name, site=site, other=other)
-
-
-def report(text: str) -> None:
-    """Results go to standard output, apart from progress."""
-    typer.echo(terminal.inert(text))

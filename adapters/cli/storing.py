@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from adapters.cli import terminal
-from adapters.cli.importing import import_collection, report
+from adapters.cli.importing import import_collection
 from bot.replies import file_name
 from bot.settings import load_settings
 from bot.startup import open_library, open_store
@@ -69,7 +69,7 @@ def add(
                 terminal.tell(say("add.failed", file=path, cause=error.cause))
                 continue
             stored.setdefault(owner, {})[path.name] = path
-            report(_added(path, owner, before, _documents(library, owner)))
+            terminal.report(_added(path, owner, before, _documents(library, owner)))
     if sum(map(len, stored.values())) < len(files):
         raise typer.Exit(1)
 
@@ -86,7 +86,7 @@ def warm(
     wanted = read_site_list(sites)
     library = open_library(load_settings())
     for line, text in wanted.skipped:
-        report(say("warm.no_site", line=line, text=text[:80]))
+        terminal.report(say("warm.no_site", line=line, text=text[:80]))
     counts = Counter(read=0, fresh=0, failed=len(wanted.skipped))
     for number, site in enumerate(wanted.sites, 1):
         terminal.tell(say("warm.progress", number=number, total=len(wanted.sites), site=site))
@@ -94,9 +94,9 @@ def warm(
             counts["read" if library.warm(site, force) else "fresh"] += 1
         except ReadError as error:
             key = "warm.not_refreshed" if library.holds(site) else "warm.failed"
-            report(say(key, site=site, cause=error.cause))
+            terminal.report(say(key, site=site, cause=error.cause))
             counts["failed"] += 1
-    report(say("warm.summary", **counts))
+    terminal.report(say("warm.summary", **counts))
     if counts["failed"]:
         raise typer.Exit(1)
 
@@ -115,7 +115,7 @@ def sites(
     ]
     width = max((len(entry["site"]) for entry in entries), default=0)
     for entry in entries:
-        report(json.dumps(entry) if as_json else _row(entry, width))
+        terminal.report(json.dumps(entry) if as_json else _row(entry, width))
     if not entries:
         terminal.tell(say("sites.none"))
 

@@ -27,6 +27,11 @@ def inert(text: str) -> str:
     return CONTROL.sub("\ufffd", text)
 
 
+def report(text: str) -> None:
+    """Results go to standard output."""
+    typer.echo(inert(text))
+
+
 def tell(text: str) -> None:
     """Progress and errors go to standard error."""
     typer.echo(inert(text), err=True)

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import aiohttp
 import discord
@@ -13,8 +15,10 @@ from adapters.discord.sender import NEEDED, DiscordSender
 from adapters.discord.servers import Servers
 from adapters.discord.slash import command_tree, sync_if_changed
 from adapters.dispatch import Dispatcher
+from bot.settings import Settings
+from bot.startup import open_directory
 from bot.suggestions import Suggestions
-from knowledge.errors import SetupError
+from knowledge.errors import Outage, SetupError
 from knowledge.store.policies import PolicyStore
 
 TOKEN = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
@@ -36,68 +40,91 @@ log = logging.getLogger(__name__)
 
 
 class DiscordBot:
-    def __init__(
-        self, token: str, dispatcher: Dispatcher, store: PolicyStore, suggestions: Suggestions
-    ) -> None:
-        if not TOKEN.fullmatch(token):
-            raise SetupError(MALFORMED)
-        self._token, self._dispatcher, self._store = token, dispatcher, store
-        self._start_deadline = asyncio.timeout(None)
-        self._connected = False
-        # Otherwise every start warns that the voice libraries are missing.
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-        self._client = discord.AutoShardedClient(
-            intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
-            allowed_mentions=discord.AllowedMentions.none(),
-            max_messages=None,
-            guild_ready_timeout=GUILD_SECONDS,
-        )
-        self._courier = Courier(store, DiscordSender(self._client))
-        inbox, servers = Inbox(self._client, dispatcher), Servers(self._client, store.chats)
+    name = "discord"
+
+    def __init__(self, settings: Settings, dispatcher: Dispatcher, store: PolicyStore) -> None:
+        self._token, self._dispatcher, self._store = _token(settings), dispatcher, store
+        self._suggestions = Suggestions(open_directory(settings), store)
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        client, deadline = _client(), asyncio.timeout(START_SECONDS)
+        inbox, servers = Inbox(client, self._dispatcher), Servers(client, self._store.chats)
+        tree = command_tree(client, inbox, self._suggestions)
+
+        async def on_connect() -> None:
+            if deadline.when() is not None:
+                deadline.reschedule(None)
+                _announce(client)
+                on_ready()
+
         for listener in (
-            self.on_connect,
+            on_connect,
             inbox.on_message,
             inbox.on_interaction,
             servers.on_guild_available,
             servers.on_guild_remove,
             servers.on_ready,
         ):
-            setattr(self._client, listener.__name__, listener)
-        self._tree = command_tree(self._client, inbox, suggestions)
-
-    async def run(self) -> None:
-        """Answer commands until cancelled. Raises SetupError if the bot cannot run."""
-        async with self._client:
+            setattr(client, listener.__name__, listener)
+        async with client:
             try:
-                async with self._start_deadline:
-                    self._start_deadline.reschedule(self._client.loop.time() + START_SECONDS)
-                    await self._client.login(self._token)
-                    await sync_if_changed(self._tree, self._store.facts)
-                    async with self._courier.delivering():
-                        await self._client.connect()
-            except discord.LoginFailure:
-                raise SetupError(REJECTED) from None
-            except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
-                raise SetupError(_explain(error)) from None
+                with _explained():
+                    async with deadline:
+                        await client.login(self._token)
+                        await sync_if_changed(tree, self._store.facts)
+                        async with Courier(self._store, DiscordSender(client)).delivering():
+                            await client.connect()
             finally:
-                await self._dispatcher.drain()
+                await self._dispatcher.drain(self.name)
 
-    async def on_connect(self) -> None:
-        if self._connected:
-            return
-        self._connected = True
-        self._start_deadline.reschedule(None)
-        assert self._client.application_id
-        invite = discord.utils.oauth_url(self._client.application_id, permissions=NEEDED)
-        log.info("Discord is ready. Add the bot to a server: %s", invite)
-        own = USER_INSTALL.format(self._client.application_id)
-        log.info("Or add it to your own account, to ask in any chat: %s", own)
+
+async def check_token(settings: Settings) -> str:
+    """Whose it is. Opens no gateway, so it can't disturb a bot that runs."""
+    async with _client() as client:
+        with _explained():
+            await asyncio.wait_for(client.login(_token(settings)), START_SECONDS)
+        return str(client.user)
+
+
+def _token(settings: Settings) -> str:
+    token = settings.discord_token.get_secret_value().strip() if settings.discord_token else ""
+    if not TOKEN.fullmatch(token):
+        raise SetupError(MALFORMED)
+    return token
+
+
+def _client() -> discord.Client:
+    # Otherwise every start warns that the voice libraries are missing.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    return discord.AutoShardedClient(
+        intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
+        allowed_mentions=discord.AllowedMentions.none(),
+        max_messages=None,
+        guild_ready_timeout=GUILD_SECONDS,
+    )
+
+
+def _announce(client: discord.Client) -> None:
+    assert client.application_id
+    invite = discord.utils.oauth_url(client.application_id, permissions=NEEDED)
+    log.info("Discord is ready. Add the bot to a server: %s", invite)
+    own = USER_INSTALL.format(client.application_id)
+    log.info("Or add it to your own account, to ask in any chat: %s", own)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+        closed = error.code if isinstance(error, discord.ConnectionClosed) else None
+        if isinstance(error, discord.LoginFailure) or closed == AUTHENTICATION_FAILED:
+            raise SetupError(REJECTED) from None
+        raise Outage(_explain(error)) from None
 
 
 def _explain(error: Exception) -> str:
     if isinstance(error, discord.ConnectionClosed):
-        if error.code == AUTHENTICATION_FAILED:
-            return REJECTED
         problem = f"Discord closed the connection with code {error.code}"
     elif isinstance(error, discord.HTTPException):
         problem = f"Discord answered with HTTP status {error.status}"

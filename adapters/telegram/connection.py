@@ -2,17 +2,14 @@
 
 import asyncio
 import logging
-import re
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
-from http import HTTPStatus
 from typing import Any
 
-import httpx
 from telegram import ChatMember, Update
 from telegram.error import BadRequest, Conflict, InvalidToken, TelegramError
 from telegram.ext import (
-    ApplicationBuilder,
     ApplicationHandlerStop,
     CallbackQueryHandler,
     ChatMemberHandler,
@@ -22,11 +19,10 @@ from telegram.ext import (
     Updater,
     filters,
 )
-from telegram.request import HTTPXRequest
 
 from adapters.delivery import Courier
 from adapters.dispatch import Dispatcher
-from adapters.telegram.flooding import WaitWhenTold
+from adapters.telegram.api import Api
 from adapters.telegram.incoming import NEW_MESSAGES, Inbox
 from adapters.telegram.inline import answer_inline
 from adapters.telegram.sender import TelegramSender
@@ -37,10 +33,6 @@ from knowledge.errors import SetupError
 from knowledge.recent import Recent
 from knowledge.store.policies import PolicyStore
 
-TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
-NEW_TOKEN = "Send /mybots to @BotFather in Telegram, and copy the bot's API token again."
-MALFORMED = f"FINEPRINT_TELEGRAM_TOKEN is not a bot token (digits, a colon, letters). {NEW_TOKEN}"
-REJECTED = f"Telegram rejected FINEPRINT_TELEGRAM_TOKEN: it is mistyped or revoked. {NEW_TOKEN}"
 STOP_SECONDS = 3
 UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.INLINE_QUERY, Update.MY_CHAT_MEMBER)
 MOST_UPDATES_KNOWN, UPDATE_SECONDS = 2000, 24 * 3600  # Telegram keeps an update for a day
@@ -51,12 +43,9 @@ log = logging.getLogger(__name__)
 class TelegramBot:
     """`hooks` are the routes that it needs on the web server."""
 
+    name = "telegram"
+
     def __init__(self, settings: Settings, dispatcher: Dispatcher, store: PolicyStore) -> None:
-        assert settings.telegram_token
-        token = settings.telegram_token.get_secret_value().strip()
-        api_url = str(settings.telegram_api_url)
-        if not TOKEN.fullmatch(token):
-            raise SetupError(MALFORMED)
         self._dispatcher, self._store = dispatcher, store
         self._inbox, self._seen = (
             Inbox(dispatcher),
@@ -64,21 +53,8 @@ class TelegramBot:
         )
         self._webhook = Webhook(settings) if settings.telegram_webhook_url else None
         self.hooks = {PATH: self._webhook.receive} if self._webhook else {}
-        self._host = httpx.URL(api_url).host
-        self._refused = asyncio.Event()
-        self._not_found = False
-        watched = {"event_hooks": {"response": [self._watch]}}
-        self._application = (
-            ApplicationBuilder()
-            .token(token)
-            .base_url(f"{api_url.rstrip('/')}/bot")
-            .base_file_url(f"{api_url.rstrip('/')}/file/bot")
-            .request(HTTPXRequest(read_timeout=15, httpx_kwargs=watched))
-            .get_updates_request(HTTPXRequest(httpx_kwargs=watched))
-            .rate_limiter(WaitWhenTold())
-            .job_queue(None)
-            .build()
-        )
+        self._api = Api(settings)
+        self._application = self._api.application
         self._application.add_handler(TypeHandler(Update, self._drop_repeat), group=-1)
         self._application.add_handlers(
             [
@@ -90,23 +66,13 @@ class TelegramBot:
             ]
         )
 
-    async def run(self) -> None:
-        """Answer messages until cancelled. Raises SetupError if the bot cannot run."""
+    async def run(self, on_ready: Callable[[], None]) -> None:
         async with AsyncExitStack() as stack:
-            try:
+            with self._api.explained():
                 await self._start(stack)
-            except InvalidToken:
-                raise SetupError(self._explain_refusal()) from None
-            # The library raises the last three when the address answers with someone else's JSON.
-            except (TelegramError, KeyError, TypeError, AttributeError) as error:
-                raise SetupError(
-                    f"Telegram's API could not be reached at {self._host} ({type(error).__name__})."
-                    " Check the network, and FINEPRINT_TELEGRAM_API_URL if you set it."
-                ) from None
-            name = self._application.bot.username
-            log.info("Telegram is ready. Talk to the bot at https://t.me/%s", name)
-            await self._refused.wait()
-            raise SetupError(self._explain_refusal())
+            log.info("Telegram is ready. Talk to the bot at %s", self._application.bot.link)
+            on_ready()
+            raise await self._api.refusal()
 
     async def _start(self, stack: AsyncExitStack) -> None:
         """Unwinding `stack` stops polling, then lets answers finish, then closes connections."""
@@ -118,7 +84,7 @@ class TelegramBot:
         await application.bot.set_my_commands([(c.name, c.description) for c in COMMANDS])
         courier = Courier(self._store, TelegramSender(application.bot))
         await stack.enter_async_context(courier.delivering())
-        stack.push_async_callback(self._dispatcher.drain)
+        stack.push_async_callback(self._dispatcher.drain, self.name)
         stack.callback(self._inbox.pastes.close_all)
         await application.start()
         stack.push_async_callback(application.stop)
@@ -161,20 +127,6 @@ class TelegramBot:
             ids = message.migrate_from_chat_id, message.migrate_to_chat_id
             old, new = (f"telegram:{number or message.chat_id}" for number in ids)
             await asyncio.to_thread(self._store.watches.move_chat, old, new)
-
-    async def _watch(self, response: httpx.Response) -> None:
-        # The library ends its polling silently on these two, and calls both an invalid token.
-        if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
-            self._not_found = response.status_code == HTTPStatus.NOT_FOUND
-            self._refused.set()
-
-    def _explain_refusal(self) -> str:
-        if self._not_found:
-            return (
-                f"{self._host} has no such bot (404). Check FINEPRINT_TELEGRAM_TOKEN, and that "
-                "FINEPRINT_TELEGRAM_API_URL, if set, is a Bot API server's address without /bot."
-            )
-        return REJECTED
 
 
 async def _stop_polling(updater: Updater) -> None:

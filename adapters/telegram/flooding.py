@@ -1,20 +1,26 @@
-"""Waits as long as a 429 from Telegram asks, then tries again."""
+"""Paces calls to Telegram, and tries one again after a 429 or a short outage."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
 from datetime import timedelta
 from typing import Any
 
-from telegram.error import RetryAfter
+from telegram.error import BadRequest, NetworkError, RetryAfter, TimedOut
 from telegram.ext import BaseRateLimiter
 
-RETRIES = 4
+RETRIES = 7  # through an outage, about a minute
+FIRST_RETRY_SECONDS = 0.5
+AT_ONCE = 16  # httpx slows down with the square of its open connections
+ANSWERS = ("sendMessage", "editMessageText")
 
 Result = bool | dict[str, Any] | list[dict[str, Any]]
 
 
 class WaitWhenTold(BaseRateLimiter[None]):
     """Only the refused call waits. The library's AIORateLimiter would pause every chat."""
+
+    def __init__(self) -> None:
+        self._places = asyncio.Semaphore(AT_ONCE)
 
     async def initialize(self) -> None:
         pass
@@ -31,9 +37,16 @@ class WaitWhenTold(BaseRateLimiter[None]):
         data: dict[str, Any],
         rate_limit_args: None,
     ) -> Result:
-        for _ in range(RETRIES):
+        for attempt in range(RETRIES):
             try:
-                return await callback(*args, **kwargs)
+                async with self._places:
+                    return await callback(*args, **kwargs)
+            except (BadRequest, TimedOut):  # one that timed out may have arrived
+                raise
+            except NetworkError:
+                if endpoint not in ANSWERS:
+                    raise
+                await asyncio.sleep(FIRST_RETRY_SECONDS * 2**attempt)
             except RetryAfter as refusal:
                 wait = refusal.retry_after
                 await asyncio.sleep(wait.total_seconds() if isinstance(wait, timedelta) else wait)

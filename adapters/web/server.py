@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class WebServer:
+    name = "web"
+
     def __init__(
         self, settings: Settings, dispatcher: Dispatcher, hooks: Mapping[str, Handler]
     ) -> None:
@@ -26,11 +28,12 @@ class WebServer:
         # An access log would say who asked about which site.
         self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=STOP_SECONDS)
 
-    async def run(self) -> None:
+    async def run(self, on_ready: Callable[[], None]) -> None:
         """Answer requests until cancelled. Raises SetupError if it cannot listen."""
         await self._runner.setup()
         try:
             await self._listen()
+            on_ready()
             await asyncio.Event().wait()
         finally:
             await self._runner.cleanup()

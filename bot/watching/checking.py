@@ -1,25 +1,21 @@
 """Read each watched site once a day, however many watch it, at a time that is the site's own."""
 
-import logging
-import threading
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
 
+from bot.jobs.chores import repeating
 from bot.watching.alerts import failure_parts, pack
 from knowledge.acquire.page import now
-from knowledge.errors import ReadError
+from knowledge.errors import Busy, ReadError
 from knowledge.library import Library
 
 EVERY = timedelta(days=1)
-LEASE = timedelta(hours=1)  # a check that never ended, as when the process was killed, waits this
+LEASE = timedelta(hours=1)  # a check that ended in an error of ours waits this long
 FAILURES_TO_TELL = 3
 LOOK_SECONDS = 2.0
-STOP_SECONDS = 5.0
-
-log = logging.getLogger(__name__)
+AFTER_BUSY = timedelta(minutes=1)
 
 
 def next_check(site: str, after: datetime) -> datetime:
@@ -35,6 +31,9 @@ def check_site(library: Library, site: str) -> ReadError | None:
     store.watches.schedule(site, now() + LEASE)
     try:
         library.refresh(site)
+    except Busy as error:  # no fault of the site's, so its watchers aren't told
+        store.watches.schedule(site, now() + AFTER_BUSY)
+        return error
     except ReadError as error:
         failure = error
     with store.transaction():
@@ -47,26 +46,12 @@ def check_site(library: Library, site: str) -> ReadError | None:
     return failure
 
 
-@contextmanager
-def checking_watches(library: Library) -> Iterator[None]:
-    """Checks in a thread while the block runs. A slow visit is abandoned: it has stored nothing."""
-    stop = threading.Event()
-    thread = threading.Thread(target=_work, args=[library, stop], name="watch", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(STOP_SECONDS)
+def checking_watches(library: Library, at_once: int = 1) -> AbstractContextManager[None]:
+    def step() -> float:
+        if not (site := library.store.watches.claim_overdue(now() + LEASE)):
+            return LOOK_SECONDS
+        started = time.thread_time()
+        check_site(library, site)
+        return time.thread_time() - started  # leaves half of a core to questions
 
-
-def _work(library: Library, stop: threading.Event) -> None:
-    pause = LOOK_SECONDS
-    while not stop.wait(pause):
-        pause, started = LOOK_SECONDS, time.thread_time()
-        try:
-            if site := library.store.watches.most_overdue():
-                check_site(library, site)
-                pause = time.thread_time() - started  # leaves half of a core to questions
-        except Exception:  # one site must not end the checks of the others
-            log.exception("Could not check a watched site:")
+    return repeating("check a watched site", step, LOOK_SECONDS, at_once)

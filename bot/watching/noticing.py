@@ -15,7 +15,7 @@ from knowledge.analysis.pipeline import models_version
 from knowledge.errors import ReadError
 from knowledge.models.encoder import Encoder
 from knowledge.policy import Origin
-from knowledge.reading import analyse_page
+from knowledge.reading.analysing import analyse_page
 from knowledge.store.policies import PolicyStore
 from knowledge.store.watches import Edition
 from knowledge.updating import Copy

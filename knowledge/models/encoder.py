@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import onnxruntime
@@ -32,35 +33,42 @@ BY_HAND = (
 )
 
 
+class Encodes(Protocol):
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector for each text."""
+
+
 class Encoder:
     """Texts to unit vectors. Safe to share between threads."""
 
-    def __init__(self, model: Path, tokenizer: Path) -> None:
+    def __init__(self, model: Path, tokenizer: Path, threads: int = THREADS) -> None:
+        self._threads = threads
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.enable_truncation(LONGEST_INPUT)
         self._tokenizer.no_padding()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # it would keep what the longest texts once needed
         self._session = onnxruntime.InferenceSession(
             str(model), options, providers=["CPUExecutionProvider"]
         )
 
     @classmethod
-    def load(cls, folder: Path | None = None) -> "Encoder":
+    def load(cls, folder: Path | None = None, threads: int | None = None) -> "Encoder":
         """From `folder`, or else from the model hub's cache, downloading on first use."""
         paths = [folder / name if folder else _download(name) for name in FILES]
         for path, digest in zip(paths, FILES.values(), strict=True):
             _verify(path, digest)
-        return cls(*paths)
+        return cls(paths[0], paths[1], threads or THREADS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One row for each text. A repeated text is encoded once."""
         unique = list(dict.fromkeys(texts))
-        if len(unique) < WORTH_THREADS:
+        if len(unique) < WORTH_THREADS or self._threads == 1:
             vectors = {text: self._encode(text) for text in unique}
         else:  # a pool for each call, so that a question never queues behind a whole policy
-            with ThreadPoolExecutor(THREADS) as pool:
+            with ThreadPoolExecutor(self._threads) as pool:
                 vectors = dict(zip(unique, pool.map(self._encode, unique), strict=True))
         return np.array([vectors[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
 
@@ -76,7 +84,22 @@ class Encoder:
         return vector / np.linalg.norm(vector)
 
 
+def packed(vectors: Vectors) -> bytes:
+    """As little-endian float16, the form in which they are stored and sent."""
+    return vectors.astype("<f2").tobytes()
+
+
+def unpacked(content: bytes) -> Vectors:
+    return np.frombuffer(content, "<f2").astype(np.float32).reshape(-1, DIMENSIONS)
+
+
 def _download(name: str) -> Path:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The hub's documented layout. Its client takes longer to import than the model to load.
+    repository = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}")
+    if (cached := repository / "snapshots" / REVISION / name).is_file():
+        return cached
     from huggingface_hub import hf_hub_download
 
     try:

@@ -1,14 +1,18 @@
 """Linear classifiers as plain arrays. scikit-learn trains them, in lab/; numpy runs them."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
 from itertools import chain, repeat
 from pathlib import Path
-from zlib import crc32
+from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
+
+from knowledge.errors import SetupError
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -31,7 +35,7 @@ def hashed(bag: Sequence[str], number: int) -> Hashes:
 
 
 def _hashes(bag: Sequence[str], number: int) -> Iterator[int]:
-    return map(crc32, map(str.encode, bag), repeat(number))
+    return map(zlib.crc32, map(str.encode, bag), repeat(number))
 
 
 def tfidf(examples: Sequence[Example], terms: Hashes, idf: Floats) -> tuple[Places, Places, Floats]:
@@ -88,13 +92,20 @@ class LinearModel:
 @cache
 def shipped(name: str) -> LinearModel:
     """The weights called `name` that come with the package."""
-    with np.load(WEIGHTS / f"{name}.npz", allow_pickle=False) as saved:
-        return LinearModel(
-            tuple(saved["labels"].tolist()),
-            bool(saved["multi_label"]),
-            saved["terms"],
-            *(
-                saved[x].astype(np.float32)
-                for x in ("idf", "term_weights", "dense_weights", "bias")
-            ),
-        )
+    saved = arrays_in(WEIGHTS / f"{name}.npz")
+    return LinearModel(
+        tuple(saved["labels"].tolist()),
+        bool(saved["multi_label"]),
+        saved["terms"],
+        *(saved[x].astype(np.float32) for x in ("idf", "term_weights", "dense_weights", "bias")),
+    )
+
+
+def arrays_in(path: Path) -> dict[str, NDArray[Any]]:
+    try:
+        with np.load(path, allow_pickle=False) as saved:
+            return dict(saved)
+    except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
+        raise SetupError(
+            f"The weights in {path} are missing or damaged. Install Fineprint again."
+        ) from error

@@ -13,7 +13,12 @@ from knowledge.errors import SetupError
 from knowledge.store.migrations import migrations
 
 BUSY_SECONDS = 30
+DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 FIRST_SECURE = 3  # a database with fewer migrations may have deleted rows in its free pages
+
+
+def current_format() -> int:
+    return len(migrations.pending(Database(memory=True, execute_plugins=False)))
 
 
 class Connections:
@@ -25,7 +30,7 @@ class Connections:
         with self.reading() as db:
             outdated = migrations.pending(db)
             applied = migrations.applied(db)
-        if len(applied) > len(migrations.pending(Database(memory=True, execute_plugins=False))):
+        if len(applied) > current_format():
             raise SetupError(
                 f"The database {path} was written by a later release. Upgrade Fineprint, "
                 "or set FINEPRINT_HOME to another folder."
@@ -44,6 +49,12 @@ class Connections:
                 self._local.db = self._connect()
             yield self._local.db
         except (sqlite3.DatabaseError, OSError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED:
+                raise SetupError(
+                    f"The database {self._path} is damaged: {error}. It is left as it is. Bring "
+                    "back a backup with `fineprint restore`, or set FINEPRINT_HOME to another "
+                    "folder to start afresh."
+                ) from error
             raise SetupError(
                 f"The database {self._path} can't be used: {error}. Check that its folder is "
                 "writable and has space, or set FINEPRINT_HOME to another folder."

@@ -10,11 +10,11 @@ from sqlite_utils import Database
 
 from knowledge.acquire.page import Page, now
 from knowledge.analysis.findings import Analysis
+from knowledge.models.encoder import packed
 from knowledge.policy import AnalysedDocument, Origin
 from knowledge.store.database import as_text
 
 ANALYSIS = TypeAdapter(Analysis)
-VECTOR = "<f2"
 
 
 class SiteEditor:
@@ -83,7 +83,7 @@ class SiteEditor:
         analysis = ANALYSIS.dump_json(document.analysis, exclude_defaults=True).decode()
         self._db.execute(
             "insert or replace into analyses values (?, ?, ?, ?)",
-            [version, models_version, analysis, document.vectors.astype(VECTOR).tobytes()],
+            [version, models_version, analysis, packed(document.vectors)],
         )
 
     def declare(self, name: str, addresses: Sequence[str]) -> None:
@@ -111,8 +111,8 @@ class SiteEditor:
     def _content(self, page: Page) -> str:
         digest = hashlib.sha256(page.content).hexdigest()
         if not self._db.execute("select 1 from contents where sha256 = ?", [digest]).fetchone():
-            packed = zlib.compress(page.content)
-            self._db.execute("insert into contents values (?, ?)", [digest, packed])
+            compressed = zlib.compress(page.content)
+            self._db.execute("insert into contents values (?, ?)", [digest, compressed])
         return digest
 
     def _insert(self, document: int, digest: str, page: Page, origin: Origin, **flags: bool) -> int:

@@ -7,15 +7,13 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-import numpy as np
-
 from knowledge.acquire.page import Page
 from knowledge.document.formats import Format
-from knowledge.models.encoder import DIMENSIONS
+from knowledge.models.encoder import unpacked
 from knowledge.policy import AnalysedDocument, base_of
 from knowledge.store.chats import ChatStore
 from knowledge.store.database import Connections, as_time
-from knowledge.store.editing import ANALYSIS, VECTOR, SiteEditor
+from knowledge.store.editing import ANALYSIS, SiteEditor
 from knowledge.store.facts import Facts
 from knowledge.store.history import History
 from knowledge.store.holdings import Holding, Version, version_from
@@ -129,7 +127,7 @@ class PolicyStore:
             base_of(version.url, version.site),
             version.fetched_at,
             ANALYSIS.validate_json(row[0]),
-            np.frombuffer(row[1], VECTOR).astype(np.float32).reshape(-1, DIMENSIONS),
+            unpacked(row[1]),
             version.origin,
             version.dated,
         )

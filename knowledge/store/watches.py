@@ -106,11 +106,22 @@ class WatchStore:
         with self._connections.reading() as db:
             return [site for (site,) in db.execute("select site from watched order by site")]
 
-    def most_overdue(self) -> str | None:
-        query = "select site from watched where due_at <= ? order by due_at limit 1"
+    def overdue(self) -> int:
+        query = "select count(*) from watched where due_at <= ?"
         with self._connections.reading() as db:
-            row = db.execute(query, [as_text(now())]).fetchone()
-        return row[0] if row else None
+            return int(db.execute(query, [as_text(now())]).fetchone()[0])
+
+    def claim_overdue(self, until: datetime) -> str | None:
+        """The site that has waited longest for its check, which nobody else now gets `until`."""
+        first = "select site from watched where due_at <= :now order by due_at limit 1"
+        values = {"now": as_text(now()), "until": as_text(until)}
+        with self._connections.reading() as db:
+            if not db.execute(first, values).fetchall():
+                return None  # as nearly always, and without taking the lock
+        with self._connections.writing() as db:
+            query = f"update watched set due_at = :until where site = ({first}) returning site"
+            rows = db.execute(query, values).fetchall()
+        return rows[0][0] if rows else None
 
     def schedule(self, site: str, due_at: datetime) -> None:
         with self._connections.writing() as db:

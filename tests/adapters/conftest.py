@@ -11,6 +11,7 @@ from adapters.serve import run_bots
 from bot.settings import Settings
 from tests.fakes.core import FakeCore
 from tests.fakes.discord import FakeDiscord
+from tests.fakes.processes import Redis
 from tests.fakes.telegram import FakeTelegram
 
 
@@ -34,9 +35,11 @@ async def telegram(home, monkeypatch):
 
 @pytest.fixture
 async def discord(home, monkeypatch):
-    """A stand-in for Discord. Its addresses are set in this process only."""
+    """A stand-in for Discord, for this process and any that it starts."""
     async with FakeDiscord() as server:
         monkeypatch.setenv("FINEPRINT_DISCORD_TOKEN", server.token)
+        for name, value in server.for_a_process.items():
+            monkeypatch.setenv(name, value)
         monkeypatch.setattr(Route, "BASE", server.url)
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.gateway))
         monkeypatch.setattr(connection, "GUILD_SECONDS", 0.05)
@@ -63,3 +66,13 @@ def serving():
                     await bots
 
     return serve
+
+
+@pytest.fixture
+async def redis(home, monkeypatch):
+    """A real Redis, with the setting that leads to it."""
+    server = Redis()
+    await server.start()
+    monkeypatch.setenv("FINEPRINT_REDIS_URL", server.url)
+    yield server
+    await server.stop()

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import logging
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import traceback
 
 import pytest
 
+from adapters import supervision
 from adapters.discord import connection
 from adapters.logs import discreet_logging
 from adapters.serve import run_bots, serve
@@ -166,4 +168,24 @@ serve(Settings(), lambda message: Reading("Reading", sys.stdin.read))
         if process.returncode is None:
             process.kill()
     assert process.returncode == 0
-    assert [line.split()[2] for line in log.decode().splitlines()] == ["INFO", "INFO"]
+    assert [json.loads(line)["level"] for line in log.splitlines()] == ["INFO", "INFO"]
+
+
+async def test_a_platform_that_fails_leaves_the_others_answers_under_way(
+    core, telegram, discord, serving, monkeypatch
+):
+    monkeypatch.setattr(supervision, "FIRST_RETRY_SECONDS", 0)
+    async with serving(core.begin, telegram, discord):
+        telegram.say("slow")
+        await telegram.showing("Reading…")
+        await discord.drop_connection(code=4010)  # the library doesn't come back from this one
+        await discord.ready()
+        core.finish_reading.set()
+        await telegram.showing("Answer to slow")
+    assert len(discord.identified) == 2
+
+
+def test_the_log_can_be_text(capsys):
+    with discreet_logging("text"):
+        logging.getLogger("bot").info("A job ended.", extra={"seconds": 2})
+    assert capsys.readouterr().err.endswith(" INFO A job ended. seconds=2\n")

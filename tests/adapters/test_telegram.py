@@ -222,3 +222,9 @@ async def test_a_file_counts_in_a_group_only_if_it_is_for_the_bot(telegram, core
     telegram.say("/ask second", GROUP, reply_to_message=ours)
     await telegram.showing("second", GROUP)
     assert [x.upload and x.upload.name for x in core.messages] == ["policy.txt", None]
+
+
+async def test_an_answer_outlasts_a_short_outage(telegram):
+    telegram.refuse_next("sendMessage", 502, "Bad Gateway")
+    telegram.say("x")
+    await telegram.showing("Answer to x")

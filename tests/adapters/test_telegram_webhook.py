@@ -1,5 +1,4 @@
 import asyncio
-import socket
 
 import aiohttp
 import pytest
@@ -9,12 +8,12 @@ from adapters.telegram.webhook import SECRET_HEADER
 from bot.settings import Settings
 from knowledge.errors import SetupError
 from tests.fakes.platform import PATIENCE_SECONDS
+from tests.fakes.processes import free_port
 
 
 @pytest.fixture
 def port(monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     monkeypatch.setenv("PORT", str(port))
     monkeypatch.setenv("FINEPRINT_TELEGRAM_WEBHOOK_URL", "https://bot.example/telegram")
     return port

@@ -12,7 +12,7 @@ from knowledge.acquire.reading import PolicyPage
 from knowledge.changes import Comparison, compare
 from knowledge.document.formats import Format
 from knowledge.policy import Origin
-from knowledge.reading import analyse_page
+from knowledge.reading.analysing import analyse_page
 
 POLICY = """# Kettle Privacy Policy
 

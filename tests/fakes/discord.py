@@ -5,6 +5,7 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
@@ -111,6 +112,11 @@ class FakeDiscord(Platform):
     def gateway(self):
         return self.url.replace("http", "ws") + "/gateway"
 
+    @property
+    def for_a_process(self):
+        """The environment that leads another process's discord.py here."""
+        return {"PYTHONPATH": str(Path(__file__).with_name("startup")), "FAKE_DISCORD": self.url}
+
     def routes(self):
         hook = f"/webhooks/{APPLICATION}/{{token}}"
         return [
@@ -183,9 +189,9 @@ class FakeDiscord(Platform):
         gone = {"id": str(guild)} | ({"unavailable": True} if outage else {})
         await self._dispatch(self._socket, "GUILD_DELETE", gone)
 
-    async def drop_connection(self):
+    async def drop_connection(self, code=4000):
         socket, self._socket = self._socket, None
-        await socket.close(code=4000)
+        await socket.close(code=code)
 
     def upload(self, content, name="file", **fields):
         self._uploads[key := str(next(self._ids))] = content

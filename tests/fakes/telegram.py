@@ -172,6 +172,10 @@ class FakeTelegram(Platform):
         self.deliver(**{kind: message})
         return message["message_id"]
 
+    def say_as(self, person, text):
+        """In that person's own chat with the bot."""
+        return self.say(text, person, **{"from": PERSON | {"id": person}})
+
     def deliver(self, **update):
         self.last_update = {"update_id": next(self._ids), **update}
         self._updates.append(self.last_update)

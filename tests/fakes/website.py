@@ -109,3 +109,15 @@ def paths(pages):
 
 def text(pages):
     return " ".join(sentence.text for found in pages for sentence in found.sentences)
+
+
+class Held:
+    """A page that isn't sent until `release` is set. `asked` counts the requests for it."""
+
+    def __init__(self, page):
+        self.page, self.asked, self.release = page, 0, threading.Event()
+
+    def __call__(self, _request):
+        self.asked += 1
+        self.release.wait(60)
+        return self.page

@@ -224,6 +224,6 @@ def test_serve_analyses_what_was_imported(fineprint, archive, library, monkeypat
     fineprint("import", *archive.folders)
     monkeypatch.setenv("FINEPRINT_TELEGRAM_TOKEN", "unused")
     monkeypatch.setattr("adapters.serve.run_bots", bots)
-    monkeypatch.setattr("bot.backlog.FIRST_LOOK_SECONDS", 0)
+    monkeypatch.setattr("bot.jobs.backlog.FIRST_LOOK_SECONDS", 0)
     assert "Analysing 1 stored" in fineprint("serve").err
     assert fineprint("sites", "--json").rows[0]["analysed"]

@@ -69,7 +69,7 @@ def test_what_cannot_be_checked_is_not_watched(send, site, store, website, watch
 def test_many_sites_wait_for_their_first_check(send, library, watched):
     reply = send(f"/watch {' '.join(MANY)} zoom")
     assert watched() == [*MANY, "zoom.us"] and "I have yet to read" in reply.text
-    assert library.store.watches.most_overdue() in watched()
+    assert library.store.watches.overdue() > 0
 
 
 @pytest.mark.parametrize(

@@ -37,4 +37,4 @@ async def test_only_due_sites_are_visited_and_robots_txt_is_obeyed(
         await until(lambda: library.holds(due.name))
     assert (closed.requests, later.requests) == (["/robots.txt"], [])
     assert sql(home, "select site from watched where failures") == [(closed.name,)]
-    assert library.store.watches.most_overdue() is None
+    assert library.store.watches.overdue() == 0

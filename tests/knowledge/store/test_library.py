@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot import backlog
+from bot.jobs import backlog
 from bot.messages import Message, Reply
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library

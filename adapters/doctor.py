@@ -1,0 +1,91 @@
+"""Checks what `serve` needs, without disturbing one that runs."""
+
+import asyncio
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from tempfile import TemporaryFile
+
+from bot.jobs.queue import Job, Lane, Queue
+from bot.settings import Settings
+from bot.startup import open_store
+from bot.wording import say
+from knowledge.errors import SetupError
+from knowledge.models.encoder import Encoder
+from knowledge.models.linear import WEIGHTS, arrays_in
+from knowledge.store.backups import fault_in
+
+LEAST_FREE = 200 * 10**6  # bytes
+WORKER_SECONDS = 3.0
+ADDRESS = "doctor"
+
+
+def examine(settings: Settings) -> Iterator[tuple[str, bool, str]]:
+    """Each check's name, whether it passed, and what it found. One failure hides no other."""
+    checks: dict[str, Callable[[Settings], str]] = {
+        "data folder": _folder,
+        "database": _database,
+        "models": _models,
+        "queue": _queue,
+        "telegram": partial(_token, "telegram"),
+        "discord": partial(_token, "discord"),
+    }
+    for name, check in checks.items():
+        try:
+            yield name, True, check(settings)
+        except SetupError as error:
+            yield name, False, str(error)
+
+
+def _folder(settings: Settings) -> str:
+    try:
+        settings.home.mkdir(parents=True, exist_ok=True)
+        with TemporaryFile(dir=settings.home, buffering=0) as file:
+            file.write(b"?")
+    except OSError as error:
+        raise SetupError(say("doctor.unwritable", home=settings.home, why=error.strerror)) from None
+    free = shutil.disk_usage(settings.home).free
+    found = say("doctor.folder", home=settings.home, free=free // 10**6)
+    if free < LEAST_FREE:
+        raise SetupError(f"{found} {say('doctor.make_room')}")
+    return found
+
+
+def _database(settings: Settings) -> str:
+    store = open_store(settings)
+    if fault := fault_in(settings.database):
+        raise SetupError(say("doctor.unusable", path=settings.database, fault=fault))
+    sites, watched = len(store.sites()), len(store.watches.sites())
+    counts = {"overdue": store.watches.overdue(), "alerts": store.outbox.waiting()}
+    return say("doctor.database", sites=sites, watched=watched, **counts)
+
+
+def _models(settings: Settings) -> str:
+    Encoder.load(settings.model_dir)
+    return say("doctor.models", number=sum(bool(arrays_in(x)) for x in WEIGHTS.glob("*.npz")))
+
+
+def _queue(settings: Settings) -> str:
+    queue, ticket = Queue(settings), secrets.token_hex(8)
+    queue.send(Job(ticket=ticket, reply_to=ADDRESS, lease_seconds=60), Lane.QUESTIONS)
+    deadline = time.monotonic() + WORKER_SECONDS
+    while time.monotonic() < deadline:
+        if not (note := queue.hear(ADDRESS)):
+            time.sleep(0.05)
+        elif (note.ticket, note.state) == (ticket, "done"):
+            return say("doctor.worker", queue=queue.name)
+    if not settings.embedded_worker:
+        raise SetupError(say("doctor.no_worker", queue=queue.name))
+    return say("doctor.not_serving", queue=queue.name)
+
+
+def _token(platform: str, settings: Settings) -> str:
+    if not getattr(settings, f"{platform}_token"):
+        return say("doctor.no_token", name=f"FINEPRINT_{platform.upper()}_TOKEN")
+    from adapters.discord.connection import check_token as check_discord
+    from adapters.telegram.api import check_token as check_telegram
+
+    check = check_telegram if platform == "telegram" else check_discord
+    return say("doctor.token", name=asyncio.run(check(settings)))

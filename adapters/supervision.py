@@ -1,0 +1,65 @@
+"""Keeps each platform running, whatever becomes of the others."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from adapters.logs import describe
+from bot import metrics
+from knowledge.errors import Outage, SetupError
+
+FIRST_RETRY_SECONDS = 2.0
+LONGEST_RETRY_SECONDS = 300.0  # Discord resets a token after 1,000 connections in a day
+SETTLED_SECONDS = 600.0  # a run this long starts the back-off afresh
+
+log = logging.getLogger(__name__)
+
+
+class Platform(Protocol):
+    name: str
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        """Until cancelled. Raises Outage for what may pass, and SetupError for what won't."""
+
+
+async def run_all(platforms: Sequence[Platform]) -> None:
+    """Raises SetupError for a wrong setting at start-up, or once no platform is left."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            runs = [group.create_task(_keep_running(x, len(platforms) == 1)) for x in platforms]
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    raise runs[0].result()
+
+
+async def _keep_running(platform: Platform, alone: bool) -> SetupError:
+    """A lone platform that can't be reached at start-up is taken for a wrong address."""
+    up, was_up = metrics.PLATFORMS.labels(platform.name), asyncio.Event()
+    clock, pause = asyncio.get_running_loop().time, FIRST_RETRY_SECONDS
+
+    def on_ready() -> None:
+        was_up.set()
+        up.set(1)
+
+    while True:
+        started = clock()
+        try:
+            await platform.run(on_ready)
+        except Outage as error:
+            if alone and not was_up.is_set():
+                raise
+            log.warning("%s", error)
+        except SetupError as error:
+            if not was_up.is_set():
+                raise
+            log.error("%s", error)
+            return error
+        except Exception as error:
+            log.error("%s failed: %s", platform.name, describe(error))
+        finally:
+            up.set(0)
+        pause = FIRST_RETRY_SECONDS if clock() - started > SETTLED_SECONDS else pause
+        log.info("Starting %s again in %d seconds.", platform.name, pause)
+        await asyncio.sleep(pause)
+        pause = min(2 * pause, LONGEST_RETRY_SECONDS)

@@ -1,0 +1,89 @@
+"""The way to Telegram's API, and what to tell the operator when it fails."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+
+import httpx
+from telegram.error import InvalidToken, TelegramError
+from telegram.ext import ApplicationBuilder
+from telegram.request import HTTPXRequest
+
+from adapters.telegram.flooding import WaitWhenTold
+from bot.settings import Settings
+from knowledge.errors import Outage, SetupError
+
+TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
+NEW_TOKEN = "Send /mybots to @BotFather in Telegram, and copy the bot's API token again."
+MALFORMED = f"FINEPRINT_TELEGRAM_TOKEN is not a bot token (digits, a colon, letters). {NEW_TOKEN}"
+REJECTED = f"Telegram rejected FINEPRINT_TELEGRAM_TOKEN: it is mistyped or revoked. {NEW_TOKEN}"
+
+
+class Api:
+    def __init__(self, settings: Settings) -> None:
+        assert settings.telegram_token
+        token = settings.telegram_token.get_secret_value().strip()
+        api_url = str(settings.telegram_api_url)
+        if not TOKEN.fullmatch(token):
+            raise SetupError(MALFORMED)
+        self._host = httpx.URL(api_url).host
+        self._refused = asyncio.Event()
+        self._not_found = False
+        watched = {"event_hooks": {"response": [self._watch]}}
+        self.application = (
+            ApplicationBuilder()
+            .token(token)
+            .base_url(f"{api_url.rstrip('/')}/bot")
+            .base_file_url(f"{api_url.rstrip('/')}/file/bot")
+            .request(HTTPXRequest(read_timeout=15, pool_timeout=60, httpx_kwargs=watched))
+            .get_updates_request(HTTPXRequest(httpx_kwargs=watched))
+            .rate_limiter(WaitWhenTold())
+            .job_queue(None)
+            .build()
+        )
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except InvalidToken:
+            raise SetupError(self._explain_refusal()) from None
+        # The library raises the last three when the address answers with someone else's JSON.
+        except (TelegramError, KeyError, TypeError, AttributeError) as error:
+            raise Outage(
+                f"Telegram's API could not be reached at {self._host} ({type(error).__name__})."
+                " Check the network, and FINEPRINT_TELEGRAM_API_URL if you set it."
+            ) from None
+
+    async def refusal(self) -> SetupError:
+        """Waits until Telegram stops taking the token."""
+        await self._refused.wait()
+        return SetupError(self._explain_refusal())
+
+    async def _watch(self, response: httpx.Response) -> None:
+        # The library ends its polling silently on these two, and calls both an invalid token.
+        if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
+            self._not_found = response.status_code == HTTPStatus.NOT_FOUND
+            self._refused.set()
+
+    def _explain_refusal(self) -> str:
+        if self._not_found:
+            return (
+                f"{self._host} has no such bot (404). Check FINEPRINT_TELEGRAM_TOKEN, and that "
+                "FINEPRINT_TELEGRAM_API_URL, if set, is a Bot API server's address without /bot."
+            )
+        return REJECTED
+
+
+async def check_token(settings: Settings) -> str:
+    """Whose it is. Takes no update, so it can't disturb a bot that runs."""
+    api = Api(settings)
+    bot = api.application.bot
+    try:
+        with api.explained():
+            await bot.initialize()
+        return bot.name
+    finally:
+        await bot.shutdown()

@@ -1,0 +1,39 @@
+"""Analyse what was imported, or what older models read, before anyone has to wait for it."""
+
+import logging
+import time
+from contextlib import AbstractContextManager
+
+from bot.jobs.chores import repeating
+from knowledge.analysis.pipeline import models_version
+from knowledge.errors import Busy
+from knowledge.library import Library
+
+REST = 1  # times as long as the work took, so that the backlog has half of the time at most
+FIRST_LOOK_SECONDS = 2.0
+LOOK_SECONDS = 30.0
+
+log = logging.getLogger(__name__)
+
+
+def working_through_backlog(library: Library) -> AbstractContextManager[None]:
+    waiting: list[str] = []
+    failed: set[str] = set()
+
+    def step() -> float:
+        if not waiting:
+            waiting.extend(set(library.store.unanalysed(models_version())) - failed)
+            if not waiting:
+                return LOOK_SECONDS
+            log.info("Analysing %d stored policies in the background.", len(waiting))
+        site, started = waiting.pop(), time.monotonic()
+        try:
+            library.analyse(site)
+        except Busy:
+            return LOOK_SECONDS
+        except Exception:
+            log.exception("Could not analyse a stored policy:")
+            failed.add(site)
+        return REST * (time.monotonic() - started)
+
+    return repeating("look for policies to analyse", step, FIRST_LOOK_SECONDS)

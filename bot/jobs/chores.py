@@ -1,0 +1,43 @@
+"""Threads that repeat a step for as long as `serve` runs."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+RETRY_SECONDS = 5.0
+STOP_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def repeating(
+    what: str, step: Callable[[], float], first_pause: float, threads: int = 1
+) -> Iterator[None]:
+    """`step` returns the seconds until the next. One that fails ends nothing.
+
+    A step that is slow to stop is abandoned, so it must write only once, at its end.
+    """
+    stop = threading.Event()
+
+    def work() -> None:
+        pause = first_pause
+        while not stop.wait(pause):
+            try:
+                pause = step()
+            except Exception:
+                log.exception("Could not %s:", what)
+                pause = RETRY_SECONDS
+
+    running = [threading.Thread(target=work, name=what, daemon=True) for _ in range(threads)]
+    for thread in running:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        deadline = time.monotonic() + STOP_SECONDS
+        for thread in running:
+            thread.join(max(deadline - time.monotonic(), 0))

@@ -1,0 +1,159 @@
+"""What passes between `serve` and its workers, as JSON in huey's queues.
+
+Only huey's storage is used. Its consumer would pickle, and it loses the task of a worker that dies.
+"""
+
+import logging
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from enum import StrEnum
+from typing import Any, Literal, TypeVar
+
+from huey.storage import RedisStorage, SqliteStorage
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from redis import ConnectionPool, RedisError
+
+from bot.settings import Settings
+from knowledge.analysis.pipeline import models_version
+from knowledge.errors import Outage, SetupError, Status
+from knowledge.reading.orders import Order, Result
+
+FORMAT = 1  # of Job and Note
+TIMEOUT_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+def work_version() -> str:
+    """Two processes can share work only if this is the same."""
+    return f"{FORMAT}_{models_version()}"
+
+
+class Lane(StrEnum):
+    """In the order in which workers look."""
+
+    QUESTIONS = "questions"
+    BACKGROUND = "background"
+
+
+class _Json(BaseModel):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", frozen=True)
+
+    ticket: str
+    version: str = Field(default_factory=work_version)
+
+
+class Job(_Json):
+    """With no `order`, it only asks whether a worker is there.
+
+    One that may have killed a worker runs `alone`, so that a second death is surely its own.
+    """
+
+    reply_to: str
+    lease_seconds: float
+    order: Order | None = None
+    alone: bool = False
+
+
+class Note(_Json):
+    """A worker's word on a job. If it `failed`, `status` and `cause` are the ReadError's."""
+
+    state: Literal["working", "done", "failed", "returned"]
+    result: Result | None = None
+    status: Status = Status.UNREADABLE
+    cause: str = ""
+
+
+Message = TypeVar("Message", Job, Note)
+
+
+class Queue:
+    """Safe to share between threads. Each method raises Outage if the queue can't be used.
+
+    Jobs wait under their version, so during an upgrade an old worker takes none of the new.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._path = settings.home / "queue.db"
+        self._url = settings.redis_url and settings.redis_url.get_secret_value().strip()
+        self._storages: dict[str, Any] = {}
+
+    @property
+    def name(self) -> str:
+        return "Redis" if self._url else str(self._path)
+
+    def send(self, job: Job, lane: Lane) -> None:
+        with self._lane(lane) as storage:
+            storage.enqueue(job.model_dump_json().encode())
+
+    def take(self, lane: Lane) -> Job | None:
+        with self._lane(lane) as storage:
+            return _parsed(Job, storage.dequeue())
+
+    def waiting(self, lane: Lane) -> int:
+        with self._lane(lane) as storage:
+            return int(storage.queue_size())
+
+    def clear(self, lane: Lane) -> None:
+        with self._lane(lane) as storage:
+            storage.flush_queue()
+
+    def answer(self, job: Job, note: Note) -> None:
+        with self._storage(job.reply_to) as storage:
+            storage.enqueue(note.model_dump_json().encode())
+
+    def hear(self, address: str) -> Note | None:
+        with self._storage(address) as storage:
+            return _parsed(Note, storage.dequeue())
+
+    def generation(self) -> object:
+        """It changes when the queue loses its contents, as when Redis restarts."""
+        with self._storage("state") as storage:
+            storage.put_if_empty("generation", secrets.token_bytes(8))
+            return storage.peek_data("generation")
+
+    def _lane(self, lane: Lane) -> AbstractContextManager[Any]:
+        return self._storage(f"{lane}_{work_version()}")
+
+    @contextmanager
+    def _storage(self, name: str) -> Iterator[Any]:
+        try:
+            if name not in self._storages:
+                self._storages[name] = self._open(f"fineprint_{name}")
+            yield self._storages[name]
+        except RedisError as error:  # its message may hold the address
+            raise Outage(
+                f"Redis can't be used ({type(error).__name__}). Check that it runs, and "
+                "FINEPRINT_REDIS_URL."
+            ) from None
+        except (sqlite3.Error, OSError) as error:
+            raise Outage(
+                f"The queue {self._path} can't be used: {error}. Check that its folder is writable "
+                "and has space. If the file is damaged, delete it: it holds nothing that lasts."
+            ) from None
+
+    def _open(self, name: str) -> object:
+        if not self._url:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            storage = SqliteStorage(name, str(self._path), 1, False, timeout=TIMEOUT_SECONDS)
+            storage.sql("pragma secure_delete = on")
+            return storage
+        try:
+            limits = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), TIMEOUT_SECONDS)
+            pool = ConnectionPool.from_url(self._url, **limits)
+        except ValueError:
+            raise SetupError(
+                "FINEPRINT_REDIS_URL is not valid. Give one such as redis://:password@host:6379/0, "
+                "or unset it to queue in the data folder."
+            ) from None
+        return RedisStorage(name, blocking=False, connection_pool=pool)
+
+
+def _parsed(kind: type[Message], content: bytes | None) -> Message | None:
+    try:
+        return None if content is None else kind.model_validate_json(content)
+    except ValidationError:
+        log.warning("Dropped a message in the queue that is no %s.", kind.__name__)
+        return None

@@ -1,0 +1,49 @@
+"""What `serve` counts for Prometheus. No label names a person, a chat or a site."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from prometheus_client import Counter, Gauge, Histogram, start_http_server
+
+from bot.settings import Settings
+from knowledge.errors import SetupError
+from knowledge.store.policies import PolicyStore
+
+SECONDS = (0.01, 0.05, 0.25, 1, 5, 20, 60, 300)
+
+ANSWERS = Histogram(
+    "fineprint_answer_seconds", "Time to a reply", ["platform", "status"], buckets=SECONDS
+)
+ERRORS = Counter("fineprint_errors", "Messages that got an apology")
+JOBS = Histogram(
+    "fineprint_job_seconds", "Time for a reading", ["lane", "outcome"], buckets=SECONDS
+)
+LAPSES = Counter("fineprint_lease_lapses", "Jobs whose worker fell silent")
+PLATFORMS = Gauge("fineprint_platform_up", "1 while a platform is running", ["platform"])
+READINGS = Gauge("fineprint_readings_waiting", "Questions that wait for a reading")
+_SITES = Gauge("fineprint_sites", "Stored sites")
+_OVERDUE = Gauge("fineprint_checks_overdue", "Watched sites whose check is due")
+_ALERTS = Gauge("fineprint_alerts_waiting", "Unsent alerts, with those held for a digest")
+
+
+@contextmanager
+def published(settings: Settings, store: PolicyStore) -> Iterator[None]:
+    """On a port of their own, so that the public pages don't show them."""
+    if settings.metrics_port is None:
+        yield
+        return
+    _SITES.set_function(lambda: len(store.sites()))
+    _OVERDUE.set_function(store.watches.overdue)
+    _ALERTS.set_function(store.outbox.waiting)
+    try:
+        server, _ = start_http_server(settings.metrics_port, settings.web_host)
+    except OSError as error:
+        raise SetupError(
+            f"The metrics can't listen on port {settings.metrics_port}: {error.strerror}. "
+            "Set another FINEPRINT_METRICS_PORT, or unset it."
+        ) from None
+    with server:
+        try:
+            yield
+        finally:
+            server.shutdown()
