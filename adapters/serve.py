@@ -6,6 +6,7 @@ import signal
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
 
 from adapters.dispatch import Begin, Dispatcher
+from adapters.heap import small_heap
 from adapters.logs import discreet_logging
 from adapters.supervision import Platform, run_all
 from adapters.worker import embedded_worker
@@ -27,13 +28,14 @@ log = logging.getLogger(__name__)
 def serve_everything(settings: Settings) -> None:
     """What `fineprint serve` does."""
     require_platform(settings)
-    store, queue = open_store(settings), Queue(settings)
+    trimming, store, queue = small_heap(), open_store(settings), Queue(settings)
     queue.generation()
     desk = Desk(settings, queue, store)
     library = open_library(settings, fulfil=desk.fulfil)
     serve(
         settings,
         open_assistant(settings, library, limits=Limits()).begin,
+        trimming,
         metrics.published(settings, store),
         embedded_worker() if settings.embedded_worker else nullcontext(),
         working_through_backlog(library),

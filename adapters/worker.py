@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
+from adapters.heap import small_heap
 from adapters.logs import discreet_logging
 from bot.jobs.queue import Queue
 from bot.jobs.worker import Worker
@@ -34,7 +35,7 @@ def work(settings: Settings, stop: threading.Event) -> NoReturn:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     status = 0
-    with discreet_logging(settings.log_format):
+    with small_heap(), discreet_logging(settings.log_format):
         try:
             queue = Queue(settings)
             queue.generation()
@@ -80,7 +81,6 @@ def embedded_worker() -> Iterator[None]:
 def _start() -> "subprocess.Popen[bytes]":
     """Its own group keeps Ctrl-C from it, so that answers under way can still finish."""
     environment = {x: y for x, y in os.environ.items() if not x.upper().startswith(BOTS_OWN)}
-    environment.setdefault("MALLOC_ARENA_MAX", "2")  # or glibc keeps a heap for each thread
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "adapters.worker"],
         stdin=subprocess.PIPE,

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, cached_property
 from pathlib import Path
@@ -95,18 +96,18 @@ class Practice(Strict):
         return re.compile(rf"\b(?:{'|'.join(starts)})")
 
 
-def load_practices(folder: Path) -> dict[str, Practice]:
-    return {path.stem: _load(path) for path in sorted(folder.glob("*.toml"))}
+def load_practices(folder: Path, as_text: Callable[[bytes], str] = decode) -> dict[str, Practice]:
+    return {path.stem: _load(path, as_text) for path in sorted(folder.glob("*.toml"))}
 
 
 @cache
 def shipped_practices() -> dict[str, Practice]:
-    return load_practices(SHIPPED)
+    return load_practices(SHIPPED, bytes.decode)  # ours are UTF-8, and `decode` is slow to start
 
 
-def _load(path: Path) -> Practice:
+def _load(path: Path, as_text: Callable[[bytes], str]) -> Practice:
     try:
-        declared = tomllib.loads(decode(path.read_bytes()))
+        declared = tomllib.loads(as_text(path.read_bytes()))
         return Practice.model_validate({"intent": path.stem, **declared, "name": path.stem})
     except ValidationError as error:
         problem = error.errors()[0]
