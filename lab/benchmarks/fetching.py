@@ -33,7 +33,7 @@ POLICY = (
 # Linux's own count: getrusage would start from this process's peak.
 ASK = """
 import atexit, sys
-from adapters.cli.commands import main
+from adapters.cli.main import main
 atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
 main()
 """

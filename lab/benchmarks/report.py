@@ -18,17 +18,15 @@ from knowledge.analysis.blocks import blocks_of
 from knowledge.analysis.gdpr.finding import find_concepts
 from knowledge.analysis.topics.finding import find_topics
 from knowledge.policy import Policy
-from lab import corpora
+from lab.timing import seconds, usual_policies, words_in
 
-WORDS = 7000
 LONG = 0.95  # of the policies are shorter than the long one
 ROUNDS = 5
 
 
 def measure() -> dict[str, float]:
-    paths = (corpora.ROOT / "modern/policies").glob("*.md")
-    words = {path: len(path.read_bytes().split()) for path in paths}
-    usual = min(words, key=lambda path: abs(words[path] - WORDS))
+    words = {path: words_in(path) for path in usual_policies()}
+    usual = next(iter(words))
     long = sorted(words, key=words.__getitem__)[int(LONG * len(words))]
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(home=Path(home))
@@ -67,9 +65,4 @@ def _coverage(policy: Policy) -> object:
 
 
 def _seconds(job: Callable[[], object]) -> float:
-    times = []
-    for _ in range(ROUNDS):
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return median(times)
+    return median(seconds(job, time.process_time) for _ in range(ROUNDS))

@@ -5,19 +5,19 @@ import json
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from adapters.cli.importing import import_collection
-from bot.backlog import FIRST_LOOK_SECONDS, working_through_backlog
+from bot.jobs.backlog import FIRST_LOOK_SECONDS, working_through_backlog
 from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
 from knowledge.analysis.pipeline import models_version
 from lab.corpora import ROOT
+from lab.timing import seconds
 
 POLICIES = 300
 VERSIONS = 10  # of each policy
@@ -29,16 +29,16 @@ def measure() -> dict[str, float]:
     with TemporaryDirectory() as scratch, patch.dict("os.environ", FINEPRINT_HOME=scratch):
         sources = _collection(Path(scratch))
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            first = _seconds(lambda: import_collection(*sources))
-            again = _seconds(lambda: import_collection(*sources))
-            history = _seconds(lambda: import_collection(*sources, history=True))
+            first = seconds(lambda: import_collection(*sources))
+            again = seconds(lambda: import_collection(*sources))
+            history = seconds(lambda: import_collection(*sources, history=True))
         settings = Settings()
         library = open_library(settings)
         assistant = open_assistant(settings, library, offline=True)
         sites = sorted(library.store.unanalysed(models_version()))
 
         def ask(site: str) -> float:
-            return _seconds(lambda: assistant.answer(Message(f"does {site} sell my data?")))
+            return seconds(lambda: assistant.answer(Message(f"does {site} sell my data?")))
 
         sample = sites[-SAMPLED:]
         analysing = statistics.mean(map(ask, sample))
@@ -60,12 +60,6 @@ def measure() -> dict[str, float]:
         "question_during_backlog_median_ratio": statistics.median(busy) / stored,
         "question_during_backlog_p95_ms": 1000 * statistics.quantiles(busy, n=20)[-1],
     }
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def _collection(root: Path) -> tuple[str, str]:

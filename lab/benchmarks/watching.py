@@ -1,18 +1,10 @@
 """What a check costs, against the first reading of the same policy, on real updates."""
 
-import itertools
-import re
-import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
-
-from markdown_it import MarkdownIt
 
 from bot.settings import Settings
 from bot.startup import open_library
@@ -21,10 +13,10 @@ from knowledge.acquire.page import now
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
 from lab.corpora import ROOT, content, rows
+from lab.loopback import as_page, website
 
 UPDATES = 8
 WATCHERS = 1000
-MARKDOWN = MarkdownIt("js-default")
 STEPS = {"first": "old", "unchanged": "old", "changed": "new"}
 
 
@@ -37,17 +29,14 @@ def measure() -> dict[str, float]:
 
 def measure_in(library: Library) -> dict[str, float]:
     seconds, encoded = dict.fromkeys(STEPS, 0.0), Counter[str]()
-    encode = Encoder.encode
+    encode, page = Encoder.encode, [""]
     for update in [x for x in rows("modern/changes.jsonl") if x["material"]][:UPDATES]:
-        page = [""]
-        with _serving(page) as site:
+        with website(lambda: page[0]) as site:
             with library.store.transaction():
                 for chat in range(WATCHERS):
                     library.store.watches.add(f"telegram:{chat}", [(site, now())], UPDATES)
             for step, version in STEPS.items():
-                text = content(ROOT / "modern" / update[version]).decode()
-                # Without its links, which would lead the visit to the real site.
-                page[0] = re.sub(r"</?(a|img)\b[^>]*>", "", MARKDOWN.render(text))
+                page[0] = as_page(content(ROOT / "modern" / update[version]).decode())
                 with patch.object(Encoder, "encode", autospec=True, side_effect=encode) as spy:
                     started = time.process_time()
                     if failure := check_site(library, site):
@@ -62,27 +51,3 @@ def measure_in(library: Library) -> dict[str, float]:
         "unchanged_sentences_encoded": encoded["unchanged"],
         "alerts_for_each_watcher": library.store.outbox.waiting() / WATCHERS,
     }
-
-
-@contextmanager
-def _serving(page: Sequence[str]) -> Iterator[str]:
-    """It sends new bytes every time and takes no conditional request."""
-    requests = itertools.count()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            pages = {"/": '<a href="/privacy">Privacy policy</a>', "/privacy": page[0]}
-            self.send_response(200 if self.path in pages else 404)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.end_headers()
-            self.wfile.write(f"{pages.get(self.path, '')}<!-- {next(requests)} -->".encode())
-
-        def log_message(self, *_: object) -> None:
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()

@@ -1,0 +1,146 @@
+"""A real `serve`, with both bots and its worker, asked through the tests' stand-ins.
+
+Memory is the resident size of `serve` and its worker together, with their libraries counted once.
+"""
+
+import asyncio
+import itertools
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import psutil
+
+from bot.settings import Settings
+from bot.startup import open_library
+from lab.benchmarks.stock import FREE_FORM, QUESTIONS
+from lab.loopback import as_page, website
+from lab.timing import usual_policies
+from tests.fakes.discord import FakeDiscord
+from tests.fakes.processes import fineprint
+from tests.fakes.telegram import FakeTelegram
+
+STORED = 24  # more than the library keeps in memory
+NEW = 5
+MARATHON = 20_000
+PEOPLE = 1000
+AT_ONCE = 50
+PAUSE_SECONDS = 0.1
+LOOK_SECONDS = 0.001
+
+
+def measure() -> dict[str, float]:
+    policies = usual_policies()
+    with TemporaryDirectory() as home, ExitStack() as stack:
+        library = open_library(Settings(home=Path(home)))
+        for number, path in enumerate(policies[:STORED]):
+            library.add(path, f"shop{number}.example")
+        pages = (as_page(path.read_text("utf-8")) for path in policies[STORED : STORED + NEW])
+        sites = [stack.enter_context(website(partial(str, page))) for page in pages]
+        return asyncio.run(_serve(home, sites))
+
+
+async def _serve(home: str, new_sites: list[str]) -> dict[str, float]:
+    async with FakeTelegram() as telegram, FakeDiscord() as discord:
+        settings = discord.for_a_process | {
+            "no_proxy": "*",
+            "FINEPRINT_HOME": home,
+            "FINEPRINT_ALLOW_HOSTS": "127.0.0.1",
+            "FINEPRINT_BROWSER": "false",
+            "FINEPRINT_TELEGRAM_TOKEN": telegram.token,
+            "FINEPRINT_TELEGRAM_API_URL": telegram.url,
+            "FINEPRINT_DISCORD_TOKEN": discord.token,
+        }
+        with patch.dict(os.environ, settings):
+            async with fineprint("serve") as serve:
+                await telegram.ready()
+                await discord.ready()
+                crowd, process = _Crowd(telegram), psutil.Process(serve.pid)
+                figures = await _while_reading(crowd, discord, new_sites, process)
+                return figures | await _marathon(crowd, process)
+
+
+class _Crowd:
+    """Many people, since each has a limit on questions."""
+
+    def __init__(self, telegram: FakeTelegram) -> None:
+        self.telegram, self._people = telegram, itertools.cycle(range(1, PEOPLE + 1))
+
+    async def ask(self, *texts: str) -> float:
+        """The seconds until each of `texts` has its first reply."""
+        waiting, started = set(), time.perf_counter()
+        for text in texts:
+            waiting.add(person := next(self._people))
+            self.telegram.say_as(person, text)
+        seen = len(self.telegram.sent)
+        while waiting:
+            await asyncio.sleep(LOOK_SECONDS)
+            waiting -= {sent.chat for sent in self.telegram.sent[seen:]}
+        return time.perf_counter() - started
+
+
+def _questions(texts: list[str], sites: int) -> Iterator[str]:
+    for number, text in enumerate(itertools.cycle(texts)):
+        yield text.format(f"shop{number // len(texts) % sites}.example")
+
+
+async def _while_reading(
+    crowd: _Crowd, discord: FakeDiscord, new_sites: list[str], process: psutil.Process
+) -> dict[str, float]:
+    questions, sizes = _questions(QUESTIONS, 4), []
+
+    async def answer() -> float:
+        await asyncio.sleep(PAUSE_SECONDS)
+        return await crowd.ask(next(questions))
+
+    async def acknowledgement(site: str) -> float:
+        started = time.perf_counter()
+        asked = await discord.use("ask", question=f"does {site} sell my data?")
+        while not (asked.deferred or asked.versions):  # noqa: ASYNC110
+            await asyncio.sleep(LOOK_SECONDS)
+        return time.perf_counter() - started
+
+    idle = [await answer() for _ in range(100)][20:]
+    seen, started = len(crowd.telegram.sent), time.perf_counter()
+    acknowledgements = [await crowd.ask(*(f"does {x} sell my data?" for x in new_sites))]
+    readings, busy = crowd.telegram.sent[seen:], []
+    acknowledgements += [await acknowledgement(site) for site in new_sites]
+    while not all("Source:" in sent.shown.text or len(sent.versions) > 1 for sent in readings):
+        busy.append(await answer())
+        sizes.append(_megabytes(process))
+    return {
+        "serve_idle_answer_ms": 1000 * median(idle),
+        "serve_five_readings_seconds": time.perf_counter() - started,
+        "serve_busy_over_idle": median(busy) / median(idle),
+        "serve_busy_over_idle_p95": quantiles(busy, n=20)[-1] / quantiles(idle, n=20)[-1],
+        "serve_slowest_acknowledgement_ms": 1000 * max(acknowledgements),
+        "serve_reading_mb": max(sizes),
+    }
+
+
+async def _marathon(crowd: _Crowd, process: psutil.Process) -> dict[str, float]:
+    """The first two thousand questions fill the caches, and are not counted."""
+    questions, sizes = _questions(QUESTIONS + FREE_FORM, STORED), []
+    started = time.perf_counter()
+    for batch in range((2 * PEOPLE + MARATHON) // AT_ONCE):
+        crowd.telegram.sent.clear()
+        await crowd.ask(*itertools.islice(questions, AT_ONCE))
+        if batch >= 2 * PEOPLE // AT_ONCE:
+            sizes.append(_megabytes(process))
+    tenth = len(sizes) // 10
+    return {
+        "serve_answers_a_second": (2 * PEOPLE + MARATHON) / (time.perf_counter() - started),
+        "serve_answering_mb": max(sizes),
+        "serve_growth_over_20000": median(sizes[-tenth:]) / median(sizes[:tenth]),
+    }
+
+
+def _megabytes(process: psutil.Process) -> float:
+    sizes = [x.memory_info() for x in (process, *process.children())]
+    return float(sum(x.rss - x.shared for x in sizes) + max(x.shared for x in sizes)) / 1e6

@@ -1,0 +1,76 @@
+"""How fast single-threaded workers read new sites, and check unchanged ones, through real Redis."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, ExitStack
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import psutil
+
+from bot.jobs.desk import Desk
+from bot.jobs.queue import Queue
+from bot.settings import Settings
+from bot.startup import open_library, open_store
+from knowledge.models.encoder import Encoder
+from lab.loopback import as_page, website
+from lab.timing import usual_policies
+from tests.fakes.processes import Redis, fineprint, logged
+
+SITES = 24
+ROUNDS = 3
+AT_ONCE = 8
+
+
+def measure() -> dict[str, float]:
+    with ExitStack() as stack:
+        pages = (as_page(path.read_text("utf-8")) for path in usual_policies()[:SITES])
+        sites = [stack.enter_context(website(partial(str, page))) for page in pages]
+        rounds = [[asyncio.run(_run(sites, n)) for n in (1, 2)] for _ in range(ROUNDS)]
+    figures = {name: median(one[name] for one, _ in rounds) for name in rounds[0][0]}
+    speed = median(one["worker_read_seconds"] / two["worker_read_seconds"] for one, two in rounds)
+    return {**figures, "two_workers_over_one": speed}
+
+
+async def _run(sites: list[str], workers: int) -> dict[str, float]:
+    """Each figure is for one site."""
+    async with AsyncExitStack() as stack:
+        home, redis = stack.enter_context(TemporaryDirectory()), Redis()
+        await redis.start()
+        stack.push_async_callback(redis.stop)
+        environment = {
+            "FINEPRINT_REDIS_URL": redis.url,
+            "FINEPRINT_ALLOW_HOSTS": "127.0.0.1",
+            "FINEPRINT_BROWSER": "false",
+            "FINEPRINT_THREADS": "1",
+        }
+        stack.enter_context(patch.dict(os.environ, environment))
+        for _ in range(workers):
+            worker = await stack.enter_async_context(fineprint("worker"))
+            await logged(worker, "A worker is ready")
+        settings, process = Settings(home=Path(home)), psutil.Process(worker.pid)
+        desk = Desk(settings, Queue(settings), open_store(settings))
+        stack.enter_context(desk.open())
+        library = open_library(settings, Encoder.load(), desk.fulfil)
+        jobs: dict[str, Callable[[str], object]] = {"read": library.warm, "check": library.refresh}
+        figures: dict[str, float] = {}
+        for name, job in jobs.items():
+            before = time.perf_counter(), sum(process.cpu_times()[:2]), time.process_time()
+            with ThreadPoolExecutor(AT_ONCE) as pool:
+                await asyncio.to_thread(list, pool.map(job, sites))
+            after = time.perf_counter(), sum(process.cpu_times()[:2]), time.process_time()
+            names = f"worker_{name}_seconds", f"worker_{name}_cpu", f"serve_{name}_cpu"
+            figures |= {
+                x: (b - a) / len(sites) for x, a, b in zip(names, before, after, strict=True)
+            }
+        stored = settings.database.stat().st_size
+        return figures | {
+            "stored_mb_a_site": stored / len(sites) / 1e6,
+            "worker_mb": process.memory_info().rss / 1e6,
+        }
