@@ -4,8 +4,8 @@ import httpx
 
 from bot.tasks import MOST_SITES
 from bot.wording import listed, say
-from knowledge.acquire.app_stores import is_listing
-from knowledge.acquire.names import PRIVACY
+from knowledge.acquire.leads.app_stores import is_listing
+from knowledge.acquire.leads.names import PRIVACY
 from nlu.addresses import find_addresses, narrow
 
 

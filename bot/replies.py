@@ -9,7 +9,7 @@ from bot.messages import Line, Message, Reply, Source
 from bot.skills.draft import Draft, Part
 from bot.targets import Address, OwnCopy, Site, Target, subject_of
 from bot.wording import say, spelt, table
-from knowledge.acquire.owners import same_owner
+from knowledge.acquire.leads.owners import same_owner
 from knowledge.acquire.sites import site_of
 from knowledge.errors import Busy, ReadError, Status
 from knowledge.policy import NO_HOST, AnalysedDocument, Origin, Policy

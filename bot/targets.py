@@ -9,9 +9,9 @@ from typing import ClassVar
 import httpx
 
 from bot.wording import say
-from knowledge.acquire.app_stores import is_listing
 from knowledge.acquire.files import read_file
-from knowledge.acquire.names import PRIVACY
+from knowledge.acquire.leads.app_stores import is_listing
+from knowledge.acquire.leads.names import PRIVACY
 from knowledge.acquire.page import Page
 from knowledge.errors import ReadError, Status
 from knowledge.library import Library

@@ -4,9 +4,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from knowledge.acquire.fetch import Fetcher
 from knowledge.acquire.files import read_file
 from knowledge.acquire.finder import read_policy_at
+from knowledge.acquire.network.fetch import Fetcher
 from knowledge.acquire.page import Page
 from knowledge.acquire.reading import PolicyPage
 from knowledge.acquire.sites import registered_domain

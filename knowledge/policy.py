@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from knowledge.acquire.footer import footer_choices, kind_of
+from knowledge.acquire.leads.supplements import supplement_links
 from knowledge.acquire.page import Page
-from knowledge.acquire.supplements import supplement_links
 from knowledge.analysis.findings import Analysis
 from knowledge.analysis.opt_outs.choices import OptOut
 from knowledge.document.formats import Format

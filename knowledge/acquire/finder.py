@@ -6,18 +6,18 @@ from contextlib import suppress
 
 import httpx
 
-from knowledge.acquire.anchors import anchors_of, english_version, has_scripts, markup_of
-from knowledge.acquire.app_stores import app_policy_link, is_listing
-from knowledge.acquire.fetch import Visit
-from knowledge.acquire.links import Lead, named_links
-from knowledge.acquire.names import LEGAL, POLICY, PRIVACY, TERMS, US_STATE
+from knowledge.acquire.leads.anchors import anchors_of, english_version, has_scripts, markup_of
+from knowledge.acquire.leads.app_stores import app_policy_link, is_listing
+from knowledge.acquire.leads.links import Lead, named_links
+from knowledge.acquire.leads.names import LEGAL, POLICY, PRIVACY, TERMS, US_STATE
+from knowledge.acquire.leads.sitemap import sitemap_links
+from knowledge.acquire.leads.supplements import footer_supplements
+from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.network.transport import NoConnection, TooSlow
 from knowledge.acquire.page import Page
 from knowledge.acquire.reading import PolicyPage
 from knowledge.acquire.search import Search
-from knowledge.acquire.sitemap import sitemap_links
 from knowledge.acquire.sites import is_ip, registered_domain
-from knowledge.acquire.supplements import footer_supplements
-from knowledge.acquire.transport import NoConnection, TooSlow
 from knowledge.document.sentences import Kind
 from knowledge.errors import ReadError, Status
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.acquire.anchors import anchors_of
+from knowledge.acquire.leads.anchors import anchors_of
 from knowledge.acquire.page import Page
 from knowledge.document.sentences import Sentence
 

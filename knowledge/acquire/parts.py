@@ -5,13 +5,18 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge.acquire.anchors import Anchor, anchors_of
-from knowledge.acquire.chapters import next_page
-from knowledge.acquire.fetch import Visit
-from knowledge.acquire.names import US_STATE
+from knowledge.acquire.leads.anchors import Anchor, anchors_of
+from knowledge.acquire.leads.chapters import next_page
+from knowledge.acquire.leads.names import US_STATE
+from knowledge.acquire.leads.supplements import (
+    KINDS,
+    footer_supplements,
+    identity,
+    supplement_links,
+)
+from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.page import Page
 from knowledge.acquire.reading import PolicyPage, after_scripts, in_english
-from knowledge.acquire.supplements import KINDS, footer_supplements, identity, supplement_links
 from knowledge.acquire.terms import ON_DATA
 from knowledge.document.sentences import Kind
 from knowledge.errors import ReadError, Status

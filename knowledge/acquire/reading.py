@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from knowledge.acquire.anchors import english_version, has_scripts
-from knowledge.acquire.fetch import Visit
-from knowledge.acquire.names import POLICY, PRIVACY
+from knowledge.acquire.leads.anchors import english_version, has_scripts
+from knowledge.acquire.leads.names import POLICY, PRIVACY
+from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.page import Page
 from knowledge.acquire.terms import privacy_part
 from knowledge.document.screening import screen, word_count

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from knowledge.acquire.anchors import Anchor, anchors_of, has_scripts
-from knowledge.acquire.chapters import chapter_links, loose_links
-from knowledge.acquire.fetch import Visit
-from knowledge.acquire.links import Lead, named_links, onward_links, policy_links
-from knowledge.acquire.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
-from knowledge.acquire.owners import Owner, same_author
+from knowledge.acquire.leads.anchors import Anchor, anchors_of, has_scripts
+from knowledge.acquire.leads.chapters import chapter_links, loose_links
+from knowledge.acquire.leads.links import Lead, named_links, onward_links, policy_links
+from knowledge.acquire.leads.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
+from knowledge.acquire.leads.owners import Owner, same_author
+from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.network.transport import TooSlow
 from knowledge.acquire.page import Page
 from knowledge.acquire.parts import STANDS_ALONE, with_chapters, with_supplements
 from knowledge.acquire.reading import PolicyPage, after_scripts, in_english
-from knowledge.acquire.transport import TooSlow
 from knowledge.document.formats import Format
 from knowledge.document.pdf import is_pdf
 from knowledge.document.screening import screen

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from knowledge.acquire.names import LEGAL, PERSONAL_DATA, POLICY, PRIVACY, TERMS
+from knowledge.acquire.leads.names import LEGAL, PERSONAL_DATA, POLICY, PRIVACY, TERMS
 from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.document.tree import Block, Document, Section, text_of
 

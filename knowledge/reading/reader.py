@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from knowledge.acquire.fetch import Fetcher, Visit
 from knowledge.acquire.finder import find_policy, read_policy_at
 from knowledge.acquire.footer import footer_choices
+from knowledge.acquire.network.fetch import Fetcher, Visit
 from knowledge.acquire.reading import PolicyPage
 from knowledge.analysis.scope import name_of
 from knowledge.document.formats import Format

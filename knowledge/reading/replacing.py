@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from knowledge.acquire.anchors import anchors_of, resolve
+from knowledge.acquire.leads.anchors import anchors_of, resolve
 from knowledge.acquire.reading import PolicyPage
 from knowledge.document.screening import word_count
 from knowledge.errors import ReadError, Status

@@ -15,7 +15,7 @@ from adapters.web.routes import Routes
 from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
-from knowledge.acquire import browser as chromium
+from knowledge.acquire.network import browser as chromium
 from tests.fakes.website import policy
 
 pytestmark = [

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from knowledge.acquire.fetch import Fetcher
 from knowledge.acquire.finder import find_policy
+from knowledge.acquire.network.fetch import Fetcher
 from knowledge.errors import ReadError
 
 

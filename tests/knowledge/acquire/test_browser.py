@@ -5,10 +5,10 @@ import os
 
 import pytest
 
-from knowledge.acquire import browser
-from knowledge.acquire.fetch import Fetcher
 from knowledge.acquire.finder import find_policy
-from knowledge.acquire.proxy import guarding_proxy
+from knowledge.acquire.network import browser
+from knowledge.acquire.network.fetch import Fetcher
+from knowledge.acquire.network.proxy import guarding_proxy
 from knowledge.errors import Status
 from tests.fakes.website import HOME, Response, paths, policy, redirect, text, titled
 

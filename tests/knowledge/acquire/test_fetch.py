@@ -16,7 +16,7 @@ from email.utils import format_datetime
 import pytest
 
 from bot.settings import load_settings
-from knowledge.acquire import fetch, manners, transport
+from knowledge.acquire.network import fetch, manners, transport
 from knowledge.acquire.page import LARGEST_PAGE
 from knowledge.errors import ReadError, SetupError, Status
 from tests.fakes.website import Response, Website, redirect, shop

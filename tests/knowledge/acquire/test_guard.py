@@ -3,7 +3,7 @@ from ipaddress import ip_address
 import httpx
 import pytest
 
-from knowledge.acquire.guard import is_public, vet_addresses, vet_url
+from knowledge.acquire.network.guard import is_public, vet_addresses, vet_url
 from knowledge.errors import ReadError, Status
 
 NOT_PUBLIC = (

@@ -2,8 +2,8 @@ import pytest
 
 from knowledge.acquire import parts
 from knowledge.acquire.footer import footer_choices, kind_of
+from knowledge.acquire.leads.supplements import supplement_links
 from knowledge.acquire.page import Page
-from knowledge.acquire.supplements import supplement_links
 from knowledge.document.formats import Format
 from knowledge.document.sentences import Sentence
 from knowledge.errors import Status

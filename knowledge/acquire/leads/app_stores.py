@@ -4,9 +4,9 @@ import re
 
 import httpx
 
-from knowledge.acquire.anchors import anchors_of, resolve
-from knowledge.acquire.names import POLICY
-from knowledge.acquire.owners import PUBLISHERS, same_owner
+from knowledge.acquire.leads.anchors import anchors_of, resolve
+from knowledge.acquire.leads.names import POLICY
+from knowledge.acquire.leads.owners import PUBLISHERS, same_owner
 from knowledge.acquire.page import Page
 from knowledge.acquire.sites import site_of
 from knowledge.errors import ReadError, Status

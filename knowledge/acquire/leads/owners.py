@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import httpx
 
-from knowledge.acquire.anchors import Anchor, markup_of
-from knowledge.acquire.names import OTHER_AUDIENCE
+from knowledge.acquire.leads.anchors import Anchor, markup_of
+from knowledge.acquire.leads.names import OTHER_AUDIENCE
 from knowledge.acquire.page import Page
 from knowledge.acquire.sites import brand, registered_domain, site_of
 from knowledge.document.layout import tidy

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing, suppress
 
 import httpx
 
-from knowledge.acquire.transport import CONNECT_SECONDS, vetted_addresses
+from knowledge.acquire.network.transport import CONNECT_SECONDS, vetted_addresses
 from knowledge.errors import ReadError
 
 MOST_BYTES = 25_000_000

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from knowledge.acquire.anchors import Anchor, resolve
-from knowledge.acquire.names import (
+from knowledge.acquire.leads.anchors import Anchor, resolve
+from knowledge.acquire.leads.names import (
     ARTICLE,
     CHILDREN,
     COOKIES,
@@ -15,7 +15,7 @@ from knowledge.acquire.names import (
     US_STATE,
     path_words,
 )
-from knowledge.acquire.owners import same_author
+from knowledge.acquire.leads.owners import same_author
 from knowledge.acquire.sites import site_of
 from knowledge.document.sentences import Sentence
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from knowledge.acquire.anchors import Anchor, markup_of, resolve
-from knowledge.acquire.names import (
+from knowledge.acquire.leads.anchors import Anchor, markup_of, resolve
+from knowledge.acquire.leads.names import (
     OTHER_AUDIENCE,
     OUTDATED,
     POLICY,
@@ -15,9 +15,9 @@ from knowledge.acquire.names import (
     is_supplement,
     path_words,
 )
-from knowledge.acquire.owners import same_author
+from knowledge.acquire.leads.owners import same_author
+from knowledge.acquire.leads.supplements import identity
 from knowledge.acquire.reading import PolicyPage
-from knowledge.acquire.supplements import identity
 
 SUBJECT = re.compile(
     r"(?i)\b(collect|shar(e|ing)\b|disclos|recipients|sell|retention|retain|how long|third.part"

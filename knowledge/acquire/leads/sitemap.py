@@ -7,9 +7,8 @@ from contextlib import suppress
 
 import httpx
 
-from knowledge.acquire.anchors import resolve
-from knowledge.acquire.fetch import Visit
-from knowledge.acquire.names import (
+from knowledge.acquire.leads.anchors import resolve
+from knowledge.acquire.leads.names import (
     ARTICLE,
     OTHER_AUDIENCE,
     OUTDATED,
@@ -17,7 +16,8 @@ from knowledge.acquire.names import (
     is_supplement,
     path_words,
 )
-from knowledge.acquire.owners import same_owner
+from knowledge.acquire.leads.owners import same_owner
+from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.page import LARGEST_PAGE
 from knowledge.errors import ReadError
 

@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 
 from protego import Protego
 
-from knowledge.acquire.transport import TooSlow
+from knowledge.acquire.network.transport import TooSlow
 from knowledge.errors import ReadError, Status
 
 AT_ONCE = 2

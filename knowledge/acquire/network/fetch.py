@@ -11,12 +11,12 @@ from pathlib import PurePosixPath
 import httpx
 from protego import Protego
 
-from knowledge.acquire import browser
-from knowledge.acquire.anchors import refresh_target
-from knowledge.acquire.guard import vet_url
-from knowledge.acquire.manners import Host, retry_after
+from knowledge.acquire.leads.anchors import refresh_target
+from knowledge.acquire.network import browser
+from knowledge.acquire.network.guard import vet_url
+from knowledge.acquire.network.manners import Host, retry_after
+from knowledge.acquire.network.transport import NoConnection, TooSlow, send
 from knowledge.acquire.page import Page, now
-from knowledge.acquire.transport import NoConnection, TooSlow, send
 from knowledge.document.formats import SUFFIXES, Format
 from knowledge.errors import ReadError, Status
 

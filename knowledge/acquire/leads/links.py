@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from knowledge.acquire.anchors import Anchor, embedded, resolve
-from knowledge.acquire.names import (
+from knowledge.acquire.leads.anchors import Anchor, embedded, resolve
+from knowledge.acquire.leads.names import (
     ARTICLE,
     OUTDATED,
     PERSONAL_DATA,
@@ -16,9 +16,9 @@ from knowledge.acquire.names import (
     is_supplement,
     path_words,
 )
-from knowledge.acquire.owners import Owner, same_author, same_owner
+from knowledge.acquire.leads.owners import Owner, same_author, same_owner
+from knowledge.acquire.leads.supplements import VAGUE, identity
 from knowledge.acquire.reading import SHELL, PolicyPage
-from knowledge.acquire.supplements import VAGUE, identity
 
 FULL_TEXT = re.compile(
     r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"

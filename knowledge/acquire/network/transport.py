@@ -10,7 +10,7 @@ from functools import cache, partial
 
 import httpx
 
-from knowledge.acquire.guard import vet_addresses, vet_url
+from knowledge.acquire.network.guard import vet_addresses, vet_url
 from knowledge.acquire.page import LARGEST_PAGE, check_size
 from knowledge.errors import ReadError, Status
 

@@ -10,8 +10,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from knowledge.acquire.network.proxy import guarding_proxy
 from knowledge.acquire.page import LARGEST_PAGE, Page, check_size
-from knowledge.acquire.proxy import guarding_proxy
 from knowledge.document.formats import Format, decode
 from knowledge.errors import ReadError, Status
 

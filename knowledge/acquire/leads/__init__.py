@@ -1,0 +1,1 @@
+"""Where a policy may be: which links and addresses are worth a request."""

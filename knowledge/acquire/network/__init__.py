@@ -1,0 +1,1 @@
+"""An address to its bytes: guarded, polite and bounded."""
