@@ -46,7 +46,7 @@ class AnalysedDocument:
     dated: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Passage:
     """A sentence, its place among all of the policy's sentences, and its document's address."""
 
@@ -56,7 +56,7 @@ class Passage:
     categories: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Evidence:
     passage: Passage
     label: str
@@ -92,7 +92,8 @@ class Policy:
         self._unread, self._covered = unread, covered
         self.documents = documents
         self.main = documents[0]
-        self.vectors: Vectors = np.concatenate([document.vectors for document in documents])
+        vectors = [document.vectors for document in documents]
+        self.vectors: Vectors = np.concatenate(vectors) if vectors[1:] else vectors[0]
         self.passages: list[Passage] = []
         self.opt_outs: list[tuple[Passage, OptOut]] = []
         self._evidence: dict[str, list[Evidence]] = {}

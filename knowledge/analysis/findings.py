@@ -7,7 +7,7 @@ from knowledge.analysis.opt_outs.choices import OptOut
 from knowledge.document.sentences import Sentence
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     """On `topic`, the sentence with this number says `label`. `detail` is the topic's own."""
 

@@ -31,7 +31,7 @@ class Kind(StrEnum):
     CELL = "cell"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     """The cells around a sentence, as many as fit a quote, and the header above those cells."""
 
@@ -39,7 +39,7 @@ class Row:
     header: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Sentence:
     """An unbroken passage of the document, of at most LONGEST_QUOTE characters.
 

@@ -96,8 +96,8 @@ def shipped(name: str) -> LinearModel:
     return LinearModel(
         tuple(saved["labels"].tolist()),
         bool(saved["multi_label"]),
-        saved["terms"],
-        *(saved[x].astype(np.float32) for x in ("idf", "term_weights", "dense_weights", "bias")),
+        *(saved[x] for x in ("terms", "idf", "term_weights")),  # large, so left as float16
+        *(saved[x].astype(np.float32) for x in ("dense_weights", "bias")),
     )
 
 

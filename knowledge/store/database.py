@@ -100,6 +100,7 @@ class Connections:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         db = Database(sqlite3.connect(self._path, timeout=BUSY_SECONDS), execute_plugins=False)
         db.enable_wal()
+        db.execute("pragma cache_size = -512")  # kB, for each thread; the system caches the rest
         db.execute("pragma foreign_keys = on")
         db.execute("pragma secure_delete = on")
         return db

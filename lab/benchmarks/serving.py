@@ -62,8 +62,9 @@ async def _serve(home: str, new_sites: list[str]) -> dict[str, float]:
                 await telegram.ready()
                 await discord.ready()
                 crowd, process = _Crowd(telegram), psutil.Process(serve.pid)
+                await _marathon(crowd, process, 2 * PEOPLE)  # to fill the caches
                 figures = await _while_reading(crowd, discord, new_sites, process)
-                return figures | await _marathon(crowd, process)
+                return figures | await _marathon(crowd, process, MARATHON)
 
 
 class _Crowd:
@@ -124,18 +125,16 @@ async def _while_reading(
     }
 
 
-async def _marathon(crowd: _Crowd, process: psutil.Process) -> dict[str, float]:
-    """The first two thousand questions fill the caches, and are not counted."""
+async def _marathon(crowd: _Crowd, process: psutil.Process, length: int) -> dict[str, float]:
     questions, sizes = _questions(QUESTIONS + FREE_FORM, STORED), []
     started = time.perf_counter()
-    for batch in range((2 * PEOPLE + MARATHON) // AT_ONCE):
+    for _ in range(length // AT_ONCE):
         crowd.telegram.sent.clear()
         await crowd.ask(*itertools.islice(questions, AT_ONCE))
-        if batch >= 2 * PEOPLE // AT_ONCE:
-            sizes.append(_megabytes(process))
+        sizes.append(_megabytes(process))
     tenth = len(sizes) // 10
     return {
-        "serve_answers_a_second": (2 * PEOPLE + MARATHON) / (time.perf_counter() - started),
+        "serve_answers_a_second": length / (time.perf_counter() - started),
         "serve_answering_mb": max(sizes),
         "serve_growth_over_20000": median(sizes[-tenth:]) / median(sizes[:tenth]),
     }

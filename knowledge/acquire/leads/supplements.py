@@ -43,6 +43,7 @@ def supplement_links(
         (label, resolve(url, href), sentence.in_context[:400])
         for sentence in sentences
         for label, href in sentence.links
+        if not href.startswith("#")
     )
     return _of_kind(kind, url, links)
 
