@@ -23,7 +23,7 @@ from knowledge.store.holdings import Holding
 from knowledge.store.policies import PolicyStore
 from knowledge.updating import Observer, Updater
 
-POLICIES_IN_MEMORY = 16
+POLICIES_IN_MEMORY = 10  # each takes about 1.3 MB
 ADDRESS_SECONDS = 15 * 60
 FAILURES_IN_MEMORY = 4096
 FAILURE_SECONDS = 5 * 60
