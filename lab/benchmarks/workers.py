@@ -1,4 +1,7 @@
-"""How fast single-threaded workers read new sites, and check unchanged ones, through real Redis."""
+"""How fast single-threaded workers read new sites, and check unchanged ones, through real Redis.
+
+Each worker is held to a core of its own, or one with two jobs in hand would use two.
+"""
 
 import asyncio
 import os
@@ -51,8 +54,9 @@ async def _run(sites: list[str], workers: int) -> dict[str, float]:
             "FINEPRINT_THREADS": "1",
         }
         stack.enter_context(patch.dict(os.environ, environment))
-        for _ in range(workers):
+        for core in sorted(os.sched_getaffinity(0))[:workers]:
             worker = await stack.enter_async_context(fineprint("worker"))
+            os.sched_setaffinity(worker.pid, {core})  # before it has threads, which inherit this
             await logged(worker, "A worker is ready")
         settings, process = Settings(home=Path(home)), psutil.Process(worker.pid)
         desk = Desk(settings, Queue(settings), open_store(settings))
