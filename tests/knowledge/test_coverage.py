@@ -7,7 +7,7 @@ from knowledge.acquire.files import read_file
 from knowledge.analysis.cues import Cues
 from knowledge.analysis.gdpr.coverage import gdpr_coverage
 from knowledge.analysis.grounds import grounds_of
-from knowledge.analysis.topics.coverage import load_weights, sub_title_of, title_of, topic_coverage
+from knowledge.analysis.topics.coverage import load_weights, title_of, topic_coverage
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.errors import SetupError
 from knowledge.taxonomy.gdpr import concepts
@@ -218,7 +218,7 @@ def test_the_taxonomies_are_whole():
         assert concept.parent in (None, *ids)
         assert concept.practice in (None, *shipped_practices())
         assert not concept.asked or any(re.match(r"1[34]\(", x) for x in concept.articles)
-    assert (title_of("Cookies"), sub_title_of("Cookies")) == ("Cookies", "Cookies in general")
+    assert title_of("Cookies") == "Cookies"
 
 
 def test_the_first_cue_is_in_the_sentence_and_the_others_may_be_around_it():

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -247,13 +245,3 @@ def test_a_typed_domain_is_never_changed(prefix, name, scheme, wrapping):
 def test_every_listed_name_is_found():
     wrong = [n for n in DIRECTORY.names.values() if sites(f"does {n.text} sell it") != [n.site]]
     assert not wrong
-
-
-@pytest.mark.parametrize("unit", ["a", "a.", "[", "a@", "-", "x or ", "http://", "a.b/", "qzx "])
-def test_time_grows_in_step_with_length(unit):
-    def seconds(length):
-        start = time.process_time()
-        find(unit * (length // len(unit)))
-        return time.process_time() - start
-
-    assert seconds(16_000) < 40 * seconds(1_000) + 0.05

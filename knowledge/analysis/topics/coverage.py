@@ -60,11 +60,6 @@ def title_of(name: str) -> str:
     return topics()[name].title
 
 
-def sub_title_of(name: str) -> str:
-    """A sub-topic's title. Two of them share their topic's name."""
-    return next(x.sub_topics[name] for x in topics().values() if name in x.sub_topics)
-
-
 def load_weights(home: Path) -> dict[str, float]:
     """The shipped weights, overridden by those in the operator's grade.toml, if there is one."""
     weights = {name: topic.weight for name, topic in topics().items()}
