@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from knowledge.models.encoder import DIMENSIONS, Vectors
+from knowledge.models.encoder import Vectors
 from knowledge.policy import Passage, Policy
 
 
@@ -16,15 +16,14 @@ def in_categories(policy: Policy, categories: Collection[str]) -> list[Passage]:
 def nearest(
     policy: Policy, vector: Vectors, among: Collection[Passage], limit: int
 ) -> list[tuple[Passage, float]]:
-    """With their cosine similarity, best first. A flat index is quicker to build than to load."""
+    """With their cosine similarity, best first. The search is exact, and needs no index."""
     if not among:
         return []
     import faiss  # slow to import, and most questions need no search
 
     numbers = np.array([passage.number for passage in among])
-    index = faiss.IndexFlatIP(DIMENSIONS)
-    index.add(policy.vectors[numbers])
-    scores, rows = index.search(vector.reshape(1, -1), min(limit, len(numbers)))
+    query, most = vector.reshape(1, -1), min(limit, len(numbers))
+    scores, rows = faiss.knn(query, policy.vectors[numbers], most, faiss.METRIC_INNER_PRODUCT)
     return [
         (policy.passages[numbers[x]], float(y)) for x, y in zip(rows[0], scores[0], strict=True)
     ]

@@ -66,8 +66,8 @@ def candidates(policy: Policy, question: str, vector: Vectors) -> list[Candidate
     prepared = _prepare(policy)
     matches = prepared.words.match(question)
     by_meaning = [x.number for x, _ in nearest(policy, vector, prepared.quotable, CANDIDATES)]
-    matching = (x.number for x in prepared.quotable if matches.bm25[x.number])
-    by_words = sorted(matching, key=lambda number: -matches.bm25[number])[:CANDIDATES]
+    matching = prepared.numbers[matches.bm25[prepared.numbers] != 0]
+    by_words = matching[np.argsort(-matches.bm25[matching], kind="stable")[:CANDIDATES]].tolist()
     found = []
     for number in dict.fromkeys(by_meaning + by_words):
         passage, coverage = policy.passages[number], matches.coverage[number]
@@ -91,6 +91,7 @@ class _Prepared:
         self.words = WordIndex([passage.sentence for passage in policy.passages])
         openings = {x.sentence.lead_in for x in policy.passages if x.sentence.kind is Kind.ITEM}
         self.quotable = [x for x in policy.passages if _says_something(x.sentence, openings)]
+        self.numbers = np.array([x.number for x in self.quotable], int)
         sums: dict[tuple[str, int], Vectors] = {}
         for passage, vector in zip(policy.passages, policy.vectors, strict=True):
             segment = passage.url, passage.sentence.segment
