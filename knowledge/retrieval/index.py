@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knowledge.models.encoder import Vectors
 from knowledge.policy import Passage, Policy
@@ -16,14 +17,19 @@ def in_categories(policy: Policy, categories: Collection[str]) -> list[Passage]:
 def nearest(
     policy: Policy, vector: Vectors, among: Collection[Passage], limit: int
 ) -> list[tuple[Passage, float]]:
-    """With their cosine similarity, best first. The search is exact, and needs no index."""
-    if not among:
+    """With their cosine similarity, best first."""
+    numbers = np.array([passage.number for passage in among], int)
+    return [(policy.passages[x], y) for x, y in nearest_rows(policy, vector, numbers, limit)]
+
+
+def nearest_rows(
+    policy: Policy, vector: Vectors, numbers: NDArray[np.int_], limit: int
+) -> list[tuple[int, float]]:
+    """As `nearest`, by passage number. The search is exact, and needs no index."""
+    if not numbers.size:
         return []
     import faiss  # slow to import, and most questions need no search
 
-    numbers = np.array([passage.number for passage in among])
     query, most = vector.reshape(1, -1), min(limit, len(numbers))
     scores, rows = faiss.knn(query, policy.vectors[numbers], most, faiss.METRIC_INNER_PRODUCT)
-    return [
-        (policy.passages[numbers[x]], float(y)) for x, y in zip(rows[0], scores[0], strict=True)
-    ]
+    return list(zip(numbers[rows[0]].tolist(), scores[0].tolist(), strict=True))

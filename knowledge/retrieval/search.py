@@ -15,7 +15,7 @@ from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, shipped
 from knowledge.policy import Passage, Policy
-from knowledge.retrieval.index import nearest
+from knowledge.retrieval.index import nearest_rows
 from knowledge.retrieval.words import WordIndex
 
 MODEL = "retrieval"
@@ -65,8 +65,8 @@ def search(
 def candidates(policy: Policy, question: str, vector: Vectors) -> list[Candidate]:
     prepared = _prepare(policy)
     matches = prepared.words.match(question)
-    by_meaning = [x.number for x, _ in nearest(policy, vector, prepared.quotable, CANDIDATES)]
-    matching = prepared.numbers[matches.bm25[prepared.numbers] != 0]
+    by_meaning = [x for x, _ in nearest_rows(policy, vector, prepared.quotable, CANDIDATES)]
+    matching = prepared.quotable[matches.bm25[prepared.quotable] != 0]
     by_words = matching[np.argsort(-matches.bm25[matching], kind="stable")[:CANDIDATES]].tolist()
     found = []
     for number in dict.fromkeys(by_meaning + by_words):
@@ -90,8 +90,8 @@ class _Prepared:
     def __init__(self, policy: Policy) -> None:
         self.words = WordIndex([passage.sentence for passage in policy.passages])
         openings = {x.sentence.lead_in for x in policy.passages if x.sentence.kind is Kind.ITEM}
-        self.quotable = [x for x in policy.passages if _says_something(x.sentence, openings)]
-        self.numbers = np.array([x.number for x in self.quotable], int)
+        numbers = [x.number for x in policy.passages if _says_something(x.sentence, openings)]
+        self.quotable = np.array(numbers, int)
         sums: dict[tuple[str, int], Vectors] = {}
         for passage, vector in zip(policy.passages, policy.vectors, strict=True):
             segment = passage.url, passage.sentence.segment
