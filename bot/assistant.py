@@ -4,18 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.buttons import Buttons, titled
-from bot.copies import Copies
-from bot.dialogue import Dialogue
-from bot.limits import Limits
-from bot.memory import Conversation, Memory
-from bot.messages import Message, Reading, Reply
-from bot.more import next_page
-from bot.replies import joined
-from bot.skills.routing import Skills
-from bot.targets import OwnCopy, Target, named
-from bot.tasks import Job, Task, TaskSkill, answer_each
-from bot.wording import listed, say
+from bot.conversation.buttons import Buttons, titled
+from bot.conversation.copies import Copies
+from bot.conversation.dialogue import Dialogue
+from bot.conversation.limits import Limits
+from bot.conversation.memory import Conversation, Memory, next_page
+from bot.conversation.targets import OwnCopy, Target, named
+from bot.messages import Message, Pending, Reply, joined
+from bot.skills.question import Skills
+from bot.skills.skill import Job, Task, TaskSkill, answer_each
+from bot.storage import Store
+from bot.wording import join_words, say
 from knowledge.errors import ReadError, Status
 from knowledge.library import Library
 from knowledge.policy import Policy
@@ -31,7 +30,7 @@ class Assistant:
 
     def __init__(
         self,
-        library: Library,
+        library: Library[Store],
         dialogue: Dialogue,
         buttons: Buttons,
         skills: Skills,
@@ -46,8 +45,8 @@ class Assistant:
         self._site_by_site = TaskSkill(partial(answer_each, skill=skills.answer))
         self._memory, self._offline, self._limits = memory, offline, limits
 
-    def begin(self, message: Message) -> Reply | Reading:
-        """Quick: whatever needs fetching or encoding is left to the Reading."""
+    def begin(self, message: Message) -> Reply | Pending:
+        """Quick: whatever needs fetching or encoding is left to the Pending."""
         if self._limits and (refusal := self._limits.ask(message)):
             return refusal
         for shortcut in () if message.pressed else self._shortcuts:
@@ -83,13 +82,13 @@ class Assistant:
             return self._buttons.offer(reply, message, conversation)
 
         if unread:
-            return Reading(say("chat.reading", what=listed([x.what for x in unread])), finish)
+            return Pending(say("chat.reading", what=join_words([x.what for x in unread])), finish)
         slow = any(skill.slow for skill in routes)
-        return Reading(say("chat.working"), finish) if slow else finish()
+        return Pending(say("chat.working"), finish) if slow else finish()
 
     def answer(self, message: Message) -> Reply:
         outcome = self.begin(message)
-        return outcome.finish() if isinstance(outcome, Reading) else outcome
+        return outcome.finish() if isinstance(outcome, Pending) else outcome
 
     def _route(self, task: Task) -> dict[TaskSkill, list[Question]]:
         routes: dict[TaskSkill, list[Question]] = {}

@@ -1,9 +1,10 @@
 """What goes into the bot and what comes out. Every string here is plain text, never markup."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
+from bot.wording import say
 from knowledge.errors import Status
 
 TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
@@ -135,7 +136,7 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Pending:
     """The answer needs a policy that is not read yet: show `notice`, then call `finish`."""
 
     notice: str
@@ -147,3 +148,18 @@ def plain(part: Line | Quote) -> str:
         return f"{part.text} {part.url}".rstrip()
     words = "\n".join(f"“{passage}”" for passage in (part.lead_in, part.text) if passage)
     return f"{words}  (§ {part.section})" if part.section else words
+
+
+Part = Line | Quote
+
+
+def joined(replies: Sequence[Reply]) -> Reply:
+    """Several replies as one, whose fields describe the first."""
+    parts = tuple(part for reply in replies for part in reply.parts)
+    files = tuple(file for reply in replies for file in reply.files)
+    return replace(replies[0], parts=parts, files=files)
+
+
+def remark(key: str, intent: str, status: Status = Status.ANSWERED, **values: object) -> Reply:
+    """A reply that reads no policy."""
+    return Reply(status, (Line(say(key, **values)),), intent)

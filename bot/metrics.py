@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from prometheus_client import Counter, Gauge, Histogram, start_http_server
 
 from bot.settings import Settings
+from bot.storage import Store
 from knowledge.errors import SetupError
-from knowledge.store.policies import PolicyStore
 
 SECONDS = (0.01, 0.05, 0.25, 1, 5, 20, 60, 300)
 
@@ -27,7 +27,7 @@ _ALERTS = Gauge("fineprint_alerts_waiting", "Unsent alerts, with those held for 
 
 
 @contextmanager
-def published(settings: Settings, store: PolicyStore) -> Iterator[None]:
+def published(settings: Settings, store: Store) -> Iterator[None]:
     """On a port of their own, so that the public pages don't show them."""
     if settings.metrics_port is None:
         yield

@@ -5,54 +5,54 @@ Each raises SetupError if the database, the model or an operator's file can't be
 
 from functools import cache
 
+from bot.alerts.noticing import ChangeDetector
 from bot.assistant import Assistant
-from bot.buttons import Buttons
-from bot.dialogue import Dialogue
-from bot.history import History
-from bot.limits import Limits
-from bot.memory import Memory
-from bot.privacy import Privacy
+from bot.conversation.buttons import Buttons
+from bot.conversation.dialogue import Dialogue
+from bot.conversation.limits import Limits
+from bot.conversation.memory import Memory
+from bot.conversation.targets import File
 from bot.report import Reporter
-from bot.reporting import Reporting
 from bot.settings import Settings
-from bot.skills.routing import Skills
-from bot.targets import File
-from bot.watching.noticing import Noticer
-from bot.watching.requests import Watching
+from bot.skills.changes import History
+from bot.skills.privacy import Privacy
+from bot.skills.question import Skills
+from bot.skills.report import Reporting
+from bot.skills.watch import Watching
+from bot.storage import Store
 from knowledge.errors import SetupError
+from knowledge.ingest.orders import Fulfil
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
-from knowledge.reading.orders import Fulfil
 from knowledge.store.database import Connections
-from knowledge.store.policies import PolicyStore
 from knowledge.taxonomy.practice import load_practices, shipped_practices
-from nlu.directory import Directory
-from nlu.mentions import SiteFinder
+from nlu.sites.directory import Directory
+from nlu.sites.mentions import SiteFinder
 from nlu.understanding import Interpreter
 
 _shared_encoder = cache(Encoder.load)
 
 
-def open_store(settings: Settings) -> PolicyStore:
+def open_store(settings: Settings) -> Store:
     """Needs no model."""
-    return PolicyStore(Connections(settings.database))
+    return Store(Connections(settings.database))
 
 
 def open_library(
     settings: Settings, encoder: Encoder | None = None, fulfil: Fulfil | None = None
-) -> Library:
+) -> Library[Store]:
     store, encoder = (
         open_store(settings),
         encoder or _shared_encoder(settings.model_dir, settings.threads),
     )
-    return Library(store, encoder, settings.fetcher(), Noticer(store, encoder), fulfil)
+    return Library(store, encoder, settings.fetcher(), ChangeDetector(store, encoder), fulfil)
 
 
 def open_directory(settings: Settings) -> Directory:
     return Directory.load(settings.home / "services.csv")
 
 
-def open_interpreter(settings: Settings, library: Library) -> Interpreter:
+def open_interpreter(settings: Settings, library: Library[Store]) -> Interpreter:
     own = load_practices(settings.home / "practices")
     if taken := sorted(own.keys() & shipped_practices().keys()):
         raise SetupError(
@@ -65,7 +65,7 @@ def open_interpreter(settings: Settings, library: Library) -> Interpreter:
 
 def open_assistant(
     settings: Settings,
-    library: Library,
+    library: Library[Store],
     *,
     offline: bool = False,
     file: File | None = None,

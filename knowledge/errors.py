@@ -1,5 +1,6 @@
 """The ways in which reading a policy can fail. Messages are written for the person who asked."""
 
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -17,10 +18,25 @@ class Status(StrEnum):
     REFUSED = "refused"
 
 
+@dataclass(frozen=True)
+class Cause:
+    """Why something failed: a code, and the values that its wording needs.
+
+    The wording is under `[causes]` in bot/wording. A value may itself be a Cause.
+    """
+
+    code: str
+    values: "dict[str, Cause | int | str]" = field(default_factory=dict, hash=False)
+
+
+def cause(code: str, **values: "Cause | int | str") -> Cause:
+    return Cause(code, values)
+
+
 class ReadError(Exception):
     """One policy could not be read. `cause` is a clause such as "the file is empty"."""
 
-    def __init__(self, status: Status, cause: str) -> None:
+    def __init__(self, status: Status, cause: Cause | str) -> None:
         super().__init__(cause)
         self.status = status
         self.cause = cause

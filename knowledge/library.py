@@ -3,25 +3,24 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from knowledge.acquire.files import read_file
-from knowledge.acquire.finder import read_policy_at
 from knowledge.acquire.network.fetch import Fetcher
-from knowledge.acquire.page import Page
-from knowledge.acquire.reading import PolicyPage
-from knowledge.acquire.sites import registered_domain
-from knowledge.analysis.pipeline import models_version
+from knowledge.acquire.site.finder import read_policy_at
+from knowledge.document.page import Page
+from knowledge.document.text import PolicyPage
 from knowledge.errors import Busy, ReadError, Status
-from knowledge.freshness import is_due, is_stale, may_have_its_own
+from knowledge.ingest.orders import Fulfil
+from knowledge.ingest.process import Processor, analyse_page
+from knowledge.ingest.update import Observer, Updater, is_due, is_stale, may_have_its_own
 from knowledge.models.encoder import Encoder
+from knowledge.models.version import models_version
 from knowledge.policy import Origin, Policy
-from knowledge.reading.analysing import analyse_page
-from knowledge.reading.orders import Fulfil
-from knowledge.reading.reader import Reader
 from knowledge.recent import Locks, Recent
-from knowledge.store.holdings import Holding
+from knowledge.sites import registered_domain
 from knowledge.store.policies import PolicyStore
-from knowledge.updating import Observer, Updater
+from knowledge.store.stored_site import StoredSite
 
 POLICIES_IN_MEMORY = 10  # each takes about 1.3 MB
 ADDRESS_SECONDS = 15 * 60
@@ -29,7 +28,10 @@ FAILURES_IN_MEMORY = 4096
 FAILURE_SECONDS = 5 * 60
 
 
-class Library:
+StoreType = TypeVar("StoreType", bound=PolicyStore)
+
+
+class Library(Generic[StoreType]):
     """Safe to share between threads. The `read` methods are slow, and raise ReadError.
 
     Many askers of one site or address cause one visit, and share its failure for a few minutes.
@@ -38,7 +40,7 @@ class Library:
 
     def __init__(
         self,
-        store: PolicyStore,
+        store: StoreType,
         encoder: Encoder,
         fetcher: Fetcher,
         observer: Observer | None = None,
@@ -47,18 +49,20 @@ class Library:
         self.store = store
         self.encoder = encoder
         self._fetcher = fetcher
-        self._updater = Updater(store, encoder, fulfil or Reader(encoder, fetcher).fulfil, observer)
+        self._updater = Updater(
+            store, encoder, fulfil or Processor(encoder, fetcher).fulfil, observer
+        )
         self._load = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
         self._addresses = Recent[Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
         self._failures = Recent[tuple[Status, str]](FAILURES_IN_MEMORY, FAILURE_SECONDS)
         self._locks = Locks()
 
     def holds(self, site: str) -> bool:
-        return self.store.holding(site) is not None
+        return self.store.stored_site(site) is not None
 
-    def ready(self, site: str, offline: bool = False) -> Policy | None:
+    def cached_site(self, site: str, offline: bool = False) -> Policy | None:
         """The stored policy, if it needs no fetching or encoding."""
-        held = self.store.holding(site)
+        held = self.store.stored_site(site)
         if not held or any(x.models_version != models_version() for x in held.versions):
             return None
         if not offline and (is_due(held) or may_have_its_own(held)):
@@ -67,14 +71,14 @@ class Library:
             return self._load(held)
         return None
 
-    def read_site(self, site: str, offline: bool = False) -> Policy:
+    def load_site(self, site: str, offline: bool = False) -> Policy:
         """Fetches, refreshes and analyses as needed. A failed refresh leaves the stored copy."""
         with self._locks[site]:
             if not offline:
                 self._update(site)
             while self.holds(site):  # more than once only if another process replaces it meanwhile
                 self._updater.analyse(site, background=False)
-                if policy := self.ready(site, offline=True):
+                if policy := self.cached_site(site, offline=True):
                     return policy
         raise ReadError(Status.NOT_CACHED, "it is not stored")
 
@@ -85,7 +89,7 @@ class Library:
         even a much smaller policy replaces the stored one.
         """
         with self._locks[site]:
-            held = self.store.holding(site)
+            held = self.store.stored_site(site)
             if held and held.site != site and not (force or may_have_its_own(held)):
                 return self.warm(held.site)
             own = held if held and held.site == site else None
@@ -102,7 +106,7 @@ class Library:
     def refresh(self, site: str) -> None:
         """Read a site in a background visit, however fresh it is. Raises ReadError."""
         with self._locks[site]:
-            held = self.store.holding(site)
+            held = self.store.stored_site(site)
             if not held or held.site != site:
                 return self._fetch(site, background=True)
             if not held.from_the_web:
@@ -114,14 +118,14 @@ class Library:
         with self._locks[site]:
             self._updater.analyse(site, background=True)
 
-    def ready_address(self, url: str) -> Policy | None:
+    def cached_address(self, url: str) -> Policy | None:
         return self._addresses.get(url)
 
     def forget_address(self, url: str) -> None:
         self._addresses.discard(url)
         self._failures.discard(url)
 
-    def read_address(self, url: str) -> Policy:
+    def load_address(self, url: str) -> Policy:
         """Never stored: anyone can put a page on a big site, and it must not speak for it."""
         with self._locks[url]:
             if policy := self._addresses.get(url):
@@ -137,9 +141,13 @@ class Library:
             self._addresses.put(url, policy)
             return policy
 
-    def read_page(self, page: Page, site: str | None) -> Policy:
+    def load_page(self, page: Page, site: str | None) -> Policy:
         """Not stored: see `add`."""
-        return Policy(None, [analyse_page(PolicyPage.of(page), site, self.encoder)], footers=[page])
+        return Policy(
+            None,
+            [analyse_page(PolicyPage.parse_and_screen(page), site, self.encoder)],
+            footers=[page],
+        )
 
     def add(self, path: Path, site: str, replace: bool = False) -> None:
         """Store a file as a document of `site`: a new version, if one has the file's name.
@@ -149,7 +157,7 @@ class Library:
         self._updater.add(read_file(path), site, alone=replace)
 
     def _update(self, site: str) -> None:
-        held = self.store.holding(site)
+        held = self.store.stored_site(site)
         if not held:
             self._recall_failure(site)
             try:
@@ -164,7 +172,7 @@ class Library:
                     return self._updater.fetch(site, None, background=False)
                 except ReadError:
                     self._fall_back(site, held.site)
-            self.read_site(held.site)
+            self.load_site(held.site)
         elif is_due(held):
             try:
                 self._updater.fetch(site, held, background=False)
@@ -180,7 +188,7 @@ class Library:
             if error.status is not Status.NO_POLICY or parent == site or ":" in site:
                 raise
             with suppress(ReadError):
-                self.warm(parent) if background else self.read_site(parent)
+                self.warm(parent) if background else self.load_site(parent)
             if not self.holds(parent):
                 raise
             self._fall_back(site, parent)
@@ -194,7 +202,7 @@ class Library:
         if failure := self._failures.get(key):
             raise ReadError(*failure)
 
-    def _assemble(self, held: Holding) -> Policy:
+    def _assemble(self, held: StoredSite) -> Policy:
         documents = [x for version in held.versions if (x := self.store.document(version))]
         if len(documents) < len(held.versions):
             raise _Replaced

@@ -9,17 +9,16 @@ from functools import cached_property
 
 import numpy as np
 
-from knowledge.acquire.footer import footer_choices, kind_of
-from knowledge.acquire.leads.supplements import supplement_links
-from knowledge.acquire.page import Page
+from knowledge.acquire.site.footer import footer_choices, kind_of
+from knowledge.acquire.site.leads.supplements import supplement_links
 from knowledge.analysis.findings import Analysis
 from knowledge.analysis.opt_outs.choices import OptOut
 from knowledge.document.formats import Format
+from knowledge.document.page import Page
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
+from knowledge.sites import NO_HOST
 
-# The reserved ending of the site that stands for an imported service with no known site of its own.
-NO_HOST = ".invalid"
 US_NOTICE = re.compile(r"California|\bStates?\b|\bU\.?S\b")
 FOOTER_PROBABILITY = 0.9  # a sure sentence of the policy explains the same link better
 

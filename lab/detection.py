@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from zlib import crc32
 
-from knowledge.acquire.sites import registered_domain, site_of
 from knowledge.document.detector import MODEL, Genre, example, is_practice, prose_of
 from knowledge.document.formats import Format, parse
 from knowledge.document.screening import confirm, screen
 from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.errors import ReadError
 from knowledge.models.linear import LinearModel
+from knowledge.sites import registered_domain, site_of
 from lab import corpora
 from lab.fitting import SEED, fit_exclusive
 

@@ -19,7 +19,7 @@ from lab import corpora
 from lab.fitting import SEED, Design
 from lab.vectors import encode
 from nlu.intents import SITE, WEIGHTS, example, is_unsure, nameless, prepared
-from nlu.typos import WORDS, nearest
+from nlu.languages.en.typos import WORDS, nearest
 
 C = 20.0
 TOLERANCE = 5e-4  # fit_exclusive's tighter one takes several times as long on 27 classes

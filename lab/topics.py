@@ -15,8 +15,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
+from knowledge.analysis import topics as finding
 from knowledge.analysis.blocks import Blocks, blocks_of
-from knowledge.analysis.topics import finding
 from knowledge.document.sentences import Sentence
 from knowledge.document.splitting import quotable_spans, sentence_spans
 from knowledge.models.linear import Example, shipped

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, shipped
-from knowledge.models.terms import ngrams, tokens
-from nlu.typos import correct
+from knowledge.models.tokens import ngrams, tokens
+from nlu.languages.en.typos import correct
 
 SITE = "acme"  # callers put this in place of each site's name or address
 WEIGHTS = "intents"

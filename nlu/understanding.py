@@ -13,9 +13,9 @@ from knowledge.models.linear import shipped
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Practice
 from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
-from nlu.mentions import Mention, SiteFinder
+from nlu.sites.mentions import Mention, SiteFinder
 
-TOPICS = Path(__file__).parent / "data/topics.toml"
+TOPICS = Path(__file__).parent / "topics.toml"
 HANDING_OVER = {Category.THIRD_PARTY, Category.CHOICE, Category.AUDIENCES}
 NOT_QUESTIONS = ("help", "off_topic")
 MOST_QUESTIONS = 3

@@ -7,16 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import (
-    asking,
-    changes,
-    checking,
-    extracting,
-    operating,
-    reporting,
-    storing,
-    terminal,
-)
+from adapters.cli import ask, diff, extract, operate, store, terminal
 from knowledge.errors import SetupError
 
 app = typer.Typer(
@@ -28,13 +19,11 @@ app = typer.Typer(
     rich_markup_mode=None,  # plain help keeps the examples' lines, and reads well in a pipe
     pretty_exceptions_enable=False,
 )
-app.add_typer(asking.app)
-app.add_typer(reporting.app)
-app.add_typer(storing.app)
-app.add_typer(extracting.app)
-app.add_typer(changes.app)
-app.add_typer(checking.app)
-app.add_typer(operating.app)
+app.add_typer(ask.app)
+app.add_typer(store.app)
+app.add_typer(extract.app)
+app.add_typer(diff.app)
+app.add_typer(operate.app)
 
 
 def _show_version(asked: bool) -> None:

@@ -9,17 +9,17 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
-from adapters.delivery import Courier
+from adapters.chat.delivery import AlertDelivery
+from adapters.chat.dispatch import Dispatcher
 from adapters.discord.incoming import Inbox
 from adapters.discord.sender import NEEDED, DiscordSender
 from adapters.discord.servers import Servers
 from adapters.discord.slash import command_tree, sync_if_changed
-from adapters.dispatch import Dispatcher
+from bot.conversation.suggestions import Suggestions
 from bot.settings import Settings
 from bot.startup import open_directory
-from bot.suggestions import Suggestions
+from bot.storage import Store
 from knowledge.errors import Outage, SetupError
-from knowledge.store.policies import PolicyStore
 
 TOKEN = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
 NEW_TOKEN = (
@@ -42,7 +42,7 @@ log = logging.getLogger(__name__)
 class DiscordBot:
     name = "discord"
 
-    def __init__(self, settings: Settings, dispatcher: Dispatcher, store: PolicyStore) -> None:
+    def __init__(self, settings: Settings, dispatcher: Dispatcher, store: Store) -> None:
         self._token, self._dispatcher, self._store = _token(settings), dispatcher, store
         self._suggestions = Suggestions(open_directory(settings), store)
 
@@ -72,7 +72,7 @@ class DiscordBot:
                     async with deadline:
                         await client.login(self._token)
                         await sync_if_changed(tree, self._store.facts)
-                        async with Courier(self._store, DiscordSender(client)).delivering():
+                        async with AlertDelivery(self._store, DiscordSender(client)).delivering():
                             await client.connect()
             finally:
                 await self._dispatcher.drain(self.name)

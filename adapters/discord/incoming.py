@@ -5,6 +5,7 @@ import re
 import discord
 from discord import Interaction, Permissions
 
+from adapters.chat.dispatch import Dispatcher, blocking
 from adapters.discord.exchange import (
     SHARE,
     ChannelExchange,
@@ -14,8 +15,7 @@ from adapters.discord.exchange import (
     share,
 )
 from adapters.discord.servers import server_name
-from adapters.dispatch import Dispatcher, blocking
-from bot.links import question_on_links
+from bot.conversation.links import question_on_links
 from bot.messages import Alerting, Message, Upload
 from bot.wording import say
 

@@ -7,7 +7,7 @@ holds twice as much as a plain message, and its links get no previews.
 import re
 from collections.abc import Iterable
 
-from adapters.pages import Part, paginate, passages, utf16_length
+from adapters.chat.paging import Part, paginate, passages, utf16_length
 from bot.messages import Line, Quote
 
 LONGEST_DESCRIPTION = 4096

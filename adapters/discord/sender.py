@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from discord import Client, Embed, HTTPException, Permissions
 
-from adapters.delivery import Gone
+from adapters.chat.delivery import Gone
+from adapters.chat.paging import Part
 from adapters.discord.markup import render
-from adapters.pages import Part
 
 # Unknown channel; missing access, as after a kick; a person who blocked the bot.
 GONE = (10003, 50001, 50007)

@@ -4,7 +4,7 @@ import asyncio
 
 import discord
 
-from knowledge.store.chats import ChatStore
+from bot.storage.chats import ChatStore
 
 
 class Servers:

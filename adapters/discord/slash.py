@@ -8,10 +8,10 @@ from typing import Any
 from discord import Attachment, Client, Interaction, app_commands
 
 from adapters.discord.incoming import Inbox
-from bot.commands import COMMANDS, Command
-from bot.suggestions import Suggestions
+from bot.conversation.commands import COMMANDS, Command
+from bot.conversation.suggestions import Suggestions
+from bot.storage.facts import Facts
 from bot.wording import say
-from knowledge.store.facts import Facts
 
 MOST_CHOICES, LONGEST_CHOICE = 25, 100
 

@@ -20,18 +20,18 @@ from telegram.ext import (
     filters,
 )
 
-from adapters.delivery import Courier
-from adapters.dispatch import Dispatcher
+from adapters.chat.delivery import AlertDelivery
+from adapters.chat.dispatch import Dispatcher
 from adapters.telegram.api import Api
 from adapters.telegram.incoming import NEW_MESSAGES, Inbox
 from adapters.telegram.inline import answer_inline
 from adapters.telegram.sender import TelegramSender
 from adapters.telegram.webhook import PATH, Webhook
-from bot.commands import COMMANDS
+from bot.conversation.commands import COMMANDS
 from bot.settings import Settings
+from bot.storage import Store
 from knowledge.errors import SetupError
 from knowledge.recent import Recent
-from knowledge.store.policies import PolicyStore
 
 STOP_SECONDS = 3
 UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.INLINE_QUERY, Update.MY_CHAT_MEMBER)
@@ -45,7 +45,7 @@ class TelegramBot:
 
     name = "telegram"
 
-    def __init__(self, settings: Settings, dispatcher: Dispatcher, store: PolicyStore) -> None:
+    def __init__(self, settings: Settings, dispatcher: Dispatcher, store: Store) -> None:
         self._dispatcher, self._store = dispatcher, store
         self._inbox, self._seen = (
             Inbox(dispatcher),
@@ -82,7 +82,7 @@ class TelegramBot:
         stack.push_async_callback(application.bot.shutdown)
         await stack.enter_async_context(application)
         await application.bot.set_my_commands([(c.name, c.description) for c in COMMANDS])
-        courier = Courier(self._store, TelegramSender(application.bot))
+        courier = AlertDelivery(self._store, TelegramSender(application.bot))
         await stack.enter_async_context(courier.delivering())
         stack.push_async_callback(self._dispatcher.drain, self.name)
         stack.callback(self._inbox.pastes.close_all)

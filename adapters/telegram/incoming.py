@@ -8,12 +8,12 @@ import telegram
 from telegram.constants import ChatMemberStatus, ChatType
 from telegram.ext import filters
 
-from adapters.dispatch import Dispatcher, blocking
+from adapters.chat.dispatch import Dispatcher, blocking
 from adapters.telegram.exchange import TelegramExchange, topic_of
 from adapters.telegram.inline import site_in_link
 from adapters.telegram.pastes import Pastes
-from bot.commands import COMMANDS, command_in
-from bot.copies import TAKE_A_COPY
+from bot.conversation.commands import COMMANDS, command_in
+from bot.conversation.copies import TAKE_A_COPY
 from bot.messages import Alerting, Message, Upload
 from bot.wording import say
 

@@ -13,13 +13,13 @@ from telegram import (
 from telegram.constants import InlineQueryResultsButtonLimit, ParseMode
 from telegram.error import BadRequest
 
-from adapters.dispatch import Dispatcher
+from adapters.chat.dispatch import Dispatcher
 from adapters.telegram.exchange import NO_PREVIEW
 from adapters.telegram.markup import render
 from bot.messages import Message, Reply
 from bot.wording import say
-from knowledge.acquire.sites import site_of
 from knowledge.errors import Status
+from knowledge.sites import site_of
 
 NO_SITE = "hello"
 CACHE_SECONDS = 5  # a site that was just read must soon show

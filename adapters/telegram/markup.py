@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from html import escape, unescape
 
-from adapters.pages import Part, paginate, passages, utf16_length
-from bot.commands import COMMANDS
+from adapters.chat.paging import Part, paginate, passages, utf16_length
+from bot.conversation.commands import COMMANDS
 from bot.messages import Line, Quote
 
 LONGEST_TEXT = 4096

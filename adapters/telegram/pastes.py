@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from adapters.dispatch import Dispatcher, Exchange
-from bot.commands import command_in
+from adapters.chat.dispatch import Dispatcher, Exchange
+from bot.conversation.commands import command_in
 from bot.messages import Message
 
 SHORTEST_PIECE = 2000  # characters: an app cuts at a paragraph, somewhere short of 4,096

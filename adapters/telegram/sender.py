@@ -6,11 +6,11 @@ from telegram import Bot
 from telegram.constants import ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden
 
-from adapters.delivery import Gone, Moved
-from adapters.pages import Part
+from adapters.chat.delivery import Gone, Moved
+from adapters.chat.paging import Part
 from adapters.telegram.exchange import NO_PREVIEW
 from adapters.telegram.markup import render
-from knowledge.store.watches import room_of
+from bot.storage.watches import room_of
 
 PRIVATE_SECONDS = 1.0
 GROUP_SECONDS = 3.0  # 20 messages a minute

@@ -8,12 +8,12 @@ from urllib.parse import quote, urlsplit
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from adapters.dispatch import Dispatcher, apology
+from adapters.chat.dispatch import Dispatcher, apology
 from adapters.web import incoming
-from bot.dialogue import LONGEST_MESSAGE
+from bot.conversation.dialogue import LONGEST_MESSAGE
 from bot.messages import Line, Message, Quote, Reply
-from bot.pages.rendering import content_policy, render
-from bot.reporting import FEWEST_COMPARED, MOST_COMPARED, report_json
+from bot.replies.html import content_policy, render
+from bot.skills.report import FEWEST_COMPARED, MOST_COMPARED, report_json
 from bot.wording import say
 from knowledge.errors import Status
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from adapters.dispatch import Dispatcher
+from adapters.chat.dispatch import Dispatcher
 from adapters.web.routes import Routes
 from bot.settings import Settings
 from knowledge.errors import SetupError

@@ -4,10 +4,11 @@ import logging
 import time
 from contextlib import AbstractContextManager
 
-from bot.jobs.chores import repeating
-from knowledge.analysis.pipeline import models_version
+from bot.jobs.periodic import repeating
+from bot.storage import Store
 from knowledge.errors import Busy
 from knowledge.library import Library
+from knowledge.models.version import models_version
 
 REST = 1  # times as long as the work took, so that the backlog has half of the time at most
 FIRST_LOOK_SECONDS = 2.0
@@ -16,7 +17,7 @@ LOOK_SECONDS = 30.0
 log = logging.getLogger(__name__)
 
 
-def working_through_backlog(library: Library) -> AbstractContextManager[None]:
+def working_through_backlog(library: Library[Store]) -> AbstractContextManager[None]:
     waiting: list[str] = []
     failed: set[str] = set()
 

@@ -16,9 +16,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from redis import ConnectionPool, RedisError
 
 from bot.settings import Settings
-from knowledge.analysis.pipeline import models_version
 from knowledge.errors import Outage, SetupError, Status
-from knowledge.reading.orders import Order, Result
+from knowledge.ingest.orders import Order, Result
+from knowledge.models.version import models_version
 
 FORMAT = 1  # of Job and Note
 TIMEOUT_SECONDS = 5

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.jobs.queue import Job, Lane, Note, Queue
 from knowledge.errors import Outage, ReadError, SetupError
-from knowledge.reading.orders import Fulfil
+from knowledge.ingest.orders import Fulfil
 
 LOOK_SECONDS = 0.05
 RETRY_SECONDS = 0.5

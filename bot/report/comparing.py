@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.report.contents import PracticeLine, Report
-from knowledge.analysis.risk import SEVERITY
 from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import SEVERITY
 
 CLEAR_LEAD = 2  # levels; one could be a misreading
 SELLING_WORTH = 2  # times any other practice

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from bot.messages import Quote
-from knowledge.analysis.gdpr.coverage import ConceptCoverage
-from knowledge.analysis.topics.coverage import TopicCoverage
 from knowledge.policy import Passage
-from knowledge.taxonomy.practice import Answer, Risk
+from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import Risk
+from knowledge.verdicts.coverage import ConceptCoverage, TopicCoverage
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from bot.report.contents import CategoryRisk, PracticeLine, Report
 from bot.wording import say
-from knowledge.analysis.risk import SEVERITY, articles_of
 from knowledge.taxonomy.categories import Category
-from knowledge.taxonomy.practice import Answer, Risk
+from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import SEVERITY, Risk, articles_of
 
 MANY_HIGH = 0.3  # of the answers: about one real policy in five has as many
 HIGHLIGHTS = 3

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.report.contents import PracticeLine, RatedPassage
-from bot.skills.practice import without_details
-from bot.skills.routing import Skills
-from bot.skills.sharing import RISKS, reason_of
+from bot.skills.question import Skills
+from bot.skills.question.practice import without_details
+from bot.skills.question.sharing import RISKS, reason_of
 from bot.wording import say
 from knowledge.analysis.opt_outs.finding import LIKELY
 from knowledge.analysis.pipeline import DISCLOSURE
-from knowledge.analysis.practices.answer import answer_from
-from knowledge.analysis.risk import SEVERITY, articles_of
-from knowledge.analysis.selling.reading import read_selling
 from knowledge.policy import Passage, Policy
-from knowledge.taxonomy.practice import Answer, Risk
+from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import SEVERITY, Risk, articles_of
+from knowledge.verdicts.practice import answer_from
+from knowledge.verdicts.selling import read_selling
 
 
 class Claim(NamedTuple):

@@ -4,17 +4,16 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from bot.quoting import quote
+from bot.replies.draft import Draft
+from bot.replies.quoting import quote
 from bot.report.contents import PracticeLine, Report
 from bot.report.levels import category_risks, site_risk
 from bot.report.passages import rate_passages
-from bot.skills.draft import Draft
-from bot.skills.practice import without_details
-from bot.skills.routing import Skills
+from bot.skills.question import Skills
+from bot.skills.question.practice import without_details
 from bot.wording import table
-from knowledge.analysis.gdpr.coverage import gdpr_coverage
-from knowledge.analysis.topics.coverage import load_weights, topic_coverage
 from knowledge.policy import Policy
+from knowledge.verdicts.coverage import gdpr_coverage, load_weights, topic_coverage
 from nlu.understanding import Interpreter, Question
 
 SELLING = "sell"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from bot.commands import COMMANDS
+from bot.conversation.commands import COMMANDS
 from bot.messages import Line
-from bot.wording import listed, say
+from bot.wording import join_words, say
 from knowledge.taxonomy.practice import Practice
 
 
@@ -13,7 +13,7 @@ def help_lines(practices: Iterable[Practice]) -> list[Line]:
     return [
         Line(say("help.intro"), strong=True),
         Line(say("help.examples")),
-        Line(say("help.topics", topics=listed([practice.subject for practice in practices]))),
+        Line(say("help.topics", topics=join_words([practice.subject for practice in practices]))),
         Line("\n".join(commands)),
         Line(say("help.own_copy")),
         Line(say("help.caveat")),

@@ -7,10 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from knowledge.errors import Cause
+
 
 @cache
 def _wording() -> dict[str, Any]:
-    files = sorted(Path(__file__).parent.glob("*.toml"))
+    files = sorted(Path(__file__).parent.glob("en/*.toml"))
     return tomllib.loads("\n".join(path.read_text("utf-8") for path in files))
 
 
@@ -23,13 +25,20 @@ def table(key: str) -> dict[str, Any]:
 
 
 def say(key: str, **values: object) -> str:
+    """Fill in the text under a dotted key. A value that is a Cause is put into words."""
     group, _, name = key.rpartition(".")
-    return str(table(group)[name]).format(**values)
+    worded = {k: explain(v) if isinstance(v, Cause) else v for k, v in values.items()}
+    return str(table(group)[name]).format(**worded)
 
 
-def listed(words: Sequence[str], joint: str = "and") -> str:
+def explain(cause: Cause | str) -> str:
+    """Put the cause of an error into words."""
+    return say(f"causes.{cause.code}", **cause.values) if isinstance(cause, Cause) else cause
+
+
+def join_words(words: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def spelt(day: date) -> str:
+def format_date(day: date) -> str:
     return f"{day.day} {day:%B %Y}"

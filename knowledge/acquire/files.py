@@ -4,10 +4,10 @@ import re
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from knowledge.acquire.page import LARGEST_PAGE, Page, check_size
-from knowledge.acquire.sites import site_of
 from knowledge.document.formats import SUFFIXES, Format
+from knowledge.document.page import LARGEST_PAGE, Page, check_size
 from knowledge.errors import ReadError, Status
+from knowledge.sites import site_of
 
 
 def read_file(path: Path) -> Page:

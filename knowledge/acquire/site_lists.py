@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from knowledge.acquire.sites import site_of
 from knowledge.document.formats import decode
 from knowledge.errors import SetupError
+from knowledge.sites import site_of
 
 HEADER = re.compile(r"(?i)(web ?)?(sites?|address(es)?)|domains?( name)?|hosts?|urls?")
 # In a table, "#" may also head a column of ranks, or start a cell such as #N/A.

@@ -12,7 +12,7 @@ from knowledge.analysis.cues import Cues
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats
-from knowledge.models.terms import tokens
+from knowledge.models.tokens import tokens
 
 STEM = 6  # letters kept of each word
 FEWEST_WORDS = 3

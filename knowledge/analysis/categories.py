@@ -13,7 +13,7 @@ import numpy as np
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, shipped
-from knowledge.models.terms import tokens
+from knowledge.models.tokens import tokens
 
 SEGMENT_MODEL = "categories_segment"
 SENTENCE_MODEL = "categories_sentence"

@@ -13,7 +13,7 @@ from functools import cache
 from itertools import accumulate
 
 from knowledge.document.sentences import Sentence
-from knowledge.models.terms import tokens
+from knowledge.models.tokens import tokens
 
 DETAILS = {
     "<email>": re.compile(r"\w(@|\s?[\[(]at[\])]\s?)[\w-]+\.\w|mailto:|\[email.protected"),

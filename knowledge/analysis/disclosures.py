@@ -15,7 +15,7 @@ from knowledge.analysis.share_statement import outline, scoped
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, LinearModel, shipped
-from knowledge.models.terms import ngrams, tokens
+from knowledge.models.tokens import ngrams, tokens
 
 LEAST_PROBABILITY = 0.45
 GIVING = re.compile(

@@ -1,21 +1,18 @@
 """Run every analysis over a document. A new one adds its findings here."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
-from functools import cache
-from pathlib import Path
 
 from knowledge.analysis import scope
 from knowledge.analysis.blocks import blocks_of
 from knowledge.analysis.categories import categorise
 from knowledge.analysis.disclosures import find_disclosures
 from knowledge.analysis.findings import Analysis, Finding
-from knowledge.analysis.gdpr.finding import find_concepts
+from knowledge.analysis.gdpr import find_concepts
 from knowledge.analysis.opt_outs.finding import find_opt_outs
-from knowledge.analysis.practices.stances import find_stances
-from knowledge.analysis.selling.roles import find_roles
+from knowledge.analysis.selling_roles import find_roles
 from knowledge.analysis.share_statement import find_share_statement
-from knowledge.analysis.topics.finding import find_topics
+from knowledge.analysis.stances import find_stances
+from knowledge.analysis.topics import find_topics
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 
@@ -50,15 +47,3 @@ def _findings(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Findi
         blocks = blocks_of(sentences, vectors)
         yield from find_topics(blocks)
         yield from find_concepts(blocks)
-
-
-@cache
-def models_version() -> str:
-    """A digest of the code and weights that an analysis depends on: nobody has to bump it."""
-    root = Path(__file__).parents[1]
-    digest = hashlib.sha256()
-    for package in ("acquire", "document", "analysis", "models", "taxonomy"):
-        for path in sorted((root / package).rglob("*")):
-            if path.suffix in (".py", ".npz", ".toml"):
-                digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]

@@ -13,7 +13,7 @@ import numpy as np
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, shipped
-from knowledge.models.terms import ngrams, tokens
+from knowledge.models.tokens import ngrams, tokens
 
 POLARITY: dict[str, str] = {
     "notsellnotshare": "positive",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from knowledge.document.sentences import Sentence
-from knowledge.taxonomy.practice import Risk
+from knowledge.taxonomy.risk import Risk
 
 
 class Effect(StrEnum):

@@ -6,28 +6,27 @@ from functools import partial
 
 import numpy as np
 
-from knowledge.analysis import disclosures
+from knowledge.analysis import disclosures, stances
+from knowledge.analysis import selling_roles as roles
 from knowledge.analysis.disclosures import Recipient
-from knowledge.analysis.practices import stances
-from knowledge.analysis.practices.answer import answer_from
-from knowledge.analysis.risk import SEVERITY
-from knowledge.analysis.selling import roles
-from knowledge.analysis.selling.reading import SURE_OF_MARKETERS
-from knowledge.analysis.selling.verdict import Roles, Verdict, decide
 from knowledge.changes.alignment import Encode
 from knowledge.changes.results import Change, Effect, Excerpt, Shift, Stand
 from knowledge.document.sentences import Sentence
 from knowledge.models.linear import shipped
 from knowledge.policy import Evidence, Passage
-from knowledge.taxonomy.practice import Answer, Practice, Risk, shipped_practices
+from knowledge.taxonomy.practice import Answer, Practice, shipped_practices
+from knowledge.taxonomy.risk import SEVERITY, Risk
+from knowledge.verdicts.practice import answer_from
+from knowledge.verdicts.selling import SURE_OF_MARKETERS
+from knowledge.verdicts.selling_rule import Roles, SaleStatus, decide
 
 SELL = "sell"
 VERDICTS = (  # the best first
-    Verdict.DOES_NOT_SELL,
-    Verdict.WITH_CONSENT,
-    Verdict.NOT_STATED,
-    Verdict.LEGAL_SALE_ONLY,
-    Verdict.SELLS,
+    SaleStatus.DOES_NOT_SELL,
+    SaleStatus.WITH_CONSENT,
+    SaleStatus.NOT_STATED,
+    SaleStatus.LEGAL_SALE_ONLY,
+    SaleStatus.SELLS,
 )
 
 

@@ -1,7 +1,7 @@
 """Whether two texts that someone gave can stand as versions of a policy."""
 
-from knowledge.acquire.reading import PolicyPage
 from knowledge.changes.words import keys_of
+from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status
 
 ALIKE = 0.5  # the share of their words that two texts have in common

@@ -10,7 +10,7 @@ from knowledge.changes.words import Sort, letters, words_of
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, shipped
-from knowledge.models.terms import ngrams, tokens
+from knowledge.models.tokens import ngrams, tokens
 
 MODEL = "substance"
 STEM = 6  # letters kept of each word

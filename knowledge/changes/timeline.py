@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from knowledge.acquire.reading import PolicyPage
 from knowledge.changes.alignment import Encode
 from knowledge.changes.comparing import compare_sentences, remembering
 from knowledge.changes.results import Comparison
+from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
-from knowledge.importing import COLLAPSED, SMALLEST
-from knowledge.store.history import Entry
+from knowledge.ingest.importing import COLLAPSED, SMALLEST
+from knowledge.store.history import HistoryEntry
 from knowledge.store.policies import PolicyStore
 
 MOST_VERSIONS = 30  # of one document; each costs a parse
@@ -20,7 +20,7 @@ MOST_VERSIONS = 30  # of one document; each costs a parse
 
 @dataclass(frozen=True)
 class Text:
-    entry: Entry
+    entry: HistoryEntry
     found: PolicyPage
 
 
@@ -45,7 +45,7 @@ class Timeline:
 
 
 def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
-    lines: dict[object, list[Entry]] = defaultdict(list)
+    lines: dict[object, list[HistoryEntry]] = defaultdict(list)
     for entry in store.past.entries(site):
         lines[entry.version.url, entry.form].append(entry)
     encode = remembering(encode, {})
@@ -64,7 +64,7 @@ def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     return Timeline(latest, min(compared, default=None), broken)
 
 
-def _updates(store: PolicyStore, line: Sequence[Entry], encode: Encode) -> Iterator[Update]:
+def _updates(store: PolicyStore, line: Sequence[HistoryEntry], encode: Encode) -> Iterator[Update]:
     """Each sound version beside the one before it, the latest first.
 
     A version in which only the extraction changed is no update, but the next one starts from it.
@@ -83,15 +83,15 @@ def _updates(store: PolicyStore, line: Sequence[Entry], encode: Encode) -> Itera
 
 
 def _sound(
-    store: PolicyStore, entry: Entry, earlier: Sequence[Entry], later: Text | None
+    store: PolicyStore, entry: HistoryEntry, earlier: Sequence[HistoryEntry], later: Text | None
 ) -> Text | None:
     """Imported history was stored unscreened, so it is screened here."""
     page = store.page(entry.version)
     with suppress(ReadError):
         if entry.version.screened:
-            return Text(entry, PolicyPage.stored(page))
+            return Text(entry, PolicyPage.parse(page))
         beside = [store.page(x.version) for x in earlier if not entry.version.technical]
         beside += [later.found.page] if later else []
         if len(page.content) >= max([SMALLEST, *(COLLAPSED * len(x.content) for x in beside)]):
-            return Text(entry, PolicyPage.of(page))
+            return Text(entry, PolicyPage.parse_and_screen(page))
     return None

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from pathlib import Path
 
-from knowledge.models.terms import NEGATIONS, tokens
+from knowledge.models.tokens import NEGATIONS, tokens
 
 MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t?[eo]m?ber|t)?"
 # What differs between versions without saying anything, and negations that deny nothing.

@@ -8,7 +8,7 @@ import numpy as np
 
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.linear import Example, LinearModel, shipped
-from knowledge.models.terms import ngrams, tokens
+from knowledge.models.tokens import ngrams, tokens
 
 MODEL = "detection"
 SAMPLE = 200  # sentences, spread over the page

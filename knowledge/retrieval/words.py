@@ -11,7 +11,7 @@ import numpy as np
 
 from knowledge.document.sentences import Sentence
 from knowledge.models.linear import Floats
-from knowledge.models.terms import tokens
+from knowledge.models.tokens import tokens
 
 MOST_TERMS = 24  # each costs a query, and a message can be 4,000 characters long
 SURROUNDINGS = 0.5  # what a word in the heading, lead-in or table row counts, beside the text's own

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from pydantic import TypeAdapter
 from sqlite_utils import Database
 
-from knowledge.acquire.page import Page, now
 from knowledge.analysis.findings import Analysis
+from knowledge.clock import now
+from knowledge.document.page import Page
 from knowledge.models.encoder import packed
 from knowledge.policy import AnalysedDocument, Origin
 from knowledge.store.database import as_text

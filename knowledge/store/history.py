@@ -5,11 +5,11 @@ from datetime import datetime
 
 from knowledge.policy import Origin
 from knowledge.store.database import Connections
-from knowledge.store.holdings import Version, version_from
+from knowledge.store.stored_site import Version, version_from
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     """`since` is when the version was first read or recorded. If `current`, it answers."""
 
     version: Version
@@ -28,7 +28,7 @@ class History:
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
 
-    def entries(self, site: str) -> list[Entry]:
+    def entries(self, site: str) -> list[HistoryEntry]:
         """Every version of every document, the latest first. None is stamped with an analysis."""
         query = """
             select versions.id, site, url, origin, fetched_at, dated, technical, screened, null,
@@ -38,6 +38,8 @@ class History:
         with self._connections.reading() as db:
             rows = db.execute(query, [site]).fetchall()
         return [
-            Entry(version_from(row), datetime.fromisoformat(since), sha256, format, bool(answers))
+            HistoryEntry(
+                version_from(row), datetime.fromisoformat(since), sha256, format, bool(answers)
+            )
             for *row, since, sha256, format, answers in rows
         ]

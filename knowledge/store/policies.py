@@ -7,19 +7,15 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from knowledge.acquire.page import Page
 from knowledge.document.formats import Format
+from knowledge.document.page import Page
 from knowledge.models.encoder import unpacked
 from knowledge.policy import AnalysedDocument, base_of
-from knowledge.store.chats import ChatStore
 from knowledge.store.database import Connections, as_time
 from knowledge.store.editing import ANALYSIS, SiteEditor
-from knowledge.store.facts import Facts
 from knowledge.store.history import History
-from knowledge.store.holdings import Holding, Version, version_from
 from knowledge.store.leases import Leases
-from knowledge.store.outbox import Outbox
-from knowledge.store.watches import WatchStore
+from knowledge.store.stored_site import StoredSite, Version, version_from
 
 VERSIONS = """
     select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version
@@ -34,8 +30,6 @@ class PolicyStore:
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self.past = History(connections)
-        self.watches, self.outbox = WatchStore(connections), Outbox(connections)
-        self.chats, self.facts = ChatStore(connections), Facts(connections)
         self.leases = Leases(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
@@ -53,7 +47,7 @@ class PolicyStore:
         with self._connections.reading() as db:
             return dict(db.execute("select name, site from names order by id").fetchall())
 
-    def holding(self, site: str) -> Holding | None:
+    def stored_site(self, site: str) -> StoredSite | None:
         query = """
             select own.site, own.addresses, own.unread, own.failed_at, own.failure,
                 asked.fell_back_at
@@ -70,7 +64,7 @@ class PolicyStore:
             )
         if not versions:
             return None
-        return Holding(
+        return StoredSite(
             owner,
             versions,
             tuple(json.loads(addresses)),
@@ -82,7 +76,7 @@ class PolicyStore:
 
     def current(self, site: str) -> tuple[Version, ...]:
         """The versions that answer for `site`, the main document's first."""
-        holding = self.holding(site)
+        holding = self.stored_site(site)
         return holding.versions if holding else ()
 
     def history(self, site: str, url: str) -> list[Version]:

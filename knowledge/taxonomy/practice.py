@@ -13,14 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from knowledge.document.formats import decode
 from knowledge.errors import SetupError
 from knowledge.taxonomy.categories import Category
+from knowledge.taxonomy.risk import Risk
 
 SHIPPED = Path(__file__).parent / "practices"
-
-
-class Risk(StrEnum):
-    LOW = "low"
-    MEDIUM = "medium"
-    HIGH = "high"
 
 
 class Answer(StrEnum):

@@ -32,7 +32,7 @@ def measure() -> dict[str, float]:
                 reading.append(time.perf_counter() - started)
             words_of.cache_clear()
             started = time.perf_counter()
-            compare(*(library.read_site(site, offline=True).main for site in sites))
+            compare(*(library.load_site(site, offline=True).main for site in sites))
             comparing.append(time.perf_counter() - started)
     return {
         "compare_pairs": len(pairs),

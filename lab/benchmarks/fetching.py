@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from knowledge.acquire.page import LARGEST_PAGE
+from knowledge.document.page import LARGEST_PAGE
 
 STATUSES = {
     "ordinary": "answered",

@@ -3,8 +3,8 @@
 from functools import partial
 
 from lab.timing import seconds
-from nlu.directory import Directory
-from nlu.mentions import SiteFinder
+from nlu.sites.directory import Directory
+from nlu.sites.mentions import SiteFinder
 
 UNITS = ["a", "a.", "[", "a@", "-", "x or ", "http://", "a.b/", "qzx "]
 USUAL = 1600  # characters

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from knowledge.document.formats import Format, decode, parse
-from knowledge.document.markup import from_markdown
+from knowledge.document.formats.markup import from_markdown
 from knowledge.document.screening import screen
 from knowledge.document.sentences import sentences_of
 from knowledge.errors import ReadError

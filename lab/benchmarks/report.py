@@ -12,11 +12,11 @@ from statistics import median
 from bot.report import Reporter
 from bot.report.passages import rate_passages
 from bot.settings import Settings
-from bot.skills.routing import Skills
+from bot.skills.question import Skills
 from bot.startup import open_interpreter, open_library
 from knowledge.analysis.blocks import blocks_of
-from knowledge.analysis.gdpr.finding import find_concepts
-from knowledge.analysis.topics.finding import find_topics
+from knowledge.analysis.gdpr import find_concepts
+from knowledge.analysis.topics import find_topics
 from knowledge.policy import Policy
 from lab.timing import seconds, usual_policies, words_in
 
@@ -40,7 +40,7 @@ def measure() -> dict[str, float]:
 
         def stored(site: str) -> Policy:
             """From SQLite: a new library has nothing in memory."""
-            return open_library(settings, library.encoder).read_site(site, offline=True)
+            return open_library(settings, library.encoder).load_site(site, offline=True)
 
         policy = stored("copy0.example")
         lines = reporter.report(policy).practices

@@ -16,11 +16,12 @@ from tempfile import TemporaryDirectory
 from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
+from bot.storage import Store
 from knowledge.acquire.files import read_file
-from knowledge.acquire.page import Page
-from knowledge.analysis.pipeline import models_version
+from knowledge.document.page import Page
 from knowledge.errors import Status
 from knowledge.library import Library
+from knowledge.models.version import models_version
 from knowledge.policy import AnalysedDocument, Origin
 from lab.benchmarks.stock import QUESTIONS
 from lab.timing import seconds, usual_policies
@@ -53,7 +54,7 @@ class _Side:
     def __init__(self, home: Path, page: Page, sites: list[str]) -> None:
         settings = Settings(home=home)
         library, self._sites = open_library(settings), sites
-        self.add = partial(_store, library, page, library.read_page(page, None).main)
+        self.add = partial(_store, library, page, library.load_page(page, None).main)
         with library.store.transaction():
             for site in sites:
                 self.add(site)
@@ -70,7 +71,7 @@ class _Side:
         return seconds(answer)
 
 
-def _store(library: Library, page: Page, document: AnalysedDocument, site: str) -> None:
+def _store(library: Library[Store], page: Page, document: AnalysedDocument, site: str) -> None:
     with library.store.editing(site) as editor:
         version = editor.keep(replace(page, url=f"https://{site}/privacy"), Origin.FETCHED)
         editor.stamp(version, document, models_version())

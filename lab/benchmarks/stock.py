@@ -23,6 +23,7 @@ from bot.assistant import Assistant
 from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
+from bot.storage import Store
 from knowledge.changes import compare
 from knowledge.changes.words import words_of
 from knowledge.library import Library
@@ -90,7 +91,7 @@ def _compare_sides(old: Path, new: Path, rounds: int) -> dict[str, float]:
 
 
 @cache
-def _ours(home: Path) -> tuple[Library, Assistant]:
+def _ours(home: Path) -> tuple[Library[Store], Assistant]:
     settings = Settings(home=home)
     library = open_library(settings)
     return library, open_assistant(settings, library, offline=True)
@@ -99,7 +100,7 @@ def _ours(home: Path) -> tuple[Library, Assistant]:
 def _read(path: Path, site: str) -> tuple[float, list[str]]:
     library, _ = _ours(path.parent)
     took = seconds(lambda: library.add(path, site))
-    return took, [x.text for x in library.read_site(site, offline=True).main.analysis.sentences]
+    return took, [x.text for x in library.load_site(site, offline=True).main.analysis.sentences]
 
 
 def _ask(home: Path, texts: Sequence[str]) -> float:
@@ -107,7 +108,7 @@ def _ask(home: Path, texts: Sequence[str]) -> float:
 
 
 def _compare(home: Path, site: str) -> float:
-    old, new = (_ours(home)[0].read_site(x, offline=True).main for x in (site, "new.example"))
+    old, new = (_ours(home)[0].load_site(x, offline=True).main for x in (site, "new.example"))
     words_of.cache_clear()
     return seconds(partial(compare, old, new))
 

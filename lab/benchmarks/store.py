@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from adapters.cli.importing import import_collection
+from adapters.cli.store import import_collection
 from bot.jobs.backlog import FIRST_LOOK_SECONDS, working_through_backlog
 from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
-from knowledge.analysis.pipeline import models_version
+from knowledge.models.version import models_version
 from lab.corpora import ROOT
 from lab.timing import seconds
 

@@ -6,10 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from bot.alerts.schedule import check_site
 from bot.settings import Settings
 from bot.startup import open_library
-from bot.watching.checking import check_site
-from knowledge.acquire.page import now
+from bot.storage import Store
+from knowledge.clock import now
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
 from lab.corpora import ROOT, content, rows
@@ -27,7 +28,7 @@ def measure() -> dict[str, float]:
         )
 
 
-def measure_in(library: Library) -> dict[str, float]:
+def measure_in(library: Library[Store]) -> dict[str, float]:
     seconds, encoded = dict.fromkeys(STEPS, 0.0), Counter[str]()
     encode, page = Encoder.encode, [""]
     for update in [x for x in rows("modern/changes.jsonl") if x["material"]][:UPDATES]:

@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 import psutil
 
-from bot.jobs.desk import Desk
+from bot.jobs.client import QueueClient
 from bot.jobs.queue import Queue
 from bot.settings import Settings
 from bot.startup import open_library, open_store
@@ -59,7 +59,7 @@ async def _run(sites: list[str], workers: int) -> dict[str, float]:
             os.sched_setaffinity(worker.pid, {core})  # before it has threads, which inherit this
             await logged(worker, "A worker is ready")
         settings, process = Settings(home=Path(home)), psutil.Process(worker.pid)
-        desk = Desk(settings, Queue(settings), open_store(settings))
+        desk = QueueClient(settings, Queue(settings), open_store(settings))
         stack.enter_context(desk.open())
         library = open_library(settings, Encoder.load(), desk.fulfil)
         jobs: dict[str, Callable[[str], object]] = {"read": library.warm, "check": library.refresh}

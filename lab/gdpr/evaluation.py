@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import f1_score, precision_score, recall_score
 
-from knowledge.analysis.gdpr import finding
+from knowledge.analysis import gdpr as finding
 from knowledge.models.linear import Example
 from knowledge.taxonomy.gdpr import concepts
 from lab.corpora import rows

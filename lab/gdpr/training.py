@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.svm import LinearSVC
 
-from knowledge.analysis.gdpr import finding
+from knowledge.analysis import gdpr as finding
 from knowledge.models.linear import Example, Floats, LinearModel, hashed
 from knowledge.taxonomy.gdpr import concepts
 from lab.fitting import SEED, Design

@@ -19,7 +19,7 @@ from knowledge.analysis.opt_outs.candidates import CHOOSING, STOPPING
 from knowledge.analysis.opt_outs.features import sentence_example
 from knowledge.document.splitting import sentence_spans
 from knowledge.models.linear import Example, LinearModel, shipped
-from knowledge.models.terms import ngrams, tokens
+from knowledge.models.tokens import ngrams, tokens
 from lab.corpora import rows
 from lab.fitting import SEED, fit_multi_label
 from lab.vectors import encode

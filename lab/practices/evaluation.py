@@ -5,7 +5,7 @@ from zlib import crc32
 
 from sklearn.metrics import f1_score
 
-from knowledge.analysis.practices.stances import Stance
+from knowledge.analysis.stances import Stance
 from knowledge.taxonomy.practice import Practice, shipped_practices
 from lab.practices.training import WRITTEN, examples, fit, labelled
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from knowledge.analysis.practices.stances import Stance, example, weights_name
+from knowledge.analysis.stances import Stance, example, weights_name
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.linear import Example, LinearModel
 from knowledge.taxonomy.practice import Practice, shipped_practices

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
-from knowledge.taxonomy.practice import Risk
+from knowledge.taxonomy.risk import Risk
 from lab import corpora
 
 PRACTICES = {

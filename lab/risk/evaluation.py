@@ -11,14 +11,14 @@ from sklearn.linear_model import LogisticRegression
 
 from bot.report import PracticeLine, Reporter
 from bot.settings import Settings
-from bot.skills.routing import Skills
+from bot.skills.question import Skills
 from bot.startup import open_interpreter, open_library
 from knowledge.analysis.pipeline import analyse
-from knowledge.analysis.risk import SEVERITY
 from knowledge.models.linear import Example
-from knowledge.models.terms import negated, ngrams, tokens
+from knowledge.models.tokens import negated, ngrams, tokens
 from knowledge.policy import AnalysedDocument, Policy
-from knowledge.taxonomy.practice import Answer, Risk
+from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import SEVERITY, Risk
 from lab import corpora, vectors
 from lab.fitting import Design
 from lab.risk.cases import PRACTICES, Case, cases

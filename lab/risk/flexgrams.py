@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
 
-from knowledge.models.terms import tokens
-from knowledge.taxonomy.practice import Risk
+from knowledge.models.tokens import tokens
+from knowledge.taxonomy.risk import Risk
 from lab import corpora
 
 SIZE = 4

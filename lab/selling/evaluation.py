@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from sklearn.metrics import recall_score
 
-from knowledge.analysis.selling.roles import TOPIC, candidates, roles_by
-from knowledge.analysis.selling.verdict import Roles, Verdict, decide
+from knowledge.analysis.selling_roles import TOPIC, candidates, roles_by
 from knowledge.document.sentences import Sentence
 from knowledge.models.linear import LinearModel, shipped
+from knowledge.verdicts.selling_rule import Roles, SaleStatus, decide
 from lab import corpora
 from lab.selling.training import fit, labelled
 from lab.vectors import encode
 
 FOLDS = 5
-ADMITS = (Verdict.SELLS, Verdict.LEGAL_SALE_ONLY)
-NO_DENIAL = (Verdict.NOT_STATED, Verdict.WITH_CONSENT)
-NO_ADMISSION = (Verdict.NOT_STATED, Verdict.DOES_NOT_SELL)
+ADMITS = (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
+NO_DENIAL = (SaleStatus.NOT_STATED, SaleStatus.WITH_CONSENT)
+NO_ADMISSION = (SaleStatus.NOT_STATED, SaleStatus.DOES_NOT_SELL)
 
 
 def roles_of(model: LinearModel, sentences: Sequence[Sentence]) -> Roles:
@@ -42,13 +42,15 @@ def figures(prefix: str, truth: dict[str, str], roles: dict[str, Roles]) -> dict
     seen = Counter(zip(wanted, given, strict=True))
     return {
         f"{prefix}_cases": len(names),
-        f"{prefix}_accuracy": sum(seen[verdict, verdict] for verdict in Verdict) / len(names),
+        f"{prefix}_accuracy": sum(seen[verdict, verdict] for verdict in SaleStatus) / len(names),
         f"{prefix}_balanced": recall_score(
             wanted, given, labels=sorted(set(wanted)), average="macro"
         ),
-        f"{prefix}_false_comfort": sum(seen[verdict, Verdict.DOES_NOT_SELL] for verdict in ADMITS),
-        f"{prefix}_invented_denial": sum(seen[x, Verdict.DOES_NOT_SELL] for x in NO_DENIAL),
-        f"{prefix}_false_accusation": sum(seen[x, Verdict.SELLS] for x in NO_ADMISSION),
+        f"{prefix}_false_comfort": sum(
+            seen[verdict, SaleStatus.DOES_NOT_SELL] for verdict in ADMITS
+        ),
+        f"{prefix}_invented_denial": sum(seen[x, SaleStatus.DOES_NOT_SELL] for x in NO_DENIAL),
+        f"{prefix}_false_accusation": sum(seen[x, SaleStatus.SELLS] for x in NO_ADMISSION),
     }
 
 

@@ -9,9 +9,9 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from knowledge.analysis.selling.roles import KIND_OF, SELLING_WORD, Role
+from knowledge.analysis.selling_roles import KIND_OF, SELLING_WORD, Role
 from knowledge.document.sentences import Sentence
-from knowledge.models.terms import NEGATIONS, tokens
+from knowledge.models.tokens import NEGATIONS, tokens
 from lab.corpora import DATA
 
 DENIES = re.compile(r"(?i)\b(?:(?:do|does|will) (?:not|never)|(?:don|doesn|won)['’]t|never)(?= )")

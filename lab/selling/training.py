@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from knowledge.analysis.selling.roles import SELLING_WORD, TOPIC, Role, candidates, example
-from knowledge.document.html import parse_html
+from knowledge.analysis.selling_roles import SELLING_WORD, TOPIC, Role, candidates, example
+from knowledge.document.formats.html import parse_html
 from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.models.linear import LinearModel
 from lab import corpora

@@ -3,7 +3,7 @@
 import threading
 from dataclasses import replace
 
-from bot.messages import Line, Reading, Reply
+from bot.messages import Line, Pending, Reply
 from bot.wording import say
 from knowledge.errors import Status
 from tests.fakes.platform import PATIENCE_SECONDS
@@ -32,7 +32,7 @@ class FakeCore:
     def begin(self, message):
         self.messages.append(message)
         if "slow" in message.text:
-            return Reading("Reading…", lambda: self._read(message))
+            return Pending("Reading…", lambda: self._read(message))
         return self._answer(message)
 
     def _read(self, message):

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -115,7 +116,8 @@ class FakeDiscord(Platform):
     @property
     def for_a_process(self):
         """The environment that leads another process's discord.py here."""
-        return {"PYTHONPATH": str(Path(__file__).with_name("startup")), "FAKE_DISCORD": self.url}
+        folders = [Path(__file__).with_name("startup"), Path(__file__).parents[2]]
+        return {"PYTHONPATH": os.pathsep.join(map(str, folders)), "FAKE_DISCORD": self.url}
 
     def routes(self):
         hook = f"/webhooks/{APPLICATION}/{{token}}"

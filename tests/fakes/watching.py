@@ -4,9 +4,9 @@ import json
 import re
 from datetime import timedelta
 
+from bot.alerts.compose import unpack
 from bot.messages import plain
-from bot.watching.alerts import unpack
-from knowledge.acquire.page import now
+from knowledge.clock import now
 from knowledge.store.database import as_text
 from tests.fakes.storing import sql
 from tests.fakes.website import policy

@@ -2,8 +2,8 @@ import pytest
 
 from knowledge.taxonomy.practice import shipped_practices
 from nlu.intents import SITE, read_intent
-from nlu.language import is_english
-from nlu.typos import correct
+from nlu.languages.en.detect import is_english
+from nlu.languages.en.typos import correct
 
 PLAIN = {
     "sell": "Does @ sell information about its customers?",

@@ -11,13 +11,14 @@ from pathlib import PurePosixPath
 import httpx
 from protego import Protego
 
-from knowledge.acquire.leads.anchors import refresh_target
 from knowledge.acquire.network import browser
 from knowledge.acquire.network.guard import vet_url
-from knowledge.acquire.network.manners import Host, retry_after
+from knowledge.acquire.network.pacing import Host, retry_after
 from knowledge.acquire.network.transport import NoConnection, TooSlow, send
-from knowledge.acquire.page import Page, now
+from knowledge.acquire.site.leads.anchors import refresh_target
+from knowledge.clock import now
 from knowledge.document.formats import SUFFIXES, Format
+from knowledge.document.page import Page
 from knowledge.errors import ReadError, Status
 
 PAGE_SECONDS = 12.0

@@ -11,7 +11,7 @@ from functools import cache, partial
 import httpx
 
 from knowledge.acquire.network.guard import vet_addresses, vet_url
-from knowledge.acquire.page import LARGEST_PAGE, check_size
+from knowledge.document.page import LARGEST_PAGE, check_size
 from knowledge.errors import ReadError, Status
 
 CONNECT_SECONDS = 5.0

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote, urljoin, urlsplit
 
-from knowledge.acquire.sites import web_url
 from knowledge.document.sentences import Sentence
+from knowledge.sites import web_url
 
 EMAIL = re.compile(r"[\w.+-]{1,64}@(?:[\w-]{1,63}\.)+[a-zA-Z]{2,24}")
 # A bare "Shop.com" is usually a company, so it needs a path or a word that sends you there.

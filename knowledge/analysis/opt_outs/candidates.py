@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from knowledge.acquire.sites import brand
 from knowledge.analysis.opt_outs.addresses import Address, absolute, addresses_in, identity
 from knowledge.document.sentences import Kind, Sentence
+from knowledge.sites import brand
 
 # These two are matched against lower-case text.
 STOPPING = re.compile(

@@ -10,7 +10,7 @@ from knowledge.analysis.opt_outs.candidates import Candidate, introduction, open
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats
-from knowledge.models.terms import ngrams, tokens
+from knowledge.models.tokens import ngrams, tokens
 
 SPELT_OUT = re.compile(r"(?:https?://|www\.)\S+")
 # Named outright, since TF-IDF lets one word fade in a long sentence: the act, a means, a browser.

@@ -10,7 +10,7 @@ def test_with_no_watch_it_says_how_to_add_one(fineprint):
 
 def test_it_queues_an_alert_past_a_site_that_fails(fineprint, library, website, home):
     site, down = website({"/": HOME, "/privacy": saying(DENIES)}), website({})
-    library.read_site(site.name)
+    library.load_site(site.name)
     watch(library.store, site.name)
     watch(library.store, down.name)
     site.pages["/privacy"] = saying(SELLS)

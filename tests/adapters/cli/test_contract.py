@@ -10,7 +10,7 @@ from adapters.cli.commands import app
 from adapters.telegram.webhook import PATH
 from adapters.web.routes import Routes
 from bot import metrics
-from bot.commands import COMMANDS
+from bot.conversation.commands import COMMANDS
 from bot.settings import Settings
 from knowledge.errors import Status
 from tests.fakes.storing import DENIES, SELLS, markdown, write

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from adapters.cli import importing
+from adapters.cli import store as importing
 from bot.messages import Message
 from tests.fakes.platform import until
 from tests.fakes.storing import DENIES, RECIPE, SELLS, age, dump, git, markdown, sql, write
@@ -218,12 +218,12 @@ def test_wrong_sources_are_explained(fineprint, archive, tmp_path):
 
 def test_serve_analyses_what_was_imported(fineprint, archive, library, monkeypatch):
     async def bots(*_):
-        await until(lambda: library.ready("kettle.example", offline=True))
+        await until(lambda: library.cached_site("kettle.example", offline=True))
 
     archive.service("Kettle", KETTLE)
     fineprint("import", *archive.folders)
     monkeypatch.setenv("FINEPRINT_TELEGRAM_TOKEN", "unused")
-    monkeypatch.setattr("adapters.serve.run_bots", bots)
+    monkeypatch.setattr("adapters.service.serve.run_bots", bots)
     monkeypatch.setattr("bot.jobs.backlog.FIRST_LOOK_SECONDS", 0)
     assert "Analysing 1 stored" in fineprint("serve").err
     assert fineprint("sites", "--json").rows[0]["analysed"]

@@ -10,7 +10,7 @@ import pytest
 import pytest_asyncio
 from aiohttp.test_utils import TestServer
 
-from adapters.dispatch import Dispatcher
+from adapters.chat.dispatch import Dispatcher
 from adapters.web.routes import Routes
 from bot.messages import Message
 from bot.settings import Settings

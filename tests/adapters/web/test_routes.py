@@ -8,8 +8,8 @@ import aiohttp
 import pytest
 
 from adapters.logs import discreet_logging
-from adapters.serve import run_bots
-from bot.limits import Allowance, Limits
+from adapters.service.serve import run_bots
+from bot.conversation.limits import Allowance, Limits
 from bot.messages import Message
 from bot.settings import Settings, load_settings
 from bot.startup import open_assistant, open_library

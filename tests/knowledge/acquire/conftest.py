@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from knowledge.acquire.finder import find_policy
 from knowledge.acquire.network.fetch import Fetcher
+from knowledge.acquire.site.finder import find_policy
 from knowledge.errors import ReadError
 
 

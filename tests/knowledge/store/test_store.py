@@ -4,20 +4,20 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlite_utils import Database
 
-from knowledge.acquire.page import Page
+from bot.storage import Store
 from knowledge.document.formats import Format
+from knowledge.document.page import Page
 from knowledge.errors import SetupError
 from knowledge.policy import Origin
 from knowledge.store.database import Connections
 from knowledge.store.migrations import migrations
-from knowledge.store.policies import PolicyStore
 from tests.fakes.storing import dump, sql
 
 SITE, URL = "kettle.example", "https://kettle.example/privacy"
 
 
 def opened(home):
-    return PolicyStore(Connections(home / "fineprint.db"))
+    return Store(Connections(home / "fineprint.db"))
 
 
 def save(store, content, site=SITE):

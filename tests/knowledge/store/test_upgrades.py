@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from sqlite_utils import Database
 
+from bot.alerts.compose import unpack
 from bot.messages import Message, plain
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
-from bot.watching.alerts import unpack
 from knowledge.store.migrations import migrations
 from tests.fakes.storing import DENIES, SELLS
 

@@ -1,0 +1,1 @@
+"""What Telegram, Discord and the web pages share."""

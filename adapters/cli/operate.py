@@ -1,0 +1,85 @@
+"""The commands that run a server, and look after it. Each imports only what it needs."""
+
+import threading
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.cli import terminal
+from bot.alerts.schedule import check_site
+from bot.settings import load_settings
+from bot.startup import open_library
+from bot.wording import say
+from knowledge.store import backups
+
+app = typer.Typer()
+
+File = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
+
+
+@app.command()
+def serve() -> None:
+    """Run the Telegram bot, the Discord bot and the web pages: those whose token or PORT is set."""
+    from adapters.service.serve import serve_everything
+
+    serve_everything(load_settings())
+
+
+@app.command()
+def worker() -> None:
+    """Fetch and analyse policies for `serve`. On another machine, set FINEPRINT_REDIS_URL."""
+    from adapters.service.worker import work
+
+    work(load_settings(), threading.Event())
+
+
+@app.command()
+def doctor() -> None:
+    """Check the data folder, the models, the queue and the tokens. Exits 1 if any check fails."""
+    from adapters.service.doctor import examine
+
+    sound = True
+    for name, passed, found in examine(load_settings()):
+        terminal.report(say("doctor.line", mark="ok" if passed else "FAIL", name=name, found=found))
+        sound = sound and passed
+    if not sound:
+        raise typer.Exit(1)
+
+
+@app.command(epilog=terminal.examples("backup /backups/fineprint-$(date +%F).db"))
+def backup(file: File) -> None:
+    """Copy the database to a new file. Safe while `serve` runs."""
+    backups.back_up(load_settings().database, file)
+    terminal.report(say("backup.done", file=file))
+
+
+@app.command(epilog=terminal.examples("restore /backups/fineprint-2026-03-01.db"))
+def restore(file: File) -> None:
+    """Replace the database with a backup, and keep the old one. Safe while `serve` runs."""
+    kept = backups.restore(file, load_settings().database)
+    terminal.report(say("backup.restored", file=file))
+    if kept:
+        terminal.report(say("backup.kept", file=kept))
+
+
+@app.command()
+def check() -> None:
+    """Read every watched site again now, and queue any alerts for `serve` to send."""
+    library = open_library(load_settings())
+    watches, counts = library.store.watches, Counter(changed=0, same=0, failed=0)
+    if not (sites := watches.sites()):
+        return terminal.report(say("check.none"))
+    for number, site in enumerate(sites, 1):
+        terminal.tell(say("check.progress", number=number, total=len(sites), site=site))
+        told = watches.changes_told(site)
+        if failure := check_site(library, site):
+            terminal.report(say("check.failed", site=site, cause=failure.cause))
+            counts["failed"] += 1
+        elif watches.changes_told(site) > told:
+            terminal.report(say("check.changed", site=site))
+            counts["changed"] += 1
+        else:
+            counts["same"] += 1
+    terminal.report(say("check.summary", **counts, waiting=library.store.outbox.waiting()))

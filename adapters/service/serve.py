@@ -1,0 +1,111 @@
+"""Runs the chat bots and the web pages that the settings turn on, until told to stop."""
+
+import asyncio
+import logging
+import signal
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
+
+from adapters.chat.dispatch import Begin, Dispatcher
+from adapters.logs import discreet_logging
+from adapters.service.heap import small_heap
+from adapters.service.platforms import Platform, run_all
+from adapters.service.worker import embedded_worker
+from bot import metrics
+from bot.alerts.schedule import checking_watches
+from bot.conversation.limits import Limits
+from bot.jobs.backlog import working_through_backlog
+from bot.jobs.client import QueueClient
+from bot.jobs.queue import Queue
+from bot.settings import Settings
+from bot.startup import open_assistant, open_library, open_store
+from knowledge.errors import SetupError
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+log = logging.getLogger(__name__)
+
+
+def serve_everything(settings: Settings) -> None:
+    """What `fineprint serve` does."""
+    require_platform(settings)
+    trimming, store, queue = small_heap(), open_store(settings), Queue(settings)
+    queue.generation()
+    desk = QueueClient(settings, queue, store)
+    library = open_library(settings, fulfil=desk.fulfil)
+    serve(
+        settings,
+        open_assistant(settings, library, limits=Limits()).begin,
+        trimming,
+        metrics.published(settings, store),
+        embedded_worker() if settings.embedded_worker else nullcontext(),
+        working_through_backlog(library),
+        checking_watches(library, settings.checks_at_once),
+        desk.open(),  # last, so that it closes first and frees those who wait on it
+    )
+
+
+def serve(settings: Settings, begin: Begin, *chores: AbstractContextManager[None]) -> None:
+    """Block until SIGINT or SIGTERM. Raises SetupError if a bot cannot start or loses its token."""
+    with (
+        discreet_logging(settings.log_format),
+        suppress(asyncio.CancelledError, KeyboardInterrupt),
+        ExitStack() as stack,
+    ):
+        for chore in chores:
+            stack.enter_context(chore)
+        asyncio.run(_run_until_signal(settings, begin))
+
+
+def require_platform(settings: Settings) -> None:
+    """Raise SetupError if there is nothing to run. Cheap, so it can come before loading models."""
+    if not (settings.telegram_token or settings.discord_token or settings.port is not None):
+        raise SetupError(
+            "No bot token is set. Set FINEPRINT_TELEGRAM_TOKEN (from @BotFather in Telegram), "
+            "FINEPRINT_DISCORD_TOKEN (from https://discord.com/developers/applications) or both. "
+            "For the web pages, set PORT. To ask without a bot, run `fineprint chat`."
+        )
+
+
+async def run_bots(settings: Settings, begin: Begin) -> None:
+    """Run until cancelled."""
+    require_platform(settings)
+    with closing(Dispatcher(begin)) as dispatcher:
+        await run_all(_platforms(settings, dispatcher))
+
+
+def _platforms(settings: Settings, dispatcher: Dispatcher) -> list[Platform]:
+    # Each library costs time and memory to import, so only those in use are loaded.
+    platforms: list[Platform] = []
+    store, hooks = open_store(settings), {}
+    if settings.telegram_token:
+        from adapters.telegram.connection import TelegramBot
+
+        platforms.append(telegram := TelegramBot(settings, dispatcher, store))
+        hooks = telegram.hooks
+    if settings.discord_token:
+        from adapters.discord.connection import DiscordBot
+
+        platforms.append(DiscordBot(settings, dispatcher, store))
+    if settings.port is not None:
+        from adapters.web.server import WebServer
+
+        platforms.append(WebServer(settings, dispatcher, hooks))
+    return platforms
+
+
+async def _run_until_signal(settings: Settings, begin: Begin) -> None:
+    loop = asyncio.get_running_loop()
+    bots = asyncio.create_task(run_bots(settings, begin))
+
+    def stop() -> None:
+        log.info("Stopping. A second signal stops at once.")
+        for number in STOP_SIGNALS:
+            loop.remove_signal_handler(number)
+            signal.signal(number, signal.SIG_DFL)
+        bots.cancel()
+
+    # Windows has no such handlers; there, asyncio.run cancels this task on Ctrl-C.
+    with suppress(NotImplementedError):
+        for number in STOP_SIGNALS:
+            loop.add_signal_handler(number, stop)
+    await bots

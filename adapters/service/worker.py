@@ -1,0 +1,113 @@
+"""A worker's process: `fineprint worker`, or the one that `serve` keeps running beside itself."""
+
+import faulthandler
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+from adapters.logs import discreet_logging
+from adapters.service.heap import small_heap
+from bot.jobs.queue import Queue
+from bot.jobs.worker import Worker
+from bot.settings import Settings, load_settings
+from knowledge.errors import SetupError
+from knowledge.ingest.process import Processor
+from knowledge.models.encoder import Encoder
+from knowledge.models.gpu_encoder import GpuEncoder
+
+FROZEN_SECONDS = 120
+RESTART_SECONDS = 1.0
+STOP_SECONDS = 5.0
+NICENESS = 15
+BOTS_OWN = ("FINEPRINT_TELEGRAM_", "FINEPRINT_DISCORD_")  # it parses strangers' pages
+
+log = logging.getLogger("adapters.service.worker")  # __name__ may be __main__
+
+
+def work(settings: Settings, stop: threading.Event) -> NoReturn:
+    """Works until `stop`, SIGINT or SIGTERM, and then ends the process."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    status = 0
+    with small_heap(), discreet_logging(settings.log_format):
+        try:
+            queue = Queue(settings)
+            queue.generation()
+            stock = settings.encoder == "sentence-transformers"
+            encoder = GpuEncoder() if stock else Encoder.load(settings.model_dir, settings.threads)
+            reader = Processor(encoder, settings.fetcher())
+            threading.Thread(target=_end_if_frozen, args=[stop], daemon=True).start()
+            log.info("A worker is ready, on the queue in %s.", queue.name)
+            Worker(queue, reader.fulfil, settings.worker_jobs).run(stop)
+        except SetupError as error:
+            log.error("%s", error)
+            status = 1
+    os._exit(status)  # a job that was handed back may still be inside native code
+
+
+@contextmanager
+def embedded_worker() -> Iterator[None]:
+    """In a process of its own, a page can't crash the bots, nor its analysis hold up an answer."""
+    stop, lock = threading.Event(), threading.Lock()
+    process = _start()
+
+    def keep_running() -> None:
+        nonlocal process
+        while (status := process.wait()) is not None and not stop.wait(RESTART_SECONDS):
+            log.warning("The embedded worker ended with status %d. Starting another.", status)
+            with lock, suppress(OSError):
+                process = process if stop.is_set() else _start()
+
+    threading.Thread(target=keep_running, name="worker", daemon=True).start()
+    try:
+        yield
+    finally:
+        with lock:
+            stop.set()
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(STOP_SECONDS)
+        process.kill()
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    """Its own group keeps Ctrl-C from it, so that answers under way can still finish."""
+    environment = {x: y for x, y in os.environ.items() if not x.upper().startswith(BOTS_OWN)}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "adapters.service.worker"],
+        stdin=subprocess.PIPE,
+        env=environment,
+        process_group=0 if os.name == "posix" else None,
+    )
+
+
+def _end_if_frozen(stop: threading.Event) -> None:
+    """Native code that never lets go of the interpreter stops this thread, but not the timer."""
+    while True:
+        faulthandler.dump_traceback_later(FROZEN_SECONDS, exit=True)
+        if stop.wait(FROZEN_SECONDS / 4):
+            return
+
+
+def _work_for_parent() -> None:
+    """Standard input closes when `serve` ends, however it does."""
+    stop = threading.Event()
+
+    def follow() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stop.set()
+
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    threading.Thread(target=follow, daemon=True).start()
+    work(load_settings(), stop)
+
+
+if __name__ == "__main__":
+    _work_for_parent()

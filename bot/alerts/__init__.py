@@ -1,0 +1,1 @@
+"""Checks watched sites, and tells their watchers what changed."""

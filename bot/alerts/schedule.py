@@ -1,0 +1,58 @@
+"""Read each watched site once a day, however many watch it, at a time that is the site's own."""
+
+import time
+import zlib
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime, timedelta
+
+from bot.alerts.compose import failure_parts, pack
+from bot.jobs.periodic import repeating
+from bot.storage import Store
+from knowledge.clock import now
+from knowledge.errors import Busy, ReadError
+from knowledge.library import Library
+
+EVERY = timedelta(days=1)
+LEASE = timedelta(hours=1)  # a check that ended in an error of ours waits this long
+FAILURES_TO_TELL = 3
+LOOK_SECONDS = 2.0
+AFTER_BUSY = timedelta(minutes=1)
+
+
+def next_check(site: str, after: datetime) -> datetime:
+    """A hash picks the time of day, so that sites added together are not visited together."""
+    offset = EVERY * (zlib.crc32(site.encode()) / 2**32)
+    wait = EVERY - (after - datetime.fromtimestamp(0, UTC) - offset) % EVERY
+    return after + (wait if wait > LEASE else wait + EVERY)
+
+
+def check_site(library: Library[Store], site: str) -> ReadError | None:
+    """Returns why it failed, if it did. The library's observer queues any alert of a change."""
+    store, failure = library.store, None
+    store.watches.schedule(site, now() + LEASE)
+    try:
+        library.refresh(site)
+    except Busy as error:  # no fault of the site's, so its watchers aren't told
+        store.watches.schedule(site, now() + AFTER_BUSY)
+        return error
+    except ReadError as error:
+        failure = error
+    with store.transaction():
+        store.watches.schedule(site, next_check(site, now()))
+        if failure and store.watches.note_failure(site, failure.cause) == FAILURES_TO_TELL:
+            notice = pack(failure_parts(store, site, failure.cause))
+            store.outbox.queue(site, notice, notice)
+        if (held := store.stored_site(site)) and held.site != site:
+            store.watches.move_site(site, held.site)  # it turned out to use its parent's policy
+    return failure
+
+
+def checking_watches(library: Library[Store], at_once: int = 1) -> AbstractContextManager[None]:
+    def step() -> float:
+        if not (site := library.store.watches.claim_overdue(now() + LEASE)):
+            return LOOK_SECONDS
+        started = time.thread_time()
+        check_site(library, site)
+        return time.thread_time() - started  # leaves half of a core to questions
+
+    return repeating("check a watched site", step, LOOK_SECONDS, at_once)

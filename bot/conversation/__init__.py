@@ -1,0 +1,1 @@
+"""What a chat is talking about, and what each message means in that light."""

@@ -1,0 +1,93 @@
+"""How much one person, or one group, may ask of a shared server. The counts stay in memory."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from bot.conversation.commands import command_in
+from bot.messages import Message, Reply, remark
+from bot.storage.watches import room_of
+from knowledge.errors import Status
+from knowledge.recent import Recent
+
+MOST_PEOPLE = 20_000
+MINUTE, HOUR = 60, 3600
+
+
+class Allowance:
+    """At most `most` uses in any `seconds`, for each person."""
+
+    def __init__(
+        self, most: int, seconds: float, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._most, self._seconds, self._clock = most, seconds, clock
+        self._uses = Recent[list[float]](MOST_PEOPLE, seconds)
+        self._lock = threading.Lock()
+
+    def spend(self, person: str, amount: int = 1) -> int:
+        """0 if it is granted. Otherwise nothing is spent, and this is the seconds to wait."""
+        with self._lock:
+            now = self._clock()
+            uses = [x for x in self._uses.get(person) or () if x > now - self._seconds]
+            uses += [now] * min(amount, self._most)
+            if len(uses) > self._most:
+                return math.ceil(uses[-self._most - 1] + self._seconds - now)
+            self._uses.put(person, uses)
+            return 0
+
+    def refund(self, person: str, amount: int) -> None:
+        with self._lock:
+            self._uses.put(person, (self._uses.get(person) or [])[:-amount])
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each method counts a use, and returns the refusal if it is one too many.
+
+    A group's allowance is for all of its members together, and is above any one member's.
+    """
+
+    questions: Allowance = field(default_factory=partial(Allowance, 30, MINUTE))
+    readings: Allowance = field(default_factory=partial(Allowance, 20, HOUR))
+    watches: Allowance = field(default_factory=partial(Allowance, 200, HOUR))
+    group_questions: Allowance = field(default_factory=partial(Allowance, 60, MINUTE))
+    group_readings: Allowance = field(default_factory=partial(Allowance, 40, HOUR))
+    group_watches: Allowance = field(default_factory=partial(Allowance, 300, HOUR))
+    # A preview comes for nearly every letter typed.
+    previews: Allowance = field(default_factory=partial(Allowance, 120, MINUTE))
+    erasures: Allowance = field(default_factory=partial(Allowance, 5, MINUTE))
+
+    def ask(self, message: Message) -> Reply | None:
+        """Having asked too much never keeps anyone from being forgotten."""
+        if message.preview or command_in(message.text)[0] == "forget":
+            own = self.previews if message.preview else self.erasures
+            return _refusal("limits.own.questions", "other", own.spend(message.person))
+        return _spend("questions", self.questions, self.group_questions, message, "other", 1)
+
+    def read(self, message: Message, intent: str, sites: int) -> Reply | None:
+        return _spend("readings", self.readings, self.group_readings, message, intent, sites)
+
+    def watch(self, message: Message, sites: int) -> Reply | None:
+        return _spend("watches", self.watches, self.group_watches, message, "watch", sites)
+
+
+def _spend(
+    what: str, own: Allowance, shared: Allowance, message: Message, intent: str, amount: int
+) -> Reply | None:
+    if seconds := own.spend(message.person, amount):
+        return _refusal(f"limits.own.{what}", intent, seconds)
+    if message.chat and (seconds := shared.spend(room_of(message.chat), amount)):
+        own.refund(message.person, amount)
+        return _refusal(f"limits.group.{what}", intent, seconds)
+    return None
+
+
+def _refusal(key: str, intent: str, seconds: int) -> Reply | None:
+    if not seconds:
+        return None
+    number, unit = (seconds, "second") if seconds < 60 else (math.ceil(seconds / 60), "minute")
+    wait = f"{number} {unit}{'s' * (number > 1)}"
+    return replace(remark(key, intent, Status.REFUSED, wait=wait), retry_after=seconds)

@@ -1,0 +1,1 @@
+"""What every skill builds its replies with."""

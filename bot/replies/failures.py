@@ -1,0 +1,28 @@
+"""The reply when a policy could not be read."""
+
+from bot.conversation.targets import Target
+from bot.messages import Line, Message, Reply
+from bot.wording import say, table
+from knowledge.errors import Busy, ReadError, Status
+
+
+def failed(intent: str, target: Target, error: ReadError, message: Message) -> Reply:
+    """Only a person in the terminal is told of commands and settings."""
+    in_terminal = message.in_terminal
+    if error.status is Status.NOT_CACHED:
+        key = "not_cached_address" if target.kind == "address" else "not_cached"
+        lines = [Line(say(f"failure.{key}", what=target.what))]
+    elif isinstance(error, Busy):
+        lines = [Line(say("failure.busy", what=target.what), strong=True)]
+        lines.append(Line(f"{say('failure.no_verdict')} {say('failure.later')}"))
+    else:
+        steps = table("failure.site") | table(f"failure.{target.kind}")
+        words = [say("failure.no_verdict"), steps.get("any") or steps[error.status]]
+        if target.kind in ("site", "address") and (in_terminal or message.chat):
+            also = table("failure.terminal" if in_terminal else "failure.chat")
+            words.append(also.get(error.status, ""))
+        lines = [
+            Line(say("failure.says", what=target.what, cause=error.cause), strong=True),
+            Line(" ".join(filter(None, words))),
+        ]
+    return Reply(error.status, tuple(lines), intent, target.site)

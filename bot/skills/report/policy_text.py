@@ -1,0 +1,112 @@
+"""A policy's rated sentences, put back into paragraphs that a reader can filter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from bot.messages import Quote
+from bot.report import RatedPassage, Report
+from bot.wording import table
+from knowledge.document.sentences import Kind
+from knowledge.taxonomy.categories import Category
+from knowledge.taxonomy.risk import Risk
+from knowledge.taxonomy.topics import topics
+from knowledge.verdicts.coverage import TopicCoverage
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """`label` is the header above a table's cell."""
+
+    kind: Kind
+    label: str
+    sentences: list[RatedPassage]
+
+
+@dataclass(frozen=True)
+class Filter:
+    """`choices` has a label for each key. Keys go into the style sheet, so they are our own."""
+
+    title: str
+    choices: dict[str, str]
+
+
+class Block:
+    """A heading, or the rest of a segment. `keys` are the choices that show it."""
+
+    def __init__(self, sentences: list[RatedPassage], coverage: TopicCoverage) -> None:
+        first = sentences[0].passage
+        self.sentences, self.url, self.section = sentences, first.url, first.sentence.section
+        self.is_heading = first.sentence.kind is Kind.HEADING
+        categories = list(dict.fromkeys(name for x in sentences for name in x.categories))
+        self.names = [category_name(name) for name in categories]
+        self.articles = sorted({number for x in sentences for number in x.articles})
+        self.reasons = list(dict.fromkeys((x.risk, x.reason) for x in sentences if x.risk))
+        self.keys = sorted(
+            {
+                *(f"r-{risk}" for risk, _ in self.reasons),
+                *(f"c-{Category(name).name}" for name in categories),
+                *(f"t-{name}" for name in coverage.topics_of(first)),
+                *(f"a-{number}" for number in self.articles),
+            }
+        )
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        found: list[Paragraph] = []
+        for rated in self.sentences:
+            sentence = rated.passage.sentence
+            label = sentence.lead_in if sentence.kind is Kind.CELL else ""
+            # Only an item's first sentence has the list's lead-in.
+            opens = sentence.kind is Kind.ITEM and sentence.lead_in
+            if opens or not found or (found[-1].kind, found[-1].label) != (sentence.kind, label):
+                found.append(Paragraph(sentence.kind, label, []))
+            found[-1].sentences.append(rated)
+        return found
+
+
+def blocks_of(report: Report) -> list[Block]:
+    def place(rated: RatedPassage) -> tuple[object, ...]:
+        sentence = rated.passage.sentence
+        return rated.passage.url, sentence.segment, sentence.section, sentence.kind is Kind.HEADING
+
+    return [Block(list(group), report.topics) for _, group in groupby(report.passages, place)]
+
+
+def filters_of(blocks: Sequence[Block]) -> list[Filter]:
+    """Only choices that would show something."""
+    used = {key for block in blocks if not block.is_heading for key in block.keys}
+    numbers = sorted({number for block in blocks for number in block.articles})
+    offered = {
+        "Risk": {f"r-{risk}": risk.capitalize() for risk in (Risk.HIGH, Risk.MEDIUM, Risk.LOW)},
+        "Category": {f"c-{category.name}": category_name(category) for category in Category},
+        "Topic": {f"t-{name}": topic.title for name, topic in topics().items()},
+        "GDPR article": {f"a-{number}": f"Article {number}" for number in numbers},
+    }
+    return [
+        Filter(title, {key: label for key, label in choices.items() if key in used})
+        for title, choices in offered.items()
+    ]
+
+
+def place_of(quote: Quote, passages: Sequence[RatedPassage]) -> str:
+    """The id of the quote's main sentence in the page. Empty for a quote from a site's footer."""
+
+    def fit(rated: RatedPassage) -> tuple[bool, bool, int]:
+        sentence = rated.passage.sentence
+        in_section = sentence.section.startswith(quote.section.removesuffix("…"))
+        return in_section, sentence.lead_in == quote.lead_in, len(sentence.text)
+
+    within = [x for x in passages if x.passage.sentence.text in quote.text]
+    return f"s{max(within, key=fit).passage.number}" if within else ""
+
+
+def category_name(category: str) -> str:
+    return str(table("pages.categories")[category])
+
+
+def format_articles(numbers: Sequence[int]) -> str:
+    """Three or more in a row become a range."""
+    runs = ([x for _, x in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
+    spans = (f"{x[0]}–{x[-1]}" if len(x) > 2 else ", ".join(map(str, x)) for x in runs)
+    return f"Art. {', '.join(spans)}"

@@ -1,0 +1,19 @@
+"""The tables about chats. They share one database, and its transactions, with the policies."""
+
+from bot.storage.chats import ChatStore
+from bot.storage.facts import Facts
+from bot.storage.outbox import Outbox
+from bot.storage.watches import WatchStore
+from knowledge.store.database import Connections
+from knowledge.store.policies import PolicyStore
+
+
+class Store(PolicyStore):
+    """The whole database: the policies, and beside them the watches and unsent alerts."""
+
+    def __init__(self, connections: Connections) -> None:
+        super().__init__(connections)
+        self.watches = WatchStore(connections)
+        self.outbox = Outbox(connections)
+        self.chats = ChatStore(connections)
+        self.facts = Facts(connections)

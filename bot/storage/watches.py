@@ -1,0 +1,158 @@
+"""Which chats watch which sites, and how the checks of each site stand.
+
+A chat is known only by its address. Its *room* is that address without a topic.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import TypeAdapter
+
+from knowledge.clock import now
+from knowledge.store.database import Connections, as_text, as_time
+
+# ";" is the character after ":", so the range holds the room's topics and uses the index.
+IN_ROOM = "({0} = :room or {0} between :room || ':' and :room || ';')"
+
+
+@dataclass(frozen=True)
+class Watch:
+    """`failure` is why the last check failed, if it did."""
+
+    site: str
+    alerted_at: datetime | None
+    failure: str | None
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A whole policy as it was last seen. `digest` is that of its words.
+
+    It is `outdated` once its watchers have been told of a change from it.
+    """
+
+    versions: tuple[int, ...]
+    digest: str
+    seen_at: datetime
+    outdated: bool = False
+
+
+EDITIONS = TypeAdapter(list[Edition])
+
+
+def room_of(chat: str) -> str:
+    return ":".join(chat.split(":")[:2])
+
+
+class WatchStore:
+    """A chat's row, and a site's, go with their last watch; so do their unsent alerts."""
+
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
+
+    def add(self, chat: str, sites: Iterable[tuple[str, datetime]], most: int) -> list[str]:
+        """Each site comes with its first check. Returns those that the room has no space for."""
+        count = f"select count(*) from watches where {IN_ROOM.format('chat')}"
+        left_out = []
+        with self._connections.writing() as db:
+            known = {watch.site for watch in self.of(chat)}
+            for site, due_at in (x for x in sites if x[0] not in known):
+                if db.execute(count, {"room": room_of(chat)}).fetchone()[0] >= most:
+                    left_out.append(site)
+                    continue
+                db.execute("insert or ignore into chats (address) values (?)", [chat])
+                query = "insert or ignore into watched (site, due_at) values (?, ?)"
+                db.execute(query, [site, as_text(due_at)])
+                db.execute("insert or ignore into watches values (?, ?)", [chat, site])
+        return left_out
+
+    def remove(self, chat: str, sites: Iterable[str]) -> None:
+        with self._connections.writing() as db:
+            for site in sites:
+                db.execute("delete from watches where chat = ? and site = ?", [chat, site])
+
+    def of(self, chat: str) -> list[Watch]:
+        query = """
+            select site, alerted_at, failure from watches join watched using (site)
+            where chat = ? order by site"""
+        with self._connections.reading() as db:
+            rows = db.execute(query, [chat]).fetchall()
+        return [Watch(site, as_time(told), failure) for site, told, failure in rows]
+
+    def move_chat(self, old: str, new: str) -> None:
+        """Whatever `new` has already is kept."""
+        with self._connections.writing() as db:
+            for query in (
+                "insert or ignore into chats "
+                "select :new, digest_at, server from chats where address = :old",
+                "insert or ignore into watches select :new, site from watches where chat = :old",
+                "update outbox set chat = :new where chat = :old",
+                "delete from chats where address = :old",
+            ):
+                db.execute(query, {"old": old, "new": new})
+
+    def move_site(self, old: str, new: str) -> None:
+        with self._connections.writing() as db:
+            for query in (
+                "insert or ignore into watched (site, due_at) "
+                "select :new, :now from watched where site = :old",
+                "insert or ignore into watches select chat, :new from watches where site = :old",
+                "delete from watched where site = :old",
+            ):
+                db.execute(query, {"old": old, "new": new, "now": as_text(now())})
+
+    def sites(self) -> list[str]:
+        with self._connections.reading() as db:
+            return [site for (site,) in db.execute("select site from watched order by site")]
+
+    def overdue(self) -> int:
+        query = "select count(*) from watched where due_at <= ?"
+        with self._connections.reading() as db:
+            return int(db.execute(query, [as_text(now())]).fetchone()[0])
+
+    def claim_overdue(self, until: datetime) -> str | None:
+        """The site that has waited longest for its check, which nobody else now gets `until`."""
+        first = "select site from watched where due_at <= :now order by due_at limit 1"
+        values = {"now": as_text(now()), "until": as_text(until)}
+        with self._connections.reading() as db:
+            if not db.execute(first, values).fetchall():
+                return None  # as nearly always, and without taking the lock
+        with self._connections.writing() as db:
+            query = f"update watched set due_at = :until where site = ({first}) returning site"
+            rows = db.execute(query, values).fetchall()
+        return rows[0][0] if rows else None
+
+    def schedule(self, site: str, due_at: datetime) -> None:
+        with self._connections.writing() as db:
+            db.execute("update watched set due_at = ? where site = ?", [as_text(due_at), site])
+
+    def note_failure(self, site: str, cause: str) -> int:
+        """Returns how many checks in a row have now failed."""
+        query = """
+            update watched set failures = failures + 1, failure = ? where site = ?
+            returning failures"""
+        with self._connections.writing() as db:
+            return sum(count for (count,) in db.execute(query, [cause, site]))
+
+    def changes_told(self, site: str) -> int:
+        with self._connections.reading() as db:
+            return sum(
+                n for (n,) in db.execute("select alerts from watched where site = ?", [site])
+            )
+
+    def editions(self, site: str) -> list[Edition] | None:
+        """None if nobody watches `site`."""
+        with self._connections.reading() as db:
+            row = db.execute("select editions from watched where site = ?", [site]).fetchone()
+        return EDITIONS.validate_json(row[0]) if row else None
+
+    def note_reading(self, site: str, editions: Sequence[Edition], alerted: bool) -> None:
+        query = """
+            update watched set editions = :editions, failures = 0, failure = null,
+                alerts = alerts + :alerted,
+                alerted_at = case when :alerted then :now else alerted_at end
+            where site = :site"""
+        values = {"editions": EDITIONS.dump_json(list(editions)).decode(), "alerted": alerted}
+        with self._connections.writing() as db:
+            db.execute(query, {**values, "site": site, "now": as_text(now())})

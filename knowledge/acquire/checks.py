@@ -1,0 +1,35 @@
+"""Whether what a site shows now may take the place of its stored policy."""
+
+from collections.abc import Sequence
+
+from knowledge.acquire.site.leads.anchors import anchors_of, resolve
+from knowledge.document.screening import word_count
+from knowledge.document.text import PolicyPage
+from knowledge.errors import ReadError, Status
+
+SHRUNKEN = 0.5  # of the words; the half that is gone could hold the admission of a sale
+
+
+def check_replacement(old: Sequence[PolicyPage], new: Sequence[PolicyPage]) -> None:
+    """Raises ReadError if `new` looks like a damaged copy of `old`. Each starts with its main."""
+    read = {found.page.url: found for found in new}
+    linked = {
+        (resolve(found.page.url, href) or "").partition("#")[0]
+        for found in new
+        for sentence in found.sentences
+        for _, href in sentence.links
+    }
+    if home := new[0].home:
+        linked |= {anchor.url.partition("#")[0] for anchor in anchors_of(home) if anchor.url}
+    lost = [found.page.url for found in old[1:] if found.page.url not in read]
+    # A part is stored under the address that its link led to, which may not be the link's own.
+    newly_unread = [url for url in new[0].unread if old and url not in old[0].unread]
+    if missing := [url for url in lost if url in linked] or (lost and newly_unread):
+        raise ReadError(Status.UNREADABLE, f"a part of it, {missing[0]}, could not be read")
+    pairs = [(old, new), *(([x], [read[x.page.url]]) for x in old if x.page.url in read)]
+    if any(_words(after) < SHRUNKEN * _words(before) for before, after in pairs):
+        raise ReadError(Status.UNREADABLE, "what it shows now is less than half as long")
+
+
+def _words(pages: Sequence[PolicyPage]) -> int:
+    return sum(word_count(found.sentences) for found in pages)

@@ -1,0 +1,1 @@
+"""Finds a privacy policy on the live site."""

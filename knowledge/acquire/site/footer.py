@@ -1,0 +1,49 @@
+"""The opt-outs that a site offers in its footer, where US state laws tell it to put them."""
+
+import re
+from collections.abc import Iterator
+
+from knowledge.acquire.site.leads.anchors import anchors_of
+from knowledge.document.page import Page
+from knowledge.document.sentences import Sentence
+
+SECTION = "Site footer"
+LONGEST_LABEL = 80
+PURPOSES = {
+    "sharing": r"(do not|don['’]t) (sell|share)|privacy (choices|options|preferences|settings)"
+    r"|opt[ -]?out of (the )?(sale|sell|shar)|limit the use of",
+    "ads": r"\bad(s|vertising)? ?(choices?|preferences|settings)|interest[ -]based ad"
+    r"|opt[ -]?out of .*\bad",
+    "cookies": r"(cookies?|consent|tracking) (settings|preferences|choices|options|manage)"
+    r"|(manage|customi[sz]e|change) (\w+ )?(cookie|consent)",
+    "communications": r"unsubscribe|(e-?mail|marketing|communications?) preferences",
+}
+INDUSTRY_TOOL = re.compile(r"aboutads|youradchoices|networkadvertising|youronlinechoices")
+
+
+def footer_choices(page: Page) -> list[Sentence]:
+    """One sentence for each choice, which is its link's text. See `kind_of`.
+
+    A link's address is absolute. A control that only runs a script has no link.
+    """
+    return [
+        Sentence(label, section=SECTION, segment=number, links=((label, url),) if url else ())
+        for number, (label, url) in enumerate(dict.fromkeys(_offers(page)))
+    ]
+
+
+def kind_of(choice: Sentence) -> tuple[str, str]:
+    """The party and purpose of one of `footer_choices`, as in OptOut."""
+    third = any(INDUSTRY_TOOL.search(url) for _, url in choice.links)
+    return "third" if third else "first", _purpose(choice.text) or "sharing"
+
+
+def _offers(page: Page) -> Iterator[tuple[str, str | None]]:
+    # Many footers are unmarked, so the label decides and not the place.
+    for anchor in anchors_of(page):
+        if len(anchor.label) <= LONGEST_LABEL and _purpose(anchor.label):
+            yield anchor.label, None if anchor.href.startswith("#") else anchor.url
+
+
+def _purpose(label: str) -> str | None:
+    return next((name for name, cue in PURPOSES.items() if re.search(cue, label, re.I)), None)

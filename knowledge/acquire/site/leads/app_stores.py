@@ -1,0 +1,40 @@
+"""From an app's page in the App Store or Google Play to the address of its own policy."""
+
+import re
+
+import httpx
+
+from knowledge.acquire.site.leads.anchors import anchors_of, resolve
+from knowledge.document.names import POLICY
+from knowledge.document.page import Page
+from knowledge.errors import ReadError, Status
+from knowledge.sites import PUBLISHERS, same_owner, site_of
+
+LISTING = re.compile(
+    r"(?i)https?://((apps|itunes)\.apple\.com(:\d+)?/(.*/)?app/|play\.google\.com(:\d+)?/store/apps/)"
+)
+
+
+def is_listing(url: str) -> bool:
+    return bool(LISTING.match(url))
+
+
+def app_policy_link(listing: Page) -> str:
+    """Raises ReadError if the page links to no policy but the store's."""
+    links = [
+        (anchor.label.lower(), _unwrapped(url))
+        for anchor in anchors_of(listing)
+        if POLICY.search(anchor.label) and (url := anchor.url)
+    ]
+    # Apple says "developer's privacy policy", which for its own apps is on its own domain.
+    found = [url for label, url in links if label.startswith("developer")]
+    found += [x for _, x in links if not same_owner(x, listing.url) or site_of(x) in PUBLISHERS]
+    if not found:
+        raise ReadError(Status.NO_POLICY, "the store's page links to no policy of the app's own")
+    return found[0]
+
+
+def _unwrapped(url: str) -> str:
+    """Google sends some outside links through google.com/url?q=."""
+    parts = httpx.URL(url)
+    return (parts.path == "/url" and resolve(url, parts.params.get("q", ""))) or url

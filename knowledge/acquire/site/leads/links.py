@@ -1,0 +1,150 @@
+"""Which of a page's links may lead to its site's privacy policy."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from knowledge.acquire.site.leads.anchors import Anchor, embedded, resolve
+from knowledge.acquire.site.leads.owners import Owner
+from knowledge.acquire.site.leads.supplements import VAGUE, identity
+from knowledge.document.names import (
+    ARTICLE,
+    OUTDATED,
+    PERSONAL_DATA,
+    POLICY,
+    PRIVACY,
+    TOOL,
+    is_supplement,
+    path_words,
+)
+from knowledge.document.text import SHELL, PolicyPage
+from knowledge.sites import same_author, same_owner
+
+FULL_TEXT = re.compile(
+    r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"
+    r"(policy|notice|statement|version|text)"
+)
+MOST_WEIGHED = 60  # links on privacy, on one page
+LONGEST_NAME = 7  # words; a longer text is a headline
+# What is left of a link's text without these says whose policy it is, or for what.
+GENERIC = re.compile(
+    r"(?i)\b(privacy|data|protection|use|polic(y|ies)|notices?|statement|cookies?|and|our|the|read"
+    r"|view|see|full|updated|new|global|general|online|web ?site|site|customers?|users?|consumer"
+    r"|pdf|download|opens?|in|a|tab|window)\b|[\W\d]"
+)
+
+
+@dataclass(frozen=True)
+class Lead:
+    """An address that may be the policy. A `plain` one is called that, and nothing more.
+
+    No page links to a `guessed` one, so it may well hit a page that answers every address.
+    """
+
+    url: str
+    plain: bool = True
+    guessed: bool = False
+
+
+def policy_links(anchors: Iterable[Anchor], url: str, owner: Owner) -> list[Lead]:
+    """The leads among the links of the page at `url`, likeliest first."""
+    ranked = []
+    on_privacy = [
+        x for x in anchors if PRIVACY.search(f"{x.label} {x.href}") or PERSONAL_DATA.search(x.label)
+    ]
+    for place, anchor in enumerate(on_privacy[-MOST_WEIGHED:]):
+        label = anchor.label
+        target = (anchor.url or url).partition("#")[0]
+        if identity(target) == identity(url) or _is_another_document(label, target, owner):
+            continue
+        called, qualifier = bool(PRIVACY.search(label)), _qualifier(label)
+        own = same_owner(target, url)
+        if not own and not (called and owner.may_claim(anchor, target, qualifier)):
+            continue
+        plain = called and not qualifier
+        named, at_path = bool(POLICY.search(label)), bool(PRIVACY.search(path_words(target)))
+        if plain or named or (len(label.split()) <= LONGEST_NAME and not ARTICLE.search(target)):
+            # Among equals the last wins, since that is the footer's.
+            rank = plain, own, "privacy" in label.lower(), named, called, at_path, place
+            ranked.append((rank, Lead(target, plain)))
+    best: dict[str, Lead] = {}
+    for _, lead in sorted(ranked, key=lambda x: x[0], reverse=True):
+        best.setdefault(lead.url, lead)
+    return list(best.values())
+
+
+def named_links(anchors: Iterable[Anchor], url: str, name: re.Pattern[str]) -> list[str]:
+    """The site's own links whose text or path has this name. The footer's come first."""
+    found = (
+        target.partition("#")[0]
+        for anchor in reversed(list(anchors))
+        if len(anchor.label.split()) <= LONGEST_NAME
+        and name.search(f"{anchor.label} {anchor.href}")
+        and (target := anchor.url)
+        and (name.search(anchor.label) or name.search(path_words(target)))
+        and same_owner(target, url)
+        and not ARTICLE.search(target)
+    )
+    return [target for target in dict.fromkeys(found) if target != url]
+
+
+def onward_links(
+    found: PolicyPage, anchors: Sequence[Anchor], owner: Owner, is_whole: bool
+) -> list[Lead]:
+    """Where a hub, a summary or a frame says that the policy itself is.
+
+    A page that `is_whole` reads as a policy, as a summary and a "privacy centre" often do.
+    """
+    url = found.page.url
+    said = [
+        (label, target, sentence.text)
+        for sentence in found.sentences
+        for label, href in sentence.links
+        if (target := (resolve(url, href) or url).partition("#")[0]) != url
+        and not _is_another_document(label, target, owner)
+    ]
+    leads = [
+        Lead(target)
+        for label, target, text in said
+        if FULL_TEXT.search(text if VAGUE.search(label) or not _qualifier(label) else label)
+        and same_author(url, target)
+        and not re.search(r"(?i)cookie|terms", f"{label} {path_words(target)}")
+    ]
+    if not is_whole:  # a notice for applicants may say where customers should go
+        leads += [
+            Lead(target, plain=False)
+            for _, target, text in said
+            if re.search(r"(?i)\b(customer|user)s?\b.*\b(policy|notice)", text)
+            and same_author(url, target)
+        ]
+    if is_whole and POLICY.search(found.name):
+        return leads
+    own = [x for x in anchors if PRIVACY.search(f"{x.label} {x.href}") and x.in_body]
+    for lead in policy_links(reversed(own), url, owner):  # a hub lists its main policy first
+        by_author = same_author(url, lead.url)
+        if is_whole and not (by_author and lead.plain):
+            continue
+        if by_author or not same_owner(url, lead.url):  # never a tenant's host's own policy
+            leads.append(lead)
+    if not is_whole and found.words < SHELL:  # a stub: the text is in a frame or a file
+        files = [x for _, x, _ in said if urlsplit(x).path.lower().endswith(".pdf")]
+        framed = [x for x in embedded(found.page) if same_author(url, x) or PRIVACY.search(x)]
+        leads += map(Lead, [*files, *framed])
+    return list(dict.fromkeys(leads))
+
+
+def _qualifier(label: str) -> str:
+    """A link such as "Privacy Policy/Your California Rights" is still plainly the policy's."""
+    first = re.split(r"/|&|\band\b", label)[0]
+    return GENERIC.sub("", first if POLICY.search(first) else label)
+
+
+def _is_another_document(label: str, url: str, owner: Owner) -> bool:
+    parts = urlsplit(url)
+    subdomain = (parts.hostname or "").split(".")[:-2]
+    if owner.is_for_others(" ".join([label, *subdomain, parts.path])) or OUTDATED.search(label):
+        return True
+    if PRIVACY.search(label) and not _qualifier(label):
+        return False
+    return is_supplement(label) or bool(TOOL.search(label))

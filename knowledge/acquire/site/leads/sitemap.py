@@ -1,0 +1,72 @@
+"""Policies that a site's sitemap lists."""
+
+import html
+import re
+import zlib
+from contextlib import suppress
+
+import httpx
+
+from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.site.leads.anchors import resolve
+from knowledge.document.names import (
+    ARTICLE,
+    OTHER_AUDIENCE,
+    OUTDATED,
+    PRIVACY,
+    is_supplement,
+    path_words,
+)
+from knowledge.document.page import LARGEST_PAGE
+from knowledge.errors import ReadError
+from knowledge.sites import same_owner
+
+MOST_MAPS = 4
+MOST_POLICIES = 2
+# No XML parser: nothing but the addresses is wanted, and entities can't blow a pattern up.
+LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<>\s\]]{1,2000})")
+LIKELY_MAP = re.compile(r"(?i)page|legal|polic|static|misc")
+
+
+def sitemap_links(origin: str, visit: Visit) -> list[str]:
+    """The shortest addresses first: deep ones are more often a tenant's or a product's."""
+    maps = []
+    with suppress(ReadError):
+        maps = [resolve(origin, x) or "" for x in visit.robots(httpx.URL(origin)).sitemaps]
+    maps = [x for x in maps if x and same_owner(x, origin)]
+    maps.append(str(httpx.URL(origin).join("/sitemap.xml")))
+    for _ in range(MOST_MAPS):
+        text = _text(maps.pop(0), visit) if maps else ""
+        listed = [html.unescape(x) for x in LOCATION.findall(text)]
+        if "<sitemapindex" in text:
+            listed.sort(key=lambda url: not LIKELY_MAP.search(url))
+            maps[:0] = _own(origin, listed[:MOST_MAPS])
+            continue
+        named = _own(origin, [x for x in listed if PRIVACY.search(x)][:500])
+        if policies := [x for x in named if _is_policy(x)]:
+            return sorted(policies, key=lambda url: ("/en" not in url, len(url)))[:MOST_POLICIES]
+    return []
+
+
+def _own(origin: str, hrefs: list[str]) -> list[str]:
+    return [url for href in hrefs if (url := resolve(origin, href)) and same_owner(url, origin)]
+
+
+def _is_policy(url: str) -> bool:
+    name, path = path_words(url), httpx.URL(url).path
+    another = any(x.search(path) for x in (ARTICLE, OTHER_AUDIENCE, OUTDATED))
+    return (
+        bool(PRIVACY.search(name))
+        and len(name.split()) <= 4
+        and not another
+        and not is_supplement(name)
+    )
+
+
+def _text(url: str, visit: Visit) -> str:
+    with suppress(ReadError, zlib.error):
+        content = visit.fetch(url).content
+        if content.startswith(b"\x1f\x8b"):
+            content = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(content, LARGEST_PAGE)
+        return content.decode(errors="replace")
+    return ""

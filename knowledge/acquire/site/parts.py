@@ -1,0 +1,124 @@
+"""A policy's other pages: its chapters, then its supplements."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.site.leads.anchors import Anchor, anchors_of
+from knowledge.acquire.site.leads.chapters import next_page
+from knowledge.acquire.site.leads.supplements import (
+    KINDS,
+    footer_supplements,
+    identity,
+    supplement_links,
+)
+from knowledge.acquire.site.variants import after_scripts, in_english
+from knowledge.document.names import US_STATE
+from knowledge.document.page import Page
+from knowledge.document.privacy_part import ON_DATA
+from knowledge.document.sentences import Kind
+from knowledge.document.text import PolicyPage
+from knowledge.errors import ReadError, Status
+
+MOST_CHAPTERS = 20
+MOST_SUPPLEMENTS = 8
+STANDS_ALONE = 800  # words; a shorter page is no policy without its chapters
+FEWEST_WORDS = 40  # in a part whose scripts might load more
+SELLING = re.compile(r"(?i)\b(sell|sold|sale)")
+
+
+def with_chapters(
+    main: PolicyPage, links: Sequence[str], visit: Visit, home: Page | None
+) -> list[PolicyPage]:
+    """Raises ReadError if a needed chapter is lost: half a policy could pass for a silent one."""
+    pages, unread, queue = [main], [], deque((url, main.words < STANDS_ALONE) for url in links)
+    if following := next_page(main, anchors_of(main.page), main.page.url):
+        queue.appendleft((following, True))
+    seen = {identity(main.page.url)}
+    while queue:
+        url, needed = queue.popleft()
+        if identity(url) in seen:
+            continue
+        seen.add(identity(url))
+        try:
+            if len(seen) > MOST_CHAPTERS + 1:
+                raise ReadError(Status.REFUSED, f"it is past my limit of {MOST_CHAPTERS} chapters")
+            chapter = _read_part(url, visit, home)
+        except ReadError as error:
+            if needed:
+                status = Status.UNREADABLE if error.status is Status.NO_POLICY else error.status
+                raise ReadError(status, f"I can't read its chapter {url} ({error.cause})") from None
+            unread.append(url)
+            continue
+        if _is_new(chapter, pages):
+            pages.append(chapter)
+            if following := next_page(chapter, anchors_of(chapter.page), main.page.url):
+                queue.append((following, needed))
+    return [replace(main, unread=tuple(unread)), *pages[1:]]
+
+
+def with_supplements(
+    pages: Sequence[PolicyPage], visit: Visit, home: Page | None, footers: Sequence[Anchor]
+) -> list[PolicyPage]:
+    """`footers` are the links of the site's own pages that led here."""
+    main, found, unread = pages[0], list(pages), []
+    urls: dict[str, str] = {}
+    optional = set()
+    for kind in KINDS:
+        linked = [
+            x for page in pages for x in supplement_links(page.page.url, page.sentences, kind)
+        ]
+        beside = footer_supplements(home.url if home else main.page.url, footers, kind)
+        optional |= set(beside) - set(linked) if kind is not US_STATE else set()
+        for url in [*linked, *beside]:
+            urls.setdefault(identity(url), url)
+    for page in pages:
+        urls.pop(identity(page.page.url), None)
+    for number, url in enumerate(urls.values()):
+        try:
+            if number >= MOST_SUPPLEMENTS:
+                raise ReadError(Status.REFUSED, "it is past my limit")
+            part = _read_part(url, visit, home)
+            if not any(ON_DATA.search(x.text) or SELLING.search(x.text) for x in part.sentences):
+                raise ReadError(Status.NO_POLICY, "it says nothing of data")
+        except ReadError:
+            if url not in optional:  # the policy's own text never made that one a part of it
+                unread.append(url)
+            continue
+        if _is_new(part, found):
+            found.append(part)
+    return [replace(main, unread=(*unread, *main.unread), home=home), *found[1:]]
+
+
+def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
+    """A part need not read like a whole policy, so the link to it is taken at its word."""
+    part = PolicyPage.parse(visit.fetch(url))
+    if error := part.stands_in():
+        raise error
+    fault = part.fault()
+    if fault and fault.status is Status.UNSUPPORTED_LANGUAGE:
+        part = in_english(part, visit)
+    elif fault and fault.status is not Status.BLOCKED and part.is_shell:
+        if visit.can_render or part.words < FEWEST_WORDS:
+            part = after_scripts(part, visit)
+    elif not fault:
+        return part
+    fault = part.fault()
+    if fault and fault.status not in (Status.NO_POLICY, Status.UNREADABLE):
+        raise fault
+    is_home = home and (part.page.url == home.url or part.page.content == home.content)
+    if is_home:
+        raise ReadError(Status.NO_POLICY, "there is no such page")
+    if not any(x.kind is not Kind.HEADING and len(x.text.split()) > 3 for x in part.sentences):
+        raise ReadError(Status.UNREADABLE, "it has almost no text")
+    return part
+
+
+def _is_new(part: PolicyPage, pages: Sequence[PolicyPage]) -> bool:
+    """Several addresses often lead to one page, as when a notice is a section of the policy."""
+    known = {x.text for page in pages for x in page.sentences}
+    return all(part.page.url != x.page.url for x in pages) and any(
+        x.text not in known for x in part.sentences
+    )

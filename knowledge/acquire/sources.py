@@ -1,0 +1,38 @@
+"""The places to get a policy from, in order: the live site, then its known addresses."""
+
+from collections.abc import Sequence
+
+from knowledge.acquire.checks import check_replacement
+from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.site.finder import find_policy, read_policy_at
+from knowledge.document.text import PolicyPage
+from knowledge.errors import ReadError, Status
+from knowledge.sites import NO_HOST
+
+
+def fetch_policy(
+    site: str, addresses: Sequence[str], old: Sequence[PolicyPage], visit: Visit
+) -> list[PolicyPage]:
+    """The site's own link comes first: an archive's address may be that of a past edition."""
+    try:
+        if site.endswith(NO_HOST):
+            raise ReadError(Status.UNREACHABLE, f"{site} is not a name on the internet")
+        pages = find_policy(site, visit)
+        if addresses:  # the site may link another region's policy, which can be much shorter
+            check_replacement(old, pages)
+    except ReadError:
+        if not (addresses := addresses or [found.page.url for found in old[:1]]):
+            raise
+        pages = _read_all(addresses, visit)
+    check_replacement(old, pages)
+    return pages
+
+
+def _read_all(addresses: Sequence[str], visit: Visit) -> list[PolicyPage]:
+    """An archive may combine a policy from several pages."""
+    parts = {x.page.url: x for x in read_policy_at(addresses[0], visit)}
+    for url in addresses[1:]:
+        page = visit.fetch(url)
+        if page.url not in parts:
+            parts[page.url] = PolicyPage.parse_and_screen(page)
+    return list(parts.values())

@@ -1,1 +1,0 @@
-"""Which GDPR concepts a policy covers."""

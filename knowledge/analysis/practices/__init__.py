@@ -1,1 +1,0 @@
-"""What a policy says on each practice in the taxonomy."""

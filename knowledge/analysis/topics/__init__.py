@@ -1,1 +1,0 @@
-"""Which of Sun's topics a policy covers, and its grade."""

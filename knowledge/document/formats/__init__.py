@@ -1,0 +1,62 @@
+"""Bytes in any supported format to the document tree."""
+
+import re
+from enum import StrEnum
+
+from knowledge.document.formats.html import parse_html
+from knowledge.document.formats.markup import check_limit, check_text, from_markdown
+from knowledge.document.formats.pdf import is_pdf, pdf_markup
+from knowledge.document.layout import arrange, tidy
+from knowledge.document.tree import Block, Document, Paragraph
+from knowledge.errors import ReadError, Status
+
+MOST_LINES = 150_000
+
+
+class Format(StrEnum):
+    HTML = "html"
+    MARKDOWN = "markdown"
+    TEXT = "text"
+    PDF = "pdf"
+
+
+SUFFIXES = {
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
+    ".xhtml": Format.HTML,
+    ".md": Format.MARKDOWN,
+    ".markdown": Format.MARKDOWN,
+    ".txt": Format.TEXT,
+    ".pdf": Format.PDF,
+}
+
+
+def decode(content: bytes, charset: str | None = None) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import
+
+    known = [charset] if charset else []
+    return UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def parse(content: bytes, format: Format, charset: str | None = None) -> Document:
+    """Raises ReadError, with the cause, for content that yields no text.
+
+    A PDF is known by its bytes, whatever `format` says: servers and file names often mislabel one.
+    """
+    if is_pdf(content):
+        return parse_html(pdf_markup(content))
+    text = decode(content, charset) if content else ""
+    if not text.strip():
+        raise ReadError(Status.UNREADABLE, "it is empty")
+    if "\0" in text[:4096]:
+        raise ReadError(Status.UNREADABLE, "it holds binary data, not text")
+    check_limit(len(text.splitlines()), MOST_LINES, "lines")
+    if format in (Format.HTML, Format.PDF) or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
+        return parse_html(text)
+    if format is Format.MARKDOWN:
+        return parse_html(from_markdown(text))
+    check_text(text)
+    lines: list[Block] = [
+        Paragraph(line) for raw in text.splitlines() if (line := tidy(raw).strip())
+    ]
+    return Document("", arrange(lines))

@@ -1,0 +1,145 @@
+"""The text that a page's scripts would show, from the JSON that they carry."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from knowledge.document.formats.markup import from_markdown
+
+OPENING = re.compile(r'\{\s*"|\[\s*["{\[\d]|"')
+ABOUT_DATA = re.compile(r"(?i)personal (data|information)|your (data|information)|we collect")
+MARKUP = re.compile(r"</(p|div|li|h[1-6]|td|a|b|strong|span)>|<br\b")
+SERIALISED = re.compile(r'[{\[]"[^"\n]*"[:,]')
+CODE = re.compile(r"[{}]|=>|&&|\w\(\)")
+STREAMED = re.compile(r'\s*self\.__next_f\.push\(\[1,\s*(".*")\]\)', re.S)
+STREAMED_TEXT = re.compile(rb"[0-9a-f]+:T([0-9a-f]+),")
+TEXT_KEYS = ("text", "value")
+CHILD_KEYS = ("children", "content", "nodes")
+TITLE_KEYS = ("title", "heading", "headline", "question")
+# Rich-text editors each name a node's kind in their own way, but with the same few words.
+KINDS = {
+    "a": "link", "h2": r"head(ing|er)|^h[1-6]$", "li": "item|bullet$", "ul": "list",
+    "td": "cell", "tr": "row", "table": "table", "b": "strong|bold",
+    "span": "span|text$|^em$|italic|underline",
+}  # fmt: skip
+DEEPEST = 100
+MOST_FAILURES = 200  # each one costs a pass over the script
+
+
+def embedded_markup(scripts: list[str], noscript: str) -> str:
+    """As HTML, or "" if nothing there speaks of personal data."""
+    if ABOUT_DATA.search(noscript):
+        return noscript
+    # React's server stream is cut into scripts at any character.
+    pieces = [match[1] for script in scripts if (match := STREAMED.match(script))]
+    values = list(_rows("".join(str(x) for piece in pieces for x in _values(piece))))
+    for script in scripts:
+        if ABOUT_DATA.search(script) and not STREAMED.match(script):
+            values += _values(script)
+    markup = _found(values, 0)
+    return markup if ABOUT_DATA.search(markup) else ""
+
+
+def _rows(stream: str) -> Iterator[Any]:
+    """A row of the stream is one line of JSON, or text of a stated length."""
+    data, at = stream.encode(errors="replace"), 0
+    while at < len(data):
+        if text := STREAMED_TEXT.match(data, at):
+            at = text.end() + int(text[1], 16)
+            yield data[text.end() : at].decode(errors="replace")
+        else:
+            start, at = at, data.find(b"\n", at) + 1 or len(data)
+            yield from _values(data[start:at].decode(errors="replace"))
+
+
+def _values(script: str) -> Iterator[Any]:
+    """Each JSON value in a script. Of an object that is only JavaScript, that is its strings."""
+    decoder, at, failures = json.JSONDecoder(strict=False), 0, 0
+    while failures < MOST_FAILURES and (opening := OPENING.search(script, at)):
+        try:
+            value, at = decoder.raw_decode(script, opening.start())
+            yield value
+        except (ValueError, RecursionError):
+            at, failures = opening.start() + 1, failures + 1
+
+
+def _found(value: object, depth: int) -> str:
+    """The prose anywhere in `value`, among settings and identifiers."""
+    if depth > DEEPEST:
+        return ""
+    match value:
+        case str():
+            return _string(value, depth)
+        case ["$", str(), _, dict(), *_]:
+            return _shown(value, depth)
+        case list():
+            return "".join(dict.fromkeys(_found(x, depth + 1) for x in value))
+        case dict() if any(map(_is_leaf, _children(value))):
+            return _shown(value, depth)
+        case dict() if _children(value) and (tag := _tag(value)) != "div":
+            return f"<{tag}>{_found(_children(value), depth + 1)}</{tag}>"
+        case dict():
+            titles = [x for key in TITLE_KEYS if isinstance(x := value.get(key), str)][:1]
+            body = _found([x for x in value.values() if x not in titles], depth + 1)
+            if body and titles:
+                return f"<h2>{html.escape(titles[0])}</h2>{body}"
+            return body or _found(titles, depth + 1)
+    return ""
+
+
+def _string(text: str, depth: int) -> str:
+    if SERIALISED.match(text):
+        return _found(list(_values(text)), depth + 1)
+    if MARKUP.search(text):
+        return f"<div>{text}</div>"
+    if "\n" in text.strip() and ABOUT_DATA.search(text):
+        return from_markdown(text)
+    words = re.findall(r"(?<!\S)[^\W\d_]{2,}[,.:;]?(?!\S)", text)
+    prose = len(words) >= max(3, len(text.split()) / 2) and not CODE.search(text)
+    return f"<p>{html.escape(text)}</p>" if prose else ""
+
+
+def _shown(value: object, depth: int) -> str:
+    """All the text of a rich-text node: a run as short as "not" matters."""
+    if depth > DEEPEST:
+        return ""
+    match value:
+        case str():
+            return "" if re.fullmatch(r"\$\w+", value) else html.escape(value)
+        case ["$", str(tag), _, dict(props), *_]:  # a React element
+            rest = [x for key, x in props.items() if key != "children" and not isinstance(x, str)]
+            inner = _shown(props.get("children"), depth + 1) + _found(rest, depth + 1)
+            return _element(tag if tag.isalnum() else "span", props, inner)
+        case list():
+            return "".join(_shown(x, depth + 1) for x in value)
+        case dict() if _is_leaf(value):
+            return html.escape(next(x for k in TEXT_KEYS if isinstance(x := value.get(k), str)))
+        case dict() if _children(value):
+            return _element(_tag(value), value, _shown(_children(value), depth + 1))
+    return _found(value, depth + 1)
+
+
+def _element(tag: str, node: dict[str, Any], inner: str) -> str:
+    data = node["data"] if isinstance(node.get("data"), dict) else {}
+    if isinstance(href := node.get("href") or node.get("url") or data.get("uri"), str):
+        inner = inner if href.startswith("$") else f'<a href="{html.escape(href)}">{inner}</a>'
+    tag = "span" if tag == "a" else tag
+    return f"<{tag}>{inner}</{tag}>"
+
+
+def _tag(node: dict[str, Any]) -> str:
+    names = [node.get(key) for key in ("listItem", "style", "nodeType", "type")]
+    kind = next((name.lower() for name in names if isinstance(name, str)), "")
+    return next((tag for tag, pattern in KINDS.items() if re.search(pattern, kind)), "div")
+
+
+def _children(node: dict[str, Any]) -> list[Any]:
+    return next((x for key in CHILD_KEYS if isinstance(x := node.get(key), list)), [])
+
+
+def _is_leaf(node: object) -> bool:
+    if not isinstance(node, dict) or _children(node) or node.keys() & TITLE_KEYS:
+        return False
+    return any(isinstance(x := node.get(k), str) and not MARKUP.search(x) for k in TEXT_KEYS)

@@ -1,0 +1,67 @@
+"""The privacy part of a site's terms, for sites that have no separate policy."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from knowledge.document.names import LEGAL, PERSONAL_DATA, POLICY, PRIVACY, TERMS
+from knowledge.document.sentences import Kind, Sentence, sentences_of
+from knowledge.document.tree import Block, Document, Section, text_of
+
+ON_DATA = re.compile(
+    r"(?i)\b(data|information|privacy|cookies?|collect\w*|details|lists|records|address(es)?|histor\w+)\b"
+)
+LONG_PART = 300  # words
+
+
+def privacy_part(
+    document: Document, sentences: list[Sentence]
+) -> tuple[str, list[Sentence]] | None:
+    """Its heading and text. None unless these are terms that stand in for a policy.
+
+    Paragraphs on data elsewhere in the terms are kept too, since a sale may be admitted there.
+    """
+    if not _is_terms(document.title, sentences):
+        return None
+    sections = list(_privacy_sections(document.blocks))
+    if not sections or _points_elsewhere(sections, sentences):
+        return None
+    inside = {(x.section, x.text) for x in sentences_of(Document("", list(sections)))}
+    wanted = {
+        x.segment
+        for x in sentences
+        if (x.section, x.text) in inside or ON_DATA.search(f"{x.section} {x.in_context}")
+    }
+    numbers = {segment: number for number, segment in enumerate(sorted(wanted))}
+    kept = [replace(x, segment=numbers[x.segment]) for x in sentences if x.segment in wanted]
+    return max(sections, key=lambda x: len(text_of(x.blocks))).heading.text, kept
+
+
+def _is_terms(title: str, sentences: list[Sentence]) -> bool:
+    heading = next((x.text for x in sentences[:5] if x.kind is Kind.HEADING), "")
+    for name in (heading, title):
+        if TERMS.search(name) and not re.search(r"(?i)privacy terms", name):
+            return True
+        if PRIVACY.search(name):
+            return False
+    return bool(LEGAL.search(f"{heading} {title}"))
+
+
+def _privacy_sections(blocks: list[Block]) -> Iterator[Section]:
+    for block in blocks:
+        if isinstance(block, Section):
+            name = block.heading.text
+            if (PRIVACY.search(name) or PERSONAL_DATA.search(name)) and not TERMS.search(name):
+                yield block
+            else:
+                yield from _privacy_sections(block.blocks)
+
+
+def _points_elsewhere(sections: list[Section], sentences: list[Sentence]) -> bool:
+    """Most terms have a few words on privacy, and send the reader to the policy for the rest."""
+    for section in sections:
+        text = text_of(section.blocks)
+        is_long = POLICY.search(section.heading.text) and len(text.split()) > LONG_PART
+        if is_long or re.search(r"(?i)\bthis privacy", text):
+            return False
+    return any(x.kind is not Kind.HEADING and POLICY.search(x.text) for x in sentences)

@@ -1,0 +1,1 @@
+"""Gets a policy from its source into the store."""

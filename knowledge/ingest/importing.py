@@ -1,0 +1,117 @@
+"""Store an archive's recordings of one policy. They are screened now, and analysed when needed."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from knowledge.acquire.archives.open_terms import Recording, Service
+from knowledge.acquire.checks import check_replacement
+from knowledge.document.formats import Format
+from knowledge.document.page import Page, check_size
+from knowledge.document.text import PolicyPage
+from knowledge.errors import ReadError, Status
+from knowledge.policy import Origin
+from knowledge.store.editing import SiteEditor
+from knowledge.store.policies import PolicyStore
+from knowledge.store.stored_site import Version
+
+SMALLEST = 500  # bytes; what is shorter is a fragment, even if it speaks of selling
+COLLAPSED = 0.25  # of the recording before it
+MOST_TRIED = 5
+
+
+class Outcome(StrEnum):
+    STORED = "stored"
+    UNCHANGED = "unchanged"
+    KEPT = "kept"  # the store's own copy is newer or better
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`broken` is why the last recording was passed over for an earlier one, if it was."""
+
+    outcome: Outcome
+    recording: Recording
+    broken: str | None
+
+
+def import_service(store: PolicyStore, site: str, service: Service, history: bool) -> Imported:
+    """One transaction, so an import can stop anywhere. Raises ReadError if no recording will do."""
+    held = tuple(x for x in store.current(site) if x.site == site)
+    stored = [store.page(version) for version in held]
+    recording, page, broken = _last_sound(service, stored)
+    outcome = _outcome(held, stored, recording, page)
+    others = []
+    for other in service.recordings if history else ():
+        with suppress(ReadError):
+            others.append((other, _page(service, other)))
+    with store.editing(site) as editor:
+        if outcome is Outcome.STORED and held != tuple(
+            x for x in store.current(site) if x.site == site
+        ):
+            outcome = Outcome.KEPT  # it was fetched or added meanwhile
+        editor.declare(service.name, service.addresses)
+        for other, old in others:
+            _record(editor, other, old, screened=other is recording)
+        if outcome is Outcome.STORED:
+            editor.answer_with([_record(editor, recording, page, screened=True)])
+            editor.note_visit(store.home(site), None)
+    return Imported(outcome, recording, broken)
+
+
+def _record(editor: SiteEditor, recording: Recording, page: Page, screened: bool) -> int:
+    technical = recording.technical
+    return editor.record(page, dated=recording.dated, technical=technical, screened=screened)
+
+
+def _page(service: Service, recording: Recording) -> Page:
+    content = recording.read()
+    check_size(len(content))
+    return Page(service.addresses[0], content, Format.MARKDOWN, None, recording.time)
+
+
+def _last_sound(service: Service, stored: list[Page]) -> tuple[Recording, Page, str | None]:
+    failure = None
+    for number in list(reversed(range(len(service.recordings))))[:MOST_TRIED]:
+        recording = service.recordings[number]
+        try:
+            page = _page(service, recording)
+            if not any(page.content == x.content for x in stored):  # which passed already
+                _screen(page, recording, service.recordings[number - 1] if number else None)
+            return recording, page, failure.cause if failure else None
+        except ReadError as error:
+            failure = failure or error
+    raise failure or ReadError(Status.UNREADABLE, "it has no recording")
+
+
+def _screen(page: Page, recording: Recording, before: Recording | None) -> None:
+    size = len(page.content)
+    if size < SMALLEST:
+        raise ReadError(Status.UNREADABLE, f"it holds only {size} bytes")
+    if before and not recording.technical and size < COLLAPSED * len(before.read()):
+        raise ReadError(Status.UNREADABLE, "it lost most of the text of the one before")
+    PolicyPage.parse_and_screen(page)
+
+
+def _outcome(
+    held: tuple[Version, ...], stored: list[Page], recording: Recording, page: Page
+) -> Outcome:
+    if not held:
+        return Outcome.STORED
+    main, old = held[0], stored[0]
+    if len(held) > 1 or main.origin is Origin.ADDED:
+        return Outcome.KEPT
+    if main.origin is Origin.IMPORTED and (old.url, old.content) == (page.url, page.content):
+        redated = recording.dated and (not main.dated or page.fetched_at > main.fetched_at)
+        return Outcome.STORED if redated else Outcome.UNCHANGED
+    # An undated recording may be of any age, so it can follow only another such.
+    if main.dated and not (recording.dated and page.fetched_at >= main.fetched_at):
+        return Outcome.KEPT
+    if main.origin is Origin.FETCHED and old.url != page.url:
+        return Outcome.KEPT  # what the site itself links to beats an archive's choice
+    if main.origin is Origin.FETCHED or not recording.technical:
+        try:
+            check_replacement([PolicyPage.parse(old)], [PolicyPage.parse(page)])
+        except ReadError:
+            return Outcome.KEPT
+    return Outcome.STORED

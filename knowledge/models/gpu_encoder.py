@@ -1,0 +1,35 @@
+"""The same model through sentence-transformers, which uses a GPU if there is one."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from knowledge.errors import SetupError
+from knowledge.models.encoder import DIMENSIONS, Vectors
+
+REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class GpuEncoder:
+    """Its vectors aren't quantised, but are near enough to `Encoder`'s to be stored beside them."""
+
+    def __init__(self) -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+
+            self._model = SentenceTransformer(REPOSITORY)
+        except (ImportError, OSError) as error:
+            raise SetupError(
+                f"FINEPRINT_ENCODER is sentence-transformers, which can't be loaded "
+                f"({type(error).__name__}). Install the `gpu` extra and let it reach the model "
+                "hub, or unset FINEPRINT_ENCODER."
+            ) from error
+        self._lock = threading.Lock()  # its tokenizer can't be shared
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        with self._lock:
+            vectors = self._model.encode(
+                list(texts), normalize_embeddings=True, show_progress_bar=False
+            )
+        return np.asarray(vectors, np.float32).reshape(-1, DIMENSIONS)

@@ -1,0 +1,52 @@
+"""What the store holds for a site, without the bytes. Cheap to load, and fit to key a cache."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from knowledge.policy import Origin
+
+
+@dataclass(frozen=True)
+class Version:
+    """One version of a document. `models_version` stamps its analysis, if it has one."""
+
+    id: int
+    site: str
+    url: str
+    origin: Origin
+    fetched_at: datetime
+    dated: bool
+    technical: bool
+    screened: bool
+    models_version: str | None
+
+
+def version_from(row: Sequence[Any]) -> Version:
+    """`row` has a column for each of its fields, in their order."""
+    number, site, url, origin, fetched_at, dated, technical, screened, stamp = row
+    flags = bool(dated), bool(technical), bool(screened)
+    return Version(
+        number, site, url, Origin(origin), datetime.fromisoformat(fetched_at), *flags, stamp
+    )
+
+
+@dataclass(frozen=True)
+class StoredSite:
+    """`versions` answer for `site`, the main document's first. migrations.py explains the rest.
+
+    For a subdomain that falls back, all but `fell_back_at` is its parent's.
+    """
+
+    site: str
+    versions: tuple[Version, ...]
+    addresses: tuple[str, ...]
+    unread: tuple[str, ...] | None
+    failed_at: datetime | None
+    failure: str | None
+    fell_back_at: datetime | None
+
+    @property
+    def from_the_web(self) -> list[Version]:
+        return [version for version in self.versions if version.origin is not Origin.ADDED]

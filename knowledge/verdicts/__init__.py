@@ -1,0 +1,1 @@
+"""Decides what a policy says on a question. Nothing here is worded."""

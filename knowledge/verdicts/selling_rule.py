@@ -1,0 +1,83 @@
+"""From the roles of a policy's sentences to its verdict."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from knowledge.analysis.selling_roles import Role
+
+# How probable a role must be to count, chosen by cross-validation. Any admission outranks every
+# denial, and a doubtful one is still shown, because a wrong "does not sell" is the worst error.
+ADMISSION = 0.5
+LIMIT = 0.8  # to confine a list of data sold to the legal sense
+OFFER = 0.65
+DENIAL = 0.4
+DOUBT = 0.25
+
+
+class SaleStatus(StrEnum):
+    SELLS = "sells"
+    LEGAL_SALE_ONLY = "legal_sale_only"
+    WITH_CONSENT = "with_consent"
+    DOES_NOT_SELL = "does_not_sell"
+    NOT_STATED = "not_stated"
+
+
+class Roles:
+    """The probability of each role for each sentence, from (sentence, role, probability)."""
+
+    def __init__(self, found: Iterable[tuple[int, str, float]]) -> None:
+        self._found: dict[int, dict[str, float]] = defaultdict(dict)
+        for sentence, role, probability in found:
+            self._found[sentence][role] = probability
+
+    def having(self, *roles: Role, at_least: float) -> dict[int, float]:
+        """The sentences that probably have one of `roles`, and how probably."""
+        sums = {n: sum(x.get(role, 0) for role in roles) for n, x in self._found.items()}
+        return {sentence: total for sentence, total in sums.items() if total >= at_least}
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Each mapping is from a sentence's number to its probability.
+
+    `grounds` decided the verdict, and `role` is theirs. `doubts` may be admissions, though none is
+    sure enough to decide.
+    """
+
+    verdict: SaleStatus
+    role: Role | None
+    grounds: dict[int, float]
+    denials: dict[int, float]
+    money_denials: dict[int, float]
+    offers: dict[int, float]
+    doubts: dict[int, float]
+
+
+def decide(roles: Roles) -> Decision:
+    sale = roles.having(Role.SALE, at_least=ADMISSION)
+    listed = roles.having(Role.SALE, Role.LISTED_SALE, at_least=ADMISSION)
+    legal = roles.having(Role.LEGAL_SALE, at_least=ADMISSION)
+    limited = roles.having(Role.LEGAL_SALE, at_least=LIMIT)
+    any_sale = roles.having(Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, at_least=ADMISSION)
+    offers = roles.having(Role.OPT_OUT_OFFER, Role.LEGAL_SALE, at_least=OFFER)
+    consent = roles.having(Role.CONSENT_ONLY, at_least=DENIAL)
+    money = roles.having(Role.MONEY_DENIAL, at_least=DENIAL)
+    denials = roles.having(Role.DENIAL, Role.MONEY_DENIAL, at_least=DENIAL)
+    table = roles.having(Role.LISTED_DENIAL, at_least=DENIAL)
+    admitting = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
+    doubts = roles.having(*admitting, at_least=DOUBT)
+    rule = (
+        (SaleStatus.SELLS, Role.SALE, sale),
+        (SaleStatus.SELLS, Role.LISTED_SALE, {} if limited or money else listed),
+        (SaleStatus.LEGAL_SALE_ONLY, Role.LEGAL_SALE, legal),
+        (SaleStatus.LEGAL_SALE_ONLY, Role.LISTED_SALE, any_sale),
+        (SaleStatus.LEGAL_SALE_ONLY, Role.OPT_OUT_OFFER, offers),
+        (SaleStatus.WITH_CONSENT, Role.CONSENT_ONLY, {} if denials else consent),
+        (SaleStatus.DOES_NOT_SELL, Role.DENIAL, denials),
+        (SaleStatus.DOES_NOT_SELL, Role.LISTED_DENIAL, table),
+    )
+    silent: tuple[SaleStatus, None, dict[int, float]] = (SaleStatus.NOT_STATED, None, {})
+    verdict, role, grounds = next((line for line in rule if line[2]), silent)
+    return Decision(verdict, role, grounds, denials, money, offers, doubts)

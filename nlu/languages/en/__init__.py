@@ -1,0 +1,1 @@
+"""English: set phrases, grammar, spelling and word lists."""

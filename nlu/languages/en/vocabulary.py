@@ -1,0 +1,125 @@
+"""A message's words, and the word lists that tell a name from plain English."""
+
+import re
+import tomllib
+import unicodedata
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+# Characters that belong inside a word though \w omits them: combining marks and invisible ones.
+MARKS = r"\u00ad\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u200b-\u200d\u2060\ufeff"
+_LETTERS = rf"(?:[^\W_]|[{MARKS}])++"
+_WORD = re.compile(rf"{_LETTERS}(?:['’&*-]{_LETTERS})*+\+?")
+_NOT_IN_KEY = re.compile(r"[\W_]+")
+_POSSESSIVE = ("'s", "’s", "'S", "’S")
+
+
+def key_of(name: str) -> str:
+    """A name without case, accents, spaces or punctuation: "Tik Tok" and "tiktok" are one key."""
+    if name.isascii() and name.isalnum():
+        return name.lower()
+    return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", name.replace("+", "plus"))).casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """`end` and `key` leave out a possessive ending. `gap` is the text since the previous word."""
+
+    start: int
+    end: int
+    key: str
+    gap: str
+    possessive: bool = False
+
+
+def split_words(text: str, start: int, end: int) -> list[Word]:
+    words = []
+    for match in _WORD.finditer(text, start, end):
+        possessive = match[0].endswith(_POSSESSIVE)
+        typed = match[0][:-2] if possessive else match[0]
+        gap = text[start : match.start()]
+        words.append(
+            Word(match.start(), match.start() + len(typed), key_of(typed), gap, possessive)
+        )
+        start = match.end()
+    return words
+
+
+def _third_person(verb: str) -> str:
+    if verb == "have":
+        return "has"
+    if verb.endswith("y") and verb[-2] not in "aeiou":
+        return verb[:-1] + "ies"
+    return verb + ("es" if verb.endswith(("s", "o", "ch", "sh")) else "s")
+
+
+def _with_ending(verbs: frozenset[str], ending: str) -> frozenset[str]:
+    """Both "scaning" and "scanning": the wrong one is harmless, and a likely typo."""
+    return frozenset(stem + ending for v in verbs for stem in (v, v.rstrip("e"), v + v[-1]))
+
+
+class Dictionary:
+    """Searches a sorted list, which loads several times faster than a set of its size."""
+
+    def __init__(self, ordered: list[str], more: frozenset[str] = frozenset()) -> None:
+        self._ordered = ordered
+        self._more = more
+
+    def __contains__(self, word: str) -> bool:
+        index = bisect_left(self._ordered, word)
+        return word in self._more or self._ordered[index : index + 1] == [word]
+
+    def starting_with(self, prefix: str) -> list[str]:
+        words = self._ordered
+        return words[bisect_left(words, prefix) : bisect_left(words, prefix + "\U0010ffff")]
+
+
+class Vocabulary:
+    """The lists of data/name_cues.toml, which describes them, and an English dictionary."""
+
+    def __init__(self, cues: dict[str, str], english: str) -> None:
+        lists = {name: frozenset(words.split()) for name, words in cues.items()}
+        self.do, self.be = lists["do"], lists["be"]
+        self.auxiliary = self.do | self.be | lists["modal"]
+        self.subject = lists["subject"]
+        self.pronoun = lists["pronoun"] | self.subject
+        self.determiner = lists["determiner"]
+        self.conjunction = lists["conjunction"]
+        self.opener = lists["opener"]
+        self.preposition = lists["preposition"]
+        self.versus, self.comparison = lists["versus"], lists["comparison"]
+        self.command = lists["command"]
+        self.filler, self.adverb = lists["filler"], lists["adverb"]
+        self.quality = lists["quality"]
+        self.product, self.device = lists["product"], lists["device"]
+        self.signing, self.business = lists["signing"], lists["business"]
+        self.moving, self.modifier = lists["moving"], lists["modifier"]
+        self.object = lists["object"] | self.pronoun | self.determiner
+        self.extension, self.venue = lists["extension"], lists["venue"]
+        self.verb = lists["verb"]
+        self.gerund = _with_ending(self.verb, "ing") | {"gonna"}
+        self.past = _with_ending(self.verb, "ed")
+        self.finite = frozenset(map(_third_person, self.verb)) | self.past | self.auxiliary
+        sharing = lists["sharing"]
+        self.sharing = sharing.union(
+            map(_third_person, sharing), _with_ending(sharing, "ing"), _with_ending(sharing, "ed")
+        )
+        self.grammar = self.auxiliary.union(
+            self.pronoun, self.determiner, self.conjunction, self.preposition, self.filler,
+            self.adverb, self.versus,
+        )  # fmt: skip
+        self.topic = lists["topic"] | self.product | self.device
+        self.never_a_name = self.grammar.union(
+            self.topic, self.verb, self.gerund, self.finite, self.quality, self.command,
+            self.comparison,
+        )  # fmt: skip
+        self.english = Dictionary(english.split(), self.never_a_name)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    data = files("nlu.languages.en") / "data"
+    cues = tomllib.loads((data / "name_cues.toml").read_text("utf-8"))
+    return Vocabulary(cues, (data / "english.txt").read_text("utf-8"))

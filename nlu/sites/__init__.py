@@ -1,0 +1,1 @@
+"""Finds the sites that a message names."""

@@ -1,0 +1,75 @@
+"""Whose policy an archive's service holds. The host of its address is often someone else."""
+
+import hashlib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+
+from knowledge.sites import NO_HOST, brand, registered_domain, site_of
+from nlu.languages.en.vocabulary import key_of
+from nlu.sites.directory import Directory
+
+SHORTEST_LIKENESS = 4
+
+
+class Claim(IntEnum):
+    """Why a service should speak for a site, weakest first."""
+
+    ALIKE = 1  # "Kettle Payments" on kettle.example
+    LISTED = 2  # the directory gives its name this site, wherever the policy is
+    BRAND = 3  # "Kettle" on legal.kettle.example
+    CERTAIN = 4  # its name is the address, or the directory and the host agree
+
+
+def place(
+    addresses: Mapping[str, str], directory: Directory, others: Iterable[str] = ()
+) -> dict[str, str]:
+    """A different site for each name in `addresses`. `others` are further services' names.
+
+    A service that can't be shown to own a site gets a stand-in, such as kettle-app.invalid.
+    """
+    names = {*directory.names, *map(key_of, [*addresses, *others])}
+    claims = defaultdict(list)
+    for name, address in addresses.items():
+        if claim := _claim(name, site_of(address) or "", directory, names):
+            claims[claim[1]].append((claim[0], name))
+    sites = {}
+    for site, rivals in claims.items():
+        strength, name = max(rivals)
+        if strength > Claim.ALIKE or len(rivals) == 1:
+            sites[name] = site
+    for name in sorted(addresses.keys() - sites.keys()):
+        site = _stand_in(name)
+        sites[name] = _stand_in(name, unique=True) if site in sites.values() else site
+    return sites
+
+
+def _claim(name: str, host: str, directory: Directory, names: set[str]) -> tuple[Claim, str] | None:
+    key, owner, label = key_of(name), registered_domain(host), key_of(brand(host))
+    listed = directory.titles.get(key)
+    if key in directory.own:
+        return Claim.CERTAIN, directory.own[key].site
+    if re.fullmatch(r"[\w.:-]+", name) and (typed := site_of(name)):
+        return Claim.CERTAIN, typed
+    if listed and registered_domain(listed.site) == owner:
+        return Claim.CERTAIN, listed.site
+    if key == label:
+        return Claim.BRAND, owner
+    if listed and (not listed.ordinary or owner in directory.sites):
+        return Claim.LISTED, listed.site
+    shorter, longer = sorted((key, label), key=len)
+    alike = len(shorter) >= SHORTEST_LIKENESS and longer.removeprefix("the").startswith(shorter)
+    # "Kettle Drivers" is only a product, if there is a Kettle.
+    if alike and label not in names and owner not in directory.sites:
+        return Claim.ALIKE, owner
+    return None
+
+
+def _stand_in(name: str, unique: bool = False) -> str:
+    words = re.findall(r"[a-z0-9]+", unicodedata.normalize("NFKD", name).casefold())
+    label = "-".join(words)[:50].strip("-")
+    if unique or not name.isascii() or label in ("", "www", "m"):
+        label = f"{label}-{hashlib.sha256(name.encode()).hexdigest()[:6]}".lstrip("-")
+    return label + NO_HOST
