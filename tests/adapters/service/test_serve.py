@@ -134,7 +134,7 @@ def test_a_library_is_imported_only_for_its_token(used, unused):
     # The token is malformed, so the run ends after the import and before any connection.
     script = f"""
 import sys
-from adapters.serve import serve
+from adapters.service.serve import serve
 from bot.settings import Settings
 from knowledge.errors import SetupError
 try:
@@ -149,7 +149,7 @@ except SetupError:
 async def test_a_signal_during_a_reading_says_so_and_exits_cleanly(telegram):
     script = """
 import sys
-from adapters.serve import serve
+from adapters.service.serve import serve
 from bot.messages import Pending
 from bot.settings import Settings
 serve(Settings(), lambda message: Pending("Reading", sys.stdin.read))
