@@ -1,13 +1,16 @@
 """The way in to `knowledge`: read a policy once, and hand it out as often as it is asked for."""
 
+import threading
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from knowledge.acquire.files import read_file
 from knowledge.acquire.network.fetch import Fetcher
 from knowledge.acquire.site.finder import read_policy_at
+from knowledge.cache import ExpiringCache
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.errors import Busy, ReadError, Status
@@ -17,7 +20,6 @@ from knowledge.ingest.update import Observer, Updater, is_due, is_stale, may_hav
 from knowledge.models.encoder import Encoder
 from knowledge.models.version import models_version
 from knowledge.policy import Origin, Policy
-from knowledge.recent import Locks, Recent
 from knowledge.sites import registered_domain
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite
@@ -29,6 +31,18 @@ FAILURE_SECONDS = 5 * 60
 
 
 StoreType = TypeVar("StoreType", bound=PolicyStore)
+
+
+class Locks:
+    """A lock for each key, which lasts as long as someone holds it or waits for it."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def __getitem__(self, key: str) -> threading.Lock:
+        with self._lock:
+            return self._locks.setdefault(key, threading.Lock())
 
 
 class Library(Generic[StoreType]):
@@ -53,8 +67,8 @@ class Library(Generic[StoreType]):
             store, encoder, fulfil or Processor(encoder, fetcher).fulfil, observer
         )
         self._load = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
-        self._addresses = Recent[Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
-        self._failures = Recent[tuple[Status, str]](FAILURES_IN_MEMORY, FAILURE_SECONDS)
+        self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
+        self._failures = ExpiringCache[str, tuple[Status, str]](FAILURES_IN_MEMORY, FAILURE_SECONDS)
         self._locks = Locks()
 
     def holds(self, site: str) -> bool:
@@ -122,8 +136,8 @@ class Library(Generic[StoreType]):
         return self._addresses.get(url)
 
     def forget_address(self, url: str) -> None:
-        self._addresses.discard(url)
-        self._failures.discard(url)
+        self._addresses.pop(url, None)
+        self._failures.pop(url, None)
 
     def load_address(self, url: str) -> Policy:
         """Never stored: anyone can put a page on a big site, and it must not speak for it."""
@@ -134,11 +148,11 @@ class Library(Generic[StoreType]):
             try:
                 pages = read_policy_at(url, self._fetcher.visit())
             except ReadError as error:
-                self._failures.put(url, (error.status, error.cause))
+                self._failures[url] = (error.status, error.cause)
                 raise
             documents = [analyse_page(found, None, self.encoder) for found in pages]
             policy = Policy(None, documents, footers=[pages[0].page], unread=pages[0].unread)
-            self._addresses.put(url, policy)
+            self._addresses[url] = policy
             return policy
 
     def load_page(self, page: Page, site: str | None) -> Policy:
@@ -164,7 +178,7 @@ class Library(Generic[StoreType]):
                 self._fetch(site, background=False)
             except ReadError as error:
                 if not isinstance(error, Busy):
-                    self._failures.put(site, (error.status, error.cause))
+                    self._failures[site] = (error.status, error.cause)
                 raise
         elif held.site != site:
             if may_have_its_own(held):

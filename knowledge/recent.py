@@ -4,7 +4,6 @@ import threading
 import time
 from collections import OrderedDict
 from typing import Generic, TypeVar
-from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 
@@ -36,15 +35,3 @@ class Recent(Generic[T]):
         values, now = self._values, time.monotonic()
         while len(values) > self._most or (values and next(iter(values.values()))[0] <= now):
             values.popitem(last=False)
-
-
-class Locks:
-    """A lock for each key, which lasts as long as someone holds it or waits for it."""
-
-    def __init__(self) -> None:
-        self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        self._lock = threading.Lock()
-
-    def __getitem__(self, key: str) -> threading.Lock:
-        with self._lock:
-            return self._locks.setdefault(key, threading.Lock())

@@ -30,8 +30,8 @@ from adapters.telegram.webhook import PATH, Webhook
 from bot.conversation.commands import COMMANDS
 from bot.settings import Settings
 from bot.storage import Store
+from knowledge.cache import ExpiringCache
 from knowledge.errors import SetupError
-from knowledge.recent import Recent
 
 STOP_SECONDS = 3
 UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.INLINE_QUERY, Update.MY_CHAT_MEMBER)
@@ -47,10 +47,8 @@ class TelegramBot:
 
     def __init__(self, settings: Settings, dispatcher: Dispatcher, store: Store) -> None:
         self._dispatcher, self._store = dispatcher, store
-        self._inbox, self._seen = (
-            Inbox(dispatcher),
-            Recent[bool](MOST_UPDATES_KNOWN, UPDATE_SECONDS),
-        )
+        self._inbox = Inbox(dispatcher)
+        self._seen = ExpiringCache[int, bool](MOST_UPDATES_KNOWN, UPDATE_SECONDS)
         self._webhook = Webhook(settings) if settings.telegram_webhook_url else None
         self.hooks = {PATH: self._webhook.receive} if self._webhook else {}
         self._api = Api(settings)
@@ -111,9 +109,9 @@ class TelegramBot:
             ) from None
 
     async def _drop_repeat(self, update: Update, _context: object) -> None:
-        if self._seen.get(str(update.update_id)):
+        if update.update_id in self._seen:
             raise ApplicationHandlerStop
-        self._seen.put(str(update.update_id), True)
+        self._seen[update.update_id] = True
 
     async def _forget_if_removed(self, update: Update, _context: object) -> None:
         """In a private chat, this is how a block is reported."""
