@@ -1,4 +1,4 @@
-"""The ways in which reading a policy can fail. Messages are written for the person who asked."""
+"""The ways in which Fineprint can fail. An error carries a cause, which bot/wording explains."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -50,7 +50,11 @@ class Busy(ReadError):
 
 
 class SetupError(Exception):
-    """Fineprint itself cannot run. The message names the cause and the operator's next step."""
+    """Fineprint itself cannot run. The wording of `cause` gives the operator's next step."""
+
+    def __init__(self, cause: Cause | str) -> None:
+        super().__init__(cause)
+        self.cause = cause
 
 
 class Outage(SetupError):

@@ -13,6 +13,7 @@ from bot.alerts.compose import digest_title, pack, unpack
 from bot.storage import Store
 from bot.storage.outbox import QueuedAlert
 from bot.storage.watches import room_of
+from bot.wording import explain
 from knowledge.errors import SetupError
 
 LOOK_SECONDS = 1.0
@@ -133,7 +134,7 @@ class AlertDelivery:
                 await asyncio.to_thread(write, *values)
                 return
             except SetupError as error:
-                log.error("%s", error)
+                log.error("%s", explain(error.cause))
                 await asyncio.sleep(FIRST_RETRY.total_seconds())
 
     async def _rest(self, seconds: float) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli import ask, diff, extract, operate, store, terminal
+from bot.wording import explain
 from knowledge.errors import SetupError
 
 app = typer.Typer(
@@ -49,5 +50,5 @@ def main() -> None:
     try:
         app(prog_name="fineprint")
     except SetupError as error:
-        terminal.tell(str(error))
+        terminal.tell(explain(error.cause))
         sys.exit(1)

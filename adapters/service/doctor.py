@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from bot.jobs.queue import Job, Lane, Queue
 from bot.settings import Settings
 from bot.startup import open_store
-from bot.wording import say
+from bot.wording import explain, say
 from knowledge.errors import SetupError
 from knowledge.models.encoder import Encoder
 from knowledge.models.linear import WEIGHTS, arrays_in
@@ -36,7 +36,7 @@ def examine(settings: Settings) -> Iterator[tuple[str, bool, str]]:
         try:
             yield name, True, check(settings)
         except SetupError as error:
-            yield name, False, str(error)
+            yield name, False, explain(error.cause)
 
 
 def _folder(settings: Settings) -> str:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from adapters.logs import describe
 from bot import metrics
+from bot.wording import explain
 from knowledge.errors import Outage, SetupError
 
 FIRST_RETRY_SECONDS = 2.0
@@ -49,11 +50,11 @@ async def _keep_running(platform: Platform, alone: bool) -> SetupError:
         except Outage as error:
             if alone and not was_up.is_set():
                 raise
-            log.warning("%s", error)
+            log.warning("%s", explain(error.cause))
         except SetupError as error:
             if not was_up.is_set():
                 raise
-            log.error("%s", error)
+            log.error("%s", explain(error.cause))
             return error
         except Exception as error:
             log.error("%s failed: %s", platform.name, describe(error))

@@ -16,6 +16,7 @@ from adapters.service.heap import small_heap
 from bot.jobs.queue import Queue
 from bot.jobs.worker import Worker
 from bot.settings import Settings, load_settings
+from bot.wording import explain
 from knowledge.errors import SetupError
 from knowledge.ingest.process import Processor
 from knowledge.models.encoder import Encoder
@@ -46,7 +47,7 @@ def work(settings: Settings, stop: threading.Event) -> NoReturn:
             log.info("A worker is ready, on the queue in %s.", queue.name)
             Worker(queue, reader.fulfil, settings.worker_jobs).run(stop)
         except SetupError as error:
-            log.error("%s", error)
+            log.error("%s", explain(error.cause))
             status = 1
     os._exit(status)  # a job that was handed back may still be inside native code
 

@@ -13,6 +13,7 @@ from bot import metrics
 from bot.jobs.queue import Job, Lane, Note, Queue, work_version
 from bot.settings import Settings
 from bot.storage import Store
+from bot.wording import explain
 from knowledge.clock import now
 from knowledge.errors import Busy, Outage, ReadError, Status
 from knowledge.ingest.orders import Order, Result
@@ -133,7 +134,7 @@ class QueueClient:
                 note, down = self._queue.hear(self._address), False
             except Outage as error:
                 if not down:
-                    log.error("%s", error)
+                    log.error("%s", explain(error.cause))
                 note, down, self._down_at = None, True, time.monotonic()
             if note:
                 self._pass_on(note)

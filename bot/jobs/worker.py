@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.jobs.queue import Job, Lane, Note, Queue
+from bot.wording import explain
 from knowledge.errors import Outage, ReadError, SetupError
 from knowledge.ingest.orders import Fulfil
 
@@ -52,7 +53,7 @@ class Worker:
                 down = False
             except Outage as error:
                 if not down:
-                    log.error("%s", error)
+                    log.error("%s", explain(error.cause))
                 down = True
                 stop.wait(RETRY_SECONDS)
         deadline = time.monotonic() + GRACE_SECONDS

@@ -13,7 +13,7 @@ from bot.replies.failures import failed
 from bot.skills.skill import MOST_SITES, Job, TaskSkill
 from bot.skills.watch.listing import export, listing
 from bot.storage import Store
-from bot.wording import format_date, join_words, say
+from bot.wording import explain, format_date, join_words, say
 from knowledge.acquire.site_lists import parse_site_list
 from knowledge.clock import now
 from knowledge.errors import ReadError, SetupError, Status
@@ -86,7 +86,7 @@ class Watching:
         except OSError:
             return remark("watch.not_downloaded", WATCH, Status.UNREACHABLE)
         except SetupError as error:
-            return Reply(Status.UNREADABLE, (Line(str(error)),), WATCH)
+            return Reply(Status.UNREADABLE, (Line(explain(error.cause)),), WATCH)
         words = {word: site_of(word) for word in re.findall(r"[^\s,;]+", PACE.sub("", typed))}
         sites = [*filter(None, words.values()), *wanted.sites]
         if refusal := self._too_many(message, sites):

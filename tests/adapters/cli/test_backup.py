@@ -5,6 +5,7 @@ import pytest
 
 from knowledge.errors import SetupError
 from knowledge.models.linear import arrays_in
+from tests.fakes.errors import raises_saying
 from tests.fakes.storing import dump, sql, write
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -76,5 +77,5 @@ def test_an_older_format_is_restored_as_todays(fineprint, copy, home, tmp_path):
 
 
 def test_damaged_weights_are_named(tmp_path):
-    with pytest.raises(SetupError, match=r"selling\.npz are missing or damaged"):
+    with raises_saying(SetupError, r"selling\.npz are missing or damaged"):
         arrays_in(write(tmp_path, "selling.npz", b"PK\x03\x04 cut short"))

@@ -15,6 +15,7 @@ from adapters.service.serve import run_bots, serve
 from bot.settings import Settings
 from knowledge.errors import SetupError
 from tests.fakes.core import APOLOGY, STOPPED
+from tests.fakes.errors import raises_saying
 from tests.fakes.platform import PATIENCE_SECONDS, until
 
 SECRET = "my-private-words"
@@ -32,7 +33,7 @@ async def failure(core):
 
 
 def test_no_token_names_both_variables(core):
-    with pytest.raises(SetupError, match=r"FINEPRINT_TELEGRAM_TOKEN.*FINEPRINT_DISCORD_TOKEN"):
+    with raises_saying(SetupError, r"FINEPRINT_TELEGRAM_TOKEN.*FINEPRINT_DISCORD_TOKEN"):
         serve(Settings(), core.begin)
 
 
@@ -52,7 +53,7 @@ async def test_a_token_that_telegram_rejects(core, telegram):
 async def test_a_token_revoked_later_ends_the_run(core, telegram, serving):
     async with serving(core.begin, telegram) as bots:
         telegram.revoke()
-        with pytest.raises(SetupError, match="Telegram rejected"):
+        with raises_saying(SetupError, "Telegram rejected"):
             await asyncio.wait_for(bots, PATIENCE_SECONDS)
 
 

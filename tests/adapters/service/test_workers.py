@@ -20,6 +20,7 @@ from bot.startup import open_assistant, open_library, open_store
 from knowledge.errors import Busy, ReadError, SetupError
 from knowledge.ingest.orders import Order, Result
 from knowledge.ingest.process import Processor
+from tests.fakes.errors import raises_saying
 from tests.fakes.platform import until
 from tests.fakes.storing import DENIES, SELLS, sql
 from tests.fakes.watching import queued, saying, watch
@@ -169,7 +170,7 @@ def test_a_job_that_never_ends_ends_its_worker(queue, monkeypatch):
     monkeypatch.setattr(worker_module, "LONGEST_JOB_SECONDS", 0)
     queue.send(Job(ticket="t", reply_to="r", lease_seconds=1, order=Order("a")), Lane.QUESTIONS)
     release = threading.Event()
-    with pytest.raises(SetupError, match="would not end"):
+    with raises_saying(SetupError, "would not end"):
         Worker(queue, lambda _: release.wait(60) and Result(()), 1).run(threading.Event())
     release.set()
 

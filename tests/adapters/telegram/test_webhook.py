@@ -7,6 +7,7 @@ from adapters.service.serve import run_bots
 from adapters.telegram.webhook import SECRET_HEADER
 from bot.settings import Settings
 from knowledge.errors import SetupError
+from tests.fakes.errors import raises_saying
 from tests.fakes.platform import PATIENCE_SECONDS
 from tests.fakes.processes import free_port
 
@@ -60,5 +61,5 @@ async def test_nothing_is_taken_without_the_secret_or_if_it_is_no_update(post, t
 )
 async def test_a_wrong_setting_is_named(port, core, telegram, monkeypatch, name, value):
     monkeypatch.setenv(name, value)
-    with pytest.raises(SetupError, match=name):
+    with raises_saying(SetupError, name):
         await asyncio.wait_for(run_bots(Settings(), core.begin), PATIENCE_SECONDS)

@@ -15,6 +15,7 @@ from bot.settings import Settings, load_settings
 from bot.startup import open_assistant, open_library
 from knowledge.errors import SetupError
 from tests.fakes.core import APOLOGY
+from tests.fakes.errors import raises_saying
 from tests.fakes.platform import until
 from tests.fakes.website import shop
 
@@ -169,11 +170,11 @@ async def test_a_crash_gets_an_apology_and_the_log_holds_nobodys_words(visit, co
 async def test_a_port_in_use_is_explained(core, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         monkeypatch.setenv("PORT", str(taken.getsockname()[1]))
-        with pytest.raises(SetupError, match="Set another PORT"):
+        with raises_saying(SetupError, "Set another PORT"):
             await run_bots(Settings(), core.begin)
 
 
 def test_a_port_that_is_no_number_is_explained(monkeypatch):
     monkeypatch.setenv("PORT", "web")
-    with pytest.raises(SetupError, match=r"^PORT is not valid"):
+    with raises_saying(SetupError, r"^PORT is not valid"):
         load_settings()

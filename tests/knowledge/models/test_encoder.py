@@ -3,10 +3,10 @@ import subprocess
 import sys
 
 import numpy as np
-import pytest
 
 from knowledge.errors import SetupError
 from knowledge.models.encoder import FILES, Encoder
+from tests.fakes.errors import raises_saying
 
 
 def test_a_vector_does_not_depend_on_the_other_texts(encoder):
@@ -17,7 +17,7 @@ def test_a_vector_does_not_depend_on_the_other_texts(encoder):
 
 
 def test_a_folder_without_the_model_names_the_file(tmp_path):
-    with pytest.raises(SetupError, match=r"model_quantized\.onnx can't be read"):
+    with raises_saying(SetupError, r"model_quantized\.onnx can't be read"):
         Encoder.load(tmp_path)
 
 
@@ -25,7 +25,7 @@ def test_another_model_is_refused(tmp_path):
     for name in FILES:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(b"something else")
-    with pytest.raises(SetupError, match="from another model"):
+    with raises_saying(SetupError, "from another model"):
         Encoder.load(tmp_path)
 
 

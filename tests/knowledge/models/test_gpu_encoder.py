@@ -13,6 +13,7 @@ from bot.startup import open_assistant, open_library
 from knowledge.errors import SetupError
 from knowledge.ingest.process import Processor
 from knowledge.models.gpu_encoder import GpuEncoder
+from tests.fakes.errors import raises_saying
 from tests.fakes.storing import DENIES, SELLS, markdown, sql, write
 
 POLICIES = {
@@ -54,5 +55,5 @@ def test_it_gives_the_same_verdicts(stock, library, encoder, home, tmp_path):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(SetupError, match="`gpu` extra"):
+    with raises_saying(SetupError, "`gpu` extra"):
         GpuEncoder()

@@ -11,6 +11,7 @@ from knowledge.errors import SetupError
 from knowledge.policy import Origin
 from knowledge.store.database import Connections
 from knowledge.store.migrations import migrations
+from tests.fakes.errors import raises_saying
 from tests.fakes.storing import dump, sql
 
 SITE, URL = "kettle.example", "https://kettle.example/privacy"
@@ -48,7 +49,7 @@ def test_a_database_from_a_later_release_is_refused(home):
     opened(home)
     later = "insert into _sqlite_migrations (migration_set, name) values ('fineprint', 'm999')"
     sql(home, later)
-    with pytest.raises(SetupError, match="Upgrade"):
+    with raises_saying(SetupError, "Upgrade"):
         opened(home)
 
 

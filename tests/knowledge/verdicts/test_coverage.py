@@ -12,6 +12,7 @@ from knowledge.taxonomy.practice import shipped_practices
 from knowledge.taxonomy.topics import topics
 from knowledge.verdicts.coverage import gdpr_coverage, load_weights, title_of, topic_coverage
 from knowledge.verdicts.practice import grounds_of
+from tests.fakes.errors import raises_saying
 
 EXAMPLE = (Path(__file__).parents[3] / "examples" / "shop.example.md").read_text("utf-8")
 EUROPEAN = """
@@ -167,7 +168,7 @@ def test_an_empty_file_changes_no_weight(weights_from, tmp_path):
     ],
 )
 def test_faulty_weights_name_their_cause(weights_from, content, cause):
-    with pytest.raises(SetupError, match=rf"grade\.toml.*{cause}"):
+    with raises_saying(SetupError, rf"grade\.toml.*{cause}"):
         weights_from(content.encode())
 
 

@@ -10,6 +10,7 @@ from knowledge.errors import SetupError
 from knowledge.sites import site_of
 from nlu.languages.en.vocabulary import key_of
 from nlu.sites.directory import Directory, Name
+from tests.fakes.errors import raises_saying
 
 
 def test_built_in_sites_are_valid_and_no_name_is_listed_twice():
@@ -67,12 +68,12 @@ def test_spreadsheet_forms_read_alike(
 def test_a_bad_row_names_its_file_and_line(tmp_path, row, message):
     path = tmp_path / "mine.csv"
     path.write_text(f"site,name\na.example,Alpha\n\n{row}\n")
-    with pytest.raises(SetupError, match=rf"mine\.csv, line 4: .*{message}"):
+    with raises_saying(SetupError, rf"mine\.csv, line 4: .*{message}"):
         Directory.load(path)
 
 
 def test_a_workbook_is_refused(tmp_path):
     path = tmp_path / "services.csv"
     path.write_bytes(b"PK\x03\x04\0\0\0\0")
-    with pytest.raises(SetupError, match="save it as CSV"):
+    with raises_saying(SetupError, "save it as CSV"):
         Directory.load(path)

@@ -9,6 +9,7 @@ from bot.startup import open_assistant
 from knowledge.analysis.stances import is_trained
 from knowledge.errors import SetupError
 from knowledge.taxonomy.practice import shipped_practices
+from tests.fakes.errors import raises_saying
 
 ROOT = Path(__file__).parents[4]
 
@@ -116,7 +117,7 @@ def test_the_practice_in_the_docs_works_as_data_alone(store, declare, text, answ
     ],
 )
 def test_a_faulty_practice_is_named_with_its_cause(declare, name, change, cause):
-    with pytest.raises(SetupError, match=cause) as raised:
+    with raises_saying(SetupError, cause) as raised:
         declare(name, documented_practice().replace(*change))
     assert f"{name}.toml" in str(raised.value)
 

@@ -20,6 +20,7 @@ from knowledge.acquire.network import fetch, transport
 from knowledge.acquire.network import pacing as manners
 from knowledge.document.page import LARGEST_PAGE
 from knowledge.errors import ReadError, SetupError, Status
+from tests.fakes.errors import raises_saying
 from tests.fakes.website import Response, Website, redirect, shop
 
 ZIPPED = {"Content-Encoding": "gzip"}
@@ -46,7 +47,7 @@ def test_says_who_it_is_and_asks_for_english(website, monkeypatch):
 
 def test_a_contact_that_cannot_be_a_header_is_named(monkeypatch):
     monkeypatch.setenv("FINEPRINT_CONTACT", "two\nlines")
-    with pytest.raises(SetupError, match="FINEPRINT_CONTACT"):
+    with raises_saying(SetupError, "FINEPRINT_CONTACT"):
         load_settings()
 
 
