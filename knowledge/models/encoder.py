@@ -1,6 +1,5 @@
 """all-MiniLM-L6-v2 as int8, on onnxruntime."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from knowledge.errors import SetupError
+from knowledge.models.download import Pretrained, model_files
 
 Vectors = NDArray[np.float32]
 
@@ -23,23 +22,20 @@ FILES = {
     "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
+MODEL = Pretrained(REPOSITORY, REVISION, FILES, megabytes=23)
 DIMENSIONS = 384
 LONGEST_INPUT = 256  # tokens, as in sentence-transformers; the tokenizer's own file says 128
 THREADS = min(os.cpu_count() or 1, 4)
 WORTH_THREADS = 8  # texts
-BY_HAND = (
-    f"download {' and '.join(FILES)} from https://huggingface.co/{REPOSITORY} into a folder, "
-    "keeping those paths, and set FINEPRINT_MODEL_DIR to it"
-)
 
 
 class Encodes(Protocol):
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """A unit vector for each text."""
+        """Return a unit vector for each text."""
 
 
 class Encoder:
-    """Texts to unit vectors. Safe to share between threads."""
+    """Turns texts into unit vectors. Safe to share between threads."""
 
     def __init__(self, model: Path, tokenizer: Path, threads: int = THREADS) -> None:
         self._threads = threads
@@ -56,14 +52,12 @@ class Encoder:
 
     @classmethod
     def load(cls, folder: Path | None = None, threads: int | None = None) -> "Encoder":
-        """From `folder`, or else from the model hub's cache, downloading on first use."""
-        paths = [folder / name if folder else _download(name) for name in FILES]
-        for path, digest in zip(paths, FILES.values(), strict=True):
-            _verify(path, digest)
-        return cls(paths[0], paths[1], threads or THREADS)
+        """Load the model from `folder`, or else from the hub. Raises SetupError if it can't."""
+        model, tokenizer = model_files(MODEL, folder)
+        return cls(model, tokenizer, threads or THREADS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """One row for each text. A repeated text is encoded once."""
+        """Return one row for each text. A repeated text is encoded once."""
         unique = list(dict.fromkeys(texts))
         if len(unique) < WORTH_THREADS or self._threads == 1:
             vectors = {text: self._encode(text) for text in unique}
@@ -85,43 +79,9 @@ class Encoder:
 
 
 def packed(vectors: Vectors) -> bytes:
-    """As little-endian float16, the form in which they are stored and sent."""
+    """Return the vectors as little-endian float16, the form in which they are stored and sent."""
     return vectors.astype("<f2").tobytes()
 
 
 def unpacked(content: bytes) -> Vectors:
     return np.frombuffer(content, "<f2").astype(np.float32).reshape(-1, DIMENSIONS)
-
-
-def _download(name: str) -> Path:
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    # The hub's documented layout. Its client takes longer to import than the model to load.
-    repository = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}")
-    if (cached := repository / "snapshots" / REVISION / name).is_file():
-        return cached
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
-    except Exception as error:  # the hub client lets its HTTP library's own errors through
-        raise SetupError(
-            f"The language model (23 MB) could not be downloaded ({type(error).__name__}). "
-            f"Check the connection and try again, or {BY_HAND}."
-        ) from error
-
-
-def _verify(path: Path, digest: str) -> None:
-    try:
-        with path.open("rb") as file:
-            found = hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise SetupError(
-            f"The language model's file {path} can't be read ({error.strerror}). "
-            f"Unset FINEPRINT_MODEL_DIR, or {BY_HAND}."
-        ) from error
-    if found != digest:
-        raise SetupError(
-            f"The language model's file {path} is damaged, or is from another model. "
-            f"Delete it and try again, or {BY_HAND}."
-        )

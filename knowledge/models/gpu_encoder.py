@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 from knowledge.models.encoder import DIMENSIONS, Vectors
 
 REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 class GpuEncoder:
@@ -18,13 +19,9 @@ class GpuEncoder:
         try:
             from sentence_transformers import SentenceTransformer
 
-            self._model = SentenceTransformer(REPOSITORY)
+            self._model = SentenceTransformer(REPOSITORY, revision=REVISION)
         except (ImportError, OSError) as error:
-            raise SetupError(
-                f"FINEPRINT_ENCODER is sentence-transformers, which can't be loaded "
-                f"({type(error).__name__}). Install the `gpu` extra and let it reach the model "
-                "hub, or unset FINEPRINT_ENCODER."
-            ) from error
+            raise SetupError(cause("models.no_gpu_encoder", why=type(error).__name__)) from error
         self._lock = threading.Lock()  # its tokenizer can't be shared
 
     def encode(self, texts: Sequence[str]) -> Vectors:

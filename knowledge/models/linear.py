@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -106,6 +106,4 @@ def arrays_in(path: Path) -> dict[str, NDArray[Any]]:
         with np.load(path, allow_pickle=False) as saved:
             return dict(saved)
     except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
-        raise SetupError(
-            f"The weights in {path} are missing or damaged. Install Fineprint again."
-        ) from error
+        raise SetupError(cause("models.damaged_weights", path=str(path))) from error

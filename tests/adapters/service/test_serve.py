@@ -13,6 +13,7 @@ from adapters.logs import discreet_logging
 from adapters.service import platforms as supervision
 from adapters.service.serve import run_bots, serve
 from bot.settings import Settings
+from bot.wording import explain
 from knowledge.errors import SetupError
 from tests.fakes.core import APOLOGY, STOPPED
 from tests.fakes.errors import raises_saying
@@ -29,7 +30,7 @@ async def failure(core):
     everything = "".join(traceback.format_exception(caught.value))
     for token in filter(None, (settings.telegram_token, settings.discord_token)):
         assert token.get_secret_value() not in everything
-    return str(caught.value)
+    return explain(caught.value.cause)
 
 
 def test_no_token_names_both_variables(core):
@@ -137,6 +138,7 @@ def test_a_library_is_imported_only_for_its_token(used, unused):
 import sys
 from adapters.service.serve import serve
 from bot.settings import Settings
+from bot.wording import explain
 from knowledge.errors import SetupError
 try:
     serve(Settings({used}_token="malformed"), print)

@@ -6,6 +6,7 @@ import pytest
 from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant
+from bot.wording import explain
 from knowledge.analysis.stances import is_trained
 from knowledge.errors import SetupError
 from knowledge.taxonomy.practice import shipped_practices
@@ -119,7 +120,7 @@ def test_the_practice_in_the_docs_works_as_data_alone(store, declare, text, answ
 def test_a_faulty_practice_is_named_with_its_cause(declare, name, change, cause):
     with raises_saying(SetupError, cause) as raised:
         declare(name, documented_practice().replace(*change))
-    assert f"{name}.toml" in str(raised.value)
+    assert f"{name}.toml" in explain(raised.value.cause)
 
 
 def test_every_shipped_practice_has_a_model_and_a_row_in_the_docs():
