@@ -1,17 +1,18 @@
-"""The product's encoder behind a disk cache, so that training encodes each text only once."""
+"""The product's encoder behind a disk cache, so that each text is encoded only once."""
 
 import hashlib
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
 from knowledge.models.encoder import DIMENSIONS, REVISION, Encoder, Vectors
 
-CHECKPOINT = 500
+BATCH = 500  # texts; the most work that an interruption can lose
 
 
 @cache
@@ -20,7 +21,15 @@ def _encoder() -> Encoder:
 
 
 def encode(texts: Sequence[str]) -> Vectors:
+    """Return a vector for each text, through a cache that lasts from one run to the next."""
     path = user_cache_path("fineprint", ensure_exists=True) / f"lab-vectors-{REVISION[:8]}.db"
+    return encode_with_cache(texts, path, lambda batch: _encoder().encode(batch))
+
+
+def encode_with_cache(
+    texts: Sequence[str], path: Path, encode_new: Callable[[Sequence[str]], Vectors]
+) -> Vectors:
+    """Return a vector for each text, encoding and saving those that the file at `path` lacks."""
     keys = {text: hashlib.sha256(text.encode()).digest()[:16] for text in texts}
     with closing(sqlite3.connect(path, timeout=60)) as db:
         db.execute("create table if not exists vectors (key blob primary key, vector blob)")
@@ -29,9 +38,9 @@ def encode(texts: Sequence[str]) -> Vectors:
             for (blob,) in db.execute("select vector from vectors where key = ?", [key]):
                 found[text] = np.frombuffer(blob, np.float32)
         missing = [text for text in keys if text not in found]
-        for start in range(0, len(missing), CHECKPOINT):
-            batch = missing[start : start + CHECKPOINT]
-            found.update(zip(batch, _encoder().encode(batch), strict=True))
+        for start in range(0, len(missing), BATCH):
+            batch = missing[start : start + BATCH]
+            found.update(zip(batch, encode_new(batch), strict=True))
             with db:
                 new = [(keys[text], found[text].tobytes()) for text in batch]
                 db.executemany("insert or ignore into vectors values (?, ?)", new)
