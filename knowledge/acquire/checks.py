@@ -7,6 +7,8 @@ from knowledge.document.screening import word_count
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status
 
+SMALLEST = 500  # bytes of a recording; what is shorter is a fragment, even if it speaks of selling
+COLLAPSED = 0.25  # of the bytes of the recording before it
 SHRUNKEN = 0.5  # of the words; the half that is gone could hold the admission of a sale
 
 

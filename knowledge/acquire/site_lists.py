@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from knowledge.document.formats import decode
+from knowledge.decoding import decode
 from knowledge.errors import SetupError
 from knowledge.sites import site_of
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from knowledge.acquire.checks import COLLAPSED, SMALLEST
 from knowledge.changes.alignment import Encode
 from knowledge.changes.comparing import compare_sentences, remembering
 from knowledge.changes.results import Comparison
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
-from knowledge.ingest.importing import COLLAPSED, SMALLEST
 from knowledge.store.history import HistoryEntry
 from knowledge.store.policies import PolicyStore
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from knowledge.document.formats import Format, decode
+from knowledge.decoding import decode
+from knowledge.document.formats import Format
 from knowledge.document.formats.markup import dom
 from knowledge.document.formats.pdf import is_pdf
 from knowledge.document.names import POLICY, PRIVACY

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from knowledge.acquire.archives.open_terms import Recording, Service
-from knowledge.acquire.checks import check_replacement
+from knowledge.acquire.checks import COLLAPSED, SMALLEST, check_replacement
 from knowledge.document.formats import Format
 from knowledge.document.page import Page, check_size
 from knowledge.document.text import PolicyPage
@@ -15,8 +15,6 @@ from knowledge.store.editing import SiteEditor
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import Version
 
-SMALLEST = 500  # bytes; what is shorter is a fragment, even if it speaks of selling
-COLLAPSED = 0.25  # of the recording before it
 MOST_TRIED = 5
 
 

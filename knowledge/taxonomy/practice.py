@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from knowledge.document.formats import decode
+from knowledge.decoding import decode
 from knowledge.errors import SetupError
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.risk import Risk

@@ -8,7 +8,7 @@ from typing import Any
 
 from knowledge.analysis.gdpr import BY_KEYWORDS, CONCEPT, TEXT_MODEL
 from knowledge.analysis.topics import TOPIC
-from knowledge.document.formats import decode
+from knowledge.decoding import decode
 from knowledge.errors import SetupError
 from knowledge.models.linear import shipped
 from knowledge.policy import Evidence, Passage, Policy

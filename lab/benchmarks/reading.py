@@ -3,7 +3,8 @@
 import time
 from contextlib import suppress
 
-from knowledge.document.formats import Format, decode, parse
+from knowledge.decoding import decode
+from knowledge.document.formats import Format, parse
 from knowledge.document.formats.markup import from_markdown
 from knowledge.document.screening import screen
 from knowledge.document.sentences import sentences_of

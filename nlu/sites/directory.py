@@ -14,7 +14,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from knowledge.document.formats import decode
+from knowledge.decoding import decode
 from knowledge.errors import SetupError
 from knowledge.sites import brand, registered_domain, site_of
 from nlu.languages.en.vocabulary import Dictionary, key_of, vocabulary

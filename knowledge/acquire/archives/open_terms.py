@@ -10,7 +10,7 @@ from pathlib import Path
 
 from knowledge.acquire.archives import git as repository
 from knowledge.acquire.files import read_file
-from knowledge.document.formats import decode
+from knowledge.decoding import decode
 from knowledge.errors import ReadError, SetupError, Status
 from knowledge.sites import web_url
 

@@ -11,7 +11,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from knowledge.acquire.network.proxy import guarding_proxy
-from knowledge.document.formats import Format, decode
+from knowledge.decoding import decode
+from knowledge.document.formats import Format
 from knowledge.document.page import LARGEST_PAGE, Page, check_size
 from knowledge.errors import ReadError, Status
 

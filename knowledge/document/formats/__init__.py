@@ -3,6 +3,7 @@
 import re
 from enum import StrEnum
 
+from knowledge.decoding import decode
 from knowledge.document.formats.html import parse_html
 from knowledge.document.formats.markup import check_limit, check_text, from_markdown
 from knowledge.document.formats.pdf import is_pdf, pdf_markup
@@ -29,13 +30,6 @@ SUFFIXES = {
     ".txt": Format.TEXT,
     ".pdf": Format.PDF,
 }
-
-
-def decode(content: bytes, charset: str | None = None) -> str:
-    from bs4.dammit import UnicodeDammit  # slow to import
-
-    known = [charset] if charset else []
-    return UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def parse(content: bytes, format: Format, charset: str | None = None) -> Document:

@@ -1,0 +1,8 @@
+"""Turns bytes of an unknown encoding into text."""
+
+
+def decode(content: bytes, charset: str | None = None) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import
+
+    known = [charset] if charset else []
+    return UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
