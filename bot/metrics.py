@@ -7,7 +7,7 @@ from prometheus_client import Counter, Gauge, Histogram, start_http_server
 
 from bot.settings import Settings
 from bot.storage import Store
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 SECONDS = (0.01, 0.05, 0.25, 1, 5, 20, 60, 300)
 
@@ -38,10 +38,8 @@ def published(settings: Settings, store: Store) -> Iterator[None]:
     try:
         server, _ = start_http_server(settings.metrics_port, settings.web_host)
     except OSError as error:
-        raise SetupError(
-            f"The metrics can't listen on port {settings.metrics_port}: {error.strerror}. "
-            "Set another FINEPRINT_METRICS_PORT, or unset it."
-        ) from None
+        port, why = settings.metrics_port, str(error.strerror)
+        raise SetupError(cause("settings.metrics_port", port=port, why=why)) from None
     with server:
         try:
             yield

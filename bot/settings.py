@@ -9,7 +9,7 @@ from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from knowledge.acquire.network.fetch import Fetcher
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 PREFIX = "FINEPRINT_"
 
@@ -73,4 +73,4 @@ def load_settings() -> Settings:
         problem = error.errors()[0]
         name = str(problem["loc"][0]).upper()
         name = name if name == "PORT" else PREFIX + name
-        raise SetupError(f"{name} is not valid: {problem['msg']}. Correct or unset it.") from None
+        raise SetupError(cause("settings.invalid", name=name, why=problem["msg"])) from None

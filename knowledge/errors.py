@@ -34,7 +34,7 @@ def cause(code: str, **values: "Cause | int | str") -> Cause:
 
 
 class ReadError(Exception):
-    """One policy could not be read. `cause` is a clause such as "the file is empty"."""
+    """One policy could not be read. `cause` is worded as a clause: "the file is empty"."""
 
     def __init__(self, status: Status, cause: Cause | str) -> None:
         super().__init__(cause)
@@ -43,10 +43,10 @@ class ReadError(Exception):
 
 
 class Busy(ReadError):
-    """No worker could take the reading. That says nothing about the site."""
+    """No worker could take the job. That says nothing about the site."""
 
     def __init__(self) -> None:
-        super().__init__(Status.UNREACHABLE, "my readers are all busy, or out of service")
+        super().__init__(Status.UNREACHABLE, cause("jobs.busy"))
 
 
 class SetupError(Exception):

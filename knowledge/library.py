@@ -13,7 +13,7 @@ from knowledge.acquire.site.finder import read_policy_at
 from knowledge.cache import ExpiringCache
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
-from knowledge.errors import Busy, ReadError, Status
+from knowledge.errors import Busy, Cause, ReadError, Status, cause
 from knowledge.ingest.orders import Fulfil
 from knowledge.ingest.process import Processor, analyse_page
 from knowledge.ingest.update import Observer, Updater, is_due, is_stale, may_have_its_own
@@ -68,7 +68,9 @@ class Library(Generic[StoreType]):
         )
         self._load = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
         self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
-        self._failures = ExpiringCache[str, tuple[Status, str]](FAILURES_IN_MEMORY, FAILURE_SECONDS)
+        self._failures = ExpiringCache[str, tuple[Status, Cause | str]](
+            FAILURES_IN_MEMORY, FAILURE_SECONDS
+        )
         self._locks = Locks()
 
     def holds(self, site: str) -> bool:
@@ -94,7 +96,7 @@ class Library(Generic[StoreType]):
                 self._updater.analyse(site, background=False)
                 if policy := self.cached_site(site, offline=True):
                     return policy
-        raise ReadError(Status.NOT_CACHED, "it is not stored")
+        raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
 
     def warm(self, site: str, force: bool = False) -> bool:
         """Read a new or stale site in a background visit. Returns False if it needed none.
@@ -124,7 +126,7 @@ class Library(Generic[StoreType]):
             if not held or held.site != site:
                 return self._fetch(site, background=True)
             if not held.from_the_web:
-                raise ReadError(Status.REFUSED, "I hold it as a file, which is never fetched again")
+                raise ReadError(Status.REFUSED, cause("ingest.added_file"))
             self._updater.fetch(site, held, background=True)
 
     def analyse(self, site: str) -> None:

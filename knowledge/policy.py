@@ -16,6 +16,7 @@ from knowledge.analysis.opt_outs.choices import OptOut
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.document.sentences import Sentence
+from knowledge.errors import Cause
 from knowledge.models.encoder import Vectors
 from knowledge.sites import NO_HOST
 
@@ -85,7 +86,7 @@ class Policy:
         footers: Iterable[Page] = (),
         unread: Sequence[str] | None = None,
         covered: Sequence[str] = (),
-        failure: str | None = None,
+        failure: Cause | str | None = None,
     ) -> None:
         self.site, self.failure = site, failure
         self._unread, self._covered = unread, covered

@@ -13,7 +13,7 @@ from bot.replies.sources import file_name
 from bot.settings import load_settings
 from bot.startup import open_directory, open_library, open_store
 from bot.storage import Store
-from bot.wording import format_date, join_words, say
+from bot.wording import explain, format_date, join_words, say
 from knowledge.acquire.archives.git import folder_of
 from knowledge.acquire.archives.open_terms import read_collection
 from knowledge.acquire.files import site_named_by
@@ -203,7 +203,7 @@ def _entry(site: str, name: str | None, held: StoredSite) -> dict[str, Any]:
         "documents": [version.url for version in held.versions],
         "analysed": all(x.models_version == models_version() for x in held.versions),
         "stale": is_stale(held),
-        "refresh_failure": held.failure,
+        "refresh_failure": explain(held.failure) if held.failure else None,
         "falls_back_to": held.site if held.site != site else None,
     }
 

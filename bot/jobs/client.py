@@ -15,7 +15,7 @@ from bot.settings import Settings
 from bot.storage import Store
 from bot.wording import explain
 from knowledge.clock import now
-from knowledge.errors import Busy, Outage, ReadError, Status
+from knowledge.errors import Busy, Outage, ReadError, Status, cause
 from knowledge.ingest.orders import Order, Result
 
 MOST_ATTEMPTS = 3
@@ -76,7 +76,7 @@ class QueueClient:
                 metrics.LAPSES.inc()
                 leases.lapse(order.site)
             outcome = "abandoned"
-            raise ReadError(Status.UNREADABLE, "it stops my reader each time that I try")
+            raise ReadError(Status.UNREADABLE, cause("jobs.crashes"))
         finally:
             del self._inboxes[ticket]
             metrics.JOBS.labels(lane, outcome).observe(time.monotonic() - started)

@@ -16,11 +16,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from redis import ConnectionPool, RedisError
 
 from bot.settings import Settings
-from knowledge.errors import Outage, SetupError, Status
+from knowledge.errors import Cause, Outage, SetupError, Status, cause
 from knowledge.ingest.orders import Order, Result
 from knowledge.models.version import models_version
 
-FORMAT = 1  # of Job and Note
+FORMAT = 2  # of Job and Note
 TIMEOUT_SECONDS = 5
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class Note(_Json):
     state: Literal["working", "done", "failed", "returned"]
     result: Result | None = None
     status: Status = Status.UNREADABLE
-    cause: str = ""
+    cause: Cause | str = Cause("jobs.failed")
 
 
 Message = TypeVar("Message", Job, Note)
@@ -124,15 +124,10 @@ class Queue:
                 self._storages[name] = self._open(f"fineprint_{name}")
             yield self._storages[name]
         except RedisError as error:  # its message may hold the address
-            raise Outage(
-                f"Redis can't be used ({type(error).__name__}). Check that it runs, and "
-                "FINEPRINT_REDIS_URL."
-            ) from None
+            raise Outage(cause("jobs.redis_down", why=type(error).__name__)) from None
         except (sqlite3.Error, OSError) as error:
-            raise Outage(
-                f"The queue {self._path} can't be used: {error}. Check that its folder is writable "
-                "and has space. If the file is damaged, delete it: it holds nothing that lasts."
-            ) from None
+            path, why = str(self._path), str(error)
+            raise Outage(cause("jobs.queue_unusable", path=path, why=why)) from None
 
     def _open(self, name: str) -> object:
         if not self._url:
@@ -144,10 +139,7 @@ class Queue:
             limits = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), TIMEOUT_SECONDS)
             pool = ConnectionPool.from_url(self._url, **limits)
         except ValueError:
-            raise SetupError(
-                "FINEPRINT_REDIS_URL is not valid. Give one such as redis://:password@host:6379/0, "
-                "or unset it to queue in the data folder."
-            ) from None
+            raise SetupError(cause("jobs.redis_url")) from None
         return RedisStorage(name, blocking=False, connection_pool=pool)
 
 

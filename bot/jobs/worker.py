@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.jobs.queue import Job, Lane, Note, Queue
 from bot.wording import explain
-from knowledge.errors import Outage, ReadError, SetupError
+from knowledge.errors import Outage, ReadError, SetupError, cause
 from knowledge.ingest.orders import Fulfil
 
 LOOK_SECONDS = 0.05
@@ -93,7 +93,7 @@ class Worker:
             held.started_at = moment
             threading.Thread(target=self._work, args=[held], name="job", daemon=True).start()
         if held.started_at and moment - held.started_at > LONGEST_JOB_SECONDS:
-            raise SetupError("A job would not end, so this worker stops. Start it again.")
+            raise SetupError(cause("jobs.stuck"))
 
     def _work(self, held: _InHand) -> None:
         ticket, order, started = held.job.ticket, held.job.order, time.monotonic()
@@ -103,7 +103,7 @@ class Worker:
             note = Note(ticket=ticket, state="failed", status=error.status, cause=error.cause)
         except Exception:
             log.exception("A job failed:")
-            note = Note(ticket=ticket, state="failed", cause="my reader failed on it")
+            note = Note(ticket=ticket, state="failed")
         seconds = round(time.monotonic() - started, 2)
         log.info("A job ended.", extra={"lane": held.lane, "state": note.state, "seconds": seconds})
         held.last_note = note

@@ -10,7 +10,8 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from knowledge.clock import now
-from knowledge.store.database import Connections, as_text, as_time
+from knowledge.errors import Cause
+from knowledge.store.database import Connections, as_cause, as_json, as_text, as_time
 
 # ";" is the character after ":", so the range holds the room's topics and uses the index.
 IN_ROOM = "({0} = :room or {0} between :room || ':' and :room || ';')"
@@ -22,7 +23,7 @@ class Watch:
 
     site: str
     alerted_at: datetime | None
-    failure: str | None
+    failure: Cause | str | None
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class WatchStore:
             where chat = ? order by site"""
         with self._connections.reading() as db:
             rows = db.execute(query, [chat]).fetchall()
-        return [Watch(site, as_time(told), failure) for site, told, failure in rows]
+        return [Watch(site, as_time(told), as_cause(failure)) for site, told, failure in rows]
 
     def move_chat(self, old: str, new: str) -> None:
         """Whatever `new` has already is kept."""
@@ -127,13 +128,13 @@ class WatchStore:
         with self._connections.writing() as db:
             db.execute("update watched set due_at = ? where site = ?", [as_text(due_at), site])
 
-    def note_failure(self, site: str, cause: str) -> int:
+    def note_failure(self, site: str, cause: Cause | str) -> int:
         """Returns how many checks in a row have now failed."""
         query = """
             update watched set failures = failures + 1, failure = ? where site = ?
             returning failures"""
         with self._connections.writing() as db:
-            return sum(count for (count,) in db.execute(query, [cause, site]))
+            return sum(count for (count,) in db.execute(query, [as_json(cause), site]))
 
     def changes_told(self, site: str) -> int:
         with self._connections.reading() as db:

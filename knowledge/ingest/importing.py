@@ -9,7 +9,7 @@ from knowledge.acquire.checks import COLLAPSED, SMALLEST, check_replacement
 from knowledge.document.formats import Format
 from knowledge.document.page import Page, check_size
 from knowledge.document.text import PolicyPage
-from knowledge.errors import ReadError, Status
+from knowledge.errors import Cause, ReadError, Status, cause
 from knowledge.policy import Origin
 from knowledge.store.editing import SiteEditor
 from knowledge.store.policies import PolicyStore
@@ -30,7 +30,7 @@ class Imported:
 
     outcome: Outcome
     recording: Recording
-    broken: str | None
+    broken: Cause | str | None
 
 
 def import_service(store: PolicyStore, site: str, service: Service, history: bool) -> Imported:
@@ -68,7 +68,7 @@ def _page(service: Service, recording: Recording) -> Page:
     return Page(service.addresses[0], content, Format.MARKDOWN, None, recording.time)
 
 
-def _last_sound(service: Service, stored: list[Page]) -> tuple[Recording, Page, str | None]:
+def _last_sound(service: Service, stored: list[Page]) -> tuple[Recording, Page, Cause | str | None]:
     failure = None
     for number in list(reversed(range(len(service.recordings))))[:MOST_TRIED]:
         recording = service.recordings[number]
@@ -79,15 +79,15 @@ def _last_sound(service: Service, stored: list[Page]) -> tuple[Recording, Page, 
             return recording, page, failure.cause if failure else None
         except ReadError as error:
             failure = failure or error
-    raise failure or ReadError(Status.UNREADABLE, "it has no recording")
+    raise failure or ReadError(Status.UNREADABLE, cause("ingest.no_recording"))
 
 
 def _screen(page: Page, recording: Recording, before: Recording | None) -> None:
     size = len(page.content)
     if size < SMALLEST:
-        raise ReadError(Status.UNREADABLE, f"it holds only {size} bytes")
+        raise ReadError(Status.UNREADABLE, cause("ingest.tiny_recording", size=size))
     if before and not recording.technical and size < COLLAPSED * len(before.read()):
-        raise ReadError(Status.UNREADABLE, "it lost most of the text of the one before")
+        raise ReadError(Status.UNREADABLE, cause("ingest.collapsed_recording"))
     PolicyPage.parse_and_screen(page)
 
 

@@ -13,7 +13,7 @@ from knowledge.analysis.pipeline import analyse
 from knowledge.analysis.scope import name_of
 from knowledge.document.formats import Format
 from knowledge.document.text import PolicyPage
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 from knowledge.ingest.orders import Order, Read, Result
 from knowledge.models.encoder import Encodes, Vectors, packed, unpacked
 from knowledge.policy import AnalysedDocument, Origin, base_of
@@ -74,7 +74,7 @@ def analyse_page(
 ) -> AnalysedDocument:
     """`known` sentences aren't encoded again. No text is a ReadError: it would pass for silence."""
     if not found.sentences:
-        raise ReadError(Status.UNREADABLE, "I find no text in it")
+        raise ReadError(Status.UNREADABLE, cause("ingest.no_text"))
     page, base = found.page, base_of(found.page.url, site)
     texts, rows = [sentence.text for sentence in found.sentences], dict(known or {})
     new = [text for text in texts if text not in rows]

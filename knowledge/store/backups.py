@@ -1,59 +1,59 @@
 """Copies the database out and back in, while other processes use it. Failures are SetupErrors."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from knowledge.errors import SetupError
-from knowledge.store.database import BUSY_SECONDS, Connections, current_format
+from sqlite_utils import Database
+
+from knowledge.errors import Cause, SetupError, cause
+from knowledge.store.database import BUSY_SECONDS, Connections
+from knowledge.store.migrations import CURRENT_FORMAT, format_of
 
 SIDE_FILES = ("", "-wal", "-shm")
 
 
-def fault_in(path: Path) -> str | None:
-    """Why this release can't use the file as its database, as a clause. Reads all of it."""
+def fault_in(path: Path) -> Cause | None:
+    """Return why this release can't use the file as its database, or None. Reads all of it."""
     if not path.is_file():
-        return "there is no such file"
-    steps = "select count(*) from _sqlite_migrations where migration_set = 'fineprint'"
+        return cause("backup.missing")
     try:
         with _opened(path) as db:
             if db.execute("pragma integrity_check(1)").fetchone() != ("ok",):
-                return "it is damaged"
-            if not db.execute("pragma table_info(_sqlite_migrations)").fetchall():
-                return "it is not a Fineprint database"
-            [format] = db.execute(steps).fetchone()
+                return cause("backup.damaged")
+            found = format_of(Database(db, execute_plugins=False))
     except sqlite3.DatabaseError as error:
-        return f"it is damaged, or is no database ({error})"
-    if format > current_format():
-        return "it was written by a later release, so upgrade Fineprint first"
-    return None if format else "it is not a Fineprint database"
+        return cause("backup.unreadable", why=str(error))
+    if found > CURRENT_FORMAT:
+        return cause("backup.later_release")
+    return None if found else cause("backup.foreign")
 
 
 def back_up(database: Path, target: Path) -> None:
-    """The copy is of one moment, and appears only once it is whole and checked."""
-    with _explained(f"No backup was made of {database}"):
+    """Copy the database as it is at one moment. `target` appears only once it is checked."""
+    with _failing_as(lambda why: cause("backup.not_made", path=str(database), why=why)):
         if target.exists():
-            raise OSError(f"{target} exists already, so name a new file")
+            raise _Refused(cause("backup.target_exists", path=str(target)))
         if not database.is_file():
-            raise OSError("there is no such file, so check FINEPRINT_HOME")
+            raise _Refused(cause("backup.no_database"))
         with TemporaryDirectory(dir=target.parent) as folder:
             copy = Path(folder, "copy.db")
             with _opened(database) as db:
                 db.execute("vacuum into ?", [str(copy)])  # free pages stay behind
             if fault := fault_in(copy):
-                raise OSError(fault)
+                raise _Refused(fault)
             copy.chmod(0o600)
             copy.rename(target)
 
 
 def restore(backup: Path, database: Path) -> Path | None:
-    """Replaces the contents in one transaction. Returns where any old ones are kept."""
-    with _explained(f"Nothing was restored from {backup}"):
+    """Replace the database's contents in one transaction, and return where the old ones are."""
+    with _failing_as(lambda why: cause("backup.not_restored", path=str(backup), why=why)):
         if fault := fault_in(backup):
-            raise OSError(fault)
+            raise _Refused(fault)
         database.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=database.parent) as folder:
             copy = Path(folder, "copy.db")
@@ -84,9 +84,15 @@ def _opened(path: Path) -> "closing[sqlite3.Connection]":
     return closing(sqlite3.connect(path, timeout=BUSY_SECONDS))
 
 
+class _Refused(Exception):
+    """Its argument is the Cause for which a copy must not go on."""
+
+
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def _failing_as(failure: Callable[[Cause | str], Cause]) -> Iterator[None]:
     try:
         yield
+    except _Refused as refusal:
+        raise SetupError(failure(refusal.args[0])) from None
     except (sqlite3.DatabaseError, OSError) as error:
-        raise SetupError(f"{what}: {error}.") from error
+        raise SetupError(failure(str(error))) from error

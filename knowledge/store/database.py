@@ -3,66 +3,51 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from pydantic import TypeAdapter
 from sqlite_utils import Database
 
-from knowledge.errors import SetupError
-from knowledge.store.migrations import migrations
+from knowledge.errors import Cause, SetupError, cause
+from knowledge.store.migrations import CURRENT_FORMAT, format_of, migrations
 
 BUSY_SECONDS = 30
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-FIRST_SECURE = 3  # a database with fewer migrations may have deleted rows in its free pages
-
-
-def current_format() -> int:
-    return len(migrations.pending(Database(memory=True, execute_plugins=False)))
+CAUSE: TypeAdapter[Cause | str] = TypeAdapter(Cause | str)
 
 
 class Connections:
-    """Any failure of the file itself is raised as a SetupError that names it."""
+    """Opens and migrates the database. Any failure of the file is raised as a SetupError."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._local = threading.local()
         with self.reading() as db:
-            outdated = migrations.pending(db)
-            applied = migrations.applied(db)
-        if len(applied) > current_format():
-            raise SetupError(
-                f"The database {path} was written by a later release. Upgrade Fineprint, "
-                "or set FINEPRINT_HOME to another folder."
-            )
-        if outdated:
+            found = format_of(db)
+        if found > CURRENT_FORMAT:
+            raise SetupError(cause("store.later_release", path=str(path)))
+        if found < CURRENT_FORMAT:
             with self.writing() as db:
                 migrations.apply(db)
-        if 0 < len(applied) < FIRST_SECURE:
-            with self.reading() as db, suppress(sqlite3.OperationalError):  # as on a full disk
-                db.vacuum()
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
+        """Yield this thread's connection."""
         try:
             if not hasattr(self._local, "db"):
                 self._local.db = self._connect()
             yield self._local.db
         except (sqlite3.DatabaseError, OSError) as error:
+            path, why = str(self._path), str(error)
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED:
-                raise SetupError(
-                    f"The database {self._path} is damaged: {error}. It is left as it is. Bring "
-                    "back a backup with `fineprint restore`, or set FINEPRINT_HOME to another "
-                    "folder to start afresh."
-                ) from error
-            raise SetupError(
-                f"The database {self._path} can't be used: {error}. Check that its folder is "
-                "writable and has space, or set FINEPRINT_HOME to another folder."
-            ) from error
+                raise SetupError(cause("store.damaged", path=path, why=why)) from error
+            raise SetupError(cause("store.unusable", path=path, why=why)) from error
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
-        """One transaction, or a part of the one that this thread has open."""
+        """Open a transaction, or join the one that this thread has open."""
         with self.reading() as db:
             if db.conn.in_transaction:
                 yield db
@@ -73,7 +58,9 @@ class Connections:
                     yield db
 
     def scrub(self, tables: Sequence[str]) -> bool:
-        """Leave no trace of the rows deleted from `tables`. False if a reader holds on to the log.
+        """Erase every trace of the rows deleted from `tables`.
+
+        Returns False if a trace may stay in the write-ahead log, because it is being read.
 
         secure_delete zeroes a deleted row, but not the stale copy that a page keeps of a row that
         once moved out of it. Emptying a table zeroes whole pages, if no trigger or key stops it.
@@ -83,7 +70,8 @@ class Connections:
             db.execute("pragma foreign_keys = off")
             try:
                 with self.writing():
-                    for name, _ in (dropped := db.execute(triggers).fetchall()):
+                    dropped = db.execute(triggers).fetchall()
+                    for name, _ in dropped:
                         db.execute(f"drop trigger {name}")
                     for table in tables:
                         rows = db.execute(f"select * from {table} order by rowid").fetchall()
@@ -112,3 +100,11 @@ def as_text(time: datetime) -> str:
 
 def as_time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
+
+
+def as_json(failure: Cause | str) -> str:
+    return CAUSE.dump_json(failure).decode()
+
+
+def as_cause(text: str | None) -> Cause | str | None:
+    return CAUSE.validate_json(text) if text else None

@@ -11,9 +11,10 @@ from sqlite_utils import Database
 from knowledge.analysis.findings import Analysis
 from knowledge.clock import now
 from knowledge.document.page import Page
+from knowledge.errors import Cause
 from knowledge.models.encoder import packed
 from knowledge.policy import AnalysedDocument, Origin
-from knowledge.store.database import as_text
+from knowledge.store.database import as_json, as_text
 
 ANALYSIS = TypeAdapter(Analysis)
 
@@ -77,8 +78,8 @@ class SiteEditor:
             row = {"site": self._site, "url": home.url, "zlib": zlib.compress(home.content)}
             self._db.table("homes").insert(row | _facts(home))
 
-    def note_failure(self, cause: str) -> None:
-        self._set(failed_at=as_text(now()), failure=cause)
+    def note_failure(self, cause: Cause | str) -> None:
+        self._set(failed_at=as_text(now()), failure=as_json(cause))
 
     def stamp(self, version: int, document: AnalysedDocument, models_version: str) -> None:
         analysis = ANALYSIS.dump_json(document.analysis, exclude_defaults=True).decode()

@@ -1,15 +1,26 @@
-"""The schema's history. Append only: a released step never changes.
+"""The schema's history. A released step never changes, and its number is the store's format.
 
-Times are ISO 8601 in UTC, to the second, so that they sort as text. docs/store.md has the overview.
+Times are ISO 8601 in UTC, to the second, so that they sort as text.
 """
 
 from sqlite_utils import Database, Migrations
 
+CURRENT_FORMAT = 5
+
 migrations = Migrations("fineprint")
 
 
+def format_of(db: Database) -> int:
+    """Return the number of the last step applied, or 0 if `db` is not Fineprint's. Never writes."""
+    if not db.execute("pragma table_info(_sqlite_migrations)").fetchall():
+        return 0
+    steps = db.execute("select name from _sqlite_migrations where migration_set = 'fineprint'")
+    return max((int(name[1:4]) for (name,) in steps), default=0)
+
+
 @migrations()
-def m001_sites_documents_versions_analyses(db: Database) -> None:
+def m004_leases(db: Database) -> None:
+    """Create format 4, the first that was released. Its databases record this step's name."""
     db.execute("""
         create table sites (
             id integer primary key autoincrement,  -- never reused, so that readers notice a new one
@@ -32,8 +43,8 @@ def m001_sites_documents_versions_analyses(db: Database) -> None:
             id integer primary key,
             site text not null references sites (site),
             url text not null,
-            version integer references versions (id),  -- the one that answers, if any does
-            position integer,  -- among those that answer; the lowest is the main policy
+            version integer references versions (id),  -- the one that is current, if any is
+            position integer,  -- among the current ones; the lowest is the main policy
             unique (site, url),
             check ((version is null) = (position is null))
         )""")
@@ -77,14 +88,11 @@ def m001_sites_documents_versions_analyses(db: Database) -> None:
             analysis text not null,  -- JSON
             vectors blob not null  -- little-endian float16, a row for each sentence
         )""")
-
-
-@migrations()
-def m002_watches_and_outbox(db: Database) -> None:
     db.execute("""
         create table chats (  -- all that is kept of people: deleting a row deletes the rest
             address text primary key,  -- platform:chat, and :topic where it is in one
-            digest_at text  -- its next digest; null if alerts come at once
+            digest_at text,  -- its next digest; null if alerts come at once
+            server text  -- its Discord server, so that leaving one erases all of its channels
         )""")
     db.execute("create index chats_by_digest on chats (digest_at)")
     db.execute("""
@@ -95,7 +103,7 @@ def m002_watches_and_outbox(db: Database) -> None:
             alerted_at text,
             failures integer not null default 0,  -- checks in a row
             failure text,
-            editions text not null default '[]'  -- JSON: what new readings are compared with
+            editions text not null default '[]'  -- JSON: what new copies are compared with
         )""")
     db.execute("create index watched_by_time on watched (due_at)")
     db.execute("""
@@ -124,23 +132,25 @@ def m002_watches_and_outbox(db: Database) -> None:
             foreign key (chat, site) references watches (chat, site) on delete cascade
         )""")
     db.execute("create index outbox_by_chat on outbox (chat, site)")
-
-
-@migrations()
-def m003_servers_and_facts(db: Database) -> None:
-    # The Discord server that a channel is in, so that leaving one erases all of its channels.
-    db.execute("alter table chats add column server text")
     db.execute("""
         create table facts (  -- what the adapters remember between runs; nothing about people
             name text primary key,
             value text not null
         )""")
-
-
-@migrations()
-def m004_leases(db: Database) -> None:
     db.execute("""
-        create table leases (  -- sites that are with a worker; a row goes when its reading ends
+        create table leases (  -- sites that are with a worker; a row goes when its job ends
             site text primary key,
             lapses integer not null default 0  -- workers that fell silent while they held it
         )""")
+
+
+@migrations()
+def m005_causes_and_footers(db: Database) -> None:
+    """Store a failure as a Cause in JSON, and a home page with the opt-outs in its footer."""
+    for table in ("sites", "watched"):
+        db.execute(f"""
+            update {table} set failure = json_object(
+                'code', 'store.as_recorded', 'values', json_object('text', failure))
+            where failure is not null""")
+    # JSON. Format 4's analyses are all out of date, and analysing a site again fills this in.
+    db.execute("alter table homes add column footer text not null default '[]'")

@@ -11,7 +11,7 @@ from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.models.encoder import unpacked
 from knowledge.policy import AnalysedDocument, base_of
-from knowledge.store.database import Connections, as_time
+from knowledge.store.database import Connections, as_cause, as_time
 from knowledge.store.editing import ANALYSIS, SiteEditor
 from knowledge.store.history import History
 from knowledge.store.leases import Leases
@@ -70,7 +70,7 @@ class PolicyStore:
             tuple(json.loads(addresses)),
             tuple(json.loads(unread)) if unread else None,
             as_time(failed_at),
-            failure,
+            as_cause(failure),
             as_time(fell_back_at),
         )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from knowledge.errors import Cause
 from knowledge.policy import Origin
 
 
@@ -44,7 +45,7 @@ class StoredSite:
     addresses: tuple[str, ...]
     unread: tuple[str, ...] | None
     failed_at: datetime | None
-    failure: str | None
+    failure: Cause | str | None
     fell_back_at: datetime | None
 
     @property

@@ -8,7 +8,7 @@ from bot.conversation.targets import subjects
 from bot.messages import Attachment, Line
 from bot.storage import Store
 from bot.storage.watches import Watch
-from bot.wording import format_date, say
+from bot.wording import explain, format_date, say
 
 HEADER = ("site", "name", "last change", "problem")
 FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -41,7 +41,12 @@ def export(watches: Sequence[Watch], names: Mapping[str, str]) -> Attachment:
     writer.writerow(HEADER)
     for watch in watches:
         day = str(watch.alerted_at.date()) if watch.alerted_at else ""
-        cells = (watch.site, names.get(watch.site, ""), day, watch.failure or "")
+        cells = (
+            watch.site,
+            names.get(watch.site, ""),
+            day,
+            explain(watch.failure) if watch.failure else "",
+        )
         writer.writerow(map(_inert, cells))
     # Without the BOM, Excel takes the file for a legacy encoding.
     return Attachment("watches.csv", text.getvalue().encode("utf-8-sig", "replace"))

@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import pytest
@@ -7,8 +6,6 @@ from knowledge.errors import SetupError
 from knowledge.models.linear import arrays_in
 from tests.fakes.errors import raises_saying
 from tests.fakes.storing import dump, sql, write
-
-FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 @pytest.fixture
@@ -69,11 +66,6 @@ def test_a_damaged_database_is_reported_and_then_set_aside(fineprint, copy, tmp_
     assert fineprint("backup", tmp_path / "new.db").code == 1 and not (tmp_path / "new.db").exists()
     assert fineprint("restore", copy).code == 0 and "shop.example" in fineprint("sites").out
     assert next(damaged.parent.glob("before-restore-*.db")).read_bytes() == b"damaged " * 1000
-
-
-def test_an_older_format_is_restored_as_todays(fineprint, copy, home, tmp_path):
-    assert fineprint("restore", shutil.copy(FIXTURES / "format-2.db", tmp_path)).code == 0
-    assert sql(home, "select count(*) from watches, (select count(*) from leases)") == [(3,)]
 
 
 def test_damaged_weights_are_named(tmp_path):

@@ -1,12 +1,10 @@
 from datetime import timedelta
 
 import pytest
-from sqlite_utils import Database, Migrations
 
 from bot.storage import Store
 from knowledge.clock import now
 from knowledge.store.database import Connections, as_text
-from knowledge.store.migrations import m001_sites_documents_versions_analyses
 from tests.fakes.storing import dump, sql
 from tests.fakes.watching import watch
 
@@ -20,17 +18,6 @@ def store(home):
 
 def due(store, busy=()):
     return [(x.chat, x.parts) for x in store.outbox.due("telegram", busy, 10)]
-
-
-def test_a_database_from_before_watching_gains_it(home):
-    home.mkdir()
-    first = Migrations("fineprint")
-    first()(m001_sites_documents_versions_analyses)
-    first.apply(Database(home / "fineprint.db"))
-    sql(home, "insert into sites (site) values (?)", KETTLE)
-    store = Store(Connections(home / "fineprint.db"))
-    watch(store, SHOP)
-    assert (store.sites(), store.watches.sites()) == ({KETTLE}, [SHOP])
 
 
 def test_a_rooms_topics_share_its_bound(store):
@@ -74,7 +61,7 @@ def test_a_watch_that_moves_to_the_parent_site_is_not_doubled(store):
     assert store.watches.sites() == [SHOP] and store.outbox.waiting() == 2
 
 
-def test_a_postponed_letter_holds_up_only_its_own_chat(store):
+def test_a_postponed_alert_holds_up_only_its_own_chat(store):
     watch(store, SHOP, "telegram:1", "telegram:2", "discord:3")
     for alert in ("first", "second"):
         store.outbox.queue(SHOP, [alert], [])

@@ -12,32 +12,60 @@ from bot.alerts.compose import unpack
 from bot.messages import Message, plain
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
-from knowledge.store.migrations import migrations
+from bot.wording import explain
+from knowledge.store.backups import restore
+from knowledge.store.database import Connections
+from knowledge.store.migrations import CURRENT_FORMAT, format_of, migrations
 from tests.fakes.storing import DENIES, SELLS
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
+# Format 4 stored failures in English.
+FAILURE = 'it said "{no}" to café\'s reader'
+
+
 def rows_of(path, columns=None):
-    """Each table's rows, in the given columns or else all of them."""
+    """Return each table's rows and columns, but for failures, which a migration rewrites."""
     with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as connection:
-        tables = [x for x in Database(connection).tables if "sqlite_" not in x.name]
-        columns = columns or {x.name: ", ".join(x.columns_dict) for x in tables}
-        query = "select {} from {} order by rowid"
-        return {
-            x: connection.execute(query.format(y, x)).fetchall() for x, y in columns.items()
-        }, columns
+        columns = columns or {
+            table.name: ", ".join(name for name in table.columns_dict if name != "failure")
+            for table in Database(connection).tables
+            if "sqlite_" not in table.name
+        }
+        rows = {
+            table: connection.execute(f"select {names} from {table} order by rowid").fetchall()
+            for table, names in columns.items()
+        }
+    return rows, columns
 
 
-def test_the_current_format_has_a_fixture():
-    assert (FIXTURES / f"format-{len(migrations.pending(Database(memory=True)))}.db").exists()
+@pytest.fixture
+def released(tmp_path):
+    (tmp_path / "released").mkdir()
+    path = shutil.copy(FIXTURES / "format-4.db", tmp_path / "released/fineprint.db")
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("update watched set failures = 2, failure = ?", [FAILURE])
+    return path
 
 
-@pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("format-*.db")), ids=lambda x: x.stem)
-def test_it_opens_whole(fixture, home, encoder):
-    home.mkdir()
-    path = shutil.copy(fixture, home / "fineprint.db")
-    before, columns = rows_of(path)
+def test_a_new_database_has_the_columns_of_an_upgraded_one(released, tmp_path):
+    def columns(path):
+        with Connections(path).reading() as db:
+            assert format_of(db) == CURRENT_FORMAT and not migrations.pending(db)
+            return {table.name: table.columns for table in db.tables}
+
+    assert columns(tmp_path / "new.db") == columns(released)
+
+
+@pytest.mark.parametrize("as_backup", [False, True], ids=["data folder", "backup"])
+def test_format_4_opens_whole(released, as_backup, home, encoder):
+    before, columns = rows_of(released)
+    path = home / "fineprint.db"
+    if as_backup:
+        restore(released, path)
+    else:
+        shutil.copytree(released.parent, home)
     library = open_library(load_settings(), encoder)
     assert rows_of(path, columns)[0] == before
     assistant = open_assistant(load_settings(), library, offline=True)
@@ -51,6 +79,10 @@ def test_it_opens_whole(fixture, home, encoder):
     assert DENIES in assistant.answer(Message("/changes shop.example")).text
     store = library.store
     assert store.outbox.digest_at("discord:9") and store.watches.editions("shop.example")
-    letters = store.outbox.due("telegram", [], 10)
-    assert sorted(letter.chat for letter in letters) == ["telegram:-100:5", "telegram:7"]
-    assert SELLS in plain(unpack(letters[0].parts)[1])
+    assert explain(store.stored_site("shop.example").failure) == "it took too long to answer"
+    assert [explain(watch.failure) for watch in store.watches.of("telegram:7")] == [FAILURE]
+    [(_, opt_out)] = library.load_site("shop.example", offline=True).footer_opt_outs
+    assert opt_out.url == "https://shop.example/choices"
+    alerts = store.outbox.due("telegram", [], 10)
+    assert sorted(alert.chat for alert in alerts) == ["telegram:-100:5", "telegram:7"]
+    assert SELLS in plain(unpack(alerts[0].parts)[1])
