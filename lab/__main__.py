@@ -42,15 +42,17 @@ def train(parts: Parts = None) -> None:
 
 @app.command()
 def evaluate(parts: Parts = None, as_json: AsJson = False) -> None:
-    """Print the figures on data that each model was not trained on."""
-    _show([module.evaluate() for module in _modules("lab", MODELS, parts)], as_json)
+    """Print the figures on texts that each model was not trained on."""
+    _show([module.evaluate() for module in _modules("lab", MODELS, parts)], as_json=as_json)
 
 
 @app.command()
 def benchmark(parts: Parts = None, as_json: AsJson = False) -> None:
     """Print speed and memory."""
     known = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
-    _show([module.measure() for module in _modules("lab.benchmarks", known, parts)], as_json)
+    _show(
+        [module.measure() for module in _modules("lab.benchmarks", known, parts)], as_json=as_json
+    )
 
 
 def _modules(package: str, known: Sequence[str], parts: list[str] | None) -> Iterator[ModuleType]:
@@ -63,7 +65,7 @@ def _modules(package: str, known: Sequence[str], parts: list[str] | None) -> Ite
         yield import_module(f"{package}.{name}")
 
 
-def _show(parts: list[dict[str, float]], as_json: bool) -> None:
+def _show(parts: list[dict[str, float]], *, as_json: bool) -> None:
     figures = {name: round(value, 4) for part in parts for name, value in part.items()}
     table = "\n".join(f"{name:<42}{value:g}" for name, value in figures.items())
     print(json.dumps(figures) if as_json else table)

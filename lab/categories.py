@@ -7,10 +7,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import logit
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -22,11 +20,11 @@ from sklearn.svm import LinearSVC
 
 from knowledge.analysis import categories
 from knowledge.document.sentences import Sentence
-from knowledge.document.splitting import quotable_spans, sentence_spans
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Floats, LinearModel, hashed
-from lab.corpora import rows
-from lab.fitting import SEED, Design
+from lab.corpora import Record, rows, split_paragraphs, split_text
+from lab.fitting import SEED, Array, DesignMatrix, dense_model, fit_soft_labels
+from lab.twins import unseen
 from lab.vectors import encode
 
 LABELS = (
@@ -48,40 +46,46 @@ DECIDING_C = 3
 OPENING_WEIGHT = 0.3  # so few words would otherwise count for as much as the whole segment
 THRESHOLD = 0.42  # F1 peaks below an even chance
 
-Row = dict[str, Any]
-Array = NDArray[Any]
-
 
 @dataclass(frozen=True)
-class Policy:
-    segments: list[Row]
+class SegmentedPolicy:
+    segments: list[Record]
     sentences: list[Sentence]
     vectors: Vectors
 
 
 def train() -> None:
     policies = _policies("train", "dev")
-    evidence, by_segment, by_sentence = _read(policies)
+    evidence, by_segment, by_sentence = _fit_text_models(policies)
     by_segment.save(categories.SEGMENT_MODEL)
     by_sentence.save(categories.SENTENCE_MODEL)
     segments = [row for policy in policies for row in policy.segments]
-    _decider(evidence, _majority(segments)).save(categories.DECIDING_MODEL)
+    _fit_deciding_model(evidence, _majority(segments)).save(categories.DECIDING_MODEL)
 
 
 def evaluate() -> dict[str, float]:
-    """The shipped weights on the test split, beside Alshamsan and Chaudhry's SVM on TF-IDF."""
+    """Score the shipped weights on the test split, beside Alshamsan and Chaudhry's SVM on TF-IDF.
+
+    The papers' split is by policy. `no_twins` also leaves out each segment with a twin in training.
+    """
     policies = _policies("test")
     test = [row for policy in policies for row in policy.segments]
-    found = [names for x in policies for names in categories.categorise(x.sentences, x.vectors)]
-    predictions = {"opp115": _marks(found), "opp115_baseline": _baseline(test)}
+    truth = _majority(test)
+    found = np.vstack([_marks(categories.categorise(x.sentences, x.vectors)) for x in policies])
+    kept = unseen([row["text"] for row in test], (x["text"] for x in _segments("train", "dev")))
+    results = {
+        "opp115": (truth, found),
+        "opp115_no_twins": (truth[kept], found[kept]),
+        "opp115_baseline": (truth, _baseline(test)),
+    }
     return {
-        f"{name}_{average}_f1": float(f1_score(_majority(test), marks, average=average))
-        for name, marks in predictions.items()
+        f"{name}_{average}_f1": float(f1_score(*pair, average=average))
+        for name, pair in results.items()
         for average in ("micro", "macro")
     }
 
 
-def _baseline(test: Sequence[Row]) -> Array:
+def _baseline(test: Sequence[Record]) -> Array:
     known = _segments("train", "dev")
     model = make_pipeline(
         TfidfVectorizer(stop_words="english"), OneVsRestClassifier(LinearSVC(random_state=SEED))
@@ -90,38 +94,31 @@ def _baseline(test: Sequence[Row]) -> Array:
     return np.asarray(model.predict([row["text"] for row in test]))
 
 
-def _segments(*splits: str) -> list[Row]:
+def _segments(*splits: str) -> list[Record]:
     chosen = (row for row in rows("opp115/segments.jsonl.gz") if row["split"] in splits)
     return sorted(chosen, key=lambda row: (row["policy"], row["segment"]))
 
 
-def _policies(*splits: str) -> list[Policy]:
+def _policies(*splits: str) -> list[SegmentedPolicy]:
     policies = []
     for _, members in groupby(_segments(*splits), lambda row: row["policy"]):
         segments = list(members)
-        sentences = [
-            Sentence(row["text"][start:end], segment=number)
-            for number, row in enumerate(segments)
-            for start, end in _spans(row["text"])
-        ]
-        policies.append(Policy(segments, sentences, encode([x.text for x in sentences])))
+        sentences = split_paragraphs(segments)
+        policies.append(SegmentedPolicy(segments, sentences, encode([x.text for x in sentences])))
     return policies
 
 
-def _spans(text: str) -> list[tuple[int, int]]:
-    return [piece for span in sentence_spans(text) for piece in quotable_spans(text, *span)]
-
-
 def _marks(names: Sequence[Sequence[str]]) -> Array:
+    """Return a matrix of segments by LABELS, with a 1 where the segment has the category."""
     return np.array([[label in found for label in LABELS] for found in names], int)
 
 
-def _majority(segments: Sequence[Row]) -> Array:
+def _majority(segments: Sequence[Record]) -> Array:
     return _marks([row["majority"] for row in segments])
 
 
-def _votes(row: Row, spans: Sequence[tuple[int, int]]) -> list[list[float]]:
-    """For each span of the segment, the share of annotators who saw each category in it."""
+def _votes(row: Record, spans: Sequence[tuple[int, int]]) -> list[list[float]]:
+    """Return, for each span of the segment, the share of annotators who saw each category in it."""
     voters = defaultdict(set)
     for practice in row["practices"]:
         quotes = [x["span"] for x in practice["attributes"].values() if x.get("span")]
@@ -137,45 +134,49 @@ def _votes(row: Row, spans: Sequence[tuple[int, int]]) -> list[list[float]]:
     return [[len(voters[span, label]) / ANNOTATORS for label in LABELS] for span in spans]
 
 
-def _read(policies: Sequence[Policy]) -> tuple[Floats, LinearModel, LinearModel]:
-    """The evidence on each segment, and the two models that read text.
+def _fit_text_models(
+    policies: Sequence[SegmentedPolicy],
+) -> tuple[Floats, LinearModel, LinearModel]:
+    """Return the evidence on each segment, and the two models that score text.
 
     The evidence comes from fits that left its policy out, or the decider would trust it too much.
     """
-    segments, singles = zip(
+    segments, sentences = zip(
         *(categories.examples(x.sentences, x.vectors) for x in policies), strict=True
     )
     corpus = [row for policy in policies for row in policy.segments]
     segment_policy, sentence_policy = (
         np.repeat(range(len(policies)), [len(x) for x in examples])
-        for examples in (segments, singles)
+        for examples in (segments, sentences)
     )
 
-    design = Design([x for examples in segments for x in examples])
+    design = DesignMatrix([x for examples in segments for x in examples])
     openings = hashed([word for examples in segments for x in examples for word in x.bags[1]], 1)
     scale = np.ones(design.matrix.shape[1])
     scale[np.flatnonzero(np.isin(design.terms, openings))] = OPENING_WEIGHT
     votes = np.vstack([_votes(row, [(0, len(row["text"]))]) for row in corpus])
     segment_scores, segment_model = _cross_fit(design, scale, votes, segment_policy % FOLDS)
 
-    design = Design([x for examples in singles for x in examples])
+    design = DesignMatrix([x for examples in sentences for x in examples])
     scale = np.ones(design.matrix.shape[1])
-    votes = np.vstack([_votes(row, _spans(row["text"])) for row in corpus])
+    votes = np.vstack([_votes(row, split_text(row["text"])) for row in corpus])
     sentence_scores, sentence_model = _cross_fit(design, scale, votes, sentence_policy % FOLDS)
 
     evidence = [
         categories.evidence(
-            x.sentences, segment_scores[segment_policy == n], sentence_scores[sentence_policy == n]
+            policy.sentences,
+            segment_scores[segment_policy == number],
+            sentence_scores[sentence_policy == number],
         )
-        for n, x in enumerate(policies)
+        for number, policy in enumerate(policies)
     ]
     return np.vstack(evidence), segment_model, sentence_model
 
 
 def _cross_fit(
-    design: Design, scale: Array, votes: Array, folds: Array
+    design: DesignMatrix, scale: Array, votes: Array, folds: Array
 ) -> tuple[Floats, LinearModel]:
-    """Each example's scores from the other folds, and a model fitted on them all."""
+    """Return each example's scores from the other folds, and a model fitted on them all."""
     matrix = design.matrix @ sparse.diags(scale)
     scores = np.empty(votes.shape, np.float32)
     for fold in range(FOLDS):
@@ -187,22 +188,15 @@ def _cross_fit(
 
 
 def _fit(matrix: sparse.csr_matrix, votes: Array) -> tuple[Array, Array]:
-    """Logistic regression on shares of votes. The dual form suits many more terms than rows."""
-    fitted = []
-    for column in votes.T:
-        yes, no = np.flatnonzero(column > 0), np.flatnonzero(column < 1)
-        model = LogisticRegression(
-            C=TEXT_C, solver="liblinear", dual=True, tol=0.1, intercept_scaling=2, random_state=SEED
-        )
-        answers = np.r_[np.ones(len(yes)), np.zeros(len(no))]
-        fitted.append(
-            model.fit(matrix[np.r_[yes, no]], answers, np.r_[column[yes], 1 - column[no]])
-        )
-    return np.vstack([x.coef_ for x in fitted]), np.concatenate([x.intercept_ for x in fitted])
+    # The dual form suits many more terms than rows.
+    estimator = LogisticRegression(
+        C=TEXT_C, solver="liblinear", dual=True, tol=0.1, intercept_scaling=2, random_state=SEED
+    )
+    return fit_soft_labels(estimator, matrix, votes)
 
 
-def _decider(evidence: Floats, truth: Array) -> LinearModel:
-    """A model whose scores are positive from THRESHOLD up."""
+def _fit_deciding_model(evidence: Floats, truth: Array) -> LinearModel:
+    """Fit a model whose scores are positive from THRESHOLD up."""
     width, count = evidence.shape[1], len(LABELS)
     weights, bias = np.zeros((width, count), np.float32), np.zeros(count, np.float32)
     for label in range(count):
@@ -211,5 +205,4 @@ def _decider(evidence: Floats, truth: Array) -> LinearModel:
         model = LogisticRegression(C=DECIDING_C, solver="newton-cholesky")
         model.fit(evidence[:, seen].astype(np.float64), truth[:, label])
         weights[seen, label], bias[label] = model.coef_[0], model.intercept_[0] - logit(THRESHOLD)
-    nothing = np.zeros((0, count), np.float32)
-    return LinearModel(LABELS, True, np.zeros(0, np.uint32), nothing[:, 0], nothing, weights, bias)
+    return dense_model(LABELS, weights, bias)

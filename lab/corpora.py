@@ -5,66 +5,112 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from knowledge.document.formats import Format, parse
-from knowledge.document.sentences import Sentence, sentences_of
+from knowledge.document.sentences import Kind, Sentence, sentences_of
+from knowledge.document.splitting import quotable_spans, sentence_spans
 from knowledge.errors import ReadError
 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(os.environ.get("FINEPRINT_CORPORA") or DATA.parents[2] / "shared" / "corpora")
 
+Record = dict[str, Any]  # a line of a corpus
+
 
 @dataclass(frozen=True)
-class Policy:
+class CorpusPolicy:
     name: str
     split: str
+    title: str
     sentences: list[Sentence]
+
+    @property
+    def text(self) -> str:
+        return text_of(self.sentences)
 
 
 def content(path: Path) -> bytes:
     return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 
-def rows(name: str) -> list[dict[str, Any]]:
+def rows(name: str) -> list[Record]:
+    """Return the records of a corpus's JSON Lines file."""
     return [json.loads(line) for line in content(ROOT / name).split(b"\n") if line]
 
 
+def table(name: str) -> list[list[str]]:
+    """Return the rows of a tab-separated file in lab/data, without its # comments."""
+    lines = (DATA / name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if line and not line.startswith("#")]
+
+
 @cache
-def policies(corpus: str) -> list[Policy]:
-    """The pages of `modern`, `c3pa` or `opp115`, as the product reads them.
+def policies(corpus: str) -> list[CorpusPolicy]:
+    """Return the pages of `modern`, `c3pa` or `opp115`, as the product parses them.
 
     `modern` has no split of its own: figures on it must be cross-validated by policy.
     """
     if corpus == "modern":
-        paths = sorted((ROOT / "modern/policies").glob("*.md"))
-        return [_policy(path.stem, "train", path, Format.MARKDOWN) for path in paths]
+        return [
+            CorpusPolicy(path.stem, "train", *parse_page(content(path), Format.MARKDOWN))
+            for path in sorted((ROOT / "modern/policies").glob("*.md"))
+        ]
     index = {"c3pa": "c3pa/spans.jsonl.gz", "opp115": "opp115/pages.jsonl"}[corpus]
     splits = {row["policy"]: row["split"] for row in rows(index)}
     return [
-        _policy(name, split, path, Format.HTML)
+        CorpusPolicy(name, split, *parse_page(content(path), Format.HTML))
         for name, split in sorted(splits.items())
         if (path := ROOT / corpus / "pages" / f"{name}.html.gz").exists()
     ]
 
 
-def _policy(name: str, split: str, path: Path, format: Format) -> Policy:
+def trainable_policies(*names: str) -> list[CorpusPolicy]:
+    """Return the policies of these corpora that are outside their test splits."""
+    return [policy for name in names for policy in policies(name) if policy.split != "test"]
+
+
+def parse_page(page: bytes, format: Format) -> tuple[str, list[Sentence]]:
+    """Return a page's title and sentences, which are empty if it can't be parsed."""
     try:
-        return Policy(name, split, sentences_of(parse(content(path), format)))
+        document = parse(page, format)
     except ReadError:
-        return Policy(name, split, [])
+        return "", []
+    return document.title, sentences_of(document)
+
+
+def split_text(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of each sentence that the product would make of plain text."""
+    return [piece for span in sentence_spans(text) for piece in quotable_spans(text, *span)]
+
+
+def split_paragraphs(paragraphs: Iterable[Record]) -> list[Sentence]:
+    """Return the sentences of some records' `text`, with each record as one segment."""
+    return [
+        Sentence(paragraph["text"][start:end], segment=number)
+        for number, paragraph in enumerate(paragraphs)
+        for start, end in split_text(paragraph["text"])
+    ]
+
+
+def written_sentence(lead_in: str, text: str) -> Sentence:
+    """Return a written example as a sentence. With a lead-in, it is an item of a list."""
+    return Sentence(text, Kind.ITEM if lead_in else Kind.PROSE, lead_in)
+
+
+def text_of(sentences: Iterable[Sentence]) -> str:
+    return " ".join(sentence.text for sentence in sentences)
 
 
 def key(sentence: Sentence) -> str:
-    """What a sentence's label is filed under, so that no corpus text enters the repository."""
-    letters = re.sub(r"[\W_]+", "", sentence.in_context.casefold())
+    return text_key(sentence.in_context)
+
+
+def text_key(text: str) -> str:
+    """Return the hash that a label is filed under, so that no corpus text enters the repository."""
+    letters = re.sub(r"[\W_]+", "", text.casefold())
     return hashlib.sha256(letters.encode()).hexdigest()[:12]
-
-
-def table(name: str) -> list[list[str]]:
-    """The rows of a tab-separated file in lab/data, without its # comments."""
-    lines = (DATA / name).read_text("utf-8").splitlines()
-    return [line.split("\t") for line in lines if line and not line.startswith("#")]

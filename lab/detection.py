@@ -9,17 +9,19 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from zlib import crc32
 
 from knowledge.document.detector import MODEL, Genre, example, is_practice, prose_of
-from knowledge.document.formats import Format, parse
+from knowledge.document.formats import Format
 from knowledge.document.screening import confirm, screen
-from knowledge.document.sentences import Kind, Sentence, sentences_of
+from knowledge.document.sentences import Kind, Sentence
 from knowledge.errors import ReadError
 from knowledge.models.linear import LinearModel
 from knowledge.sites import registered_domain, site_of
 from lab import corpora
 from lab.fitting import SEED, fit_exclusive
+from lab.twins import unseen
 
 C = 30
 WRITTEN_WEIGHT = 3
@@ -33,7 +35,7 @@ TERMS = re.compile(r"(?i)terms|agreement|conditions of")
 
 
 @dataclass(frozen=True)
-class Page:
+class LabelledPage:
     source: str
     site: str
     genre: Genre
@@ -41,16 +43,12 @@ class Page:
     sentences: list[Sentence]
 
 
-def _page(source: str, site: str, genre: Genre, content: bytes, format: Format) -> Page:
-    try:
-        document = parse(content, format)
-    except ReadError:
-        return Page(source, site, genre, "", [])
-    return Page(source, site, genre, document.title, sentences_of(document))
+def _page(source: str, site: str, genre: Genre, content: bytes, format: Format) -> LabelledPage:
+    return LabelledPage(source, site, genre, *corpora.parse_page(content, format))
 
 
-def webpages(split: str) -> Iterator[Page]:
-    """A site with a page in the corpus's `test` part is held out whole."""
+def webpages(split: str) -> Iterator[LabelledPage]:
+    """Yield pages that aren't policies. A site with a page in the `test` part is held out whole."""
     rows = corpora.rows("webpages/pages.jsonl")
     sites = [registered_domain(site_of(row["url"]) or "") for row in rows]
     held = {site for site, row in zip(sites, rows, strict=True) if "/test-" in row["page"]}
@@ -60,15 +58,26 @@ def webpages(split: str) -> Iterator[Page]:
             yield _page("webpages", site, Genre.OTHER, content, Format.HTML)
 
 
-def saved_policies(corpus: str, split: str) -> Iterator[Page]:
-    index = {"c3pa": "c3pa/spans.jsonl.gz", "opp115": "opp115/pages.jsonl"}[corpus]
-    for name in sorted({row["policy"] for row in corpora.rows(index) if row["split"] == split}):
-        if (path := corpora.ROOT / corpus / "pages" / f"{name}.html.gz").exists():
-            yield _page(corpus, name, Genre.POLICY, corpora.content(path), Format.HTML)
+def saved_policies(corpus: str, split: str) -> Iterator[LabelledPage]:
+    for policy in corpora.policies(corpus):
+        if policy.split == split:
+            yield LabelledPage(corpus, policy.name, Genre.POLICY, policy.title, policy.sentences)
 
 
-def quoted() -> Iterator[Page]:
-    """A page for each document with enough quotes. Policies too, or the form would mean terms."""
+def modern_pages() -> Iterator[LabelledPage]:
+    """Yield the English policies and terms of service that `score pages` reads."""
+    for row in corpora.rows("modern/pages.jsonl"):
+        if row["language"] == "en":
+            genre = Genre.POLICY if row["kind"] == "privacy" else Genre.TERMS
+            content = corpora.content(corpora.ROOT / "modern" / row["page"])
+            yield _page("pages", row["url"], genre, content, Format.HTML)
+
+
+def pages_of_quotes() -> Iterator[LabelledPage]:
+    """Yield a page for each document that ToS;DR quotes often enough.
+
+    Policies are among them, or the model would take any page made of quotes for terms.
+    """
     quotes = defaultdict(list)
     for row in corpora.rows("tosdr/points.jsonl.gz"):
         if row["split"] == "train":
@@ -80,59 +89,59 @@ def quoted() -> Iterator[Page]:
             yield _page("tosdr", site, Genre.TERMS if terms else Genre.POLICY, markup, Format.HTML)
 
 
-def written() -> Iterator[Page]:
+def written() -> Iterator[LabelledPage]:
     text = (corpora.DATA / "detection/written.txt").read_text("utf-8")
     for number, part in enumerate(text.split("=== ")[1:]):
         genre, _, page = part.partition("\n")
         yield _page("written", str(number), Genre(genre), page.encode(), Format.MARKDOWN)
 
 
-def training_pages() -> list[Page]:
+def training_pages() -> list[LabelledPage]:
     modern = corpora.policies("modern")
     return [
-        *(Page("modern", x.name, Genre.POLICY, "", x.sentences) for x in modern),
+        *(LabelledPage("modern", x.name, Genre.POLICY, "", x.sentences) for x in modern),
         *saved_policies("c3pa", "train"),
         *saved_policies("opp115", "train"),
         *webpages("train"),
-        *quoted(),
+        *pages_of_quotes(),
         *written(),
     ]
 
 
-def variants(page: Page) -> Iterator[Page]:
-    """The page, and others like it, so that no length, title or voice decides alone."""
-    chance = random.Random(SEED + crc32(page.site.encode()))
+def variants(page: LabelledPage) -> Iterator[LabelledPage]:
+    """Yield the page and others like it, so that no length, title or voice decides alone."""
+    rng = random.Random(SEED + crc32(page.site.encode()))
     untitled = [s for s in page.sentences if s.kind is not Kind.HEADING]
-    start = chance.randrange(len(untitled) + 1) * 3 // 4
-    part = untitled[start : start + chance.choice((6, 12, 30))]
+    start = rng.randrange(len(untitled) + 1) * 3 // 4
+    part = untitled[start : start + rng.choice((6, 12, 30))]
     yield page
     if page.genre is not Genre.POLICY:
         yield replace(page, title="", sentences=untitled)
-        yield replace(page, title=chance.choice(MISLEADING), sentences=untitled)
+        yield replace(page, title=rng.choice(MISLEADING), sentences=untitled)
         yield replace(page, sentences=part)
     elif page.source == "written":
         yield replace(page, sentences=untitled)
     else:
         if 3 * sum(map(is_practice, part)) > len(prose_of(part)):
-            yield replace(page, title=chance.choice((page.title, "Privacy Policy")), sentences=part)
-        if chance.random() < 0.5:
+            yield replace(page, title=rng.choice((page.title, "Privacy Policy")), sentences=part)
+        if rng.random() < 0.5:
             impersonal = [replace(s, text=WE.sub("the Company", s.text)) for s in untitled]
-            yield replace(page, title="", sentences=chance.choice((untitled, impersonal)))
+            yield replace(page, title="", sentences=rng.choice((untitled, impersonal)))
         pointers = [s for s in page.sentences if s.links and POINTER.search(s.text)][:12]
         if len(pointers) > 4:  # all that a hub has
-            yield replace(page, genre=Genre.OTHER, title=chance.choice(HUBS), sentences=pointers)
-        if chance.random() < 0.3 and sum(bool(WE.search(s.text)) for s in part) > len(part) / 2:
+            yield replace(page, genre=Genre.OTHER, title=rng.choice(HUBS), sentences=pointers)
+        if rng.random() < 0.3 and sum(bool(WE.search(s.text)) for s in part) > len(part) / 2:
             told = [replace(s, text=WE.sub(lambda x: THEY[x[0].lower()], s.text)) for s in part]
-            yield replace(page, genre=Genre.OTHER, title=chance.choice(ARTICLES), sentences=told)
+            yield replace(page, genre=Genre.OTHER, title=rng.choice(ARTICLES), sentences=told)
 
 
-def fit(pages: Iterable[Page]) -> LinearModel:
-    every = [x for page in pages for x in variants(page) if x.sentences]
+def fit(pages: Iterable[LabelledPage]) -> LinearModel:
+    pages = [variant for page in pages for variant in variants(page) if variant.sentences]
     return fit_exclusive(
-        [example(x.title, x.sentences) for x in every],
-        [x.genre for x in every],
+        [example(page.title, page.sentences) for page in pages],
+        [page.genre for page in pages],
         C,
-        [WRITTEN_WEIGHT if x.source == "written" else 1 for x in every],
+        [WRITTEN_WEIGHT if page.source == "written" else 1 for page in pages],
         min_count=8,
     )
 
@@ -141,7 +150,7 @@ def train() -> None:
     fit(training_pages()).save(MODEL)
 
 
-def passes(check: Callable[[str, Sequence[Sentence]], None], page: Page) -> bool:
+def passes(check: Callable[[str, Sequence[Sentence]], None], page: LabelledPage) -> bool:
     try:
         check(page.title, page.sentences)
     except ReadError:
@@ -149,20 +158,25 @@ def passes(check: Callable[[str, Sequence[Sentence]], None], page: Page) -> bool
     return True
 
 
-def _share(flags: Sequence[bool]) -> float:
-    return sum(flags) / len(flags)
-
-
 def evaluate() -> dict[str, float]:
-    """Of each corpus's held-out pages, the share judged rightly; `screen` is the lenient judge."""
-    policies, others = list(saved_policies("c3pa", "test")), list(webpages("test"))
-    found = [passes(confirm, x) for x in policies]
-    rejected = [not passes(confirm, x) for x in others]
-    return {
-        "detection_cases": len(found + rejected),
-        "detection_accuracy": _share(found + rejected),
-        "detection_c3pa": _share(found),
-        "detection_webpages": _share(rejected),
-        "detection_c3pa_screen": _share([passes(screen, x) for x in policies]),
-        "detection_webpages_screen": _share([not passes(screen, x) for x in others]),
+    """Return the share judged rightly of each set's pages that have no near twin in training.
+
+    The figures that end in `_screen` are for the lenient test, which people's own files get.
+    """
+    trained_on = [corpora.text_of(page.sentences) for page in training_pages()]
+    test_sets = {
+        "c3pa": list(saved_policies("c3pa", "test")),
+        "webpages": list(webpages("test")),
+        "modern": list(modern_pages()),
     }
+    figures: dict[str, float] = {}
+    for name, pages in test_sets.items():
+        texts = [corpora.text_of(page.sentences) for page in pages]
+        kept = [pages[number] for number in unseen(texts, trained_on)]
+        figures[f"detection_{name}_twins"] = len(pages) - len(kept)
+        figures[f"detection_{name}_cases"] = len(kept)
+        for suffix, check in (("", confirm), ("_screen", screen)):
+            figures[f"detection_{name}{suffix}"] = fmean(
+                passes(check, page) == (page.genre is Genre.POLICY) for page in kept
+            )
+    return figures

@@ -1,25 +1,32 @@
-"""Train and measure the intent matcher. As a script, rebuild nlu/data/real.txt."""
+"""Train and measure the intent matcher. As a script, rebuild the typo list real.txt."""
 
-import hashlib
+import json
+import os
 import random
 import re
+import subprocess
 import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
 from zlib import crc32
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from knowledge.models.linear import Example, Floats, LinearModel, shipped
+from knowledge.models.linear import Example, LinearModel, shipped
 from knowledge.taxonomy.practice import shipped_practices
-from lab import corpora
-from lab.fitting import SEED, Design
+from lab import COMMAND, corpora
+from lab.fitting import SEED, DesignMatrix
+from lab.twins import find_twins, unseen
 from lab.vectors import encode
 from nlu.intents import SITE, WEIGHTS, example, is_unsure, nameless, prepared
 from nlu.languages.en.typos import WORDS, nearest
+from nlu.sites.directory import Directory
+from nlu.sites.mentions import SiteFinder
 
 C = 20.0
 TOLERANCE = 5e-4  # fit_exclusive's tighter one takes several times as long on 27 classes
@@ -28,6 +35,7 @@ FOLDS = 3
 CROWD_WEIGHT = 0.4  # privacyqa is mostly about collection, which chat is not
 PRACTICE_WEIGHT = 3.0  # a practice's own questions must come out right
 SLOT = "{site}"
+THE_APP = re.compile(r"\b(this|the) app\b")  # how privacyqa's questions name their site
 UNNAMED = ["it", "this app", "this site", "this company", "this website"]
 SYLLABLES = [
     "zo", "ka", "vi", "lu", "mer", "tro", "pix", "na", "bel", "quo", "dex", "ri", "fy", "go",
@@ -58,16 +66,16 @@ class Phrase:
     weight: float = 1.0
 
     @property
+    def plain(self) -> str:
+        return self.text.replace(SLOT, SITE)
+
+    @property
     def fold(self) -> int:
-        return crc32(key(self.text).encode()) % FOLDS
-
-
-def key(question: str) -> str:
-    """What a question's label is filed under, so that no corpus text enters the repository."""
-    return hashlib.sha256(re.sub(r"[\W_]+", "", question.casefold()).encode()).hexdigest()[:12]
+        return crc32(corpora.text_key(self.text).encode()) % FOLDS
 
 
 def written() -> list[Phrase]:
+    """Return the phrases of lab/data/intents."""
     return [
         Phrase(text, path.stem)
         for path in sorted((corpora.DATA / "intents").glob("*.txt"))
@@ -76,13 +84,14 @@ def written() -> list[Phrase]:
 
 
 def borrowed() -> list[Phrase]:
-    """The labelled questions of privacyqa's `train` split, and each practice's own."""
+    """Return the labelled questions of privacyqa's `train` split, and each practice's own."""
     rows = corpora.rows("privacyqa/questions.jsonl")
-    asked = {key(row["question"]): row["question"] for row in rows if row["split"] == "train"}
+    questions = [row["question"] for row in rows if row["split"] == "train"]
+    asked = {corpora.text_key(question): question for question in questions}
     labels = corpora.table("intents/privacyqa.tsv")
     return [
-        Phrase(re.sub(r"\b(this|the) app\b", SLOT, asked[filed], count=1), intent, CROWD_WEIGHT)
-        for filed, intent in labels
+        Phrase(THE_APP.sub(SLOT, asked[key], count=1), intent, CROWD_WEIGHT)
+        for key, intent in labels
     ] + [
         Phrase(question, practice.intent, PRACTICE_WEIGHT)
         for practice in shipped_practices().values()
@@ -90,38 +99,38 @@ def borrowed() -> list[Phrase]:
     ]
 
 
-def mistyped(text: str, chance: random.Random) -> str:
+def mistyped(text: str, rng: random.Random) -> str:
+    """Return the text with a letter dropped, swapped, doubled or replaced."""
     words = [x for x in re.finditer(r"[a-z]{4,}", text) if x[0] != SITE]
     if not words:
         return text
-    word = chance.choice(words)
-    at = chance.randrange(word.start() + 1, word.end() - 1)
+    word = rng.choice(words)
+    at = rng.randrange(word.start() + 1, word.end() - 1)
     one, two = text[at], text[at + 1]
-    slip = chance.choice([two, two + one, one + one + two, chance.choice("aeiourstn") + two])
+    slip = rng.choice([two, two + one, one + one + two, rng.choice("aeiourstn") + two])
     return text[:at] + slip + text[at + 2 :]
 
 
 def variants(phrase: Phrase) -> list[str]:
-    """The phrase as written, then roughed up: another name for the site, a slip, some chatter."""
-    chance = random.Random(f"{SEED}{phrase.text}")
-    plain = phrase.text.replace(SLOT, SITE)
-    if phrase.weight < 1:
-        return [plain]
+    """Return the phrase as written, and with another name for the site, a typo or some chatter."""
+    rng = random.Random(f"{SEED}{phrase.text}")
+    if phrase.weight < 1:  # the crowd's questions are rough already
+        return [phrase.plain]
 
     def name(_: re.Match[str]) -> str:
-        brand = "".join(chance.sample(SYLLABLES, chance.randint(2, 3)))
-        return chance.choice([SITE, brand, brand, chance.choice(UNNAMED)])
+        brand = "".join(rng.sample(SYLLABLES, rng.randint(2, 3)))
+        return rng.choice([SITE, brand, brand, rng.choice(UNNAMED)])
 
     rough = re.sub(SLOT, name, phrase.text)
     rough = re.sub(r"\b(it|they)\b", SITE, rough, count=1) if SLOT not in phrase.text else rough
-    rough = rough.rstrip("?.") if rough[-1] in "?." else rough + chance.choice(["?", "?", "."])
-    if chance.random() < 0.5:
-        rough = mistyped(rough, chance)
-    if chance.random() < 0.25:
-        rough = f"{chance.choice(OPENERS)} {rough}"
-    if chance.random() < 0.25:
-        rough = f"{rough} {chance.choice(CLOSERS)}"
-    return [plain, rough]
+    rough = rough.rstrip("?.") if rough[-1] in "?." else rough + rng.choice(["?", "?", "."])
+    if rng.random() < 0.5:
+        rough = mistyped(rough, rng)
+    if rng.random() < 0.25:
+        rough = f"{rng.choice(OPENERS)} {rough}"
+    if rng.random() < 0.25:
+        rough = f"{rough} {rng.choice(CLOSERS)}"
+    return [phrase.plain, rough]
 
 
 def examples(texts: Sequence[str]) -> list[Example]:
@@ -131,10 +140,11 @@ def examples(texts: Sequence[str]) -> list[Example]:
 
 
 def fit(phrases: Sequence[Phrase]) -> LinearModel:
-    texts = [text for x in phrases for text in variants(x)]
-    sources = [x for x in phrases for _ in variants(x)]
-    labels, weights = [x.intent for x in sources], [x.weight for x in sources]
-    design = Design(examples(texts), MIN_COUNT)
+    texts, labels, weights = zip(
+        *((text, phrase.intent, phrase.weight) for phrase in phrases for text in variants(phrase)),
+        strict=True,
+    )
+    design = DesignMatrix(examples(texts), MIN_COUNT)
     fitted = LogisticRegression(C=C, solver="newton-cg", tol=TOLERANCE)
     fitted.fit(design.matrix.astype(np.float32), labels, sample_weight=weights)
     return design.model(fitted.classes_, fitted.coef_, fitted.intercept_, multi_label=False)
@@ -144,48 +154,89 @@ def train() -> None:
     fit(written() + borrowed()).save(WEIGHTS)
 
 
-def cross_validated() -> tuple[list[tuple[Phrase, str]], Floats, list[LinearModel]]:
-    """Each variant of each written phrase, its held-out probabilities, and the folds' models."""
-    own, others = written(), borrowed()
-    held, chances, models = [], [], []
-    for fold in range(FOLDS):
-        models.append(fit([x for x in own + others if x.fold != fold]))
-        batch = [(x, text) for x in own if x.fold == fold for text in variants(x)]
-        chances.append(models[-1].probabilities(examples([text for _, text in batch])))
-        held += batch
-    return held, np.vstack(chances), models
-
-
 def evaluate() -> dict[str, float]:
-    held, chances, models = cross_validated()
-    order = np.argsort(-chances)[:, :2]
-    truth = np.array([phrase.intent for phrase, _ in held])
-    right = np.array(models[0].labels)[order] == truth[:, None]
-    unsure = np.array([is_unsure(*pair) for pair in np.take_along_axis(chances, order, 1)])
+    """Return figures on texts that have no near twin among the phrases trained on."""
+    trained_on = [phrase.plain for phrase in written() + borrowed()]
+    return _cross_validated() | _on_privacyqa(trained_on) | _on_messages(trained_on)
+
+
+def _cross_validated() -> dict[str, float]:
+    """Score each variant of each written phrase, by a model that saw neither it nor a twin."""
+    own = written()
+    phrases = own + borrowed()
+    truth, by_fold = [], []
+    for fold in range(FOLDS):
+        held_out = [phrase for phrase in own if phrase.fold == fold]
+        rest = [phrase for phrase in phrases if phrase.fold != fold]
+        twins = set().union(*find_twins([x.plain for x in held_out], [x.plain for x in rest]))
+        model = fit([phrase for number, phrase in enumerate(rest) if number not in twins])
+        cases = [(phrase.intent, text) for phrase in held_out for text in variants(phrase)]
+        by_fold.append(model.probabilities(examples([text for _, text in cases])))
+        truth += [intent for intent, _ in cases]
+    probabilities = np.vstack(by_fold)
+    best_two = np.argsort(-probabilities)[:, :2]
+    right = np.array(model.labels)[best_two] == np.array(truth)[:, None]
+    unsure = [is_unsure(*pair) for pair in np.take_along_axis(probabilities, best_two, 1)]
     return {
         "intent_accuracy": float(right[:, 0].mean()),
         "intent_top2_accuracy": float(right.any(1).mean()),
-        "intent_unsure_share": float(unsure.mean()),
+        "intent_unsure_share": fmean(unsure),
         "intent_unsure_accuracy": float(right[unsure, 0].mean()),
         "intent_unsure_top2_accuracy": float(right[unsure].any(1).mean()),
-        "intent_privacyqa_agreement": _agreement(shipped(WEIGHTS)),
     }
 
 
-def _agreement(model: LinearModel) -> float:
-    """How often the intent fits a category that privacyqa's experts gave a test question."""
+def _on_privacyqa(trained_on: Sequence[str]) -> dict[str, float]:
+    """Measure how often the intent fits a category that privacyqa's experts gave a question."""
     rows = corpora.rows("privacyqa/questions.jsonl")
     rows = [row for row in rows if row["split"] == "test" and row["categories"]]
+    questions = [THE_APP.sub(SITE, row["question"], count=1) for row in rows]
+    rows = [rows[number] for number in unseen(questions, trained_on)]
+    model = shipped(WEIGHTS)
     best = model.scores(examples([row["question"] for row in rows])).argmax(1)
     agreed = [
-        any(model.labels[at] in AGREES[category] for category in row["categories"])
-        for row, at in zip(rows, best, strict=True)
+        any(model.labels[column] in AGREES[category] for category in row["categories"])
+        for row, column in zip(rows, best, strict=True)
     ]
-    return float(np.mean(agreed))
+    return {
+        "intent_privacyqa_twins": len(questions) - len(rows),
+        "intent_privacyqa_cases": len(rows),
+        "intent_privacyqa_agreement": fmean(agreed),
+    }
+
+
+def _on_messages(trained_on: Sequence[str]) -> dict[str, float]:
+    """Measure the intent as `score messages` does, but without the twins of training phrases."""
+    rows = corpora.rows("modern/messages.jsonl")
+    finder = SiteFinder(Directory.load(None), frozenset)
+    texts = [_with_placeholders(row["text"], finder) for row in rows]
+    rows = [rows[number] for number in unseen(texts, trained_on)]
+    with TemporaryDirectory() as home:
+        replies = subprocess.check_output(
+            [COMMAND, "parse", "-"],
+            input="\n".join(row["text"].replace("\n", " ") for row in rows),
+            env=os.environ | {"FINEPRINT_HOME": home},
+            encoding="utf-8",
+        )
+    right = [
+        json.loads(reply)["intent"] == row["intent"]
+        for row, reply in zip(rows, replies.splitlines(), strict=True)
+    ]
+    return {
+        "intent_messages_twins": len(texts) - len(rows),
+        "intent_messages_cases": len(rows),
+        "intent_messages_accuracy": fmean(right),
+    }
+
+
+def _with_placeholders(text: str, finder: SiteFinder) -> str:
+    for mention in reversed(finder.find(text)):
+        text = f"{text[: mention.start]}{SITE}{text[mention.end :]}"
+    return text
 
 
 def list_real_words(dictionary: Path) -> None:
-    """Keep, of a whole dictionary, just the words that would otherwise be corrected."""
+    """Write to real.txt those words of a whole dictionary that would otherwise be corrected."""
     words = {
         x.lower() for x in dictionary.read_text("utf-8").split() if x.isascii() and x.isalpha()
     }

@@ -8,7 +8,6 @@ import compileall
 import os
 import subprocess
 import sys
-import sysconfig
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -27,12 +26,12 @@ from bot.storage import Store
 from knowledge.changes import compare
 from knowledge.changes.words import words_of
 from knowledge.library import Library
+from lab import COMMAND
 from lab.timing import median_seconds, seconds, usual_policies, words_in
 
 ROUNDS = {"usual": 7, "tenfold": 3}
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 LOAD = f"from sentence_transformers import SentenceTransformer as S; S({MODEL!r}, device='cpu')"
-COMMAND = Path(sysconfig.get_path("scripts"), "fineprint")
 QUESTIONS = [
     "does {} sell my data?",
     "who does {} share my info with",

@@ -1,8 +1,6 @@
-"""Materiality and direction, on model-written edits to a policy."""
+"""Measure whether model-written edits are found to matter, and to be for better or worse."""
 
-from collections.abc import Iterator
-
-from knowledge.changes import Comparison, Effect, compare_sentences
+from knowledge.changes import Effect, compare_sentences
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
 from lab import corpora
@@ -12,19 +10,17 @@ SAME = "same"
 AROUND = "# Privacy policy\n\nThank you for visiting.\n\n{}\n\nThat is all.\n"
 
 
-def judged(held_out: bool) -> Iterator[tuple[str, Comparison]]:
-    for number, (label, old, new) in enumerate(corpora.table("changes/edits.tsv")):
-        if (number % 3 == 2) == held_out:
-            yield label, compare_sentences(_read(old), _read(new), encode)
-
-
-def _read(text: str) -> list[Sentence]:
+def _as_policy(text: str) -> list[Sentence]:
     markdown = AROUND.format("" if text == "-" else text.replace("~", "\n"))
     return sentences_of(parse(markdown.encode(), Format.MARKDOWN))
 
 
 def evaluate() -> dict[str, float]:
-    cases = list(judged(held_out=True))
+    """Return figures on every third edit. The rules were set on the others."""
+    cases = [
+        (label, compare_sentences(_as_policy(old), _as_policy(new), encode))
+        for label, old, new in corpora.table("changes/edits.tsv")[2::3]
+    ]
     harmless = [found.material for label, found in cases if label == SAME]
     material = [(label, found) for label, found in cases if label != SAME]
     effects = [(label, found.changes[0].effect) for label, found in material if found.material]

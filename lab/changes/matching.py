@@ -26,7 +26,7 @@ Pair = tuple[int, int]
 
 @dataclass(frozen=True)
 class Revision:
-    """`truth` pairs each old sentence that changed with each new one that it became."""
+    """Two versions. `truth` pairs each old sentence that changed with each that it became."""
 
     old: list[Sentence]
     new: list[Sentence]
@@ -56,8 +56,11 @@ def _product(revision: Revision) -> set[Pair]:
 
 
 def _paper(revision: Revision) -> Iterator[tuple[float, Pair]]:
-    """Each old sentence's nearest in its category, by MiniLM in place of GloVe and WMD."""
-    sides = [[replace(x, segment=n) for n, x in enumerate(y)] for y in (revision.old, revision.new)]
+    """Yield each old sentence's nearest in its category, by MiniLM in place of GloVe and WMD."""
+    sides = [
+        [replace(sentence, segment=n) for n, sentence in enumerate(side)]
+        for side in (revision.old, revision.new)
+    ]
     vectors = [encode([x.text for x in side]) for side in sides]
     old, new = ([x[0] for x in categorise(*pair)] for pair in zip(sides, vectors, strict=True))
     scores = np.where(np.equal.outer(np.array(old), np.array(new)), vectors[0] @ vectors[1].T, 0)
@@ -68,8 +71,8 @@ def _paper(revision: Revision) -> Iterator[tuple[float, Pair]]:
 
 
 def _edited() -> Iterator[Revision]:
-    """Real policies' prose, edited at random. New words come from other policies."""
-    chance = random.Random(SEED)
+    """Yield real policies' prose, edited at random. New words come from other policies."""
+    rng = random.Random(SEED)
     prose = [
         list({x.text: x for x in policy.sentences if _is_prose(x)}.values())[:SENTENCES]
         for policy in corpora.policies("modern")
@@ -77,8 +80,8 @@ def _edited() -> Iterator[Revision]:
     long = [x for x in prose if len(x) == SENTENCES]
     foreign = [x.text for sentences in long[POLICIES:] for x in sentences]
     for old in long[:POLICIES]:
-        made = list(_edits([x.text for x in old], foreign, chance))
-        start = chance.randrange(len(made) - MOVED)
+        made = list(_edits([x.text for x in old], foreign, rng))
+        start = rng.randrange(len(made) - MOVED)
         made = made[:start] + made[start + MOVED :] + made[start : start + MOVED]
         truth = {(a, b) for b, (text, at) in enumerate(made) for a in at if old[a].text != text}
         yield Revision(old, [Sentence(text) for text, _ in made], truth)
@@ -89,16 +92,16 @@ def _is_prose(sentence: Sentence) -> bool:
 
 
 def _edits(
-    texts: Sequence[str], foreign: Sequence[str], chance: random.Random
+    texts: Sequence[str], foreign: Sequence[str], rng: random.Random
 ) -> Iterator[tuple[str, list[int]]]:
-    """Each new sentence, with the old ones that it came from."""
+    """Yield each new sentence, with the old ones that it came from."""
     numbers = iter(range(len(texts)))
     for n in numbers:
-        [edit] = chance.choices(list(EDITS), list(EDITS.values()))
-        words, other = texts[n].split(), chance.choice(foreign)
+        [edit] = rng.choices(list(EDITS), list(EDITS.values()))
+        words, other = texts[n].split(), rng.choice(foreign)
         third = len(words) // 3
         if edit == "reword":  # a third of it gives way to a stranger's words
-            at = chance.randrange(len(words) - third)
+            at = rng.randrange(len(words) - third)
             yield " ".join([*words[:at], *other.split()[-third:], *words[at + third :]]), [n]
         elif edit == "split":
             yield " ".join(words[: len(words) // 2]) + ".", [n]
@@ -112,7 +115,7 @@ def _edits(
 
 
 def _written() -> Revision:
-    """The model-written edits of one sentence, as one policy that is shuffled as it is revised."""
+    """Return the model-written edits of one sentence, as a policy that is shuffled as revised."""
     rows = [row[1:] for row in corpora.table("changes/edits.tsv")]
     rows = [row for row in rows if not any("~" in text or ". " in text for text in row)]
     old, new = (

@@ -24,25 +24,26 @@ UNSTATED = ("Updated Privacy Policy", "Others")  # C3PA's labels for no practice
 
 
 def annotated(split: str) -> Iterator[tuple[Sentence, Matter]]:
-    chance = random.Random(SEED)
+    """Yield a sample of sentences from OPP-115, C3PA and ordinary web pages, each with its kind."""
+    rng = random.Random(SEED)
     segments = [x for x in corpora.rows("opp115/segments.jsonl.gz") if x["split"] == split]
     stating = [x for x in segments if "Other" not in x["majority"]]
-    for row in chance.sample(stating, min(len(stating), MOST_SEGMENTS)):
+    for row in rng.sample(stating, min(len(stating), MOST_SEGMENTS)):
         yield from ((x, Matter.PRACTICE) for x in _sentences(row["text"])[:3])
     for row in segments:
         if row["majority"] == ["Other"] and "Practice not covered" not in str(row["practices"]):
             yield from ((x, Matter.BOILERPLATE) for x in _sentences(row["text"]))
     spans = [x for x in corpora.rows("c3pa/spans.jsonl.gz") if x["split"] == split]
     spans = [x for x in spans if x["label"] not in UNSTATED]
-    for row in chance.sample(spans, min(len(spans), MOST_SPANS)):
+    for row in rng.sample(spans, min(len(spans), MOST_SPANS)):
         yield from ((x, Matter.PRACTICE) for x in _sentences(row["text"])[:1])
     for page in webpages(split):
-        for sentence in chance.sample(page.sentences, min(len(page.sentences), MOST_A_PAGE)):
+        for sentence in rng.sample(page.sentences, min(len(page.sentences), MOST_A_PAGE)):
             yield sentence, Matter.FOREIGN
 
 
 def recent() -> Iterator[tuple[Sentence, Matter]]:
-    """Sentences that lab/data/practices gives a stance: the corpora above predate AI and more."""
+    """Yield the sentences labelled in lab/data/practices, as the older corpora lack AI and more."""
     stated: dict[str, Matter] = {}
     for path in sorted((corpora.DATA / "practices").glob("*.tsv")):
         matter = Matter.BOILERPLATE if path.name.startswith("contact") else Matter.PRACTICE

@@ -7,8 +7,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from knowledge.analysis.blocks import Blocks, blocks_of
 from knowledge.document.sentences import Kind, Sentence
-from knowledge.document.splitting import quotable_spans, sentence_spans
-from lab.corpora import rows
+from lab.corpora import rows, split_text
 from lab.vectors import encode
 
 # The corpus's labels follow another numbering than its taxonomy file in three places. Titles such
@@ -19,8 +18,8 @@ Votes = list[set[str]]
 
 
 @dataclass(frozen=True)
-class Policy:
-    """`votes` has an entry for each title and paragraph: the concepts that each annotator saw."""
+class GoppcPolicy:
+    """A policy. For each title and paragraph, `votes` has the concepts that each annotator saw."""
 
     fold: int
     sentences: list[Sentence]
@@ -32,11 +31,11 @@ class Policy:
 
 
 @cache
-def policies() -> list[Policy]:
+def policies() -> list[GoppcPolicy]:
     return [_policy(row["fold"], row["xml"]) for row in rows("goppc150/policies.jsonl.gz")]
 
 
-def _policy(fold: int, xml: str) -> Policy:
+def _policy(fold: int, xml: str) -> GoppcPolicy:
     sentences: list[Sentence] = []
     votes: list[Votes] = []
     for node, section in _nodes(fromstring(xml.lstrip("\ufeff")), ""):
@@ -44,22 +43,23 @@ def _policy(fold: int, xml: str) -> Policy:
         found = [
             Sentence(text[start:end], kind, section=section, segment=len(votes))
             for text in ([section] if kind is Kind.HEADING else map(_plain, node.itertext()))
-            for span in sentence_spans(text)
-            for start, end in quotable_spans(text, *span)
+            for start, end in split_text(text)
             if any(map(str.isalnum, text[start:end]))
         ]
         if found:
             sentences += found
             votes.append([_with_ancestors(x) for x in node.get("category", "").split(";")])
-    return Policy(fold, sentences, votes)
+    return GoppcPolicy(fold, sentences, votes)
 
 
 def _nodes(parent: Element, section: str) -> Iterator[tuple[Element, str]]:
+    """Yield each title and paragraph, with the title of its section."""
     for node in parent:
         if node.tag == "segment":
             yield from _nodes(node, section)
         elif node.tag == "title":
-            yield node, (section := _plain("".join(node.itertext())))
+            section = _plain("".join(node.itertext()))
+            yield node, section
         elif node.tag == "paragraph":
             yield node, section
 

@@ -7,30 +7,38 @@ from knowledge.analysis import gdpr as finding
 from knowledge.models.linear import Example
 from knowledge.taxonomy.gdpr import concepts
 from lab.corpora import rows
-from lab.gdpr.corpus import Policy, policies
-from lab.gdpr.training import FOLDS, Array, decider, evidence, labels, reader, truth
+from lab.fitting import Array
+from lab.gdpr.corpus import GoppcPolicy, policies
+from lab.gdpr.training import FOLDS, evidence, fit_deciding_model, fit_text_model, labels, truth
 
 
 def evaluate() -> dict[str, float]:
-    """Each figure is the mean over the folds."""
+    """Return each figure's mean over the folds."""
     figures = [_fold(fold) for fold in sorted(FOLDS)]
     return {name: float(np.mean([x[name] for x in figures])) for name in figures[0]}
 
 
 def _fold(fold: int) -> dict[str, float]:
     test = [x for x in policies() if x.fold == fold]
-    reading, deciding = reader(FOLDS - {fold}), decider(FOLDS - {fold})
-    chances = [deciding.probabilities([Example((), y) for y in evidence(x, reading)]) for x in test]
-    marks, found = truth(test), np.vstack(chances) >= finding.LIKELY
+    text_model, deciding_model = fit_text_model(FOLDS - {fold}), fit_deciding_model(FOLDS - {fold})
+    probabilities = [
+        deciding_model.probabilities([Example((), row) for row in evidence(policy, text_model)])
+        for policy in test
+    ]
+    marks, found = truth(test), np.vstack(probabilities) >= finding.LIKELY
     titles = np.concatenate([x.blocks.titles for x in test])
     agreed = np.array(
-        [[y in set.intersection(*v) for y in labels()] for x in test for v in x.votes]
+        [
+            [label in set.intersection(*votes) for label in labels()]
+            for policy in test
+            for votes in policy.votes
+        ]
     )
     cues = [concepts()[label].cues for label in labels()]
     cued = np.vstack([x.blocks.means(x.blocks.marks(cues)) > 0 for x in test])
     shown = [
-        _shown(x, by_block, reading.scores(x.blocks.singles))
-        for x, by_block in zip(test, chances, strict=True)
+        _shown(x, by_block, text_model.scores(x.blocks.singles))
+        for x, by_block in zip(test, probabilities, strict=True)
     ]
     present = np.array([truth([x]).any(axis=0) for x in test])
     return {
@@ -43,8 +51,8 @@ def _fold(fold: int) -> dict[str, float]:
     }
 
 
-def _shown(policy: Policy, by_block: Array, by_sentence: Array) -> list[bool]:
-    """For each label, whether a report would have a quote for it."""
+def _shown(policy: GoppcPolicy, by_block: Array, by_sentence: Array) -> list[bool]:
+    """Return, for each label, whether a report would have a quote for it."""
     found = {x.label for x in finding.quoted(policy.blocks, labels(), by_block, by_sentence)}
     return [label in found for label in labels()]
 

@@ -1,12 +1,10 @@
-"""Fit the two models of knowledge/analysis/gdpr/finding.py."""
+"""Fit the two models of knowledge/analysis/gdpr.py."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.svm import LinearSVC
@@ -14,8 +12,8 @@ from sklearn.svm import LinearSVC
 from knowledge.analysis import gdpr as finding
 from knowledge.models.linear import Example, Floats, LinearModel, hashed
 from knowledge.taxonomy.gdpr import concepts
-from lab.fitting import SEED, Design
-from lab.gdpr.corpus import Policy, policies
+from lab.fitting import SEED, Array, DesignMatrix, dense_model, stacked
+from lab.gdpr.corpus import GoppcPolicy, policies
 
 FOLDS = frozenset(range(5))
 FEWEST = 60  # examples of a concept, for it to be learnt
@@ -25,48 +23,52 @@ TITLE_WEIGHT = 0.6  # of the section title's terms, beside the block's own
 VECTOR_SHARE = 0.3  # of a score; the rest comes from the terms
 STEP = 64  # term weights are rounded to such fractions, so that they compress
 
-Array = NDArray[Any]
-
 
 def train() -> None:
-    reader(FOLDS).save(finding.TEXT_MODEL)
-    decider(FOLDS).save(finding.DECIDING_MODEL)
+    fit_text_model(FOLDS).save(finding.TEXT_MODEL)
+    fit_deciding_model(FOLDS).save(finding.DECIDING_MODEL)
 
 
 @cache
 def labels() -> tuple[str, ...]:
-    """The concepts with enough examples, but for 19, which marks whatever fitted no other."""
+    """Return the concepts with enough examples, but for 19, which marks whatever fits no other."""
     counts = Counter(x for policy in policies() for v in policy.votes for x in set.union(*v))
     return tuple(x for x in concepts() if counts[x] >= FEWEST and x != "19")
 
 
-def truth(chosen: Sequence[Policy]) -> Array:
-    """Blocks by labels. A block has a concept if either annotator gave it, or a part of it."""
+def truth(chosen: Sequence[GoppcPolicy]) -> Array:
+    """Return blocks by labels. A block has a concept if either annotator gave it or a part."""
     merged = [set.union(*votes) for policy in chosen for votes in policy.votes]
     return np.array([[label in listed for label in labels()] for listed in merged])
 
 
 @cache
-def reader(folds: frozenset[int]) -> LinearModel:
-    """An SVM on the terms, blended with a ridge regression on the vectors."""
+def fit_text_model(folds: frozenset[int]) -> LinearModel:
+    """Fit an SVM on the terms, blended with a ridge regression on the vectors."""
     chosen = [x for x in policies() if x.fold in folds]
     examples = [example for x in chosen for example in x.blocks.whole]
-    design, marks = Design([Example(x.bags) for x in examples], MIN_COUNT), truth(chosen)
+    design, marks = DesignMatrix([Example(x.bags) for x in examples], MIN_COUNT), truth(chosen)
     in_titles = hashed(list({term for x in examples for term in x.bags[1]}), 1)
     scale = np.where(np.isin(design.terms, in_titles), TITLE_WEIGHT, 1)
     matrix = design.matrix @ sparse.diags(scale)
     svms = [LinearSVC(C=C, dual=True, tol=0.1, random_state=SEED).fit(matrix, y) for y in marks.T]
     ridge = Ridge().fit(np.array([x.dense for x in examples]), 2.0 * marks - 1)
-    by_term = (1 - VECTOR_SHARE) * np.vstack([x.coef_ for x in svms]) * scale
+    svm_weights, svm_bias = stacked(svms)
+    by_term = (1 - VECTOR_SHARE) * svm_weights * scale
     weights = np.hstack([np.round(STEP * by_term) / STEP, VECTOR_SHARE * ridge.coef_])
-    bias = (1 - VECTOR_SHARE) * np.concatenate([x.intercept_ for x in svms])
-    return design.model(labels(), weights, bias + VECTOR_SHARE * ridge.intercept_, True)
+    bias = (1 - VECTOR_SHARE) * svm_bias + VECTOR_SHARE * ridge.intercept_
+    return design.model(labels(), weights, bias, multi_label=True)
 
 
-def decider(folds: frozenset[int]) -> LinearModel:
-    """It learns from readers that haven't seen the policy, or it would trust them too much."""
+def fit_deciding_model(folds: frozenset[int]) -> LinearModel:
+    """Fit the model that weighs the text model's scores.
+
+    Each policy's scores come from a text model that hasn't seen it, or they'd be trusted too much.
+    """
     chosen = [x for x in policies() if x.fold in folds]
-    rows = np.vstack([evidence(x, reader(folds - {x.fold})) for x in chosen]).astype(np.float64)
+    rows = np.vstack([evidence(x, fit_text_model(folds - {x.fold})) for x in chosen]).astype(
+        np.float64
+    )
     marks, count = truth(chosen), len(labels())
     weights, bias = np.zeros((rows.shape[1], count), np.float32), np.zeros(count, np.float32)
     for column, label in enumerate(labels()):
@@ -75,11 +77,8 @@ def decider(folds: frozenset[int]) -> LinearModel:
         seen = [*(kind * count + n for kind in range(finding.KINDS) for n in family), -2, -1]
         model = LogisticRegression(solver="newton-cholesky").fit(rows[:, seen], marks[:, column])
         weights[seen, column], bias[column] = model.coef_[0], model.intercept_[0]
-    nothing = np.zeros((0, count), np.float32)
-    return LinearModel(
-        labels(), True, np.zeros(0, np.uint32), nothing[:, 0], nothing, weights, bias
-    )
+    return dense_model(labels(), weights, bias)
 
 
-def evidence(policy: Policy, model: LinearModel) -> Floats:
+def evidence(policy: GoppcPolicy, model: LinearModel) -> Floats:
     return finding.evidence(policy.blocks, labels(), model.scores(policy.blocks.whole))

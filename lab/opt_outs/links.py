@@ -1,4 +1,4 @@
-"""Which links and link-less instructions are opt-outs, and their party and purpose."""
+"""Train and measure the models that find opt-outs, and give each a party and a purpose."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -14,20 +14,18 @@ from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.models.encoder import DIMENSIONS, Vectors
 from knowledge.models.linear import Example, LinearModel
-from lab.corpora import ROOT, Policy, content, key, policies, rows, table
+from lab.corpora import ROOT, CorpusPolicy, content, key, rows, table, trainable_policies
 from lab.fitting import fit_exclusive, fit_multi_label
 from lab.vectors import encode
 
 C = 5.0
 WRITTEN_BASE = "https://shop.example/privacy"
-STUDIED = (
-    9  # the first policies of optout.jsonl, read to learn its conventions; the rest are unseen
-)
+STUDIED = 9  # the first policies of optout.jsonl, which were read to learn its conventions
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """`label` is "none", or a party and a purpose with a space between."""
+class LabelledCandidate:
+    """A candidate opt-out. `label` is "none", or a party and a purpose with a space between."""
 
     policy: str
     linked: bool
@@ -36,6 +34,7 @@ class Labelled:
 
 
 def candidate_key(candidate: Candidate, sentences: Sequence[Sentence]) -> str:
+    """Return what the candidate's label is filed under: its sentence's key, and its address's."""
     name = key(sentences[candidate.number])
     if candidate.address is None:
         return name
@@ -43,35 +42,35 @@ def candidate_key(candidate: Candidate, sentences: Sequence[Sentence]) -> str:
 
 
 def vectors_for(candidates: Sequence[Candidate], sentences: Sequence[Sentence]) -> Vectors:
-    """Only the rows of candidates and their openers are ever read, so only they are encoded."""
+    """Return a row for each sentence, encoding only those that are used: candidates and openers."""
     numbers = [n for x in candidates for n in (x.number, opener(sentences, x.number, x.address))]
     vectors = np.zeros((len(sentences), DIMENSIONS), np.float32)
     vectors[numbers] = encode([sentences[number].text for number in numbers])
     return vectors
 
 
-def training_policies() -> Iterator[tuple[Policy, str]]:
-    """Each with its base address, which c3pa doesn't record."""
+def training_policies() -> Iterator[tuple[CorpusPolicy, str]]:
+    """Yield each policy that isn't scored, with its base address, which c3pa doesn't record."""
     measured = [row["site"] for row in rows("modern/optout.jsonl")]
     for corpus in ("modern", "c3pa", "opp115"):
-        for policy in policies(corpus):
-            if policy.split != "test" and not any(site in policy.name for site in measured):
+        for policy in trainable_policies(corpus):
+            if not any(site in policy.name for site in measured):
                 site = policy.name.rpartition("_")[2]
                 yield policy, "" if corpus == "c3pa" else f"https://{site}/"
 
 
 def _labelled(
     policy: str, sentences: Sequence[Sentence], labels: dict[Candidate, str]
-) -> list[Labelled]:
+) -> list[LabelledCandidate]:
     chosen = list(labels)
     examples = examples_of(chosen, sentences, vectors_for(chosen, sentences))
     return [
-        Labelled(policy, candidate.address is not None, example, labels[candidate])
+        LabelledCandidate(policy, candidate.address is not None, example, labels[candidate])
         for candidate, example in zip(chosen, examples, strict=True)
     ]
 
 
-def labelled() -> list[Labelled]:
+def labelled() -> list[LabelledCandidate]:
     filed = table("opt_outs/links.tsv") + table("opt_outs/instructions.tsv")
     unused = {name: label for name, label in filed if label != "unsure"}
     found = []
@@ -89,16 +88,16 @@ def labelled() -> list[Labelled]:
     return found
 
 
-def fit(known: Sequence[Labelled], c: float = C) -> dict[str, LinearModel]:
+def fit(known: Sequence[LabelledCandidate]) -> dict[str, LinearModel]:
     models = {}
     for name, linked in (("opt_out_link", True), ("opt_out_instruction", False)):
         alike = [x for x in known if x.linked == linked]
         targets = np.array([[x.label != "none"] for x in alike])
-        models[name] = fit_multi_label([x.example for x in alike], ["choice"], targets, c)
+        models[name] = fit_multi_label([x.example for x in alike], ["choice"], targets, C)
     choices = [x for x in known if x.label != "none"]
     for part, name in enumerate(("opt_out_party", "opt_out_purpose")):
         labels = [x.label.split()[part] for x in choices]
-        models[name] = fit_exclusive([x.example for x in choices], labels, c)
+        models[name] = fit_exclusive([x.example for x in choices], labels, C)
     return models
 
 
@@ -108,7 +107,7 @@ def train() -> None:
 
 
 def evaluate() -> dict[str, float]:
-    """Precision and recall are averaged by policy, so that no page of many links decides them."""
+    """Return figures averaged by policy, so that no page of many links decides them."""
     pairs = []
     for row in rows("modern/optout.jsonl"):
         page = content(ROOT / "modern/policies" / f"{row['site']}.md")

@@ -1,10 +1,9 @@
-"""Does a sentence offer an opt-out? Learnt from OPP-115, beside the paper's own method."""
+"""Train and measure the model of whether a sentence offers an opt-out, on OPP-115."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 from nltk.stem import PorterStemmer
@@ -20,7 +19,7 @@ from knowledge.analysis.opt_outs.features import sentence_example
 from knowledge.document.splitting import sentence_spans
 from knowledge.models.linear import Example, LinearModel, shipped
 from knowledge.models.tokens import ngrams, tokens
-from lab.corpora import rows
+from lab.corpora import Record, rows
 from lab.fitting import SEED, fit_multi_label
 from lab.vectors import encode
 
@@ -32,8 +31,8 @@ PHRASES = re.compile(r"(?i)opt.?out|unsubscribe|click here|do not (?:want|wish)|
 
 
 @dataclass(frozen=True)
-class Annotated:
-    """`votes` counts the annotators who marked an opt-out in the sentence."""
+class VotedSentence:
+    """A sentence of OPP-115. `votes` counts the annotators who marked an opt-out in it."""
 
     policy: str
     text: str
@@ -42,23 +41,24 @@ class Annotated:
 
     @property
     def offers(self) -> bool:
-        """The paper corrected stray marks by hand and the corpus lacks that, so two must agree."""
+        # The paper corrected stray marks by hand. The corpus lacks that, so two must agree.
         return self.votes >= 2
 
 
 @cache
-def annotated(test: bool) -> list[Annotated]:
+def annotated(*, test: bool) -> list[VotedSentence]:
     found = []
     for row in rows("opp115/segments.jsonl.gz"):
         if (row["split"] == "test") == test:
             text, marks = row["text"], _marks(row)
             for start, end in sentence_spans(text):
                 voters = {who for who, first, last in marks if first < end - 1 and last > start + 1}
-                found.append(Annotated(row["policy"], text[start:end], text, len(voters)))
+                found.append(VotedSentence(row["policy"], text[start:end], text, len(voters)))
     return found
 
 
-def _marks(row: dict[str, Any]) -> list[tuple[str, int, int]]:
+def _marks(row: Record) -> list[tuple[str, int, int]]:
+    """Return the annotator, start and end of each opt-out that is marked in a segment."""
     marks = []
     for practice in row["practices"]:
         choice = practice["attributes"].get("Choice Type", {})
@@ -68,22 +68,22 @@ def _marks(row: dict[str, Any]) -> list[tuple[str, int, int]]:
     return marks
 
 
-def _plausible(sentence: Annotated) -> bool:
+def _plausible(sentence: VotedSentence) -> bool:
     return any(net.search(sentence.text.lower()) for net in (STOPPING, CHOOSING))
 
 
-def _examples(sentences: Sequence[Annotated]) -> list[Example]:
+def _examples(sentences: Sequence[VotedSentence]) -> list[Example]:
     texts = [x.text for x in sentences]
     return list(map(sentence_example, texts, encode(texts)))
 
 
-def fit(sentences: Sequence[Annotated], c: float = C) -> LinearModel:
+def fit(sentences: Sequence[VotedSentence]) -> LinearModel:
     kept = list(filter(_plausible, sentences))
     shares = np.array([[min(x.votes, 3) / 3] for x in kept])
-    return fit_multi_label(_examples(kept), ["offer"], shares, c)
+    return fit_multi_label(_examples(kept), ["offer"], shares, C)
 
 
-def chances(model: LinearModel, sentences: Sequence[Annotated]) -> NDArray[np.float64]:
+def probabilities(model: LinearModel, sentences: Sequence[VotedSentence]) -> NDArray[np.float64]:
     kept = [number for number, x in enumerate(sentences) if _plausible(x)]
     found = np.zeros(len(sentences))
     found[kept] = model.probabilities(_examples([sentences[number] for number in kept]))[:, 0]
@@ -94,8 +94,8 @@ def train() -> None:
     fit(annotated(test=False)).save("opt_out_sentence")
 
 
-def baseline(known: Sequence[Annotated], unknown: Sequence[Annotated]) -> NDArray[np.bool_]:
-    """The paper's features and settings, less its parse trees, which need the Stanford parser."""
+def baseline(known: Sequence[VotedSentence], unknown: Sequence[VotedSentence]) -> NDArray[np.bool_]:
+    """Predict by the paper's method, but for its parse trees, which need the Stanford parser."""
     stem, both = cache(PorterStemmer().stem), [*known, *unknown]
     dropped = ENGLISH_STOP_WORDS - MODALS - {"out", "not", "no"}
 
@@ -137,7 +137,7 @@ def baseline(known: Sequence[Annotated], unknown: Sequence[Annotated]) -> NDArra
 def evaluate() -> dict[str, float]:
     test = annotated(test=True)
     truth = [x.offers for x in test]
-    ours = chances(shipped("opt_out_sentence"), test) >= LIKELY
+    ours = probabilities(shipped("opt_out_sentence"), test) >= LIKELY
     papers = baseline(annotated(test=False), test)
     return {
         "opt_out_sentence_f1": float(f1_score(truth, ours)),

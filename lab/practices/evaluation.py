@@ -14,9 +14,10 @@ ANSWERS = {Stance.YES: "yes", Stance.ASIDE: "yes", Stance.NO: "no"}
 
 
 def sentence_f1(practice: Practice) -> float:
-    """Micro F1 over yes and no, on corpus sentences that were picked for being hard."""
+    """Return micro F1 over yes and no, on corpus sentences that were picked for being hard."""
     rows = labelled(practice)
-    folds = [-1 if x.policy == WRITTEN else crc32(x.policy.encode()) % FOLDS for x in rows]
+    # Written examples are in no fold: they are always trained on, and never scored.
+    folds = [None if x.policy == WRITTEN else crc32(x.policy.encode()) % FOLDS for x in rows]
     wanted, given = [], []
     for fold in range(FOLDS):
         model = fit(practice, [row for row, at in zip(rows, folds, strict=True) if at != fold])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from knowledge.analysis.stances import Stance, example, weights_name
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.document.sentences import Sentence
 from knowledge.models.linear import Example, LinearModel
 from knowledge.taxonomy.practice import Practice, shipped_practices
 from lab import corpora
@@ -16,15 +16,15 @@ WRITTEN = ""  # in place of a policy's name
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledStance:
     policy: str
     sentence: Sentence
     stance: str
 
 
 @cache
-def training_policies() -> list[corpora.Policy]:
-    """Without the policies of `facts`, so that its score is one on unseen policies."""
+def training_policies() -> list[corpora.CorpusPolicy]:
+    """Return the policies to learn from. Those that `score facts` asks about are left out."""
     measured = {row["site"] for row in corpora.rows("modern/facts.jsonl")}
     modern = [policy for policy in corpora.policies("modern") if policy.name not in measured]
     return modern + [policy for policy in corpora.policies("c3pa") if policy.split == "train"]
@@ -32,7 +32,12 @@ def training_policies() -> list[corpora.Policy]:
 
 @cache
 def _by_key() -> dict[str, tuple[str, Sentence]]:
-    return {corpora.key(s): (p.name, s) for p in reversed(training_policies()) for s in p.sentences}
+    """Return each sentence by its key, with the name of the first policy that has it."""
+    return {
+        corpora.key(sentence): (policy.name, sentence)
+        for policy in reversed(training_policies())
+        for sentence in policy.sentences
+    }
 
 
 def _rows(name: str) -> list[list[str]]:
@@ -40,14 +45,17 @@ def _rows(name: str) -> list[list[str]]:
     return corpora.table(path) if (corpora.DATA / path).exists() else []
 
 
-def labelled(practice: Practice) -> list[Labelled]:
+def labelled(practice: Practice) -> list[LabelledStance]:
     known = _by_key()
-    found = [Labelled(*known[key], stance) for key, stance in _rows(practice.name) if key in known]
+    found = [
+        LabelledStance(*known[key], stance) for key, stance in _rows(practice.name) if key in known
+    ]
     for stance, lead_in, text in _rows(f"{practice.name}.written"):
-        sentence = Sentence(text, Kind.ITEM if lead_in else Kind.PROSE, lead_in)
-        found.append(Labelled(WRITTEN, sentence, Stance(stance)))
+        found.append(
+            LabelledStance(WRITTEN, corpora.written_sentence(lead_in, text), Stance(stance))
+        )
     for stance, texts in practice.examples:
-        found += [Labelled(WRITTEN, Sentence(text), stance) for text in texts]
+        found += [LabelledStance(WRITTEN, Sentence(text), stance) for text in texts]
     return found
 
 
@@ -56,10 +64,9 @@ def examples(practice: Practice, sentences: list[Sentence]) -> list[Example]:
     return [example(practice, *pair) for pair in zip(sentences, vectors, strict=True)]
 
 
-def fit(practice: Practice, rows: list[Labelled]) -> LinearModel:
-    return fit_exclusive(
-        examples(practice, [x.sentence for x in rows]), [x.stance for x in rows], C
-    )
+def fit(practice: Practice, rows: list[LabelledStance]) -> LinearModel:
+    sentences, stances = [row.sentence for row in rows], [row.stance for row in rows]
+    return fit_exclusive(examples(practice, sentences), stances, C)
 
 
 def train() -> None:

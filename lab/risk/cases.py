@@ -20,7 +20,7 @@ HIGH_UP_TO, MEDIUM_UP_TO = 33, 70  # of the rubric's 100
 
 @dataclass(frozen=True)
 class Case:
-    """`sentences` are the answer's quotes, read as a policy."""
+    """An answer of PrivacySpy's. `sentences` are its quotes, parsed as a policy."""
 
     practice: str
     sentences: list[Sentence]

@@ -20,7 +20,7 @@ from knowledge.policy import AnalysedDocument, Policy
 from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import SEVERITY, Risk
 from lab import corpora, vectors
-from lab.fitting import Design
+from lab.fitting import DesignMatrix
 from lab.risk.cases import PRACTICES, Case, cases
 from lab.risk.flexgrams import Flexgrams, written_bags
 
@@ -89,7 +89,7 @@ def _policy(case: Case) -> Policy:
 
 
 def _paper(test: Sequence[Case]) -> list[Risk]:
-    """The paper rates sentences. Of several, the worst decides, which did best on `train`."""
+    """Return each case's level by the paper's method. Its worst sentence did best on `train`."""
     texts = (row["text"] for row in corpora.rows("opp115/segments.jsonl.gz"))
     method = Flexgrams(written_bags(), texts)
     return [
@@ -99,12 +99,12 @@ def _paper(test: Sequence[Case]) -> list[Risk]:
 
 
 def _direct(train: Sequence[Case], test: Sequence[Case]) -> list[list[str]]:
-    """Each case's levels, likeliest first, by one model of its practice that reads all its text."""
+    """Return each case's levels, likeliest first, by a model that sees all of its text at once."""
     ranked: dict[int, list[str]] = {}
     for name in PRACTICES.values():
         known = [case for case in train if case.practice == name]
         asked = [at for at, case in enumerate(test) if case.practice == name]
-        design = Design([_example(case) for case in known])
+        design = DesignMatrix([_example(case) for case in known])
         fitted = LogisticRegression(C=C, solver="newton-cg")
         fitted.fit(design.matrix, [case.risk.value for case in known])
         weights, bias = fitted.coef_, fitted.intercept_

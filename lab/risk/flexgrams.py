@@ -13,7 +13,7 @@ LEAST_COUNT = 2  # PMI overrates what it has seen once
 
 
 class Flexgrams:
-    """`bags` gives each seed word's level. Their collection sets come from `texts`."""
+    """Rates sentences. `bags` gives each seed word's level, and `texts` its collection sets."""
 
     def __init__(self, bags: Mapping[str, Risk], texts: Iterable[str]) -> None:
         self._bags = bags
@@ -31,7 +31,7 @@ class Flexgrams:
                     self._sets[seed].append((pmi, gram))
 
     def rate(self, sentence: str) -> Risk:
-        """Algorithm 1: the seed with the best set in the sentence decides. With none, it is low."""
+        """Return the level of the seed with the best set in the sentence, or low (algorithm 1)."""
         words, best = tokens(sentence), (0.0, Risk.LOW)
         for seed in dict.fromkeys(words):
             for pmi, gram in self._sets.get(seed, ()):

@@ -29,7 +29,8 @@ VERBS = (
 CHANGES_THE_ROLE = ("LAW", "MINOR", "CONSENT", "MONEY", "DEAL", "ANON", "RIGHT", "IF")
 
 
-def _plain(sentence: Sentence, negations: int) -> bool:
+def _is_plain(sentence: Sentence, *, negations: int) -> bool:
+    """Return whether it is short, unqualified, and has exactly so many negations."""
     words = tokens(sentence.text)
     return (
         not sentence.lead_in
@@ -39,23 +40,25 @@ def _plain(sentence: Sentence, negations: int) -> bool:
     )
 
 
-def affirmed(denial: Sentence) -> Sentence | None:
+def denial_to_sale(denial: Sentence) -> Sentence | None:
+    """Return "we may sell…" for a plain "we do not sell…", and None for any other sentence."""
     text, count = DENIES.subn("may", denial.text)
-    return Sentence(text) if count == 1 and _plain(denial, 1) else None
+    return Sentence(text) if count == 1 and _is_plain(denial, negations=1) else None
 
 
-def sold(sharing: Sentence, chance: random.Random) -> Sentence | None:
+def sharing_to_sale(sharing: Sentence, rng: random.Random) -> Sentence | None:
+    """Return "we sell…" for a plain "we share…", and None for any other sentence."""
     if not SHARES.search(sharing.text) or SELLING_WORD.search(sharing.text):
         return None
-    if not _plain(sharing, 0) or not re.match(r"[^,]*\b([Ww]e|may)\b", sharing.text):
+    if not _is_plain(sharing, negations=0) or not re.match(r"[^,]*\b([Ww]e|may)\b", sharing.text):
         return None
     if re.search(r"(?i)\byou (may|can|choose)\b", sharing.text):
         return None
-    return Sentence(SHARES.sub(rf"{chance.choice(VERBS)}\1 to", sharing.text, count=1))
+    return Sentence(SHARES.sub(rf"{rng.choice(VERBS)}\1 to", sharing.text, count=1))
 
 
-def composed(chance: random.Random) -> Iterator[tuple[Role, Sentence]]:
-    """Statements that differ only in what is sold, or in whether it is."""
+def compose_statements(rng: random.Random) -> Iterator[tuple[Role, Sentence]]:
+    """Yield statements that differ only in what is sold, or in whether it is."""
     parts = tomllib.loads((DATA / "selling/parts.toml").read_text("utf-8"))
     for role, frames, objects, count in (
         (Role.SALE, "selling", "data", 320),
@@ -64,8 +67,8 @@ def composed(chance: random.Random) -> Iterator[tuple[Role, Sentence]]:
         (Role.PARTIAL_DENIAL, "denying", "data", 40),
     ):
         for _ in range(count):
-            whom, whom_else = chance.sample(parts["buyers"], 2)
-            what, frame = chance.choice(parts[objects]), chance.choice(parts[frames])
-            data = chance.choice(parts["data"])
+            whom, whom_else = rng.sample(parts["buyers"], 2)
+            what, frame = rng.choice(parts[objects]), rng.choice(parts[frames])
+            data = rng.choice(parts["data"])
             text = frame.format(what=what, whom=whom, whom_else=whom_else, data=data)
             yield role, Sentence(text[0].upper() + text[1:])

@@ -14,9 +14,9 @@ from knowledge.analysis.disclosures import (
     read,
     with_consent,
 )
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.document.sentences import Sentence
 from knowledge.models.linear import Example, LinearModel
-from lab.corpora import key, policies, table
+from lab.corpora import key, policies, table, written_sentence
 from lab.fitting import fit_multi_label
 from lab.sharing.labelled import FOLDS, fold_of, labelled
 from lab.vectors import encode
@@ -28,8 +28,8 @@ RECIPIENT_C = 30
 
 
 @dataclass(frozen=True)
-class Row:
-    """Written rows have no fold: they are always trained on, and never scored."""
+class LabelledDisclosure:
+    """A labelled sentence. A written one has no fold: it is always trained on, and never scored."""
 
     sentence: Sentence
     example: Example
@@ -41,23 +41,24 @@ class Row:
         return not self.labels.isdisjoint(NAMED)
 
 
-def load() -> list[Row]:
+def load() -> list[LabelledDisclosure]:
     found: list[tuple[Sentence, str, int | None]] = [
         (x.sentence, x.columns[0], fold_of(x.policy))
         for x in labelled("sharing/disclosures.tsv", ["modern", "c3pa"], is_candidate)
     ]
     found += [
-        (Sentence(text, Kind.ITEM if lead_in else Kind.PROSE, lead_in), labels, None)
+        (written_sentence(lead_in, text), labels, None)
         for labels, lead_in, text in table("sharing/written_disclosures.tsv")
     ]
     vectors = encode([sentence.text for sentence, _, _ in found])
     return [
-        Row(sentence, example(sentence, vector), frozenset(labels.split()), fold)
+        LabelledDisclosure(sentence, example(sentence, vector), frozenset(labels.split()), fold)
         for (sentence, labels, fold), vector in zip(found, vectors, strict=True)
     ]
 
 
-def fit(rows: Sequence[Row]) -> tuple[LinearModel, LinearModel]:
+def fit(rows: Sequence[LabelledDisclosure]) -> tuple[LinearModel, LinearModel]:
+    """Fit the model of whether data is given, and the model of who gets it."""
     stances = np.array([[row.gives, Recipient.NOBODY in row.labels] for row in rows])
     strengths = np.array([[WEAK if "weak" in row.labels else 1] for row in rows])
     stance = fit_multi_label(
@@ -76,23 +77,25 @@ def train() -> None:
 
 
 def evaluate() -> dict[str, float]:
-    """Cross-validated by policy, against model-made labels."""
+    """Cross-validate by policy, against model labels."""
     rows = load()
     models = [fit([row for row in rows if row.fold != fold]) for fold in range(FOLDS)]
     return _sentence_figures(rows, models) | _top_figures(rows, models)
 
 
 def _sentence_figures(
-    rows: Sequence[Row], models: Sequence[tuple[LinearModel, LinearModel]]
+    rows: Sequence[LabelledDisclosure], models: Sequence[tuple[LinearModel, LinearModel]]
 ) -> dict[str, float]:
     truth, found, consent = [], [], []
     for fold, pair in enumerate(models):
         held = [row for row in rows if row.fold == fold]
-        for row, chances, chance in zip(held, *read([x.example for x in held], *pair), strict=True):
+        for row, probabilities, probability in zip(
+            held, *read([x.example for x in held], *pair), strict=True
+        ):
             truth.append([recipient in row.labels for recipient in Recipient])
-            found.append(chances >= LEAST_PROBABILITY)
+            found.append(probabilities >= LEAST_PROBABILITY)
             if row.gives:
-                consent.append(("consent" in row.labels, with_consent(row.sentence, chance)))
+                consent.append(("consent" in row.labels, with_consent(row.sentence, probability)))
     return {
         "disclosure_precision": float(precision_score(truth, found, average="micro")),
         "disclosure_recall": float(recall_score(truth, found, average="micro")),
@@ -101,9 +104,9 @@ def _sentence_figures(
 
 
 def _top_figures(
-    rows: Sequence[Row], models: Sequence[tuple[LinearModel, LinearModel]]
+    rows: Sequence[LabelledDisclosure], models: Sequence[tuple[LinearModel, LinearModel]]
 ) -> dict[str, float]:
-    """Is the sentence that would be quoted right? One with no label is counted apart."""
+    """Measure how often the sentence to be quoted is right. One with no label is counted apart."""
     labels = {key(row.sentence): row.labels for row in rows}
     right: dict[Recipient, list[bool]] = {recipient: [] for recipient in Recipient}
     reached: dict[Recipient, list[bool]] = {recipient: [] for recipient in Recipient}
@@ -113,12 +116,13 @@ def _top_figures(
         if not sentences:
             continue
         examples = list(map(example, sentences, encode([x.text for x in sentences])))
-        chances, _ = read(examples, *models[fold_of(policy)])
+        probabilities, _ = read(examples, *models[fold_of(policy)])
         known = [labels.get(key(sentence), frozenset()) for sentence in sentences]
-        for recipient, column in zip(Recipient, chances.T, strict=True):
+        for recipient, column in zip(Recipient, probabilities.T, strict=True):
             quoted = column.max() >= LEAST_PROBABILITY
             picks += quoted
-            if quoted and (top := known[column.argmax()]):
+            top = known[column.argmax()]
+            if quoted and top:
                 right[recipient].append(recipient in top)
             if any(recipient in x and "weak" not in x for x in known):
                 reached[recipient].append(quoted)
