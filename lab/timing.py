@@ -1,4 +1,4 @@
-"""What the benchmarks share: a stopwatch, and real policies to time."""
+"""What the benchmarks share: a stopwatch, a memory gauge, and real policies to time."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -15,14 +15,19 @@ T = TypeVar("T")
 Clock = Callable[[], float]
 
 
-def seconds(job: Callable[[], object], clock: Clock = time.perf_counter) -> float:
+def seconds(work: Callable[[], object], clock: Clock = time.perf_counter) -> float:
     started = clock()
-    job()
+    work()
     return clock() - started
 
 
-def median_seconds(job: Callable[[T], object], inputs: Iterable[T]) -> float:
-    return median(seconds(partial(job, x)) for x in inputs)
+def median_seconds(work: Callable[[T], object], inputs: Iterable[T]) -> float:
+    return median(seconds(partial(work, x)) for x in inputs)
+
+
+def peak_megabytes(status: str) -> float:
+    """Return the peak in a process's /proc/self/status. getrusage would start from its parent's."""
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1000
 
 
 def words_in(path: Path) -> int:
@@ -30,6 +35,6 @@ def words_in(path: Path) -> int:
 
 
 def usual_policies() -> list[Path]:
-    """All of `modern`, those nearest to the usual length first."""
+    """Return all the policies of `modern`, those nearest to the usual length first."""
     paths = sorted((corpora.ROOT / "modern/policies").glob("*.md"))
     return sorted(paths, key=lambda path: abs(words_in(path) - USUAL_WORDS))

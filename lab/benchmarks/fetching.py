@@ -4,17 +4,16 @@ import json
 import os
 import subprocess
 import sys
-import threading
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from knowledge.document.page import LARGEST_PAGE
+from lab.loopback import HOME_PAGE, OK, raw_server
+from lab.timing import peak_megabytes
 
 STATUSES = {
     "ordinary": "answered",
@@ -25,12 +24,10 @@ STATUSES = {
     "drip": "unreachable",
     "links": "no_policy",
 }
-OK = b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n"
 POLICY = (
     b"<h1>Privacy policy</h1><p>We collect your name and email address when you register.</p>"
     b"<p>We use your personal data to ship orders. We do not sell your personal data.</p>"
 )
-# Linux's own count: getrusage would start from this process's peak.
 ASK = """
 import atexit, sys
 from adapters.cli.main import main
@@ -52,19 +49,13 @@ def measure() -> dict[str, float]:
 
 
 def _ask(case: str) -> tuple[float, float]:
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            home = [OK + b'\r\n<a href="/privacy">Privacy policy</a>']
-            with suppress(ConnectionError):
-                for chunk in home if self.path == "/" else _answer(case):
-                    self.wfile.write(chunk)
+    """Return the seconds and peak megabytes of one question. Raises if its status is wrong."""
 
-        def log_message(self, *_: object) -> None:
-            pass
+    def respond(path: str) -> Iterable[bytes]:
+        return [OK + b"\r\n" + HOME_PAGE.encode()] if path == "/" else _answer(case)
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server, TemporaryDirectory() as home:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        question = f"does http://127.0.0.1:{server.server_port}/ sell my data?"
+    with raw_server(respond) as host, TemporaryDirectory() as home:
+        question = f"does http://{host}/ sell my data?"
         start = time.perf_counter()
         done = subprocess.run(
             [sys.executable, "-c", ASK, "ask", "--json", question],
@@ -75,14 +66,14 @@ def _ask(case: str) -> tuple[float, float]:
             check=True,
         )
         seconds = time.perf_counter() - start
-        server.shutdown()
-    if (status := json.loads(done.stdout)["status"]) != STATUSES[case]:
+    status = json.loads(done.stdout)["status"]
+    if status != STATUSES[case]:
         raise RuntimeError(f"{case} ended as {status}, not {STATUSES[case]}")
-    return seconds, int(done.stderr.partition("VmHWM:")[2].split()[0]) / 1000
+    return seconds, peak_megabytes(done.stderr)
 
 
 def _answer(case: str) -> Iterator[bytes]:
-    """Every address but the home page answers this way."""
+    """Yield the response to every address but the home page."""
     match case:
         case "ordinary":
             yield OK + b"\r\n" + POLICY
@@ -105,6 +96,6 @@ def _answer(case: str) -> Iterator[bytes]:
 
 @cache
 def _bomb() -> bytes:
-    """A gigabyte of zeros, in about a megabyte."""
+    """Return a gigabyte of zeros, packed into about a megabyte."""
     packer = zlib.compressobj(wbits=31)
     return b"".join(packer.compress(bytes(10**6)) for _ in range(1000)) + packer.flush()

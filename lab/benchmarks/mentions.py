@@ -12,7 +12,7 @@ RUNS = 5
 
 
 def measure() -> dict[str, float]:
-    """The worst of the repeated units. Growth in step with length gives 10, and its square 100."""
+    """Return the worst growth for ten times the length. Linear growth is 10, and quadratic 100."""
     stored = frozenset[str]()
     finder = SiteFinder(Directory.load(None), lambda: stored)
 

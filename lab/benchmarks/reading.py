@@ -1,4 +1,4 @@
-"""How the time to read and screen a page grows with its size."""
+"""How the time to parse and screen a page grows with its size."""
 
 import time
 from contextlib import suppress
@@ -15,7 +15,7 @@ RUNS = 5
 
 
 def measure() -> dict[str, float]:
-    """Each figure is a time, over that of the median policy in the same format."""
+    """Return each time, divided by that of the median policy in the same format."""
     paths = sorted((ROOT / "modern/policies").glob("*.md"), key=lambda path: path.stat().st_size)
     markdown = decode(paths[len(paths) // 2].read_bytes()) + "\n\n"
     page = f"<div>{from_markdown(markdown)}</div>"

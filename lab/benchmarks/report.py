@@ -39,7 +39,7 @@ def measure() -> dict[str, float]:
         read = _seconds(lambda: library.add(usual, next(sites)))
 
         def stored(site: str) -> Policy:
-            """From SQLite: a new library has nothing in memory."""
+            """Load from SQLite: a new library has nothing in memory."""
             return open_library(settings, library.encoder).load_site(site, offline=True)
 
         policy = stored("copy0.example")
@@ -59,10 +59,10 @@ def measure() -> dict[str, float]:
 
 
 def _coverage(policy: Policy) -> object:
-    """The part of reading that only the report needs."""
+    """Do the part of the analysis that only the report needs."""
     blocks = blocks_of(policy.main.analysis.sentences, policy.vectors)
     return [*find_topics(blocks), *find_concepts(blocks)]
 
 
-def _seconds(job: Callable[[], object]) -> float:
-    return median(seconds(job, time.process_time) for _ in range(ROUNDS))
+def _seconds(work: Callable[[], object]) -> float:
+    return median(seconds(work, time.process_time) for _ in range(ROUNDS))

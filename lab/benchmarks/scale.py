@@ -1,4 +1,4 @@
-"""An answer with 10,000 sites stored, against one with 100. The two stores take turns.
+"""An answer with 10,000 sites stored, against one with 100. The two stores alternate.
 
 Every site has its own name and its own rows, with a copy of one real policy's analysis. Questions
 go to many more sites than stay in memory, so each answer reads the database.
@@ -32,16 +32,16 @@ ADDED = 20
 
 
 def measure() -> dict[str, float]:
-    chance, page = random.Random(0), read_file(usual_policies()[0])
-    names = ["".join(chance.choices(string.ascii_lowercase, k=9)) for _ in range(MANY + ADDED)]
+    rng, page = random.Random(0), read_file(usual_policies()[0])
+    names = ["".join(rng.choices(string.ascii_lowercase, k=9)) for _ in range(MANY + ADDED)]
     sites, later = [f"{x}.example" for x in names[:MANY]], [f"{x}.example" for x in names[MANY:]]
     with TemporaryDirectory() as folder:
-        sides = [_Side(Path(folder, str(size)), page, sites[:size]) for size in (FEW, MANY)]
-        rounds = [[side.ask(chance.choice) for side in sides] for _ in range(ASKED)]
+        stores = [_FilledStore(Path(folder, str(size)), page, sites[:size]) for size in (FEW, MANY)]
+        rounds = [[store.ask(rng.choice) for store in stores] for _ in range(ASKED)]
         after_new = []
         for site in later:
-            sides[1].add(site)
-            after_new.append(sides[1].ask(chance.choice))
+            stores[1].add(site)
+            after_new.append(stores[1].ask(rng.choice))
     few, many = map(median, zip(*rounds, strict=True))
     return {
         "answer_among_100_ms": 1000 * few,
@@ -50,7 +50,9 @@ def measure() -> dict[str, float]:
     }
 
 
-class _Side:
+class _FilledStore:
+    """A data folder with a copy of one policy under each site's name."""
+
     def __init__(self, home: Path, page: Page, sites: list[str]) -> None:
         settings = Settings(home=home)
         library, self._sites = open_library(settings), sites
@@ -61,7 +63,7 @@ class _Side:
         self._assistant = open_assistant(settings, library, offline=True)
 
     def ask(self, choose: Callable[[list[str]], str]) -> float:
-        """By the site's name, which is looked up among all the others."""
+        """Time a question about a site by its name, which is looked up among all the others."""
         message = Message(choose(QUESTIONS).format(choose(self._sites).partition(".")[0]))
 
         def answer() -> None:

@@ -28,11 +28,11 @@ from tests.fakes.telegram import FakeTelegram
 
 STORED = 24  # more than the library keeps in memory
 NEW = 5
-MARATHON = 20_000
+LONG_RUN = 20_000  # questions
 PEOPLE = 1000
 AT_ONCE = 50
 PAUSE_SECONDS = 0.1
-LOOK_SECONDS = 0.001
+POLL_SECONDS = 0.001
 
 
 def measure() -> dict[str, float]:
@@ -62,9 +62,9 @@ async def _serve(home: str, new_sites: list[str]) -> dict[str, float]:
                 await telegram.ready()
                 await discord.ready()
                 crowd, process = _Crowd(telegram), psutil.Process(serve.pid)
-                await _marathon(crowd, process, 2 * PEOPLE)  # to fill the caches
+                await _long_run(crowd, process, 2 * PEOPLE)  # to fill the caches
                 figures = await _while_reading(crowd, discord, new_sites, process)
-                return figures | await _marathon(crowd, process, MARATHON)
+                return figures | await _long_run(crowd, process, LONG_RUN)
 
 
 class _Crowd:
@@ -74,14 +74,14 @@ class _Crowd:
         self.telegram, self._people = telegram, itertools.cycle(range(1, PEOPLE + 1))
 
     async def ask(self, *texts: str) -> float:
-        """The seconds until each of `texts` has its first reply."""
+        """Return the seconds until each of `texts` has its first reply."""
         waiting, started = set(), time.perf_counter()
         for text in texts:
             waiting.add(person := next(self._people))
             self.telegram.say_as(person, text)
         seen = len(self.telegram.sent)
         while waiting:
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             waiting -= {sent.chat for sent in self.telegram.sent[seen:]}
         return time.perf_counter() - started
 
@@ -104,7 +104,7 @@ async def _while_reading(
         started = time.perf_counter()
         asked = await discord.use("ask", question=f"does {site} sell my data?")
         while not (asked.deferred or asked.versions):  # noqa: ASYNC110
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
         return time.perf_counter() - started
 
     idle = [await answer() for _ in range(100)][20:]
@@ -125,7 +125,7 @@ async def _while_reading(
     }
 
 
-async def _marathon(crowd: _Crowd, process: psutil.Process, length: int) -> dict[str, float]:
+async def _long_run(crowd: _Crowd, process: psutil.Process, length: int) -> dict[str, float]:
     questions, sizes = _questions(QUESTIONS + FREE_FORM, STORED), []
     started = time.perf_counter()
     for _ in range(length // AT_ONCE):

@@ -1,7 +1,7 @@
 """Reading, asking, comparing, start-up and memory, beside stock sentence-transformers.
 
 Each side has a process of its own, so that neither's threads or memory count against the other.
-They take turns, and each ratio is the median of the rounds. The tenfold policy is ten real ones.
+They alternate, and each ratio is the median of the rounds. The tenfold policy is ten real ones.
 """
 
 import compileall
@@ -27,7 +27,7 @@ from knowledge.changes import compare
 from knowledge.changes.words import words_of
 from knowledge.library import Library
 from lab import COMMAND
-from lab.timing import median_seconds, seconds, usual_policies, words_in
+from lab.timing import median_seconds, peak_megabytes, seconds, usual_policies, words_in
 
 ROUNDS = {"usual": 7, "tenfold": 3}
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -124,12 +124,11 @@ def _embed(inputs: Sequence[str | list[str]]) -> float:
 
 
 def _run(command: list[str], home: Path) -> float:
-    """Offline, or stock would spend part of its time asking the hub."""
+    """Time a command offline, or stock would spend part of its time asking the hub."""
     environment = os.environ | {"FINEPRINT_HOME": str(home), "HF_HUB_OFFLINE": "1"}
     run = partial(subprocess.run, command, env=environment, check=True, capture_output=True)
     return seconds(run)
 
 
 def _peak_megabytes() -> float:
-    """Linux's own count: getrusage would start from the parent's peak."""
-    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1000
+    return peak_megabytes(Path("/proc/self/status").read_text())

@@ -63,7 +63,10 @@ def measure() -> dict[str, float]:
 
 
 def _collection(root: Path) -> tuple[str, str]:
-    """The corpus's policies in turn, each with a line of its own so that no two are the same."""
+    """Build a collection from the corpus's policies, and return its two folders.
+
+    Each version gains a line of its own, so that no two are the same.
+    """
     texts = [path.read_bytes() for path in sorted((ROOT / "modern/policies").glob("*.md"))]
     versions, declarations = root / "versions", root / "declarations"
     declarations.mkdir()

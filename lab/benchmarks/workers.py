@@ -42,7 +42,7 @@ def measure() -> dict[str, float]:
 
 
 async def _run(sites: list[str], workers: int) -> dict[str, float]:
-    """Each figure is for one site."""
+    """Return what one site costs with this many workers."""
     async with AsyncExitStack() as stack:
         home, redis = stack.enter_context(TemporaryDirectory()), Redis()
         await redis.start()
