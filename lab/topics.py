@@ -55,7 +55,7 @@ def evaluate() -> dict[str, float]:
     baseline.fit([row["text"] for row in known], [row["topic"] for row in known])
     found: list[list[str]] = [[] for _ in test]
     for x in finding.find_topics(blocks):
-        found[blocks.owners[x.sentence]].append(x.label)
+        found[blocks.block_numbers[x.sentence]].append(x.label)
     marks = MultiLabelBinarizer(classes=names).fit_transform
     best = np.array(names)[margins[:, : len(names)].argmax(axis=1)]
     kept = unseen([row["text"] for row in test], (row["text"] for row in known))
@@ -90,7 +90,7 @@ def _unrelated() -> list[Example]:
     found = []
     for policy in corpus.policies():
         blocks = policy.blocks
-        named = blocks.marks([topics()[x].cues for x in ("Advertising", "Cookies", "Location")])
+        named = blocks.cue_marks([topics()[x].cues for x in ("Advertising", "Cookies", "Location")])
         plain = ~blocks.means(named).any(axis=1) & ~blocks.titles
         for example, votes, fits in zip(
             finding.examples(blocks)[0], policy.votes, plain, strict=True

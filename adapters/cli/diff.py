@@ -24,7 +24,7 @@ from bot.wording import say, table
 from knowledge.acquire.files import read_file, site_named_by
 from knowledge.changes import Change, Comparison, Phrase, compare_sentences
 from knowledge.changes.alignment import Encode
-from knowledge.changes.soundness import fault_in
+from knowledge.changes.soundness import comparison_error
 from knowledge.changes.timeline import timeline_of
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status
@@ -118,7 +118,7 @@ def _between(old: str, new: str, encode: Encode) -> Outcome:
         except ReadError as error:
             return _unread(name, error)
     for name, found, other in zip(names, texts, texts[::-1], strict=True):
-        if fault := fault_in(found, other):
+        if fault := comparison_error(found, other):
             return _unread(name, fault)
     comparison = compare_sentences(
         texts[0].sentences, texts[1].sentences, encode, texts[1].page.url

@@ -27,7 +27,7 @@ from knowledge.sites import site_of
 from knowledge.store.stored_site import StoredSite
 from nlu.languages.en.vocabulary import key_of
 from nlu.sites.directory import Directory
-from nlu.sites.imported import place
+from nlu.sites.imported import assign_sites
 
 Source = Annotated[str, typer.Argument(help="A folder or a git address.")]
 
@@ -44,7 +44,9 @@ def import_collection(
     with folder_of(declarations, depth=1) as declared, folder_of(versions) as recorded:
         collection = read_collection(recorded, declared)
         services = {service.name: service for service in collection.services}
-        sites = place({x: y.addresses[0] for x, y in services.items()}, directory, collection.names)
+        sites = assign_sites(
+            {x: y.addresses[0] for x, y in services.items()}, directory, collection.names
+        )
         skipped = list(collection.skipped.items())
         done: dict[str, Imported] = {}
         for number, service in enumerate(collection.services, 1):

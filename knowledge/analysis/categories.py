@@ -13,7 +13,7 @@ import numpy as np
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, shipped
-from knowledge.models.tokens import tokens
+from knowledge.models.tokens import stems
 
 SEGMENT_MODEL = "categories_segment"
 SENTENCE_MODEL = "categories_sentence"
@@ -22,20 +22,20 @@ DECIDING_MODEL = "categories"
 STEM = 5  # letters kept of each word
 REACH = 3  # a word is paired with each of this many after it
 OPENING = 6  # a segment's first words are often its heading
-VECTOR_WEIGHT = 0.5  # beside a bag of terms, whose length is 1
+VECTOR_WEIGHT = 0.5  # beside a bag of words, whose length is 1
 
 
 def categorise(sentences: Sequence[Sentence], vectors: Vectors) -> list[tuple[str, ...]]:
-    """One or more categories for each segment, best first. `vectors` are the sentences' own."""
+    """Return one or more categories for each segment, best first."""
     if not sentences:
         return []
-    segments, singles = examples(sentences, vectors)
-    by_segment = shipped(SEGMENT_MODEL).scores(segments)
-    by_sentence = shipped(SENTENCE_MODEL).scores(singles)
+    of_segments, of_sentences = examples(sentences, vectors)
+    by_segment = shipped(SEGMENT_MODEL).scores(of_segments)
+    by_sentence = shipped(SENTENCE_MODEL).scores(of_sentences)
     model = shipped(DECIDING_MODEL)
     scores = model.scores([Example((), x) for x in evidence(sentences, by_segment, by_sentence)])
     return [
-        tuple(model.labels[i] for i in np.argsort(-row)[: max(1, int((row > 0).sum()))])
+        tuple(model.labels[column] for column in np.argsort(-row)[: max(1, int((row > 0).sum()))])
         for row in scores
     ]
 
@@ -43,48 +43,48 @@ def categorise(sentences: Sequence[Sentence], vectors: Vectors) -> list[tuple[st
 def examples(
     sentences: Sequence[Sentence], vectors: Vectors
 ) -> tuple[list[Example], list[Example]]:
-    """What the first two models see: an example for each segment, and one for each sentence."""
-    stems = [_stems(sentence.text) for sentence in sentences]
-    terms = [_terms(words) for words in stems]
-    segments = []
-    for part in _parts(sentences):
+    """Return what the first two models see: the segments' examples, and the sentences'."""
+    words = [stems(sentence.text, STEM) for sentence in sentences]
+    bags = [_words_and_pairs(own) for own in words]
+    of_segments = []
+    for segment in _segments(sentences):
         # A long list item or a table row is a segment of its own, cut off from what it completes.
-        lead_in = _stems(sentences[part.start].lead_in)
-        whole = list(chain(_terms(lead_in), *terms[part]))
-        opening = list(islice(chain(lead_in, *stems[part]), OPENING))
-        total = vectors[part].sum(axis=0)
-        segments.append(Example((whole, opening), VECTOR_WEIGHT * total / np.linalg.norm(total)))
-    singles = [Example((bag,), x) for bag, x in zip(terms, VECTOR_WEIGHT * vectors, strict=True)]
-    return segments, singles
+        lead_in = stems(sentences[segment.start].lead_in, STEM)
+        whole = list(chain(_words_and_pairs(lead_in), *bags[segment]))
+        opening = list(islice(chain(lead_in, *words[segment]), OPENING))
+        total = vectors[segment].sum(axis=0)
+        of_segments.append(Example((whole, opening), VECTOR_WEIGHT * total / np.linalg.norm(total)))
+    of_sentences = [
+        Example((bag,), vector) for bag, vector in zip(bags, VECTOR_WEIGHT * vectors, strict=True)
+    ]
+    return of_segments, of_sentences
 
 
 def evidence(sentences: Sequence[Sentence], by_segment: Floats, by_sentence: Floats) -> Floats:
-    """What the deciding model sees of one policy, with a row for each segment.
+    """Return what the deciding model sees of one policy, with a row for each segment.
 
-    Each block but the last has a column for each category: the segment's log-odds, its best
-    sentence's, the chances of the segments before and after, and its own chances.
+    A row has five values for each category: the segment's log-odds, its best sentence's, the
+    chances of the segments before and after, and its own chance. It ends with the segment's size.
     """
-    parts = _parts(sentences)
+    parts = _segments(sentences)
     best = np.array([by_sentence[part].max(axis=0) for part in parts])
     chances = np.exp(-np.logaddexp(0, -by_segment))
     around = np.pad(chances, ((1, 1), (0, 0)))
-    sizes = [(sum(len(x.text) for x in sentences[p]), len(sentences[p])) for p in parts]
-    blocks = [by_segment, best, around[:-2], around[2:], chances, np.log1p(sizes)]
-    return np.hstack(blocks, dtype=np.float32)
+    sizes = [(sum(len(x.text) for x in sentences[part]), len(sentences[part])) for part in parts]
+    columns = [by_segment, best, around[:-2], around[2:], chances, np.log1p(sizes)]
+    return np.hstack(columns, dtype=np.float32)
 
 
-def _parts(sentences: Sequence[Sentence]) -> list[slice]:
-    parts, start = [], 0
+def _segments(sentences: Sequence[Sentence]) -> list[slice]:
+    segments, start = [], 0
     for _, members in groupby(sentences, lambda sentence: sentence.segment):
-        parts.append(slice(start, start := start + len(list(members))))
-    return parts
+        end = start + len(list(members))
+        segments.append(slice(start, end))
+        start = end
+    return segments
 
 
-def _stems(text: str) -> list[str]:
-    return [word[:STEM] for word in tokens(text)]
-
-
-def _terms(words: list[str]) -> list[str]:
-    """Words and nearby pairs, so that "share it with" and "share data with" have a term alike."""
+def _words_and_pairs(words: list[str]) -> list[str]:
+    """Return the words and nearby pairs, so "share it with" and "share data with" overlap."""
     gaps = range(1, REACH + 1)
     return words + [f"{a} {b}" for gap in gaps for a, b in zip(words, words[gap:], strict=False)]

@@ -36,17 +36,19 @@ class Cues:
     """A policy's sentences, ready to be searched."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        lines = [_line(x.text) + _details(x) for x in sentences]
-        around = {x: _line(x) for x in {y for s in sentences for y in (s.lead_in, s.section)}}
+        lines = [_line(sentence.text) + _details(sentence) for sentence in sentences]
+        contexts = {text for sentence in sentences for text in (sentence.lead_in, sentence.section)}
+        around = {text: _line(text) for text in contexts}
         self._in_context = [
-            f"{around[x.section]}\n{around[x.lead_in]}\n{line}"
-            for x, line in zip(sentences, lines, strict=True)
+            f"{around[sentence.section]}\n{around[sentence.lead_in]}\n{line}"
+            for sentence, line in zip(sentences, lines, strict=True)
         ]
         self._text = "\n".join(lines)
         self._ends = list(accumulate(len(line) + 1 for line in lines))
         self._found: dict[str, list[int]] = {}
 
     def sentences_with(self, cues: Sequence[str]) -> list[int]:
+        """Return the numbers of the sentences that match all the cues, in order."""
         first, *others = cues
         if first not in self._found:
             hits = _pattern(first).finditer(self._text)
@@ -67,6 +69,9 @@ def _line(text: str) -> str:
 
 
 def _details(sentence: Sentence) -> str:
-    schemes = (x[:7] if x.startswith(("mailto:", "tel:")) else "http:" for _, x in sentence.links)
+    """Return the names of the DETAILS that the sentence or its links hold."""
+    schemes = (
+        href[:7] if href.startswith(("mailto:", "tel:")) else "http:" for _, href in sentence.links
+    )
     text = " ".join([sentence.text, *schemes])
     return "".join(f"{name} " for name, pattern in DETAILS.items() if pattern.search(text))

@@ -1,6 +1,6 @@
 """Who gets the data: the sentences in which a policy says that it gives personal data away.
 
-One model reads a sentence's stance: does it admit a disclosure, deny them all, or neither? Another
+One model finds a sentence's stance: does it admit a disclosure, deny them all, or neither? Another
 names the recipients. A single linear model would let a recipient's name outweigh a "not".
 """
 
@@ -11,13 +11,14 @@ from enum import StrEnum
 
 import numpy as np
 
-from knowledge.analysis.share_statement import outline, scoped
+from knowledge.analysis.share_statement import mark_denied, outline
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, LinearModel, shipped
 from knowledge.models.tokens import ngrams, tokens
 
 LEAST_PROBABILITY = 0.45
+STEM = 6  # letters kept of each word
 GIVING = re.compile(
     r"\b(?:shar(?:e|ing)|disclos|sell|sold|rent(?:s|ed)?\b|trade[sd]?\b|transfer|giv(?:e|ing)"
     r"|pass(?:es|ed)?\b|hand(?:s|ed)?\b|sen[dt]|releas|reveal|exchang|recipient|merge|acquir)"
@@ -50,7 +51,7 @@ class Recipient(StrEnum):
 
 @dataclass(frozen=True)
 class Disclosure:
-    """`sentence` is an index into the policy's sentences."""
+    """A sentence, by its number, that gives data to one kind of recipient."""
 
     sentence: int
     recipient: Recipient
@@ -59,15 +60,15 @@ class Disclosure:
 
 
 def find_disclosures(sentences: Sequence[Sentence], vectors: Vectors) -> list[Disclosure]:
-    """One for each sentence and recipient, the most probable first."""
-    found = [at for at, sentence in enumerate(sentences) if is_candidate(sentence)]
-    examples = [example(sentences[at], vectors[at]) for at in found]
-    chances, consents = read(
+    """Return a Disclosure for each sentence and recipient, the most probable first."""
+    numbers = [number for number, sentence in enumerate(sentences) if is_candidate(sentence)]
+    examples = [example(sentences[number], vectors[number]) for number in numbers]
+    chances, consents = predict(
         examples, shipped("disclosure_stance"), shipped("disclosure_recipient")
     )
     disclosures = [
-        Disclosure(at, recipient, float(chance), with_consent(sentences[at], consent))
-        for at, row, consent in zip(found, chances, consents, strict=True)
+        Disclosure(number, recipient, float(chance), needs_consent(sentences[number], consent))
+        for number, row, consent in zip(numbers, chances, consents, strict=True)
         for recipient, chance in zip(Recipient, row, strict=True)
         if chance >= LEAST_PROBABILITY
     ]
@@ -75,34 +76,37 @@ def find_disclosures(sentences: Sequence[Sentence], vectors: Vectors) -> list[Di
 
 
 def is_candidate(sentence: Sentence) -> bool:
+    """Return whether the sentence has the words of a disclosure, so the models should see it."""
     if sentence.kind is Kind.HEADING or sentence.text.endswith("?"):
         return False
     text = sentence.in_context.casefold()
     return bool(GIVING.search(text) or (OUTSIDER.search(text) and ALLOWING.search(text)))
 
 
-def with_consent(sentence: Sentence, chance: float) -> bool:
+def needs_consent(sentence: Sentence, chance: float) -> bool:
+    """Return whether a disclosure needs consent: by the model's `chance`, and by its words."""
     return bool(chance >= 0.5 and CONSENT_CUE.search(sentence.in_context.casefold()))
 
 
 def example(sentence: Sentence, vector: Vectors) -> Example:
+    """Return what both models see of a sentence."""
     words, lead_in = tokens(sentence.text), tokens(sentence.lead_in)
     whole = lead_in + words
     shape = [len(words) < 6, sentence.kind is Kind.CELL, bool(lead_in)]
-    stems = [word[:6] for word in words] + [f"<{word[:6]}" for word in lead_in]
+    stemmed = [word[:STEM] for word in words] + [f"<{word[:STEM]}" for word in lead_in]
     return Example(
-        [ngrams(scoped(whole), 2), outline(whole), stems],
+        [ngrams(mark_denied(whole), 2), outline(whole), stemmed],
         np.concatenate([1.5 * vector, np.array(shape, np.float32) / 2]),
     )
 
 
-def read(
+def predict(
     examples: Sequence[Example], stance: LinearModel, recipient: LinearModel
 ) -> tuple[Floats, Floats]:
-    """Probabilities: of each Recipient, as examples by recipients, and of needing consent."""
+    """Return each example's probabilities: one for each Recipient, and that of needing consent."""
     gives, denies = stance.probabilities(examples).T
     stated = np.flatnonzero(np.maximum(gives, denies) >= LEAST_PROBABILITY)
     details = np.zeros((len(examples), len(recipient.labels)), np.float32)
-    details[stated] = recipient.probabilities([examples[at] for at in stated.tolist()])
+    details[stated] = recipient.probabilities([examples[row] for row in stated.tolist()])
     *named, consent = details.T
     return np.column_stack([*(gives * chance for chance in named), denies]), consent

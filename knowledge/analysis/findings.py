@@ -9,7 +9,11 @@ from knowledge.document.sentences import Sentence
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """On `topic`, the sentence with this number says `label`. `detail` is the topic's own."""
+    """One label that a model gave to one sentence.
+
+    `topic` names the analysis, such as "selling", "gdpr" or a practice, and `sentence` is the
+    sentence's number. What `label` and `detail` mean depends on the analysis.
+    """
 
     topic: str
     sentence: int
@@ -20,7 +24,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Analysis:
-    """`categories` has an entry for each segment."""
+    """All that is worked out once for a document. `categories` has an entry for each segment."""
 
     name: str
     effective_date: date | None

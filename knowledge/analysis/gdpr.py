@@ -1,6 +1,6 @@
 """The GDPR concepts of each title and paragraph.
 
-One model reads each block with its section's title. A second weighs that score with the scores of
+One model scores each block with its section's title. A second weighs that score with the scores of
 the titles above and the blocks around, with the cues, and with the same for the parent concept.
 A concept with too few examples to learn is found by its cues, in paragraphs on its parent.
 """
@@ -20,40 +20,42 @@ TEXT_MODEL = "gdpr_text"
 DECIDING_MODEL = "gdpr"
 LIKELY = 0.3  # F1 peaks well below an even chance
 SURE = 0.6
-FADE = 0.8  # what is left of a block's say after each block between
+FADE = 0.8  # what is left of a block's weight after each block between
 KINDS = 10  # of evidence on each concept
 
 
 def find_concepts(blocks: Blocks) -> Iterator[Finding]:
-    """A finding stands at the best of its paragraph's sentences that have the concept's cues."""
-    reader, decider = shipped(TEXT_MODEL), shipped(DECIDING_MODEL)
-    rows = evidence(blocks, reader.labels, reader.scores(blocks.whole))
+    """Yield a finding for each block and concept, at its best sentence with the concept's cues."""
+    text_model, decider = shipped(TEXT_MODEL), shipped(DECIDING_MODEL)
+    rows = evidence(blocks, text_model.labels, text_model.scores(blocks.block_examples))
     by_block = decider.probabilities([Example((), row) for row in rows])
-    return quoted(blocks, reader.labels, by_block, reader.scores(blocks.singles))
+    return quoted(blocks, text_model.labels, by_block, text_model.scores(blocks.sentence_examples))
 
 
 def quoted(
     blocks: Blocks, labels: Sequence[str], by_block: Floats, by_sentence: Floats
 ) -> Iterator[Finding]:
-    """The findings, given each block's probabilities and each sentence's margins."""
-    worth = dict(zip(labels, blocks.worth(by_block, chances(by_sentence)).T, strict=True))
+    """Yield the findings, given each block's probabilities and each sentence's margins."""
+    scores = dict(zip(labels, blocks.quote_scores(by_block, chances(by_sentence)).T, strict=True))
     for concept in concepts().values():
-        learnt = concept.id in worth
-        above = next((worth[x] for x in concept.ancestors if x in worth), None)
-        own = worth.get(concept.id, blocks.substance if above is None else above)
-        for sentence in blocks.best(concept.cues, own).values():
+        learnt = concept.id in scores
+        parent = next(
+            (scores[ancestor] for ancestor in concept.ancestors if ancestor in scores), None
+        )
+        own = scores.get(concept.id, blocks.quotability if parent is None else parent)
+        for sentence in blocks.best_quotes(concept.cues, own).values():
             chance = round(float(own[sentence]), 3)
             if chance >= LIKELY:
                 yield Finding(CONCEPT, sentence, concept.id, chance, "" if learnt else BY_KEYWORDS)
-            elif concept.anywhere or (above is not None and above[sentence] >= SURE):
+            elif concept.anywhere or (parent is not None and parent[sentence] >= SURE):
                 # A classifier can miss one right in a list of six, where the parent is plain.
                 yield Finding(CONCEPT, sentence, concept.id, chance, BY_KEYWORDS)
 
 
 def evidence(blocks: Blocks, labels: Sequence[str], margins: Floats) -> Floats:
-    """What the deciding model sees, with a row for each block.
+    """Return what the deciding model sees, with a row for each block.
 
-    KINDS runs of a column for each label come first, and then the block's kind and length.
+    A row has KINDS groups of one column for each label, and then the block's kind and length.
     """
     own = chances(margins)
     opens = blocks.titles | (np.arange(len(own)) == 0)
@@ -61,13 +63,17 @@ def evidence(blocks: Blocks, labels: Sequence[str], margins: Floats) -> Floats:
     siblings = np.add.reduceat(own, starts) / np.bincount(section)[:, None]
     around = np.pad(own, ((1, 1), (0, 0)))
     before, after, outer = np.zeros((3, *own.shape), np.float32)
-    for n in range(1, len(own)):
-        before[n] = FADE * before[n - 1] + (1 - FADE) * own[n - 1]
-        after[-n - 1] = FADE * after[-n] + (1 - FADE) * own[-n]
+    for block in range(1, len(own)):
+        before[block] = FADE * before[block - 1] + (1 - FADE) * own[block - 1]
+        after[-block - 1] = FADE * after[-block] + (1 - FADE) * own[-block]
         # Pages' heading levels are unreliable, so every earlier title counts as a fading parent.
-        fade = blocks.titles[n - 1]
-        outer[n] = np.maximum(own[n - 1], FADE * outer[n - 1]) if fade else outer[n - 1]
-    cued = blocks.means(blocks.marks([concepts()[label].cues for label in labels])) > 0
+        follows_title = blocks.titles[block - 1]
+        outer[block] = (
+            np.maximum(own[block - 1], FADE * outer[block - 1])
+            if follows_title
+            else outer[block - 1]
+        )
+    cued = blocks.means(blocks.cue_marks([concepts()[label].cues for label in labels])) > 0
     parents = [own[starts][section], outer]
     neighbours = [siblings[section], around[:-2], around[2:], before, after]
     shape = [blocks.titles, np.log([len(span) for span in blocks.spans])]

@@ -22,7 +22,10 @@ WITH_CONSENT = "with_consent"
 
 
 def analyse(title: str, sentences: list[Sentence], vectors: Vectors, base: str) -> Analysis:
-    """`base` is the web address that the document's links start from, or "" if none is known."""
+    """Return the analysis of a document, given its sentences and their vectors.
+
+    `base` is the web address that the document's links start from, or "" if none is known.
+    """
     name = scope.name_of(title, sentences)
     return Analysis(
         name,

@@ -52,22 +52,34 @@ WIDENS = re.compile(r"(?i)\b(outside|not\b|except|also|including|additional|supp
 
 
 def name_of(title: str, sentences: Sequence[Sentence]) -> str:
-    """The policy's own title, which names the product where it covers only one."""
-    headings = [s.text for n, s in enumerate(sentences[:8]) if s.kind is Kind.HEADING or n == 0]
+    """Return the policy's own title, or "". It names the product where it covers only one."""
+    headings = [
+        sentence.text
+        for number, sentence in enumerate(sentences[:8])
+        if sentence.kind is Kind.HEADING or number == 0
+    ]
     parts = (part.strip() for text in [*headings, title] for part in text.split("|"))
     named = (text for text in parts if NAME.search(text) and len(text) <= LONGEST_NAME)
     return next((text for text in named if not NOT_A_NAME.search(text)), "")
 
 
 def effective_date(sentences: Sequence[Sentence]) -> date | None:
-    """None also where the date is ambiguous, as 01/02/2026 is, or names only a month."""
-    matches = (_first_date(text) for text in _dated_texts([s.text for s in sentences]))
+    """Return the date on which the policy took effect or last changed.
+
+    Return None if it gives none, names only a month, or is ambiguous, as 01/02/2026 is.
+    """
+    matches = (
+        _first_date(text) for text in _dated_texts([sentence.text for sentence in sentences])
+    )
     match = next(filter(None, matches), None)
     return _date(match.groupdict()) if match else None
 
 
 def _dated_texts(texts: list[str]) -> Iterator[str]:
-    """Where the date may be, likeliest first: a policy's end often lists its earlier versions."""
+    """Yield the texts that may hold the date, likeliest first.
+
+    A policy's end comes last, because it often lists the earlier versions.
+    """
 
     def labelled(numbers: range, label: re.Pattern[str]) -> Iterator[str]:
         for number in numbers:
@@ -102,7 +114,8 @@ def _date(parts: dict[str, str]) -> date | None:
 
 
 def region_of(name: str, sentences: Sequence[Sentence]) -> str | None:
-    limits = (s.text for s in sentences[:OPENING] if LIMITS.search(s.text))
+    """Return the regions that the policy limits itself to, as in "US, Canada", or None."""
+    limits = (sentence.text for sentence in sentences[:OPENING] if LIMITS.search(sentence.text))
     for text in [name, *limits]:
         regions = [region for region, pattern in REGIONS.items() if re.search(pattern, text)]
         if regions and not WIDENS.search(text):

@@ -13,8 +13,8 @@ from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, LinearModel, shipped
 from knowledge.models.tokens import negated, ngrams, tokens
 
-TOPIC = "selling"
-WORTH_KEEPING = 0.03
+TOPIC = "selling"  # of these findings, and the name of the model's weights
+LEAST_PROBABILITY = 0.03  # a less likely role is not stored
 REACH = 12  # words in which to look for what is sold, and to whom
 WINDOW = 4  # words on each side of a selling word
 
@@ -63,7 +63,7 @@ KIND_OF = {word: kind for kind, words in KINDS.items() for word in words.split()
 
 
 class Role(StrEnum):
-    """Defined, with examples, in lab/data/selling/README.md."""
+    """What a sentence says about selling. lab/data/selling/README.md defines each role."""
 
     SALE = "sale"
     LISTED_SALE = "listed_sale"
@@ -81,7 +81,12 @@ class Role(StrEnum):
 
 
 def candidates(sentences: Sequence[Sentence]) -> list[int]:
-    return [n for n, sentence in enumerate(sentences) if SELLING_WORD.search(sentence.in_context)]
+    """Return the numbers of the sentences with a selling word, in them or in their lead-in."""
+    return [
+        number
+        for number, sentence in enumerate(sentences)
+        if SELLING_WORD.search(sentence.in_context)
+    ]
 
 
 def _words(text: str) -> list[str]:
@@ -90,26 +95,28 @@ def _words(text: str) -> list[str]:
 
 
 def example(sentence: Sentence, vector: Vectors) -> Example:
+    """Return what the model sees of a sentence: its words, and how it uses each selling word."""
     lead_in, words = _words(sentence.lead_in), _words(sentence.text)
     whole = lead_in + words
     kinds = [KIND_OF.get(word, word) for word in whole]
-    marks = ["¬" * word.startswith("¬") for word in negated(whole)]
+    marked = [
+        f"¬{kind}" if word.startswith("¬") else kind
+        for word, kind in zip(negated(whole), kinds, strict=True)
+    ]
     near, clauses, uses = [], [], set()
-    for number, kind in enumerate(kinds):
-        if kind in ("SELL", "SALE") or whole[number] == "donotsell":
-            uses.add(marks[number] + kind + '"' * ('"' in whole[max(0, number - 1) : number + 2]))
-            head = " ".join([x for x in kinds[:number] if x not in BETWEEN][-2:])
-            rest = [x for x in kinds[number + 1 :] if x not in BETWEEN][:REACH]
-            objects = list(dict.fromkeys(x for x in rest if x in KINDS))[:2]
-            for subject in (head, head.rpartition(" ")[2], ""):
-                clause = f"{subject} {marks[number]}{kind}"
-                clauses += [clause, f"{clause} {objects[:1]}", f"{clause} {objects}"]
-            for view in (whole, kinds):
-                before, after = view[max(0, number - WINDOW) : number], view[number + 1 :][:WINDOW]
-                near += ngrams([*(f"<{x}" for x in before), marks[number] + kind, *after], 3)
+    for position, kind in enumerate(kinds):
+        if kind not in ("SELL", "SALE") and whole[position] != "donotsell":
+            continue
+        use = marked[position]
+        in_quotes = '"' in whole[max(0, position - 1) : position + 2]
+        uses.add(f'{use}"' if in_quotes else use)
+        clauses += _clauses(kinds[:position], use, kinds[position + 1 :])
+        for view in (whole, kinds):
+            before = [f"<{word}" for word in view[max(0, position - WINDOW) : position]]
+            near += ngrams([*before, use, *view[position + 1 :][:WINDOW]], 3)
     present = sorted({kind for kind in kinds if kind in KINDS} - {"SELL", "SALE"})
-    outline = [mark + kind for mark, kind in zip(marks, kinds, strict=True) if kind in KINDS]
-    own = bool(SELLING_WORD.search(sentence.text))
+    outline = [kind for kind in marked if kind.removeprefix("¬") in KINDS]
+    own = bool(SELLING_WORD.search(sentence.text))  # or else only its lead-in has a selling word
     shape = [
         *uses,
         *(f"{use} with {kind}" for use in uses for kind in present),
@@ -121,19 +128,37 @@ def example(sentence: Sentence, vector: Vectors) -> Example:
         f"own {own} asks {sentence.lead_in.endswith('?')} {words[:1] if len(words) < 4 else ''}",
         f"ends {sentence.text[-1] if sentence.text[-1] in '.:?' else ''}",
     ]
-    opening = ngrams(lead_in, 2) if not own else [f"own {word}" for word in lead_in]
+    opening = [f"own {word}" for word in lead_in] if own else ngrams(lead_in, 2)
     return Example([ngrams(["^", *words], 3), opening, near, clauses, shape], vector)
 
 
+def _clauses(before: list[str], use: str, after: list[str]) -> list[str]:
+    """Return a selling word with more and less of its subject and objects: "we SELL ['DATA']"."""
+    head = " ".join([kind for kind in before if kind not in BETWEEN][-2:])
+    rest = [kind for kind in after if kind not in BETWEEN][:REACH]
+    objects = list(dict.fromkeys(kind for kind in rest if kind in KINDS))[:2]
+    clauses = []
+    for subject in (head, head.rpartition(" ")[2], ""):
+        clause = f"{subject} {use}"
+        clauses += [clause, f"{clause} {objects[:1]}", f"{clause} {objects}"]
+    return clauses
+
+
 def roles_by(model: LinearModel, sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
-    """Every role that a sentence may have, with its probability. `vectors` has the candidates'."""
+    """Return every role that `model` thinks possible for each candidate, with its probability.
+
+    `vectors` has a row for each sentence, but only the candidates' rows are used.
+    """
     numbers = candidates(sentences)
-    found = model.probabilities([example(sentences[n], vectors[n]) for n in numbers])
+    chances = model.probabilities(
+        [example(sentences[number], vectors[number]) for number in numbers]
+    )
     return [
-        Finding(TOPIC, numbers[row], model.labels[column], round(float(found[row, column]), 3))
-        for row, column in np.argwhere(found >= WORTH_KEEPING).tolist()
+        Finding(TOPIC, numbers[row], model.labels[column], round(float(chances[row, column]), 3))
+        for row, column in np.argwhere(chances >= LEAST_PROBABILITY).tolist()
     ]
 
 
 def find_roles(sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
+    """Return every role that each sentence may have, by the shipped model."""
     return roles_by(shipped(TOPIC), sentences, vectors)

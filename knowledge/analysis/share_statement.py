@@ -6,7 +6,7 @@ One model picks the sentence, and another puts it in one of Sun's eight classes.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 
 import numpy as np
 
@@ -56,67 +56,72 @@ CUE = re.compile(
 
 @dataclass(frozen=True)
 class ShareStatement:
-    """`sentence` is an index into the policy's sentences, and `label` a key of POLARITY."""
+    """A sentence, by its number, and its class, which is a key of POLARITY."""
 
     sentence: int
     label: str
 
 
 def classify(sentences: Sequence[Sentence], vectors: Vectors) -> list[str]:
-    """The class of each sentence, taking it to be a share statement."""
+    """Return the class of each sentence, taking it to be a share statement."""
     model = shipped("share_class")
     examples = [class_example(*pair) for pair in zip(sentences, vectors, strict=True)]
     return [model.labels[best] for best in model.scores(examples).argmax(axis=1)]
 
 
 def find_share_statement(sentences: Sequence[Sentence], vectors: Vectors) -> ShareStatement | None:
-    found = [at for at, sentence in enumerate(sentences) if is_candidate(sentence)]
-    examples = [finder_example(sentences, at, vectors[at]) for at in found]
+    """Return the policy's likeliest share statement, or None if no sentence is likely enough."""
+    numbers = [number for number, sentence in enumerate(sentences) if is_candidate(sentence)]
+    examples = [finder_example(sentences, number, vectors[number]) for number in numbers]
     chances = shipped("share_finder").probabilities(examples)[:, 0]
-    if not found or chances.max() < LEAST_PROBABILITY:
+    if not numbers or chances.max() < LEAST_PROBABILITY:
         return None
-    best = found[chances.argmax()]
+    best = numbers[chances.argmax()]
     return ShareStatement(best, classify([sentences[best]], vectors[best : best + 1])[0])
 
 
 def is_candidate(sentence: Sentence) -> bool:
+    """Return whether the sentence is prose or a list item with a word for sharing."""
     return sentence.kind in (Kind.PROSE, Kind.ITEM) and bool(CUE.search(sentence.text.casefold()))
 
 
 def class_example(sentence: Sentence, vector: Vectors) -> Example:
+    """Return what the model that classifies a statement sees of it."""
     words = tokens(sentence.in_context)
-    return Example([ngrams(words, 2), scoped(words), outline(words)], vector)
+    return Example([ngrams(words, 2), mark_denied(words), outline(words)], vector)
 
 
-def finder_example(sentences: Sequence[Sentence], at: int, vector: Vectors) -> Example:
-    sentence = sentences[at]
+def finder_example(sentences: Sequence[Sentence], number: int, vector: Vectors) -> Example:
+    """Return what the model that picks the statement sees of one sentence."""
+    sentence = sentences[number]
     words = tokens(sentence.text)
-    opens_section = at > 0 and sentences[at - 1].kind is Kind.HEADING
-    place = [opens_section, bool(sentence.lead_in), min(len(words), 80) / 40]
+    opens_section = number > 0 and sentences[number - 1].kind is Kind.HEADING
+    shape = [opens_section, bool(sentence.lead_in), min(len(words), 80) / 40]
     return Example(
         [ngrams(words, 2), outline(words), tokens(sentence.section)],
-        np.concatenate([2 * vector, np.array(place, np.float32) / 2]),
+        np.concatenate([2 * vector, np.array(shape, np.float32) / 2]),
     )
 
 
-def scoped(words: Sequence[str]) -> list[str]:
-    """The words, with a mark on those between a negation and the turn that ends it."""
+def mark_denied(words: Sequence[str]) -> list[str]:
+    """Return the words, with "!" before those between a negation and the "but" that ends it."""
     marked, denied = [], False
-    for at, word in enumerate(words):
-        denied = denied and word not in ENDS_DENIAL
+    for word, following in pairwise([*words, ""]):
+        if word in ENDS_DENIAL:
+            denied = False
         marked.append(f"!{word}" if denied else word)
-        if NOTION_OF.get(word) == "NOT":  # "not limited to" and "not only" deny nothing
-            denied = denied or not any(x in ("limited", "only") for x in words[at + 1 : at + 2])
+        # "Not limited to" and "not only" deny nothing.
+        if NOTION_OF.get(word) == "NOT" and following not in ("limited", "only"):
+            denied = True
     return marked
 
 
 def outline(words: Sequence[str]) -> list[str]:
-    """The notions in order, as runs and as pairs at any distance."""
-    notions = [
-        "!" * word.startswith("!") + notion
-        for word in scoped(words)
-        if (notion := NOTION_OF.get(word.lstrip("!")))
-    ]
+    """Return the NOTIONS among the words: as n-grams in order, and as pairs at any distance."""
+    notions = []
+    for word in mark_denied(words):
+        if notion := NOTION_OF.get(word.lstrip("!")):
+            notions.append(f"!{notion}" if word.startswith("!") else notion)
     runs = [notion for notion, _ in groupby(notions)]
     pairs = [f"{a}&{b}" for a, b in combinations(sorted(set(runs)), 2)]
     return ngrams(["^", *runs, "$"], 3) + pairs

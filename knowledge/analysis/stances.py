@@ -10,16 +10,16 @@ from knowledge.analysis.findings import Finding
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import WEIGHTS, Example, LinearModel, shipped
-from knowledge.models.tokens import NEGATIONS, negated, ngrams, tokens
+from knowledge.models.tokens import NEGATIONS, negated, ngrams, stems, tokens
 from knowledge.taxonomy.practice import Practice, shipped_practices
 
-WORTH_KEEPING = 0.03
+LEAST_PROBABILITY = 0.03  # a less likely stance is not stored
 STEM = 6  # letters kept of each word
 WINDOW = 4  # words on each side of a cue
 
 
 class Stance(StrEnum):
-    """Defined, with examples, in lab/data/practices/README.md."""
+    """What a sentence says about a practice. lab/data/practices/README.md defines each stance."""
 
     YES = "yes"
     ASIDE = "aside"
@@ -29,10 +29,12 @@ class Stance(StrEnum):
 
 
 def weights_name(practice: Practice) -> str:
+    """Return the name under which the practice's model is shipped."""
     return f"practice-{practice.name}"
 
 
 def is_trained(practice: Practice) -> bool:
+    """Return whether the practice is built in and has a shipped model."""
     return (
         practice.name in shipped_practices()
         and (WEIGHTS / f"{weights_name(practice)}.npz").exists()
@@ -40,22 +42,33 @@ def is_trained(practice: Practice) -> bool:
 
 
 def candidates(practice: Practice, sentences: Sequence[Sentence]) -> list[int]:
-    return [n for n, x in enumerate(sentences) if practice.cue.search(x.in_context.lower())]
+    """Return the numbers of the sentences with the practice's cue, in them or their lead-in."""
+    return [
+        number
+        for number, sentence in enumerate(sentences)
+        if practice.cue.search(sentence.in_context.lower())
+    ]
 
 
 def example(practice: Practice, sentence: Sentence, vector: Vectors) -> Example:
+    """Return what the practice's model sees of a sentence."""
     words, lead_in = tokens(sentence.text), tokens(sentence.lead_in)
     plain = lead_in + words
-    whole = negated(plain)
+    marked = negated(plain)
     line = " ".join(plain)
-    cued = [line.count(" ", 0, match.start()) for match in practice.cue.finditer(line)]
-    near = [x for at in cued for x in ngrams(whole[max(0, at - WINDOW) : at + WINDOW + 1], 3)]
-    cues = sorted({plain[at][:STEM] for at in cued})
-    denied = sorted({whole[at] != plain[at] for at in cued})
+    cue_positions = [line.count(" ", 0, match.start()) for match in practice.cue.finditer(line)]
+    near = [
+        gram
+        for position in cue_positions
+        for gram in ngrams(marked[max(0, position - WINDOW) : position + WINDOW + 1], 3)
+    ]
+    cues = sorted({plain[position][:STEM] for position in cue_positions})
+    denied = sorted({marked[position] != plain[position] for position in cue_positions})
     after_not = next((b for a, b in pairwise(plain) if a in NEGATIONS), None)
+    has_own_cue = any(position >= len(lead_in) for position in cue_positions)
     shape = [
         f"{sentence.kind} {min(len(words).bit_length(), 7)}",
-        f"cue {any(at >= len(lead_in) for at in cued)}, lead-in {bool(lead_in)}",
+        f"cue {has_own_cue}, lead-in {bool(lead_in)}",
         f"ends {sentence.text[-1] if sentence.text[-1] in '.:?' else ''}",
         f"{min(len(cues), 3)} cues",
         f"denied {denied}",
@@ -64,26 +77,29 @@ def example(practice: Practice, sentence: Sentence, vector: Vectors) -> Example:
         *cues,
         *(f"{cue} denied {denied}" for cue in cues),
     ]
-    context = [f"§{x[:STEM]}" for x in tokens(sentence.section)] + [x[:STEM] for x in lead_in]
-    phrases = ngrams([word[: STEM + 1] for word in whole[len(lead_in) :]], 2)
+    context = [f"§{stem}" for stem in stems(sentence.section, STEM)]
+    context += stems(sentence.lead_in, STEM)
+    phrases = ngrams([word[: STEM + 1] for word in marked[len(lead_in) :]], 2)
     return Example([phrases, near, context, shape, [word[:STEM] for word in plain]], vector)
 
 
 def findings_of(
     practice: Practice, model: LinearModel, numbers: Sequence[int], examples: Sequence[Example]
 ) -> list[Finding]:
-    found = model.probabilities(examples)
+    """Return each possible stance but OTHER, for the sentences with these numbers and examples."""
+    chances = model.probabilities(examples)
     return [
         Finding(
-            practice.name, numbers[row], model.labels[column], round(float(found[row, column]), 3)
+            practice.name, numbers[row], model.labels[column], round(float(chances[row, column]), 3)
         )
-        for row, column in np.argwhere(found >= WORTH_KEEPING).tolist()
+        for row, column in np.argwhere(chances >= LEAST_PROBABILITY).tolist()
         if model.labels[column] != Stance.OTHER
     ]
 
 
 def find_stances(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Finding]:
+    """Yield the possible stances of the sentences on every trained practice."""
     for practice in filter(is_trained, shipped_practices().values()):
         numbers = candidates(practice, sentences)
-        examples = [example(practice, sentences[n], vectors[n]) for n in numbers]
+        examples = [example(practice, sentences[number], vectors[number]) for number in numbers]
         yield from findings_of(practice, shipped(weights_name(practice)), numbers, examples)

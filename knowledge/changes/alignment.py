@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -16,8 +16,8 @@ from knowledge.models.linear import Floats
 Encode = Callable[[Sequence[str]], Vectors]
 
 THRESHOLD = 0.55  # of the blend of cosine and shared words
-WORDS_WORTH = 0.4
-IN_PLACE_WORTH = 0.15
+WORDS_WEIGHT = 0.4
+SAME_GAP_BONUS = 0.15
 PIECE = 0.5  # the share of its words that a sentence must bring to join a split or a merge
 LONGEST_EXCERPT = 1500  # characters
 SHORT_CELL = 40
@@ -26,26 +26,27 @@ NOTHING = range(0)
 
 @dataclass(frozen=True)
 class Match:
-    """Sentence numbers on each side; one side is empty for an addition or a removal.
+    """The numbers of the old sentences and of the new ones that they became.
 
-    Matches with one `place` lie between the same two unchanged sentences.
+    One side is empty for an addition or a removal. Matches with the same `gap` lie between the same
+    two unchanged sentences.
     """
 
     old: range
     new: range
-    place: int
+    gap: int
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """`same` maps each old sentence that stayed, if only in another place, to its new number."""
+    """How two versions line up. `same` maps each unchanged sentence's old number to its new."""
 
     same: dict[int, int]
     matches: list[Match]
 
 
-def setting_of(sentence: Sentence) -> tuple[str, str]:
-    """What a list item or a cell completes: its lead-in or column, and its row's first cell."""
+def context_of(sentence: Sentence) -> tuple[str, str]:
+    """Return what a list item or cell completes: its lead-in or column, and its row's label."""
     if sentence.kind not in (Kind.ITEM, Kind.CELL):
         return "", ""
     label = sentence.row.text.partition(" | ")[0] if sentence.row else ""
@@ -53,115 +54,138 @@ def setting_of(sentence: Sentence) -> tuple[str, str]:
 
 
 def align(old: Sequence[Sentence], new: Sequence[Sentence], encode: Encode) -> Alignment:
-    """Encodes only sentences that differ, and none unless both versions have some."""
-    before, after = _identities(old), _identities(new)
-    same = _unchanged(before, after)
-    kept = set(same.values())
-    gone = [n for n in range(len(old)) if n not in same]
-    come = [n for n in range(len(new)) if n not in kept]
-    # A place is named by the new number of the unchanged sentence before it.
-    old_places = list(accumulate(range(len(old)), lambda at, n: same.get(n, at), initial=-1))[1:]
-    new_places = list(
-        accumulate(range(len(new)), lambda at, n: n if n in kept else at, initial=-1)
-    )[1:]
+    """Return the sentences that stayed the same, and matches for those that changed.
+
+    Only the sentences that differ are encoded, and none unless both versions have some.
+    """
+    old_identities, new_identities = _identities(old), _identities(new)
+    same = _unchanged(old_identities, new_identities)
+    kept = {number: number for number in same.values()}
+    removed = [number for number in range(len(old)) if number not in same]
+    added = [number for number in range(len(new)) if number not in kept]
+    old_gaps, new_gaps = _gaps(len(old), same), _gaps(len(new), kept)
+
     pairs: list[tuple[int, int]] = []
-    if gone and come:
-        scores = _likeness([old[n] for n in gone], [new[n] for n in come], encode)
-        in_place = np.equal.outer([old_places[n] for n in gone], [new_places[n] for n in come])
-        pairs = [(gone[a], come[b]) for a, b in _best_pairs(scores + IN_PLACE_WORTH * in_place)]
-    free_old, free_new = set(gone) - {a for a, _ in pairs}, set(come) - {b for _, b in pairs}
+    if removed and added:
+        scores = _similarity([old[n] for n in removed], [new[n] for n in added], encode)
+        same_gap = np.equal.outer([old_gaps[n] for n in removed], [new_gaps[n] for n in added])
+        best = _best_pairs(scores + SAME_GAP_BONUS * same_gap)
+        pairs = [(removed[row], added[column]) for row, column in best]
+    free_old = set(removed) - {old_number for old_number, _ in pairs}
+    free_new = set(added) - {new_number for _, new_number in pairs}
+
     matches = []
-    for a, b in pairs:
-        olds, news = range(a, a + 1), range(b, b + 1)
-        news = _grown(news, new, free_new, keys_of(old[a].text))
-        olds = _grown(olds, old, free_old, {x for n in news for x in keys_of(new[n].text)})
-        matches.append(Match(olds, news, new_places[b]))
+    for old_number, new_number in pairs:
+        new_span = _grown(_span(new_number), new, free_new, keys_of(old[old_number].text))
+        new_keys = {key for number in new_span for key in keys_of(new[number].text)}
+        old_span = _grown(_span(old_number), old, free_old, new_keys)
+        matches.append(Match(old_span, new_span, new_gaps[new_number]))
     # One copy more or less of a repeated sentence says nothing new.
-    was, now = set(before), set(after)
-    matches += [
-        Match(range(n, n + 1), NOTHING, old_places[n])
-        for n in sorted(free_old)
-        if before[n] not in now
-    ]
-    matches += [
-        Match(NOTHING, range(n, n + 1), new_places[n])
-        for n in sorted(free_new)
-        if after[n] not in was
-    ]
-    return Alignment(same, sorted(matches, key=lambda x: (x.place, x.new.start, x.old.start)))
+    in_both = set(old_identities) & set(new_identities)
+    for number in sorted(free_old):
+        if old_identities[number] not in in_both:
+            matches.append(Match(_span(number), NOTHING, old_gaps[number]))
+    for number in sorted(free_new):
+        if new_identities[number] not in in_both:
+            matches.append(Match(NOTHING, _span(number), new_gaps[number]))
+    return Alignment(same, sorted(matches, key=lambda x: (x.gap, x.new.start, x.old.start)))
 
 
-Identity = tuple[str, tuple[str, ...]]
+def _span(number: int) -> range:
+    return range(number, number + 1)
+
+
+def _gaps(count: int, new_numbers: dict[int, int]) -> list[int]:
+    """Return each sentence's gap: the new number of the last unchanged sentence, or -1."""
+    gaps, gap = [], -1
+    for number in range(count):
+        gap = new_numbers.get(number, gap)
+        gaps.append(gap)
+    return gaps
+
+
+class Identity(NamedTuple):
+    """What must be equal for a sentence to be unchanged: its letters, and its context's."""
+
+    text: str
+    context: tuple[str, ...]
 
 
 def _identities(sentences: Sequence[Sentence]) -> list[Identity]:
-    return [(letters(x.text), tuple(map(letters, setting_of(x)))) for x in sentences]
+    return [
+        Identity(letters(sentence.text), tuple(map(letters, context_of(sentence))))
+        for sentence in sentences
+    ]
 
 
-def _unchanged(before: list[Identity], after: list[Identity]) -> dict[int, int]:
-    """Equal sentences: in order, then moved, then under a lead-in that was itself reworded."""
+def _unchanged(old: list[Identity], new: list[Identity]) -> dict[int, int]:
+    """Pair equal sentences: those in order, then the moved, then those under a reworded lead-in."""
     same = {
-        block.a + n: block.b + n
-        for block in Indel.opcodes(before, after).as_matching_blocks()
-        for n in range(block.size)
+        block.a + offset: block.b + offset
+        for block in Indel.opcodes(old, new).as_matching_blocks()
+        for offset in range(block.size)
     }
-    lasting = ({x for _, x in before} & {x for _, x in after}) - {("", "")}
-    views: tuple[Callable[[Identity], Hashable], ...] = (lambda x: x, lambda x: x[0])
+    lasting = ({x.context for x in old} & {x.context for x in new}) - {("", "")}
+    views: tuple[Callable[[Identity], Hashable], ...] = (lambda x: x, lambda x: x.text)
     for view in views:
-        waiting: dict[Hashable, list[int]] = defaultdict(list)
-        for b in sorted(set(range(len(after))) - set(same.values())):
-            waiting[view(after[b])].append(b)
-        for a in sorted(set(range(len(before))) - same.keys()):
-            for b in (equals := waiting[view(before[a])]):
-                if before[a] == after[b] or not {before[a][1], after[b][1]} <= lasting:
-                    same[a] = b
-                    equals.remove(b)
+        unpaired: dict[Hashable, list[int]] = defaultdict(list)
+        for new_number in sorted(set(range(len(new))) - set(same.values())):
+            unpaired[view(new[new_number])].append(new_number)
+        for old_number in sorted(set(range(len(old))) - same.keys()):
+            equals = unpaired[view(old[old_number])]
+            for new_number in equals:
+                before, after = old[old_number], new[new_number]
+                if before == after or not {before.context, after.context} <= lasting:
+                    same[old_number] = new_number
+                    equals.remove(new_number)
                     break
     return same
 
 
-def _likeness(old: list[Sentence], new: list[Sentence], encode: Encode) -> Floats:
-    texts = [x.text for x in old + new]
+def _similarity(old: list[Sentence], new: list[Sentence], encode: Encode) -> Floats:
+    """Score each old sentence against each new one, by their vectors and their shared words."""
+    texts = [sentence.text for sentence in old + new]
     vectors = encode(texts)
     keys = [keys_of(text) for text in texts]
     shared = set().union(*keys[: len(old)]) & set().union(*keys[len(old) :])
-    column = {key: n for n, key in enumerate(shared)}
-    has = np.zeros((len(texts), len(column)), np.float32)
-    for row, own in zip(has, keys, strict=True):
+    column = {key: number for number, key in enumerate(shared)}
+    has_key = np.zeros((len(texts), len(column)), np.float32)
+    for row, own in zip(has_key, keys, strict=True):
         row[[column[key] for key in own & shared]] = 1
     sizes = np.array([max(len(own), 1) for own in keys], np.float32)
-    a, b = slice(len(old)), slice(len(old), None)
-    dice = 2 * (has[a] @ has[b].T) / np.add.outer(sizes[a], sizes[b])
-    scores = (1 - WORDS_WORTH) * (vectors[a] @ vectors[b].T) + WORDS_WORTH * dice
+    olds, news = slice(len(old)), slice(len(old), None)
+    dice = 2 * (has_key[olds] @ has_key[news].T) / np.add.outer(sizes[olds], sizes[news])
+    scores = (1 - WORDS_WEIGHT) * (vectors[olds] @ vectors[news].T) + WORDS_WEIGHT * dice
     # "No" is nothing like "Advertisers", but a short cell is known by its column and row.
     slots = [
-        hash(setting_of(x)) if x.row and len(x.text) < SHORT_CELL else n
-        for n, x in enumerate(old + new)
+        hash(context_of(sentence)) if sentence.row and len(sentence.text) < SHORT_CELL else number
+        for number, sentence in enumerate(old + new)
     ]
-    scores += np.equal.outer(slots[a], slots[b])
+    scores += np.equal.outer(slots[olds], slots[news])
     return np.asarray(scores, np.float32)
 
 
 def _best_pairs(scores: Floats) -> list[tuple[int, int]]:
-    """One to one, the likest first."""
+    """Pair rows with columns, one to one, the highest score first."""
     rows, columns = np.nonzero(scores >= THRESHOLD)
     pairs: dict[int, int] = {}
     taken = set()
-    for at in np.argsort(-scores[rows, columns], kind="stable"):
-        if (row := int(rows[at])) not in pairs and (column := int(columns[at])) not in taken:
+    for index in np.argsort(-scores[rows, columns], kind="stable"):
+        row, column = int(rows[index]), int(columns[index])
+        if row not in pairs and column not in taken:
             pairs[row] = column
             taken.add(column)
     return list(pairs.items())
 
 
 def _grown(span: range, sentences: Sequence[Sentence], free: set[int], wanted: set[str]) -> range:
-    """`span` with the neighbours that hold more of the `wanted` words. They leave `free`."""
-    for n in (span.stop, span.start - 1):
-        if n in free and (own := keys_of(sentences[n].text)):
-            held = {key for at in span for key in keys_of(sentences[at].text)}
-            wider = range(min(span.start, n), max(span.stop, n + 1))
-            fits = sum(len(sentences[at].text) + 1 for at in wider) <= LONGEST_EXCERPT
+    """Return `span` with the neighbours that add `wanted` words, and take those out of `free`."""
+    for neighbour in (span.stop, span.start - 1):
+        if neighbour in free and (own := keys_of(sentences[neighbour].text)):
+            held = {key for number in span for key in keys_of(sentences[number].text)}
+            wider = range(min(span.start, neighbour), max(span.stop, neighbour + 1))
+            fits = sum(len(sentences[number].text) + 1 for number in wider) <= LONGEST_EXCERPT
             if fits and len(own & wanted - held) >= max(1, PIECE * len(own - held)):
-                free.remove(n)
+                free.remove(neighbour)
                 return _grown(wider, sentences, free, wanted)
     return span

@@ -20,7 +20,10 @@ FEWEST_REWRITTEN = 12  # changes; fewer can be read one by one
 
 
 def compare(old: AnalysedDocument, new: AnalysedDocument) -> Comparison:
-    """Needs no encoder. Both are judged afresh by today's models, from their text and vectors."""
+    """Return what changed between two analysed versions, using their stored vectors.
+
+    Both are judged afresh by today's models, so a new model does not look like a new policy.
+    """
     known = {
         sentence.text: vector
         for document in (old, new)
@@ -32,7 +35,7 @@ def compare(old: AnalysedDocument, new: AnalysedDocument) -> Comparison:
 
 
 def remembering(encode: Encode | None, known: dict[str, Vectors]) -> Encode:
-    """Calls `encode` only for texts that are not yet `known`."""
+    """Return an encoder that calls `encode` only for texts not in `known`, and adds them to it."""
 
     def lookup(texts: Sequence[str]) -> Vectors:
         if encode and (missing := [x for x in dict.fromkeys(texts) if x not in known]):
@@ -45,41 +48,47 @@ def remembering(encode: Encode | None, known: dict[str, Vectors]) -> Encode:
 def compare_sentences(
     old: Sequence[Sentence], new: Sequence[Sentence], encode: Encode, url: str = ""
 ) -> Comparison:
-    """Encodes each sentence that the result depends on once, and no other."""
+    """Return what changed, encoding once each sentence that the result depends on."""
     if language_in(old) != language_in(new):
         return Comparison(switch=Switch.LANGUAGE, url=url)
     encode = remembering(encode, {})
     alignment = align(old, new, encode)
     rewritten = _is_rewritten(old, new, alignment)
-    if _region_switched(old, new, rewritten):
+    if _region_switched(old, new, rewritten=rewritten):
         return Comparison(switch=Switch.REGION, url=url)
     changes = describe(old, new, alignment.matches, encode)
     shifts = find_shifts(old, new, changes, encode)
     # The changes behind the shifts come first. A shift tells a direction that the words didn't.
     effects = {
-        x.change: x.effect
-        for x in reversed(shifts)
-        if x.practice == SELL or changes[x.change].effect is Effect.NEUTRAL
+        shift.change: shift.effect
+        for shift in reversed(shifts)
+        if shift.practice == SELL or changes[shift.change].effect is Effect.NEUTRAL
     }
-    order = list(dict.fromkeys([*(x.change for x in shifts), *range(len(changes))]))
+    order = list(dict.fromkeys([*(shift.change for shift in shifts), *range(len(changes))]))
     return Comparison(
-        any(change.material for change in changes),
-        tuple(replace(changes[n], effect=effects.get(n, changes[n].effect)) for n in order),
-        tuple(replace(x, change=order.index(x.change)) for x in shifts),
-        rewritten,
+        material=any(change.material for change in changes),
+        changes=tuple(
+            replace(changes[index], effect=effects.get(index, changes[index].effect))
+            for index in order
+        ),
+        shifts=tuple(replace(shift, change=order.index(shift.change)) for shift in shifts),
+        rewritten=rewritten,
         url=url,
     )
 
 
-def _is_rewritten(old: Sequence[Sentence], new: Sequence[Sentence], found: Alignment) -> bool:
-    kept = 2 * word_count([old[n] for n in found.same])
+def _is_rewritten(old: Sequence[Sentence], new: Sequence[Sentence], alignment: Alignment) -> bool:
+    kept = 2 * word_count([old[number] for number in alignment.same])
     changed = 1 - kept / max(word_count(old) + word_count(new), 1)
-    return changed >= REWRITTEN and len(found.matches) >= FEWEST_REWRITTEN
+    return changed >= REWRITTEN and len(alignment.matches) >= FEWEST_REWRITTEN
 
 
-def _region_switched(old: Sequence[Sentence], new: Sequence[Sentence], rewritten: bool) -> bool:
-    """Naming a region where none was named is an edit, unless the rest is another text too."""
-    was, now = (scope.region_of(scope.name_of("", x), x) for x in (old, new))
+def _region_switched(old: Sequence[Sentence], new: Sequence[Sentence], *, rewritten: bool) -> bool:
+    """Return whether the two texts are policies for different regions.
+
+    Naming a region where none was named is only an edit, unless the rest is rewritten too.
+    """
+    was, now = (scope.region_of(scope.name_of("", version), version) for version in (old, new))
     if was and now:
         return set(was.split(", ")).isdisjoint(now.split(", "))
     return rewritten and was != now

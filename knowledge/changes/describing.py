@@ -9,8 +9,8 @@ from knowledge.changes.alignment import Encode, Match
 from knowledge.changes.judging import POSSIBLE, Sense, Side, judge, sides_of
 from knowledge.changes.phrases import phrases_of
 from knowledge.changes.results import Change, Effect, Excerpt, Reason
-from knowledge.changes.substance import stated
-from knowledge.changes.words import Sort, words_of
+from knowledge.changes.substance import practice_chances
+from knowledge.changes.words import WordKind, words_of
 from knowledge.document.sentences import Sentence
 from knowledge.taxonomy.categories import Category
 
@@ -31,34 +31,46 @@ CATEGORIES = (
 def describe(
     old: Sequence[Sentence], new: Sequence[Sentence], matches: Sequence[Match], encode: Encode
 ) -> list[Change]:
-    """The most important first, and otherwise in the new version's order."""
-    pairs = [sides_of(_excerpt(old, x.old), _excerpt(new, x.new)) for x in matches]
-    own = [(a.senses(a.own), b.senses(b.own)) for a, b in pairs]
-    old_chances = stated(old, [n for x in matches for n in x.old], encode)
-    new_chances = stated(new, [n for x in matches for n in x.new], encode)
+    """Return a Change for each match: the most important first, then in the new version's order."""
+    pairs = [sides_of(_excerpt(old, match.old), _excerpt(new, match.new)) for match in matches]
+    removed_senses = [before.senses(before.own) for before, _ in pairs]
+    added_senses = [after.senses(after.own) for _, after in pairs]
+    old_chances = practice_chances(old, [n for match in matches for n in match.old], encode)
+    new_chances = practice_chances(new, [n for match in matches for n in match.new], encode)
     renamed = _renamed(pairs)
     changes = []
-    for n, (match, (before, after)) in enumerate(zip(matches, pairs, strict=True)):
-        beside = range(max(n - NEARBY, 0), min(n + NEARBY + 1, len(matches)))
-        near = [own[at] for at in beside if at != n and matches[at].place == match.place]
-        was = renamed.union(*(x[0] for x in near))
-        now = renamed.union(*(x[1] for x in near))
+    for index, (match, (before, after)) in enumerate(zip(matches, pairs, strict=True)):
+        neighbours = _neighbours(matches, index)
+        old_nearby = renamed.union(*(removed_senses[other] for other in neighbours))
+        new_nearby = renamed.union(*(added_senses[other] for other in neighbours))
         if before.own and after.own:  # a rewording may take its words from the whole paragraph
-            was |= _senses(_paragraph(old, match.old))
-            now |= _senses(_paragraph(new, match.new))
-        chance = max([*(old_chances[x] for x in match.old), *(new_chances[x] for x in match.new)])
+            old_nearby |= _senses(_paragraph(old, match.old))
+            new_nearby |= _senses(_paragraph(new, match.new))
+        chance = max([old_chances[n] for n in match.old] + [new_chances[n] for n in match.new])
         sentences, span = (new, match.new) if match.new else (old, match.old)
         categories = _categories(sentences[span.start : span.stop], encode)
         if categories[0] == Category.OTHER and chance >= POSSIBLE:
             categories = _categories(_paragraph(sentences, span), encode)
-        reason, effect = judge(before, after, (was, now), chance, categories[0])
-        phrases = phrases_of(before), phrases_of(after)
+        reason, effect = judge(before, after, old_nearby, new_nearby, chance, categories[0])
         changes.append(
             Change(
-                before.excerpt, after.excerpt, categories, *phrases, bool(reason), effect, reason
+                old=before.excerpt,
+                new=after.excerpt,
+                categories=categories,
+                removed=phrases_of(before),
+                added=phrases_of(after),
+                material=reason is not None,
+                effect=effect,
+                reason=reason,
             )
         )
     return sorted(changes, key=_importance)
+
+
+def _neighbours(matches: Sequence[Match], index: int) -> list[int]:
+    """Return the other matches near this one, with no unchanged sentence between."""
+    near = range(max(index - NEARBY, 0), min(index + NEARBY + 1, len(matches)))
+    return [other for other in near if other != index and matches[other].gap == matches[index].gap]
 
 
 def _excerpt(sentences: Sequence[Sentence], span: range) -> Excerpt | None:
@@ -71,25 +83,23 @@ def _paragraph(sentences: Sequence[Sentence], span: range) -> list[Sentence]:
 
 
 def _senses(sentences: Sequence[Sentence]) -> set[Sense]:
-    return {(word.key, word.denied) for x in sentences for word in words_of(x.text)}
+    return {(word.key, word.denied) for sentence in sentences for word in words_of(sentence.text)}
 
 
 def _categories(sentences: Sequence[Sentence], encode: Encode) -> tuple[str, ...]:
-    as_one = [replace(x, segment=0) for x in sentences]
-    return categorise(as_one, encode([x.text for x in sentences]))[0]
+    as_one = [replace(sentence, segment=0) for sentence in sentences]
+    return categorise(as_one, encode([sentence.text for sentence in sentences]))[0]
 
 
 def _renamed(pairs: Sequence[tuple[Side, Side]]) -> set[Sense]:
-    """Plain words swapped in many places: a new name for the company, or a new defined term."""
-    swaps = Counter(
-        key
-        for pair in pairs
-        if all(side.own for side in pair)
-        for key in {
-            x.key for side in pair for x in side.own if x.sort is Sort.PLAIN and x.text[0].isupper()
-        }
-    )
-    return {(key, x) for key, count in swaps.items() if count >= RENAMED for x in (True, False)}
+    """Return the capitalised words swapped in many places: a new company name or defined word."""
+    swaps: Counter[str] = Counter()
+    for before, after in pairs:
+        if before.own and after.own:
+            plain = [word for word in [*before.own, *after.own] if word.kind is WordKind.PLAIN]
+            swaps.update({word.key for word in plain if word.text[0].isupper()})
+    frequent = [key for key, count in swaps.items() if count >= RENAMED]
+    return {(key, denied) for key in frequent for denied in (True, False)}
 
 
 def _importance(change: Change) -> tuple[bool, int, bool, int]:

@@ -4,20 +4,24 @@ from collections.abc import Sequence
 
 from knowledge.changes.judging import Side, runs
 from knowledge.changes.results import Phrase
-from knowledge.changes.words import Sort, Word, stem, verbs
+from knowledge.changes.words import Word, WordKind, stem, verbs
 
 BEFORE_A_VERB = frozenset({"we", "they", "may", "might", "will", "shall", "must", "can", "not"})
 BEFORE_A_NOUN = frozenset({"a", "an", "the", "your", "our", "their", "its", "of", "any", "such"})
 
 
 def phrases_of(side: Side) -> tuple[Phrase, ...]:
-    """The governing verb is the nearest before the phrase, in its lead-in if need be, or after."""
-    found = _verbs(side.words)
-    leading = _verbs(side.setting)[-1:]
+    """Return each run of the side's own words, with its verb.
+
+    That is the nearest verb before the phrase, or else the last in its lead-in, or the first after
+    it.
+    """
+    own_verbs = _verbs(side.words)
+    leading = _verbs(side.context)[-1:]
     phrases = []
     for first, last in runs(side.words, side.own):
-        before = [x for x in found if x.start <= first.start][-1:]
-        verb = next(iter(before or leading or found), None)
+        before = [word for word in own_verbs if word.start <= first.start][-1:]
+        verb = next(iter(before or leading or own_verbs), None)
         text = side.text[first.start : last.end]
         phrases.append(Phrase(text, first.start, verb.text.casefold() if verb else None))
     return tuple(phrases)
@@ -28,7 +32,7 @@ def _verbs(words: Sequence[Word]) -> list[Word]:
     for number, word in enumerate(words):
         before = words[number - 1].text.casefold() if number else ""
         known = stem(word.text) in verbs() and before not in BEFORE_A_NOUN
-        content = word.sort not in (Sort.IDLE, Sort.NEGATION) and not word.figure
+        content = word.kind not in (WordKind.IDLE, WordKind.NEGATION) and not word.figure
         if known or (before in BEFORE_A_VERB and content and not word.text.endswith("ly")):
             found.append(word)
     return found

@@ -8,7 +8,7 @@ from knowledge.taxonomy.risk import Risk
 
 
 class Effect(StrEnum):
-    """For the person whose data it is. Neutral also stands for "can't tell"."""
+    """What a change means for the person whose data it is. Neutral also means "can't tell"."""
 
     WORSE = "worse"
     NEUTRAL = "neutral"
@@ -27,13 +27,15 @@ class Reason(StrEnum):
 
 
 class Switch(StrEnum):
+    """Why two texts are not versions of one document."""
+
     LANGUAGE = "language"
     REGION = "region"
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """Words that only one version has, at `start` in its excerpt, and the verb over them."""
+    """Words that only one version has, at `start` in its excerpt, and their governing verb."""
 
     text: str
     start: int
@@ -42,7 +44,7 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Excerpt:
-    """Sentences that follow each other in one version. `number` is the first one's place."""
+    """Sentences that follow each other in one version. `number` is the first one's number."""
 
     sentences: tuple[Sentence, ...]
     number: int
@@ -58,7 +60,10 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Change:
-    """`old` is None for an addition, and `new` for a removal. `reason` is None unless material."""
+    """One passage that was added (`old` is None), removed (`new` is None) or reworded.
+
+    `reason` is None unless the change is material.
+    """
 
     old: Excerpt | None
     new: Excerpt | None
@@ -100,9 +105,10 @@ class Shift:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`changes` and `shifts` have the most important first. `url` is the new version's address.
+    """What changed between two versions. `url` is the new version's address.
 
-    After a `switch` the two texts are not versions of one document, so nothing else is set.
+    `changes` and `shifts` have the most important first. After a `switch` the two texts are not
+    versions of one document, so nothing else is set.
     """
 
     material: bool = False

@@ -8,10 +8,16 @@ ALIKE = 0.5  # the share of their words that two texts have in common
 DOUBTFUL = (Status.NO_POLICY, Status.UNREADABLE)
 
 
-def fault_in(found: PolicyPage, other: PolicyPage) -> ReadError | None:
-    """A bot wall or an emptied page is no version. An excerpt is one, if the other is like it."""
-    fault = found.fault()
+def comparison_error(page: PolicyPage, other: PolicyPage) -> ReadError | None:
+    """Return why `page` can't be compared with `other`, or None if it can.
+
+    A bot wall or an emptied page is no version. An excerpt is one, if the other is like it.
+    """
+    fault = page.fault()
     if not (fault and fault.status in DOUBTFUL):
         return fault
-    own, others = ({key for x in y.sentences for key in keys_of(x.text)} for y in (found, other))
+    own, others = (
+        {key for sentence in version.sentences for key in keys_of(sentence.text)}
+        for version in (page, other)
+    )
     return None if own and len(own & others) >= ALIKE * len(own | others) else fault

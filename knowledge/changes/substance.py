@@ -6,15 +6,15 @@ from enum import StrEnum
 from itertools import islice
 
 from knowledge.changes.alignment import Encode
-from knowledge.changes.words import Sort, letters, words_of
+from knowledge.changes.words import WordKind, letters, words_of
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, shipped
-from knowledge.models.tokens import ngrams, tokens
+from knowledge.models.tokens import ngrams, stems
 
 MODEL = "substance"
 STEM = 6  # letters kept of each word
-VECTOR_WEIGHT = 1.5  # beside a bag of terms, whose length is 1
+VECTOR_WEIGHT = 1.5  # beside a bag of words, whose length is 1
 FRAGMENT = 8  # words
 POINTER = re.compile(
     r"(?i)(you can |to )?(learn|read|find out) more|for (more|further) (info|detail)"
@@ -31,49 +31,62 @@ class Matter(StrEnum):
 
 
 def example(sentence: Sentence, vector: Vectors) -> Example:
-    """A list item or a cell is read with the lead-in, or the header and row, that it completes."""
+    """Return what the model sees: the sentence, with the lead-in or the row that it completes."""
     text = f"{sentence.row.header} {sentence.row.text}" if sentence.row else sentence.in_context
-    stems = [word[:STEM] for word in tokens(text)]
-    return Example([stems, ngrams(stems, 2)[len(stems) :]], VECTOR_WEIGHT * vector)
+    words = stems(text, STEM)
+    pairs = ngrams(words, 2)[len(words) :]
+    return Example([words, pairs], VECTOR_WEIGHT * vector)
 
 
 def substance(sentences: Sequence[Sentence], vectors: Vectors) -> Floats:
-    """The probability that each sentence states a practice."""
+    """Return the probability that each sentence, taken alone, states a practice."""
     model = shipped(MODEL)
     chances = model.probabilities([example(*x) for x in zip(sentences, vectors, strict=True)])
     return chances[:, model.labels.index(Matter.PRACTICE)]
 
 
-def stated(
+def practice_chances(
     sentences: Sequence[Sentence], numbers: Sequence[int], encode: Encode
 ) -> dict[int, float]:
-    """The same for some sentences of a document, each in its place.
+    """Map each of these sentence numbers to the probability that it states a practice.
 
     An entry in a list or table of practices is one too, though it may be only a name.
     """
-    headings = {letters(x.text) for x in sentences if x.kind is Kind.HEADING}
+    headings = {letters(sentence.text) for sentence in sentences if sentence.kind is Kind.HEADING}
     sources = {
-        n: [] if _states_nothing(sentences[n], headings) else [n, *_introduction(sentences, n)]
-        for n in numbers
+        number: []
+        if _states_nothing(sentences[number], headings)
+        else [number, *_introduction(sentences, number)]
+        for number in numbers
     }
-    asked = sorted({at for own in sources.values() for at in own})
-    chosen = [sentences[at] for at in asked]
-    found = substance(chosen, encode([x.text for x in chosen])).tolist()
+    asked = sorted({source for own in sources.values() for source in own})
+    chosen = [sentences[source] for source in asked]
+    found = substance(chosen, encode([sentence.text for sentence in chosen])).tolist()
     chances = dict(zip(asked, found, strict=True))
-    return {n: max((chances[at] for at in own), default=0) for n, own in sources.items()}
+    return {
+        number: max((chances[source] for source in own), default=0)
+        for number, own in sources.items()
+    }
 
 
 def _introduction(sentences: Sequence[Sentence], number: int) -> list[int]:
+    """Return the number of the sentence that introduces a cell or list item, if there is one."""
     sentence, before = sentences[number], reversed(range(number))
     if sentence.kind is Kind.CELL:
-        return list(islice((n for n in before if sentences[n].kind is not Kind.CELL), 1))
+        return list(
+            islice((earlier for earlier in before if sentences[earlier].kind is not Kind.CELL), 1)
+        )
     if sentence.kind is Kind.ITEM and sentence.lead_in.endswith(":"):
-        return list(islice((n for n in before if sentences[n].text == sentence.lead_in), 1))
+        return list(
+            islice(
+                (earlier for earlier in before if sentences[earlier].text == sentence.lead_in), 1
+            )
+        )
     return []
 
 
 def _states_nothing(sentence: Sentence, headings: set[str]) -> bool:
-    """A heading, its line in the contents, a question, a loose label, a pointer or an address."""
+    """Spot a heading, its line in the contents, a question, a label, a pointer or an address."""
     text = sentence.text
     if sentence.kind is Kind.CELL:
         return False
@@ -81,6 +94,6 @@ def _states_nothing(sentence: Sentence, headings: set[str]) -> bool:
     loose = not sentence.lead_in and len(text.split()) < FRAGMENT and text[-1] not in ".:;"
     if letters(text) in headings or in_contents or loose or text.endswith("?"):
         return True
-    sorts = {word.sort for word in words_of(text)}
-    aside = POINTER.match(text) or (POSTAL.search(text) and Sort.EXPOSURE not in sorts)
-    return bool(aside) and Sort.PROTECTION not in sorts
+    kinds = {word.kind for word in words_of(text)}
+    aside = POINTER.match(text) or (POSTAL.search(text) and WordKind.EXPOSURE not in kinds)
+    return bool(aside) and WordKind.PROTECTION not in kinds

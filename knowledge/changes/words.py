@@ -37,45 +37,51 @@ SCOPE_ENDS = frozenset({"but", "however", "although", "except", "unless", "we"})
 ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ed)$|(?<=\w\w)(?<![su])s$")
 
 
-class Sort(Enum):
-    IDLE = auto()
+class WordKind(Enum):
+    """The part that a word plays in a comparison. words.toml lists the words of most kinds."""
+
+    IDLE = auto()  # its coming or going changes nothing
     PLAIN = auto()
     PERIOD = auto()
     AGE = auto()
     NEGATION = auto()
-    EXPOSURE = auto()
-    PROTECTION = auto()
+    EXPOSURE = auto()  # more of it is worse for the user
+    PROTECTION = auto()  # more of it is better
 
 
 @dataclass(frozen=True)
 class Word:
-    """Words of one meaning have one `key`: a period's is its days. `denied` follows a negation."""
+    """A word or a two-word phrase, from `start` to `end` in its text.
+
+    Words of one meaning have one `key`, and a period's key is its number of days. A `denied` word
+    follows a negation.
+    """
 
     text: str
     start: int
     end: int
     key: str
-    sort: Sort
+    kind: WordKind
     denied: bool
 
     @property
     def weighty(self) -> bool:
-        return self.sort in (Sort.EXPOSURE, Sort.PROTECTION)
+        return self.kind in (WordKind.EXPOSURE, WordKind.PROTECTION)
 
     @property
     def figure(self) -> bool:
-        return self.sort in (Sort.PERIOD, Sort.AGE)
+        return self.kind in (WordKind.PERIOD, WordKind.AGE)
 
 
 def letters(text: str) -> str:
-    """The same for texts that differ only in case, spacing, punctuation or contractions."""
+    """Return a key that ignores the text's case, spacing, punctuation and contractions."""
     plain = re.sub(r"(?<=\d)\.(?=\d)", "point", unicodedata.normalize("NFKC", text))
     return "".join(filter(str.isalnum, tokens(plain.translate(TICKS))))
 
 
 @lru_cache(4096)
 def words_of(text: str) -> tuple[Word, ...]:
-    """Without dates and addresses. A number is idle, unless it is a period or an age."""
+    """Return the words, without dates and addresses. A number is idle, unless a period or age."""
     found: list[Word] = []
     denied = False
     for match in WORD.finditer(text):
@@ -83,39 +89,46 @@ def words_of(text: str) -> tuple[Word, ...]:
             continue
         start, end = match.span()
         word = match[0].translate(TICKS).strip().casefold()
-        if found and (term := _terms().get(f"{stem(found[-1].text)}_{stem(word)}")):
+        if found and (meaning := _lexicon().get(f"{stem(found[-1].text)}_{stem(word)}")):
             start = found.pop().start
         elif match["amount"] or match["number"]:
-            term = _figure(match)
+            meaning = _figure(match)
         elif word in NEGATIONS or word in ("cannot", "without") or word.endswith(("'t", "’t")):
-            term = "not", Sort.NEGATION
+            meaning = "not", WordKind.NEGATION
         else:
-            term = _terms().get(stem(word), (stem(word), Sort.PLAIN if word[1:] else Sort.IDLE))
-        denied &= word not in SCOPE_ENDS
-        found.append(Word(text[start:end], start, end, *term, denied))
-        denied |= term[1] is Sort.NEGATION
+            meaning = _lexicon().get(
+                stem(word), (stem(word), WordKind.PLAIN if word[1:] else WordKind.IDLE)
+            )
+        if word in SCOPE_ENDS:
+            denied = False
+        key, kind = meaning
+        found.append(Word(text[start:end], start, end, key, kind, denied))
+        if kind is WordKind.NEGATION:
+            denied = True
     return tuple(found)
 
 
-def _figure(match: re.Match[str]) -> tuple[str, Sort]:
+def _figure(match: re.Match[str]) -> tuple[str, WordKind]:
+    """Return the key and kind of a number: a period, an age, or idle."""
     written = (match["amount"] or match["number"]).casefold()
     amount = NUMBERS[written] if written in NUMBERS else float(written)
     if match["unit"] and not match["old"]:
         days = 360 if amount == 365 else amount * DAYS[match["unit"].casefold()]
-        return f"{days:g}", Sort.PERIOD
+        return f"{days:g}", WordKind.PERIOD
     around = match.string[max(match.start() - 40, 0) : match.end() + 20]
     if match["old"] or (amount in AGES and AGE.search(around)):
-        return f"{amount:.1f}", Sort.AGE
-    return written, Sort.IDLE
+        return f"{amount:.1f}", WordKind.AGE
+    return written, WordKind.IDLE
 
 
 def keys_of(text: str) -> set[str]:
-    return {word.key for word in words_of(text) if word.sort is not Sort.IDLE}
+    """Return the keys of the text's words, but for the idle ones."""
+    return {word.key for word in words_of(text) if word.kind is not WordKind.IDLE}
 
 
 @lru_cache(16384)
 def stem(word: str) -> str:
-    """Drops inflections only: a full stemmer makes one word of "personal" and "personalise"."""
+    """Drop a word's inflection. A full stemmer would join "personal" and "personalise"."""
     base = ENDING.sub("", re.sub(r"ie[sd]$", "y", word.casefold()))
     base = re.sub(r"(?<=\w{3})([iy])s(?=e?$|ation)", r"\1z", base)
     return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", re.sub(r"(?<=\w\w\w)e$", "", base))
@@ -123,23 +136,25 @@ def stem(word: str) -> str:
 
 @cache
 def verbs() -> frozenset[str]:
-    return frozenset(map(stem, _declared()["verbs"].split()))
+    """Return the stems of the verbs that may govern a changed phrase."""
+    return frozenset(map(stem, _word_lists()["verbs"].split()))
 
 
 @cache
-def _declared() -> dict[str, str]:
-    return tomllib.loads(Path(__file__).with_name("terms.toml").read_text("utf-8"))
+def _word_lists() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 
 
 @cache
-def _terms() -> dict[str, tuple[str, Sort]]:
-    declared = _declared()
-    groups = [(x, Sort.PLAIN) for x in declared["plain"]]
-    groups += [(x, Sort.IDLE) for x in declared["idle"].split()]
-    groups += [(x, Sort.EXPOSURE) for x in declared["exposures"]]
-    groups += [(x, Sort.PROTECTION) for x in declared["protections"]]
+def _lexicon() -> dict[str, tuple[str, WordKind]]:
+    """Map each listed word's stem to its key and kind."""
+    declared = _word_lists()
+    groups = [(group, WordKind.PLAIN) for group in declared["plain"]]
+    groups += [(group, WordKind.IDLE) for group in declared["idle"].split()]
+    groups += [(group, WordKind.EXPOSURE) for group in declared["exposures"]]
+    groups += [(group, WordKind.PROTECTION) for group in declared["protections"]]
     return {
-        "_".join(map(stem, term.split("_"))): (group.split()[0], sort)
-        for group, sort in groups
-        for term in group.split()
+        "_".join(map(stem, entry.split("_"))): (group.split()[0], kind)
+        for group, kind in groups
+        for entry in group.split()
     }

@@ -19,6 +19,11 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(plain)
 
 
+def stems(text: str, length: int) -> list[str]:
+    """Return the tokens, each cut to `length` letters so that a word's forms count as one."""
+    return [word[:length] for word in tokens(text)]
+
+
 def ngrams(words: Sequence[str], longest: int) -> list[str]:
     return [
         " ".join(words[start : start + size])

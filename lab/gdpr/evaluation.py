@@ -35,9 +35,9 @@ def _fold(fold: int) -> dict[str, float]:
         ]
     )
     cues = [concepts()[label].cues for label in labels()]
-    cued = np.vstack([x.blocks.means(x.blocks.marks(cues)) > 0 for x in test])
+    cued = np.vstack([x.blocks.means(x.blocks.cue_marks(cues)) > 0 for x in test])
     shown = [
-        _shown(x, by_block, text_model.scores(x.blocks.singles))
+        _shown(x, by_block, text_model.scores(x.blocks.sentence_examples))
         for x, by_block in zip(test, probabilities, strict=True)
     ]
     present = np.array([truth([x]).any(axis=0) for x in test])

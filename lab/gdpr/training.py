@@ -46,7 +46,7 @@ def truth(chosen: Sequence[GoppcPolicy]) -> Array:
 def fit_text_model(folds: frozenset[int]) -> LinearModel:
     """Fit an SVM on the terms, blended with a ridge regression on the vectors."""
     chosen = [x for x in policies() if x.fold in folds]
-    examples = [example for x in chosen for example in x.blocks.whole]
+    examples = [example for x in chosen for example in x.blocks.block_examples]
     design, marks = DesignMatrix([Example(x.bags) for x in examples], MIN_COUNT), truth(chosen)
     in_titles = hashed(list({term for x in examples for term in x.bags[1]}), 1)
     scale = np.where(np.isin(design.terms, in_titles), TITLE_WEIGHT, 1)
@@ -81,4 +81,4 @@ def fit_deciding_model(folds: frozenset[int]) -> LinearModel:
 
 
 def evidence(policy: GoppcPolicy, model: LinearModel) -> Floats:
-    return finding.evidence(policy.blocks, labels(), model.scores(policy.blocks.whole))
+    return finding.evidence(policy.blocks, labels(), model.scores(policy.blocks.block_examples))

@@ -7,8 +7,8 @@ from statistics import fmean
 
 import numpy as np
 
-from knowledge.analysis.opt_outs.addresses import identity
-from knowledge.analysis.opt_outs.candidates import Candidate, candidates_in, opener
+from knowledge.analysis.opt_outs.addresses import url_key
+from knowledge.analysis.opt_outs.candidates import OptOutCandidate, candidates_in, opener
 from knowledge.analysis.opt_outs.finding import examples_of, find_opt_outs
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
@@ -33,15 +33,15 @@ class LabelledCandidate:
     label: str
 
 
-def candidate_key(candidate: Candidate, sentences: Sequence[Sentence]) -> str:
+def candidate_key(candidate: OptOutCandidate, sentences: Sequence[Sentence]) -> str:
     """Return what the candidate's label is filed under: its sentence's key, and its address's."""
     name = key(sentences[candidate.number])
     if candidate.address is None:
         return name
-    return f"{name}:{hashlib.sha256(identity(candidate.address.href).encode()).hexdigest()[:6]}"
+    return f"{name}:{hashlib.sha256(url_key(candidate.address.href).encode()).hexdigest()[:6]}"
 
 
-def vectors_for(candidates: Sequence[Candidate], sentences: Sequence[Sentence]) -> Vectors:
+def vectors_for(candidates: Sequence[OptOutCandidate], sentences: Sequence[Sentence]) -> Vectors:
     """Return a row for each sentence, encoding only those that are used: candidates and openers."""
     numbers = [n for x in candidates for n in (x.number, opener(sentences, x.number, x.address))]
     vectors = np.zeros((len(sentences), DIMENSIONS), np.float32)
@@ -60,7 +60,7 @@ def training_policies() -> Iterator[tuple[CorpusPolicy, str]]:
 
 
 def _labelled(
-    policy: str, sentences: Sequence[Sentence], labels: dict[Candidate, str]
+    policy: str, sentences: Sequence[Sentence], labels: dict[OptOutCandidate, str]
 ) -> list[LabelledCandidate]:
     chosen = list(labels)
     examples = examples_of(chosen, sentences, vectors_for(chosen, sentences))
@@ -114,8 +114,8 @@ def evaluate() -> dict[str, float]:
         sentences, base = sentences_of(parse(page, Format.MARKDOWN)), f"https://{row['site']}/"
         vectors = vectors_for(candidates_in(sentences, base), sentences)
         found = find_opt_outs(sentences, vectors, base)
-        given = {identity(x.url): (x.party, x.purpose) for x in found if x.url}
-        wanted = {identity(x["url"]): (x["party"], x["purpose"]) for x in row["links"]}
+        given = {url_key(x.url): (x.party, x.purpose) for x in found if x.url}
+        wanted = {url_key(x["url"]): (x["party"], x["purpose"]) for x in row["links"]}
         pairs.append((given, wanted))
     figures: dict[str, float] = {}
     for suffix, part in (("", pairs), ("_unseen", pairs[STUDIED:])):

@@ -11,8 +11,8 @@ from knowledge.analysis.disclosures import (
     Recipient,
     example,
     is_candidate,
-    read,
-    with_consent,
+    needs_consent,
+    predict,
 )
 from knowledge.document.sentences import Sentence
 from knowledge.models.linear import Example, LinearModel
@@ -90,12 +90,12 @@ def _sentence_figures(
     for fold, pair in enumerate(models):
         held = [row for row in rows if row.fold == fold]
         for row, probabilities, probability in zip(
-            held, *read([x.example for x in held], *pair), strict=True
+            held, *predict([x.example for x in held], *pair), strict=True
         ):
             truth.append([recipient in row.labels for recipient in Recipient])
             found.append(probabilities >= LEAST_PROBABILITY)
             if row.gives:
-                consent.append(("consent" in row.labels, with_consent(row.sentence, probability)))
+                consent.append(("consent" in row.labels, needs_consent(row.sentence, probability)))
     return {
         "disclosure_precision": float(precision_score(truth, found, average="micro")),
         "disclosure_recall": float(recall_score(truth, found, average="micro")),
@@ -116,7 +116,7 @@ def _top_figures(
         if not sentences:
             continue
         examples = list(map(example, sentences, encode([x.text for x in sentences])))
-        probabilities, _ = read(examples, *models[fold_of(policy)])
+        probabilities, _ = predict(examples, *models[fold_of(policy)])
         known = [labels.get(key(sentence), frozenset()) for sentence in sentences]
         for recipient, column in zip(Recipient, probabilities.T, strict=True):
             quoted = column.max() >= LEAST_PROBABILITY

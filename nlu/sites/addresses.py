@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from rapidfuzz.distance import OSA
 
@@ -10,7 +10,10 @@ from knowledge.sites import site_of, web_url
 from nlu.languages.en.vocabulary import MARKS, key_of, vocabulary
 
 # One character for one, so that offsets hold.
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3002: 46, 0xFF61: 46}
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
+    0x3002: ord("."),
+    0xFF61: ord("."),
+}
 _LABEL = rf"[\w{MARKS}-]++"
 _IN_URL = r"""[^\s<>"`“”«»|]"""
 _CANDIDATE = re.compile(
@@ -33,26 +36,35 @@ _NEXT_WORD = re.compile(r" {1,3}(\w+)")
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
-    """A span that holds no names. `site` is None if it is malformed, or not meant as a site."""
+class AddressSpan:
+    """A stretch of a message that is an address of some kind, and so holds no names.
+
+    `site` is None if the address is malformed or not `meant_as_site`, as an e-mail address or a
+    file name is not. `url` is set if it says more than the site. `label_start` is where its
+    Markdown link or its scheme begins.
+    """
 
     start: int
     end: int
     site: str | None = None
     url: str | None = None
+    _: KW_ONLY
     meant_as_site: bool = True
     label_start: int | None = None
 
 
 def narrow(text: str) -> str:
-    """Full-width letters and punctuation as their ASCII forms."""
+    """Return the text with full-width letters and punctuation in their ASCII forms."""
     return text if text.isascii() else text.translate(_NARROW)
 
 
 def find_addresses(
     text: str, is_site: Callable[[str], bool], is_name: Callable[[str], bool]
-) -> Iterator[Address]:
-    """`is_site` and `is_name` say what is known, which settles "hide.me" and "spotify.is it"."""
+) -> Iterator[AddressSpan]:
+    """Yield the addresses in the text, in order.
+
+    `is_site` and `is_name` say what is known, which settles "hide.me" and "spotify.is it".
+    """
     position = 0
     while match := _CANDIDATE.search(text, position):
         start, typed = match.start("address"), match["address"]
@@ -63,18 +75,19 @@ def find_addresses(
         typed = _trim(typed)
         position = start + max(len(typed), 1)
         if match["user"] and (typed.lower().startswith("mailto:") or "/" not in match["rest"]):
-            yield Address(start, position, meant_as_site=False)
+            yield AddressSpan(start, position, meant_as_site=False)
         elif match["scheme"] or match["label"]:
-            yield _read(start, typed, match.start())
+            yield _parse(start, typed, match.start())
         elif match["rest"]:
-            address = _read(start, typed)
+            address = _parse(start, typed)
             if address.site or any(map(str.isalpha, match["host"].rpartition(".")[2][1:])):
                 yield address
-        elif bare := _read_bare(text, start, typed, is_site, is_name):
+        elif bare := _parse_bare(text, start, typed, is_site, is_name):
             yield bare
 
 
 def _link_target(typed: str) -> str:
+    """Return a Markdown link's target: the text up to its closing bracket."""
     depth = 0
     for index, character in enumerate(typed):
         depth += (character == "(") - (character == ")")
@@ -84,7 +97,7 @@ def _link_target(typed: str) -> str:
 
 
 def _trim(typed: str) -> str:
-    """Drops the sentence's punctuation, but keeps a bracket that the address itself opened."""
+    """Drop the sentence's punctuation, but keep a bracket that the address itself opened."""
     spare = {right: typed.count(right) - typed.count(left) for left, right in ("()", "[]", "{}")}
     end = len(typed)
     while end:
@@ -97,28 +110,30 @@ def _trim(typed: str) -> str:
     return re.sub("['’]s$", "", typed[:end])
 
 
-def _read(start: int, typed: str, label_start: int | None = None) -> Address:
+def _parse(start: int, typed: str, label_start: int | None = None) -> AddressSpan:
     # Browsers read a backslash as a slash, so it ends the host here too.
     address = _SCHEME_TYPO.sub(r"\1://", typed.replace("\\", "/"))
     if not re.match(r"\w+://", address):
         address = f"https://{address}"
     url = web_url(address)
-    full = url is not None and (url.raw_path != b"/" or url.scheme == "http")
+    says_more = url is not None and (url.raw_path != b"/" or url.scheme == "http")
     site = site_of(address) if url else None
-    return Address(start, start + len(typed), site, str(url) if full else None, True, label_start)
+    return AddressSpan(
+        start, start + len(typed), site, str(url) if says_more else None, label_start=label_start
+    )
 
 
-def _read_bare(
+def _parse_bare(
     text: str, start: int, host: str, is_site: Callable[[str], bool], is_name: Callable[[str], bool]
-) -> Address | None:
-    """Dotted words with no scheme, port or path. None where they are just words."""
-    words = vocabulary()
+) -> AddressSpan | None:
+    """Parse dotted words with no scheme, port or path. Return None if they are just words."""
+    lists = vocabulary()
     end = start + len(host)
     stem, _, ending = host.lower().rpartition(".")
     if len(ending) < 2 and not ending.isdigit():
         return None
     site = site_of(host)
-    address = Address(start, end, site)
+    address = AddressSpan(start, end, site)
     if site and (is_site(site) or stem == "www"):
         return address
     if ending.isdigit():
@@ -126,28 +141,29 @@ def _read_bare(
     last = _LAST_WORD.search(text[max(start - 20, 0) : start])
     following = _NEXT_WORD.match(text, end)
     before, after = key_of(last[1]) if last else "", key_of(following[1]) if following else ""
-    is_subject = before in words.auxiliary and not (stem in words.grammar or stem in words.topic)
-    if ending in words.extension and not (
-        site and (stem.startswith("www.") or (is_subject and after in words.verb))
+    is_subject = before in lists.auxiliary and not (stem in lists.grammar or stem in lists.topic)
+    if ending in lists.extension and not (
+        site and (stem.startswith("www.") or (is_subject and after in lists.verb))
     ):
-        return Address(start, end, meant_as_site=False)
-    starts_question = (ending in words.auxiliary or ending == "how") and (
-        after in words.pronoun or after in words.determiner or is_name(after)
+        return AddressSpan(start, end, meant_as_site=False)
+    starts_question = (ending in lists.auxiliary or ending == "how") and (
+        after in lists.pronoun or after in lists.determiner or is_name(after)
     )
-    starts_sentence = ending in words.grammar or ending in words.verb
+    starts_sentence = ending in lists.grammar or ending in lists.verb
     if "." in stem and (starts_question or (starts_sentence and not site)):
         head = host[: host.rindex(".")]
-        return Address(start, start + len(head), named) if (named := site_of(head)) else None
+        head_site = site_of(head)
+        return AddressSpan(start, start + len(head), head_site) if head_site else None
     if site is None:
         mistyped = any(OSA.distance(ending, usual) < 2 for usual in ("com", "org", "net"))
-        if ending in words.grammar or stem in words.never_a_name:
+        if ending in lists.grammar or stem in lists.never_a_name:
             return None
-        return address if mistyped or ending not in words.english or is_subject else None
+        return address if mistyped or ending not in lists.english or is_subject else None
     if starts_sentence and "." not in stem and not (is_subject and not starts_question):
-        if starts_question or (stem in words.never_a_name and (after or before)):
+        if starts_question or (stem in lists.never_a_name and (after or before)):
             return None
-        expected = before in words.preposition or before in words.command or before in words.versus
-        runs_on = after and after not in words.versus and after not in words.topic
-        if runs_on and not expected and (stem in words.english or is_name(stem)):
-            return None if before or after in words.grammar else address
+        expected = before in lists.preposition or before in lists.command or before in lists.versus
+        runs_on = after and after not in lists.versus and after not in lists.topic
+        if runs_on and not expected and (stem in lists.english or is_name(stem)):
+            return None if before or after in lists.grammar else address
     return address

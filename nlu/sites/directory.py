@@ -7,8 +7,7 @@ name marks an ordinary word, which counts only where a sentence uses it as a nam
 import csv
 import io
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -16,9 +15,8 @@ from typing import NamedTuple, Self
 
 from knowledge.decoding import decode
 from knowledge.errors import SetupError
-from knowledge.sites import brand, registered_domain, site_of
-from nlu.languages.en.vocabulary import Dictionary, key_of, vocabulary
-from nlu.sites.spelling import Spellings
+from knowledge.sites import site_of
+from nlu.languages.en.vocabulary import key_of
 
 COLUMNS = ("site", "name", "nicknames")
 MAX_WORDS = 6
@@ -26,12 +24,16 @@ _EXAMPLE = "a row looks like: shop.example,Example Shop,exshop|the shop*"
 
 
 class Name(NamedTuple):
+    """A name or nickname of a site. It is `ordinary` if it is also an everyday word."""
+
     site: str
     text: str
     ordinary: bool
 
 
 class Directory:
+    """The built-in names and the operator's, each under its key (see `key_of`)."""
+
     def __init__(self, names: Sequence[Name], own: Sequence[Name] = ()) -> None:
         """`own` are the operator's. Of two names that are spelt alike, the later wins."""
         self._listed = names
@@ -41,7 +43,10 @@ class Directory:
 
     @classmethod
     def load(cls, extra: Path | None = None) -> Self:
-        """The built-in services, then the operator's if `extra` exists. Raises SetupError."""
+        """Return the built-in services, with the operator's if the file `extra` exists.
+
+        Raises SetupError if that file can't be read or has a bad row.
+        """
         lines = (files("nlu.sites") / "services.csv").read_text("utf-8").splitlines()
         # Tests check the built-in sites, since parsing them all would slow every start.
         names = [
@@ -53,12 +58,15 @@ class Directory:
 
     @cached_property
     def titles(self) -> dict[str, Name]:
-        """The operator's names and each site's first. Its others may be only its products'."""
+        """The operator's names and each site's first name. Its others may only name products."""
         first = {name.site: name for name in reversed(self._listed)}
         return {key_of(name.text): name for name in first.values()} | self.own
 
     def gives_way(self, key: str) -> bool:
-        """Whether an imported service may take this name. An ordinary word has many namesakes."""
+        """Return whether an imported service's name wins over the directory's.
+
+        It never wins over the operator's, or over an ordinary word, which has many namesakes.
+        """
         name = self.names.get(key)
         return name is None or not (name.ordinary or key in self.own)
 
@@ -68,6 +76,7 @@ def _names(site: str, texts: Iterable[str]) -> list[Name]:
 
 
 def _read_extra(path: Path) -> list[Name]:
+    """Return the names in the operator's file. Raises SetupError, with the line at fault."""
     columns = list(COLUMNS)
     names: dict[str, Name] = {}
     rows = _rows(path)
@@ -90,7 +99,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _is_title(cells: list[str], below: list[list[str]]) -> bool:
-    """A row with no address that stands above the header, or is one lone cell above other rows."""
+    """Return whether a row has no address and is above the header, or a lone cell above rows."""
     filled = [cell for cell in cells if cell]
     if any(map(site_of, filled)):
         return False
@@ -113,7 +122,7 @@ def _row_names(cells: list[str], columns: list[str]) -> Iterator[Name]:
 
 
 def _rows(path: Path) -> list[tuple[int, list[str]]]:
-    """The rows that hold anything, with their line numbers."""
+    """Return the rows that hold anything, with their line numbers, whatever the delimiter."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -121,7 +130,7 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
     text = decode(content) if content.strip(b"\xef\xbb\xbf\xff\xfe") else ""
     if "\0" in text:
         raise SetupError(f"{path} is not a text file; save it as CSV.")
-    readings = []
+    attempts = []
     for delimiter in ",;\t":
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
@@ -130,49 +139,15 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
             rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
         except csv.Error as error:
             raise SetupError(f"{path}, line {reader.line_num}: {error}; save it as CSV.") from None
-        readings.append([(line, cells) for line, cells in rows if any(cells)])
+        attempts.append([(line, cells) for line, cells in rows if any(cells)])
     # csv.Sniffer is misled by title rows and by commas between nicknames.
-    rows = max(readings, key=lambda rows: sum(_is_split_well(cells) for _, cells in rows))
-    margin = min((next(i for i, c in enumerate(cells) if c) for _, cells in rows), default=0)
+    rows = max(attempts, key=lambda rows: sum(_is_split_well(cells) for _, cells in rows))
+    margin = min(
+        (next(column for column, value in enumerate(cells) if value) for _, cells in rows),
+        default=0,
+    )
     return [(line, cells[margin:]) for line, cells in rows]
 
 
 def _is_split_well(cells: list[str]) -> bool:
     return len(cells) > 1 and (_is_header(cells) or any(map(site_of, cells)))
-
-
-class Brands:
-    """One thread may `grow` it while others read."""
-
-    def __init__(self) -> None:
-        self.stored: frozenset[str] = frozenset()
-        self.sites: dict[str, tuple[str, ...]] = {}
-        self.imported: dict[str, tuple[str, ...]] = {}
-        self.keys, self.spellings = Dictionary([]), Spellings(())
-        self._ordered: list[str] = []
-
-    def grow(self, stored: frozenset[str], imported: Mapping[str, str]) -> None:
-        """Works only on the new sites, of which there is one at a time among very many."""
-        groups = defaultdict(list)
-        for site in stored - self.stored:
-            if not site.startswith("[") and (key := _key(brand(site))):
-                groups[key].append(site)
-        self.imported = {key: (site,) for name, site in imported.items() if (key := _key(name))}
-        found = {x: _without_subdomains([*self.sites.get(x, ()), *groups[x]]) for x in groups}
-        found |= self.imported
-        new = [key for key in found if key not in self.sites]
-        self.sites |= found
-        self._ordered = sorted(self._ordered + new)
-        self.keys, self.stored = Dictionary(self._ordered), stored
-        self.spellings.add(new)
-
-
-def _key(name: str) -> str | None:
-    key = key_of(name)
-    return None if key.isdigit() or len(key) < 2 or key in vocabulary().never_a_name else key
-
-
-def _without_subdomains(sites: list[str]) -> tuple[str, ...]:
-    if len(sites) == 1:
-        return tuple(sites)
-    return tuple(sorted(s for s in sites if (own := registered_domain(s)) == s or own not in sites))

@@ -1,4 +1,4 @@
-"""Whose policy an archive's service holds. The host of its address is often someone else."""
+"""Which site an archive's service is. The host of its policy's address is often someone else."""
 
 import hashlib
 import re
@@ -14,8 +14,8 @@ from nlu.sites.directory import Directory
 SHORTEST_LIKENESS = 4
 
 
-class Claim(IntEnum):
-    """Why a service should speak for a site, weakest first."""
+class ClaimStrength(IntEnum):
+    """How sure it is that a service is a site, weakest first."""
 
     ALIKE = 1  # "Kettle Payments" on kettle.example
     LISTED = 2  # the directory gives its name this site, wherever the policy is
@@ -23,22 +23,24 @@ class Claim(IntEnum):
     CERTAIN = 4  # its name is the address, or the directory and the host agree
 
 
-def place(
+def assign_sites(
     addresses: Mapping[str, str], directory: Directory, others: Iterable[str] = ()
 ) -> dict[str, str]:
-    """A different site for each name in `addresses`. `others` are further services' names.
+    """Map each service's name in `addresses` to a different site.
 
-    A service that can't be shown to own a site gets a stand-in, such as kettle-app.invalid.
+    `others` are further services' names. A service that can't be shown to own a site gets a stand-
+    in, such as kettle-app.invalid.
     """
     names = {*directory.names, *map(key_of, [*addresses, *others])}
     claims = defaultdict(list)
     for name, address in addresses.items():
         if claim := _claim(name, site_of(address) or "", directory, names):
-            claims[claim[1]].append((claim[0], name))
+            strength, site = claim
+            claims[site].append((strength, name))
     sites = {}
     for site, rivals in claims.items():
         strength, name = max(rivals)
-        if strength > Claim.ALIKE or len(rivals) == 1:
+        if strength > ClaimStrength.ALIKE or len(rivals) == 1:
             sites[name] = site
     for name in sorted(addresses.keys() - sites.keys()):
         site = _stand_in(name)
@@ -46,28 +48,31 @@ def place(
     return sites
 
 
-def _claim(name: str, host: str, directory: Directory, names: set[str]) -> tuple[Claim, str] | None:
+def _claim(
+    name: str, host: str, directory: Directory, names: set[str]
+) -> tuple[ClaimStrength, str] | None:
+    """Return the site that a service may be, with the strength of its claim, or None."""
     key, owner, label = key_of(name), registered_domain(host), key_of(brand(host))
     listed = directory.titles.get(key)
     if key in directory.own:
-        return Claim.CERTAIN, directory.own[key].site
+        return ClaimStrength.CERTAIN, directory.own[key].site
     if re.fullmatch(r"[\w.:-]+", name) and (typed := site_of(name)):
-        return Claim.CERTAIN, typed
+        return ClaimStrength.CERTAIN, typed
     if listed and registered_domain(listed.site) == owner:
-        return Claim.CERTAIN, listed.site
+        return ClaimStrength.CERTAIN, listed.site
     if key == label:
-        return Claim.BRAND, owner
+        return ClaimStrength.BRAND, owner
     if listed and (not listed.ordinary or owner in directory.sites):
-        return Claim.LISTED, listed.site
+        return ClaimStrength.LISTED, listed.site
     shorter, longer = sorted((key, label), key=len)
     alike = len(shorter) >= SHORTEST_LIKENESS and longer.removeprefix("the").startswith(shorter)
     # "Kettle Drivers" is only a product, if there is a Kettle.
     if alike and label not in names and owner not in directory.sites:
-        return Claim.ALIKE, owner
+        return ClaimStrength.ALIKE, owner
     return None
 
 
-def _stand_in(name: str, unique: bool = False) -> str:
+def _stand_in(name: str, *, unique: bool = False) -> str:
     words = re.findall(r"[a-z0-9]+", unicodedata.normalize("NFKD", name).casefold())
     label = "-".join(words)[:50].strip("-")
     if unique or not name.isascii() or label in ("", "www", "m"):

@@ -14,6 +14,8 @@ _VOWELS = frozenset("aeiouy")
 
 
 class Spellings:
+    """Keys that can be searched by edit distance."""
+
     def __init__(self, keys: Iterable[str]) -> None:
         self._by_length: dict[int, list[str]] = {}
         self.add(keys)
@@ -23,7 +25,7 @@ class Spellings:
             self._by_length[length] = sorted([*self._by_length.get(length, ()), *new])
 
     def near(self, typed: str) -> list[str]:
-        """The closest keys, if any are close."""
+        """Return the keys closest to `typed`: within one edit, or two for a long word."""
         if len(typed) < MIN_LENGTH:
             return []
         limit = 2 if len(typed) >= LONG else 1
@@ -38,12 +40,12 @@ class Spellings:
 
 
 def is_clear_typo(typed: str, name: str) -> bool:
-    """Whether `typed` is a slip of the fingers or the ear, and unlikely to be another name."""
+    """Return whether `typed` is a slip of the fingers or the ear, and hardly another name."""
     if not (typed.isascii() and typed[0] == name[0]) or len(name) < 5:
         return False
-    if any(c.isdigit() and c not in name for c in typed):
+    if any(letter.isdigit() and letter not in name for letter in typed):
         return False
-    if _squeeze(typed) == _squeeze(name):
+    if _without_doubles(typed) == _without_doubles(name):
         return True
     if OSA.distance(typed, name) != 1:
         return False
@@ -57,10 +59,10 @@ def is_clear_typo(typed: str, name: str) -> bool:
     )
 
 
-def _squeeze(word: str) -> str:
-    return "".join(c for c, following in zip(word, word[1:] + " ", strict=True) if c != following)
+def _without_doubles(word: str) -> str:
+    return "".join(letter for letter, _ in groupby(word))
 
 
-def is_slip_of(typed: str, words: Collection[str]) -> bool:
-    """Whether one edit turns `typed` into one of `words`."""
+def is_one_edit_from(typed: str, words: Collection[str]) -> bool:
+    """Return whether at most one edit turns `typed` into one of `words`."""
     return process.extractOne(typed, words, scorer=OSA.distance, score_cutoff=1) is not None

@@ -19,8 +19,11 @@ TRAILING = ".:!?'’*"
 
 
 @dataclass(frozen=True)
-class Address:
-    """`href` is as the page has it. `start` and `end` place `label` in the sentence."""
+class LinkSpan:
+    """A link or a written address. `label` is the sentence's text from `start` to `end`.
+
+    `href` is as the page has it, so it may be relative.
+    """
 
     label: str
     href: str
@@ -28,25 +31,32 @@ class Address:
     end: int
 
 
-def addresses_in(sentence: Sentence) -> list[Address]:
-    text, found, after = sentence.text, [], 0
+def addresses_in(sentence: Sentence) -> list[LinkSpan]:
+    """Return the sentence's links and the addresses that it spells out, in order."""
+    text, found, end = sentence.text, [], 0
     for label, href in sentence.links:
-        # Two links in one sentence often have the same text: "here" and "here".
-        place = re.compile(rf"(?<!\w){re.escape(label)}") if text.count(label) > 1 else None
-        match = place.search(text, after) if place else None
-        start = match.start() if match else max(text.find(label), 0)
-        after = start + len(label)
-        found.append(Address(label, href, start, after))
+        start = _label_start(text, label, end)
+        end = start + len(label)
+        found.append(LinkSpan(label, href, start, end))
     if "@" in text or "/" in text or re.search(r"\.[a-z]{2}", text):
         for match in WRITTEN.finditer(text):
             label = match[0].rstrip(TRAILING)
             linked = any(x.start < match.end() and x.end > match.start() for x in found)
-            if not linked and (written := _written(label)):
-                found.append(Address(label, written, match.start(), match.start() + len(label)))
+            if not linked and (href := _as_href(label)):
+                found.append(LinkSpan(label, href, match.start(), match.start() + len(label)))
     return sorted(found, key=lambda address: address.start)
 
 
-def _written(text: str) -> str | None:
+def _label_start(text: str, label: str, previous_end: int) -> int:
+    # Two links in one sentence often have the same text: "here" and "here".
+    if text.count(label) > 1:
+        match = re.compile(rf"(?<!\w){re.escape(label)}").search(text, previous_end)
+        if match:
+            return match.start()
+    return max(text.find(label), 0)
+
+
+def _as_href(text: str) -> str | None:
     if EMAIL.fullmatch(text):
         return f"mailto:{text}"
     if web_url(text) is None:
@@ -54,8 +64,8 @@ def _written(text: str) -> str | None:
     return text if "://" in text else f"https://{text}"
 
 
-def absolute(href: str, base: str) -> str | None:
-    """The web or mail address that `href` leads to. None for a script, or for the page itself."""
+def absolute_url(href: str, base: str) -> str | None:
+    """Return the web or mail address that `href` leads to, or None for a script or this page."""
     href = href.strip().replace(" ", "%20")
     if not href or href.startswith("#") or not href.isprintable():
         return None
@@ -65,16 +75,16 @@ def absolute(href: str, base: str) -> str | None:
         return f"mailto:{mailbox}{mark}{fields}" if EMAIL.fullmatch(mailbox) else None
     try:
         # Authors leave the scheme out, which would make "www.other.example" a path on this site.
-        url = _written(href) if href.startswith("www.") else urljoin(base, href)
+        url = _as_href(href) if href.startswith("www.") else urljoin(base, href)
         parts = urlsplit(url or "")
     except ValueError:
         return None
     if not url or parts.scheme not in ("http", "https") or "@" in parts.netloc:
         return None
-    same_page = identity(url) == identity(base) and parts.query == urlsplit(base).query
+    same_page = url_key(url) == url_key(base) and parts.query == urlsplit(base).query
     return url if web_url(url) and not same_page else None
 
 
-def identity(url: str) -> str:
-    """What two spellings of one address have in common."""
+def url_key(url: str) -> str:
+    """Return the address without scheme, "www." or query, so that its spellings compare equal."""
     return re.sub(r"^(https?://)?(www\.)?|/*([?#].*)?$", "", unquote(url).casefold())

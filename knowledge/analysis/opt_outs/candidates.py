@@ -1,4 +1,4 @@
-"""The places in a document that might offer a choice: wide nets, which the models then sift."""
+"""The places in a document that might offer a choice. The models then decide among them."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from knowledge.analysis.opt_outs.addresses import Address, absolute, addresses_in, identity
+from knowledge.analysis.opt_outs.addresses import LinkSpan, absolute_url, addresses_in, url_key
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.sites import brand
 
@@ -28,19 +28,20 @@ STAND_IN = "https://site.invalid/"  # tells a relative link from a script when t
 
 
 @dataclass(frozen=True)
-class Candidate:
+class OptOutCandidate:
     """An address in sentence `number`, or with no `address`, the sentence itself.
 
     `own` says that the address is the publisher's. `url` is None if it can't be made absolute.
     """
 
     number: int
-    address: Address | None = None
+    address: LinkSpan | None = None
     url: str | None = None
     own: bool = False
 
 
-def candidates_in(sentences: Sequence[Sentence], base: str) -> list[Candidate]:
+def candidates_in(sentences: Sequence[Sentence], base: str) -> list[OptOutCandidate]:
+    """Return the addresses near words of choice, and other sentences that say how to stop."""
     addresses = [addresses_in(sentence) for sentence in sentences]
     publishers = _publishers(base, [x.href for found in addresses for x in found])
     candidates = []
@@ -48,49 +49,55 @@ def candidates_in(sentences: Sequence[Sentence], base: str) -> list[Candidate]:
         links = []
         for address in addresses[number]:
             around = f"{introduction(sentences, number, address)} {sentence.text} {address.href}"
-            if not (STOPPING.search(around := around.lower()) or CHOOSING.search(around)):
+            around = around.lower()
+            if not (STOPPING.search(around) or CHOOSING.search(around)):
                 continue
-            url = absolute(address.href, base)
-            if url or (not base and absolute(address.href, STAND_IN)):
+            url = absolute_url(address.href, base)
+            if url or (not base and absolute_url(address.href, STAND_IN)):
                 own = url is None or any(name in _host(url) for name in publishers)
-                links.append(Candidate(number, address, url, own))
+                links.append(OptOutCandidate(number, address, url, own))
         candidates += links
-        statement = sentence.kind is not Kind.HEADING and not links
-        if statement and STOPPING.search(sentence.text.lower()):
-            candidates.append(Candidate(number))
+        is_statement = sentence.kind is not Kind.HEADING and not links
+        if is_statement and STOPPING.search(sentence.text.lower()):
+            candidates.append(OptOutCandidate(number))
     return candidates
 
 
-def introduction(sentences: Sequence[Sentence], number: int, address: Address | None) -> str:
-    """The lead-in, or else the sentence that the link leans on."""
+def introduction(sentences: Sequence[Sentence], number: int, address: LinkSpan | None) -> str:
+    """Return the sentence's lead-in, or else the sentence that introduces the link, or ""."""
     first = opener(sentences, number, address)
     return sentences[number].lead_in or (sentences[first].text if first < number else "")
 
 
-def opener(sentences: Sequence[Sentence], number: int, address: Address | None) -> int:
-    """For a link that stands nearly alone, the sentence before its run of links. Else `number`."""
-    if address and _beside(sentences[number], [address]) < SHORT:
+def opener(sentences: Sequence[Sentence], number: int, address: LinkSpan | None) -> int:
+    """Return the number of the sentence that introduces a link.
+
+    For a link that stands nearly alone, that is the sentence before its run of links. For any other
+    it is `number`.
+    """
+    if address and _length_beside(sentences[number], [address]) < SHORT:
         for earlier in reversed(range(max(number - LONGEST_RUN, 0), number)):
             addresses = addresses_in(sentences[earlier])
-            if not addresses or _beside(sentences[earlier], addresses) >= BARE:
+            if not addresses or _length_beside(sentences[earlier], addresses) >= BARE:
                 return earlier
     return number
 
 
-def _beside(sentence: Sentence, addresses: Sequence[Address]) -> int:
+def _length_beside(sentence: Sentence, addresses: Sequence[LinkSpan]) -> int:
+    """Return how many of the sentence's characters are outside the addresses."""
     return len(sentence.text) - sum(len(address.label) for address in addresses)
 
 
 def _host(url: str) -> str:
     if url.startswith("mailto:"):
-        return identity(url).rpartition("@")[2]
+        return url_key(url).rpartition("@")[2]
     return urlsplit(url).hostname or ""
 
 
 def _publishers(base: str, hrefs: list[str]) -> set[str]:
-    """The site's name, and that of its usual mailbox: a parent company often answers the mail."""
-    urls = (absolute(href, base) for href in hrefs if href.lower().startswith("mailto:"))
+    """Return the site's name and its usual mailbox's: a parent company often answers the mail."""
+    urls = (absolute_url(href, base) for href in hrefs if href.lower().startswith("mailto:"))
     mailboxes = Counter(_host(url) for url in urls if url)
-    hosts = [identity(base).partition("/")[0], *(host for host, _ in mailboxes.most_common(1))]
+    hosts = [url_key(base).partition("/")[0], *(host for host, _ in mailboxes.most_common(1))]
     # A very short name would be found inside strangers' names.
-    return {name if len(name := brand(host)) > 3 else host for host in hosts if host}
+    return {brand(host) if len(brand(host)) > 3 else host for host in hosts if host}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knowledge.analysis.opt_outs.addresses import Address, addresses_in, identity
-from knowledge.analysis.opt_outs.candidates import Candidate, introduction, opener
+from knowledge.analysis.opt_outs.addresses import LinkSpan, addresses_in, url_key
+from knowledge.analysis.opt_outs.candidates import OptOutCandidate, introduction, opener
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats
@@ -37,9 +37,9 @@ CROWD = 5  # so many links in one sentence are usually a list of names
 WORDS_BEFORE, WORDS_AFTER = 10, 5
 LONGEST_ADDRESS = 90  # beyond this come ids and tracking codes
 BAGS = 7  # for a link; a sentence with none has only the first three
-FLAG = 0.5  # a yes-or-no feature's size, beside bags of unit length
-THEME = 0.3  # smaller, because there are many of them
-MEANING = 2.0  # the length of the sentence's vector
+FLAG_WEIGHT = 0.5  # a yes-or-no feature's size, beside bags of unit length
+THEME_WEIGHT = 0.3  # smaller, because there are many of them
+VECTOR_WEIGHT = 2.0  # the length of the sentence's vector
 
 
 def _words(text: str) -> list[str]:
@@ -47,14 +47,18 @@ def _words(text: str) -> list[str]:
 
 
 def sentence_example(text: str, vector: Vectors) -> Example:
+    """Return what the first model sees: a sentence alone, without its links or neighbours."""
     flags = np.array([bool(cue.search(text.lower())) for cue in CUES], np.float32)
-    return Example([ngrams(_words(text), 2)], np.concatenate([vector, FLAG * flags]))
+    return Example([ngrams(_words(text), 2)], np.concatenate([vector, FLAG_WEIGHT * flags]))
 
 
 def example(
-    candidate: Candidate, sentences: Sequence[Sentence], vectors: Vectors, offer: float
+    candidate: OptOutCandidate, sentences: Sequence[Sentence], vectors: Vectors, offer: float
 ) -> Example:
-    """`offer` is the chance that the sentence, read alone, offers an opt-out."""
+    """Return what the deciding models see of a candidate.
+
+    `offer` is the first model's chance that the sentence, taken alone, offers an opt-out.
+    """
     number, address = candidate.number, candidate.address
     sentence = sentences[number]
     previous = sentences[number - 1].text if number else ""
@@ -70,12 +74,16 @@ def example(
     flags = np.array([links > 0, links > 1, links >= CROWD, candidate.own, mail, 2 * offer])
     # "For more information, see here" means whatever the sentence before it means.
     vector = vectors[number] + vectors[opener(sentences, number, address)]
-    numbers = [MEANING * vector / np.linalg.norm(vector), FLAG * flags, THEME * _themes(bags)]
+    numbers = [
+        VECTOR_WEIGHT * vector / np.linalg.norm(vector),
+        FLAG_WEIGHT * flags,
+        THEME_WEIGHT * _themes(bags),
+    ]
     return Example(bags, np.concatenate(numbers, dtype=np.float32))
 
 
 def _themes(bags: list[list[str]]) -> Floats:
-    """The themes of each bag, then each pair of act and topic in the sentence or its lead-in."""
+    """Flag the themes of each bag, then each pair of act and topic in the sentence or lead-in."""
     found = np.zeros((BAGS, len(THEMES)), np.float32)
     for row, text in enumerate(map(" ".join, bags)):
         found[row] = [bool(theme.search(text)) for theme in THEMES]
@@ -83,17 +91,18 @@ def _themes(bags: list[list[str]]) -> Floats:
     return np.append(found, np.outer(acts, topics))
 
 
-def _link_bags(text: str, address: Address, own: bool) -> list[list[str]]:
+def _link_bags(text: str, address: LinkSpan, own: bool) -> list[list[str]]:
     before = _words(text[: address.start])[-WORDS_BEFORE:]
     after = _words(text[address.end :])[:WORDS_AFTER]
-    place = identity(address.href)[:LONGEST_ADDRESS]
-    parts = tokens(place) + ["#"] * ("#" in address.href)
+    parts = tokens(url_key(address.href)[:LONGEST_ADDRESS])
+    if "#" in address.href:
+        parts.append("#")
     letters = "".join(parts)
     return [
         ngrams(_words(address.label), 2),
-        [f"<{x}" for x in ngrams(before, 2)] + [f">{x}" for x in ngrams(after, 2)],
+        [f"<{gram}" for gram in ngrams(before, 2)] + [f">{gram}" for gram in ngrams(after, 2)],
         # "Privacy" in the site's own address means something else than in a stranger's.
-        [f"{own} {x}" for x in ngrams(parts, 2)],
+        [f"{own} {gram}" for gram in ngrams(parts, 2)],
         # Addresses run their words together: "gaoptout", "adsettings".
         [letters[start : start + 5] for start in range(len(letters) - 4)],
     ]

@@ -17,15 +17,18 @@ _POSSESSIVE = ("'s", "’s", "'S", "’S")
 
 
 def key_of(name: str) -> str:
-    """A name without case, accents, spaces or punctuation: "Tik Tok" and "tiktok" are one key."""
+    """Return a name without case, accents, spaces or punctuation: "Tik Tok" gives "tiktok"."""
     if name.isascii() and name.isalnum():
         return name.lower()
     return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", name.replace("+", "plus"))).casefold()
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
-    """`end` and `key` leave out a possessive ending. `gap` is the text since the previous word."""
+class Token:
+    """A word of a message. `gap` is the text since the previous word.
+
+    `end` and `key` leave out a possessive ending.
+    """
 
     start: int
     end: int
@@ -34,14 +37,15 @@ class Word:
     possessive: bool = False
 
 
-def split_words(text: str, start: int, end: int) -> list[Word]:
+def split_words(text: str, start: int, end: int) -> list[Token]:
+    """Return the words of `text[start:end]`, with their positions in the whole text."""
     words = []
     for match in _WORD.finditer(text, start, end):
         possessive = match[0].endswith(_POSSESSIVE)
         typed = match[0][:-2] if possessive else match[0]
         gap = text[start : match.start()]
         words.append(
-            Word(match.start(), match.start() + len(typed), key_of(typed), gap, possessive)
+            Token(match.start(), match.start() + len(typed), key_of(typed), gap, possessive)
         )
         start = match.end()
     return words
@@ -56,12 +60,17 @@ def _third_person(verb: str) -> str:
 
 
 def _with_ending(verbs: frozenset[str], ending: str) -> frozenset[str]:
-    """Both "scaning" and "scanning": the wrong one is harmless, and a likely typo."""
-    return frozenset(stem + ending for v in verbs for stem in (v, v.rstrip("e"), v + v[-1]))
+    """Return both "scaning" and "scanning": the wrong one is harmless, and a likely typo."""
+    return frozenset(
+        stem + ending for verb in verbs for stem in (verb, verb.rstrip("e"), verb + verb[-1])
+    )
 
 
-class Dictionary:
-    """Searches a sorted list, which loads several times faster than a set of its size."""
+class SortedWords:
+    """A set of words kept as a sorted list, which loads several times faster than a set.
+
+    The words in `more` are members too, but `starting_with` leaves them out.
+    """
 
     def __init__(self, ordered: list[str], more: frozenset[str] = frozenset()) -> None:
         self._ordered = ordered
@@ -115,11 +124,12 @@ class Vocabulary:
             self.topic, self.verb, self.gerund, self.finite, self.quality, self.command,
             self.comparison,
         )  # fmt: skip
-        self.english = Dictionary(english.split(), self.never_a_name)
+        self.english = SortedWords(english.split(), self.never_a_name)
 
 
 @cache
 def vocabulary() -> Vocabulary:
+    """Return the word lists, which are loaded once."""
     data = files("nlu.languages.en") / "data"
     cues = tomllib.loads((data / "name_cues.toml").read_text("utf-8"))
     return Vocabulary(cues, (data / "english.txt").read_text("utf-8"))

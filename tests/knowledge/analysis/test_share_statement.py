@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.analysis.share_statement import POLARITY, classify, find_share_statement, scoped
+from knowledge.analysis.share_statement import POLARITY, classify, find_share_statement, mark_denied
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.linear import shipped
 
@@ -59,5 +59,5 @@ def test_no_sentences(find, encoder):
 
 
 def test_a_denial_ends_at_a_turn():
-    assert scoped(["not", "sell", "but", "share"]) == ["not", "!sell", "but", "share"]
-    assert scoped(["not", "limited", "to"]) == ["not", "limited", "to"]
+    assert mark_denied(["not", "sell", "but", "share"]) == ["not", "!sell", "but", "share"]
+    assert mark_denied(["not", "limited", "to"]) == ["not", "limited", "to"]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from knowledge.sites import site_of
 from nlu.sites.directory import Directory, Name
-from nlu.sites.imported import place
+from nlu.sites.imported import assign_sites
 from nlu.sites.mentions import SiteFinder
 
 DIRECTORY = Directory(
@@ -37,15 +37,18 @@ DIRECTORY = Directory(
     ],
 )
 def test_a_service_gets_only_a_site_that_is_its_own(name, host, site):
-    assert place({name: f"https://{host}/privacy"}, DIRECTORY) == {name: site}
+    assert assign_sites({name: f"https://{host}/privacy"}, DIRECTORY) == {name: site}
 
 
 def test_a_product_never_speaks_for_its_maker():
     url = "https://kettle.example/privacy"
     products = dict.fromkeys(["Kettle Drivers", "Kettle Riders"], url)
-    assert "kettle.example" not in place(products, DIRECTORY).values()
-    assert "kettle.example" not in place({"Kettle Drivers": url}, DIRECTORY, ["Kettle"]).values()
-    assert place({**products, "Kettle": url}, DIRECTORY)["Kettle"] == "kettle.example"
+    assert "kettle.example" not in assign_sites(products, DIRECTORY).values()
+    assert (
+        "kettle.example"
+        not in assign_sites({"Kettle Drivers": url}, DIRECTORY, ["Kettle"]).values()
+    )
+    assert assign_sites({**products, "Kettle": url}, DIRECTORY)["Kettle"] == "kettle.example"
 
 
 @given(
@@ -55,7 +58,7 @@ def test_a_product_never_speaks_for_its_maker():
     )
 )
 def test_any_names_get_valid_sites_of_their_own(names):
-    sites = list(place(dict.fromkeys(names, "https://kettle.example/"), DIRECTORY).values())
+    sites = list(assign_sites(dict.fromkeys(names, "https://kettle.example/"), DIRECTORY).values())
     assert len(set(sites)) == len(names) and all(site_of(site) == site for site in sites)
 
 

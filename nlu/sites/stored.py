@@ -1,0 +1,53 @@
+"""The names of the sites in the store, which people can use though the directory lacks them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from knowledge.sites import brand, registered_domain
+from nlu.languages.en.vocabulary import SortedWords, key_of, vocabulary
+from nlu.sites.spelling import Spellings
+
+
+class StoredNames:
+    """Stored sites by the key of their name: "kettle" for kettle.example.
+
+    One thread may `grow` it while others read.
+    """
+
+    def __init__(self) -> None:
+        self.stored: frozenset[str] = frozenset()
+        self.sites: dict[str, tuple[str, ...]] = {}
+        self.imported: dict[str, tuple[str, ...]] = {}
+        self.keys, self.spellings = SortedWords([]), Spellings(())
+        self._ordered: list[str] = []
+
+    def grow(self, stored: frozenset[str], imported: Mapping[str, str]) -> None:
+        """Add the names of the new sites only, since they come one at a time among very many."""
+        groups = defaultdict(list)
+        for site in stored - self.stored:
+            if not site.startswith("[") and (key := _key(brand(site))):
+                groups[key].append(site)
+        self.imported = {key: (site,) for name, site in imported.items() if (key := _key(name))}
+        found = {
+            key: _without_subdomains([*self.sites.get(key, ()), *sites])
+            for key, sites in groups.items()
+        }
+        found |= self.imported
+        new = [key for key in found if key not in self.sites]
+        self.sites |= found
+        self._ordered = sorted(self._ordered + new)
+        self.keys, self.stored = SortedWords(self._ordered), stored
+        self.spellings.add(new)
+
+
+def _key(name: str) -> str | None:
+    """Return the name's key, or None if it is a number, one letter or a word of grammar."""
+    key = key_of(name)
+    return None if key.isdigit() or len(key) < 2 or key in vocabulary().never_a_name else key
+
+
+def _without_subdomains(sites: list[str]) -> tuple[str, ...]:
+    if len(sites) == 1:
+        return tuple(sites)
+    domains = {site: registered_domain(site) for site in sorted(sites)}
+    return tuple(site for site, domain in domains.items() if domain == site or domain not in sites)
