@@ -36,7 +36,7 @@ class Blocks:
     @cached_property
     def titles(self) -> NDArray[np.bool_]:
         """For each block, whether it is a title."""
-        return np.array([self.sentences[x.start].kind is Kind.HEADING for x in self.spans])
+        return np.array([self.sentences[span.start].kind is Kind.HEADING for span in self.spans])
 
     @cached_property
     def block_numbers(self) -> NDArray[np.intp]:
@@ -52,7 +52,7 @@ class Blocks:
 
     def means(self, by_sentence: Floats) -> Floats:
         """Return the mean of the sentences' rows in each block."""
-        return np.array([by_sentence[x.start : x.stop].mean(axis=0) for x in self.spans])
+        return np.array([by_sentence[span.start : span.stop].mean(axis=0) for span in self.spans])
 
     @cached_property
     def quotability(self) -> Floats:

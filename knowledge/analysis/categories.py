@@ -33,7 +33,9 @@ def categorise(sentences: Sequence[Sentence], vectors: Vectors) -> list[tuple[st
     by_segment = shipped(SEGMENT_MODEL).scores(of_segments)
     by_sentence = shipped(SENTENCE_MODEL).scores(of_sentences)
     model = shipped(DECIDING_MODEL)
-    scores = model.scores([Example((), x) for x in evidence(sentences, by_segment, by_sentence)])
+    scores = model.scores(
+        [Example((), row) for row in evidence(sentences, by_segment, by_sentence)]
+    )
     return [
         tuple(model.labels[column] for column in np.argsort(-row)[: max(1, int((row > 0).sum()))])
         for row in scores

@@ -7,7 +7,7 @@ from datetime import date
 
 from knowledge.document.sentences import Kind, Sentence
 
-OPENING, CLOSING = 30, 15  # sentences
+OPENING, CLOSING = 30, 15  # how many sentences make a policy's start, and its end
 BYLINE = 6  # sentences; a date alone among these needs no label
 LONGEST_NAME = 70
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

@@ -15,12 +15,12 @@ from knowledge.models.linear import Floats
 
 Encode = Callable[[Sequence[str]], Vectors]
 
-THRESHOLD = 0.55  # of the blend of cosine and shared words
+THRESHOLD = 0.55  # the least similarity of a pair, which blends cosine and shared words
 WORDS_WEIGHT = 0.4
 SAME_GAP_BONUS = 0.15
 PIECE = 0.5  # the share of its words that a sentence must bring to join a split or a merge
 LONGEST_EXCERPT = 1500  # characters
-SHORT_CELL = 40
+SHORT_CELL = 40  # characters
 NOTHING = range(0)
 
 
@@ -67,8 +67,12 @@ def align(old: Sequence[Sentence], new: Sequence[Sentence], encode: Encode) -> A
 
     pairs: list[tuple[int, int]] = []
     if removed and added:
-        scores = _similarity([old[n] for n in removed], [new[n] for n in added], encode)
-        same_gap = np.equal.outer([old_gaps[n] for n in removed], [new_gaps[n] for n in added])
+        scores = _similarity(
+            [old[number] for number in removed], [new[number] for number in added], encode
+        )
+        same_gap = np.equal.outer(
+            [old_gaps[number] for number in removed], [new_gaps[number] for number in added]
+        )
         best = _best_pairs(scores + SAME_GAP_BONUS * same_gap)
         pairs = [(removed[row], added[column]) for row, column in best]
     free_old = set(removed) - {old_number for old_number, _ in pairs}

@@ -14,9 +14,9 @@ from knowledge.changes.words import WordKind, words_of
 from knowledge.document.sentences import Sentence
 from knowledge.taxonomy.categories import Category
 
-NEARBY = 8  # matches
+NEARBY = 8  # matches on each side, to which a word may have moved
 AROUND = 3  # sentences on each side, within a paragraph
-RENAMED = 3  # changes
+RENAMED = 3  # a capitalised word swapped in so many changes is only a new name
 # The most important first.
 EFFECTS = (Effect.WORSE, Effect.BETTER, Effect.NEUTRAL)
 CATEGORIES = (
@@ -35,8 +35,12 @@ def describe(
     pairs = [sides_of(_excerpt(old, match.old), _excerpt(new, match.new)) for match in matches]
     removed_senses = [before.senses(before.own) for before, _ in pairs]
     added_senses = [after.senses(after.own) for _, after in pairs]
-    old_chances = practice_chances(old, [n for match in matches for n in match.old], encode)
-    new_chances = practice_chances(new, [n for match in matches for n in match.new], encode)
+    old_chances = practice_chances(
+        old, [number for match in matches for number in match.old], encode
+    )
+    new_chances = practice_chances(
+        new, [number for match in matches for number in match.new], encode
+    )
     renamed = _renamed(pairs)
     changes = []
     for index, (match, (before, after)) in enumerate(zip(matches, pairs, strict=True)):
@@ -46,7 +50,10 @@ def describe(
         if before.own and after.own:  # a rewording may take its words from the whole paragraph
             old_nearby |= _senses(_paragraph(old, match.old))
             new_nearby |= _senses(_paragraph(new, match.new))
-        chance = max([old_chances[n] for n in match.old] + [new_chances[n] for n in match.new])
+        chance = max(
+            [old_chances[number] for number in match.old]
+            + [new_chances[number] for number in match.new]
+        )
         sentences, span = (new, match.new) if match.new else (old, match.old)
         categories = _categories(sentences[span.start : span.stop], encode)
         if categories[0] == Category.OTHER and chance >= POSSIBLE:

@@ -21,7 +21,7 @@ POSSIBLE = 0.2  # for one whose figure, negation or weighty word changed
 PLAIN_ENOUGH = 2  # new weighty words, with which a whole sentence need only be POSSIBLE
 MORE_WORDS = 4  # of no weight by themselves, by which a sentence may grow and say the same
 RESTATED = 0.6  # the share of a sentence's words that the other version must have nearby
-ENTRY = 6  # words
+ENTRY = 6  # words; a list item this short is taken for a name
 OPENING = 3  # words that are not idle; a later negation is seldom the main clause's
 FIRM, LOOSE = {"will", "shall", "must", "always"}, {"may", "might", "could", "can"}
 JOINS_ON = re.compile(r"(?:[,;/(]|\b(?:and|or))\s*(?:(?:an?|the|to|y?our) )*$")
@@ -90,8 +90,10 @@ def sides_of(old: Excerpt | None, new: Excerpt | None) -> tuple[Side, Side]:
     added: list[Word] = []
     for before, after in _edits(old_words, new_words):
         if _spelling(before) != _spelling(after):
-            removed += (word for word in before if not any(_is_typo(word, x) for x in after))
-            added += (word for word in after if not any(_is_typo(x, word) for x in before))
+            removed += (
+                word for word in before if not any(_is_typo(word, other) for other in after)
+            )
+            added += (word for word in after if not any(_is_typo(other, word) for other in before))
     return (
         Side(old, old_words, _missing_from(new_words, removed)),
         Side(new, new_words, _missing_from(old_words, added)),

@@ -16,7 +16,7 @@ class StoredNames:
 
     def __init__(self) -> None:
         self.stored: frozenset[str] = frozenset()
-        self.sites: dict[str, tuple[str, ...]] = {}
+        self.sites: dict[str, tuple[str, ...]] = {}  # by key; several sites may share a name
         self.imported: dict[str, tuple[str, ...]] = {}
         self.keys, self.spellings = SortedWords([]), Spellings(())
         self._ordered: list[str] = []

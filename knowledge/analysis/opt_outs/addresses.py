@@ -42,8 +42,8 @@ def addresses_in(sentence: Sentence) -> list[LinkSpan]:
         for match in WRITTEN.finditer(text):
             label = match[0].rstrip(TRAILING)
             linked = any(x.start < match.end() and x.end > match.start() for x in found)
-            if not linked and (href := _as_href(label)):
-                found.append(LinkSpan(label, href, match.start(), match.start() + len(label)))
+            if not linked and (target := _as_href(label)):
+                found.append(LinkSpan(label, target, match.start(), match.start() + len(label)))
     return sorted(found, key=lambda address: address.start)
 
 

@@ -43,7 +43,7 @@ class OptOutCandidate:
 def candidates_in(sentences: Sequence[Sentence], base: str) -> list[OptOutCandidate]:
     """Return the addresses near words of choice, and other sentences that say how to stop."""
     addresses = [addresses_in(sentence) for sentence in sentences]
-    publishers = _publishers(base, [x.href for found in addresses for x in found])
+    publishers = _publishers(base, [address.href for found in addresses for address in found])
     candidates = []
     for number, sentence in enumerate(sentences):
         links = []
