@@ -28,7 +28,7 @@ _ALERTS = Gauge("fineprint_alerts_waiting", "Unsent alerts, with those held for 
 
 @contextmanager
 def published(settings: Settings, store: Store) -> Iterator[None]:
-    """On a port of their own, so that the public pages don't show them."""
+    """Serve the metrics during the block, on their own port so that the public can't see them."""
     if settings.metrics_port is None:
         yield
         return

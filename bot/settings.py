@@ -21,9 +21,8 @@ class Settings(BaseSettings):
     model_dir: Path | None = None
     allow_hosts: str = ""
     robots: Literal["background", "always"] = "background"
-    contact: str = Field(
-        default="", pattern=r"^[ -'*-~]{0,100}$"
-    )  # must fit in a User-Agent's comment
+    # It must fit in a User-Agent's comment.
+    contact: str = Field(default="", pattern=r"^[ -'*-~]{0,100}$")
     browser: bool = True
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
@@ -57,7 +56,7 @@ class Settings(BaseSettings):
         return frozenset(re.findall(r"[^\s,;\[\]]+", self.allow_hosts.lower()))
 
     def fetcher(self) -> Fetcher:
-        """Build one for each process: it remembers what each host has asked of us."""
+        """Build a Fetcher. A process needs just one, which remembers what each host has asked."""
         return Fetcher(
             self.allowed_hosts,
             always_obey_robots=self.robots == "always",
@@ -67,6 +66,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Read the settings from the environment. Raises SetupError for the first invalid one."""
     try:
         return Settings()
     except ValidationError as error:

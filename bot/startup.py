@@ -21,7 +21,7 @@ from bot.skills.report import Reporting
 from bot.skills.watch import Watching
 from bot.storage import Store
 from knowledge.errors import SetupError
-from knowledge.ingest.orders import Fulfil
+from knowledge.ingest.orders import ProcessOrder
 from knowledge.library import Library
 from knowledge.models.encoder import Encoder
 from knowledge.store.database import Connections
@@ -39,13 +39,13 @@ def open_store(settings: Settings) -> Store:
 
 
 def open_library(
-    settings: Settings, encoder: Encoder | None = None, fulfil: Fulfil | None = None
+    settings: Settings, encoder: Encoder | None = None, process: ProcessOrder | None = None
 ) -> Library[Store]:
     store, encoder = (
         open_store(settings),
         encoder or _shared_encoder(settings.model_dir, settings.threads),
     )
-    return Library(store, encoder, settings.fetcher(), ChangeDetector(store, encoder), fulfil)
+    return Library(store, encoder, settings.fetcher(), ChangeDetector(store, encoder), process)
 
 
 def open_directory(settings: Settings) -> Directory:

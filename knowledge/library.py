@@ -1,6 +1,7 @@
-"""The way in to `knowledge`: read a policy once, and hand it out as often as it is asked for."""
+"""The way in to `knowledge`: get a policy, either at once or after ingesting it."""
 
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -13,24 +14,140 @@ from knowledge.acquire.site.finder import read_policy_at
 from knowledge.cache import ExpiringCache
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
-from knowledge.errors import Busy, Cause, ReadError, Status, cause
-from knowledge.ingest.orders import Fulfil
-from knowledge.ingest.process import Processor, analyse_page
-from knowledge.ingest.update import Observer, Updater, is_due, is_stale, may_have_its_own
+from knowledge.errors import ReadError, Status, cause
+from knowledge.ingest.analysing import analyse_page
+from knowledge.ingest.orders import ProcessOrder
+from knowledge.ingest.process import Processor
+from knowledge.ingest.update import Observer, RecentFailures, Updater, is_due, may_have_its_own
 from knowledge.models.encoder import Encoder
 from knowledge.models.version import models_version
 from knowledge.policy import Origin, Policy
-from knowledge.sites import registered_domain
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite
 
 POLICIES_IN_MEMORY = 10  # each takes about 1.3 MB
 ADDRESS_SECONDS = 15 * 60
-FAILURES_IN_MEMORY = 4096
-FAILURE_SECONDS = 5 * 60
-
 
 StoreType = TypeVar("StoreType", bound=PolicyStore)
+
+
+class Library(Generic[StoreType]):
+    """Hands out policies. Safe to share between threads.
+
+    The `cached` methods are quick, and may return None. The `load` methods are slow, and raise
+    ReadError. Many askers of one site or address cause one visit.
+
+    A site is ingested by `process`, which may queue it for a worker, or else in this process. An
+    address or a file always stays in this process, so that no queue holds it.
+    """
+
+    def __init__(
+        self,
+        store: StoreType,
+        encoder: Encoder,
+        fetcher: Fetcher,
+        observer: Observer | None = None,
+        process: ProcessOrder | None = None,
+    ) -> None:
+        self.store = store
+        self.encoder = encoder
+        self._fetcher = fetcher
+        self._locks = Locks()
+        process = process or Processor(encoder, fetcher).process
+        self._updater = Updater(store, encoder, process, observer, self._locks.lock_for)
+        self._policy_of = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
+        self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
+        self._failed_addresses = RecentFailures()
+
+    def holds(self, site: str) -> bool:
+        return self.store.stored_site(site) is not None
+
+    def cached_site(self, site: str, offline: bool = False) -> Policy | None:
+        """Return the stored policy, if it needs no fetching or analysing."""
+        stored = self.store.stored_site(site)
+        if not stored or any(x.models_version != models_version() for x in stored.versions):
+            return None
+        if not offline and (is_due(stored) or may_have_its_own(stored)):
+            return None
+        with suppress(_Replaced):
+            return self._policy_of(stored)
+        return None
+
+    def load_site(self, site: str, offline: bool = False) -> Policy:
+        """Return the site's policy, ingesting it as needed. A failed refresh gives the old copy."""
+        if not offline:
+            self._updater.prepare(site)
+        while self.holds(site):
+            if policy := self.cached_site(site, offline=True):
+                return policy
+            self._updater.analyse(site, background=False)
+        raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
+
+    def cached_address(self, url: str) -> Policy | None:
+        return self._addresses.get(url)
+
+    def load_address(self, url: str) -> Policy:
+        """Return the policy at `url`.
+
+        It is never stored: anyone can put a page on a big site, and it must not speak for the site.
+        """
+        with self._locks.lock_for(url):
+            if policy := self._addresses.get(url):
+                return policy
+            with self._failed_addresses.shared(url):
+                pages = read_policy_at(url, self._fetcher.visit())
+            policy = self._addresses[url] = self._unstored(pages, None, unread=pages[0].unread)
+            return policy
+
+    def forget_address(self, url: str) -> None:
+        del self._addresses[url]
+        self._failed_addresses.forget(url)
+
+    def load_page(self, page: Page, site: str | None) -> Policy:
+        """Return the policy in a page or file, without storing it."""
+        return self._unstored([PolicyPage.parse_and_screen(page)], site, unread=None)
+
+    def add(self, path: Path, site: str, replace: bool = False) -> None:
+        """Store a file as a document of `site`: a new version, if one has the file's name.
+
+        With `replace`, the site's other documents are no longer current, though they are kept.
+        """
+        self._updater.add(read_file(path), site, alone=replace)
+
+    def warm(self, site: str, force: bool = False) -> bool:
+        """Ingest a new or stale site, and return whether it needed a visit. See `Updater.warm`."""
+        return self._updater.warm(site, force=force)
+
+    def refresh(self, site: str) -> None:
+        """Fetch a site in a background visit, however fresh it is. Raises ReadError."""
+        self._updater.refresh(site)
+
+    def analyse(self, site: str) -> None:
+        """Analyse what is stored for `site`, if these models haven't. Never fetches."""
+        self._updater.analyse(site, background=True)
+
+    def _unstored(
+        self, pages: Sequence[PolicyPage], site: str | None, *, unread: Sequence[str] | None
+    ) -> Policy:
+        documents = [analyse_page(parsed, site, self.encoder) for parsed in pages]
+        return Policy(None, documents, footer=documents[0].analysis.footer, unread=unread)
+
+    def _assemble(self, stored: StoredSite) -> Policy:
+        documents = []
+        for version in stored.versions:
+            document = self.store.document(version)
+            if not document:
+                raise _Replaced
+            documents.append(document)
+        main = documents[0]
+        return Policy(
+            stored.site,
+            documents,
+            footer=[*self.store.home_footer(stored.site), *main.analysis.footer],
+            unread=stored.unread,
+            covered=stored.addresses if main.origin is Origin.IMPORTED else (),
+            failure=stored.failure,
+        )
 
 
 class Locks:
@@ -40,198 +157,10 @@ class Locks:
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def __getitem__(self, key: str) -> threading.Lock:
+    def lock_for(self, key: str) -> threading.Lock:
         with self._lock:
             return self._locks.setdefault(key, threading.Lock())
 
 
-class Library(Generic[StoreType]):
-    """Safe to share between threads. The `read` methods are slow, and raise ReadError.
-
-    Many askers of one site or address cause one visit, and share its failure for a few minutes.
-    Sites are read by `fulfil`, or else here. An address or a file always is: no queue may hold it.
-    """
-
-    def __init__(
-        self,
-        store: StoreType,
-        encoder: Encoder,
-        fetcher: Fetcher,
-        observer: Observer | None = None,
-        fulfil: Fulfil | None = None,
-    ) -> None:
-        self.store = store
-        self.encoder = encoder
-        self._fetcher = fetcher
-        self._updater = Updater(
-            store, encoder, fulfil or Processor(encoder, fetcher).fulfil, observer
-        )
-        self._load = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
-        self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
-        self._failures = ExpiringCache[str, tuple[Status, Cause | str]](
-            FAILURES_IN_MEMORY, FAILURE_SECONDS
-        )
-        self._locks = Locks()
-
-    def holds(self, site: str) -> bool:
-        return self.store.stored_site(site) is not None
-
-    def cached_site(self, site: str, offline: bool = False) -> Policy | None:
-        """The stored policy, if it needs no fetching or encoding."""
-        held = self.store.stored_site(site)
-        if not held or any(x.models_version != models_version() for x in held.versions):
-            return None
-        if not offline and (is_due(held) or may_have_its_own(held)):
-            return None
-        with suppress(_Replaced):
-            return self._load(held)
-        return None
-
-    def load_site(self, site: str, offline: bool = False) -> Policy:
-        """Fetches, refreshes and analyses as needed. A failed refresh leaves the stored copy."""
-        with self._locks[site]:
-            if not offline:
-                self._update(site)
-            while self.holds(site):  # more than once only if another process replaces it meanwhile
-                self._updater.analyse(site, background=False)
-                if policy := self.cached_site(site, offline=True):
-                    return policy
-        raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
-
-    def warm(self, site: str, force: bool = False) -> bool:
-        """Read a new or stale site in a background visit. Returns False if it needed none.
-
-        Raises ReadError, also for a failed refresh. With `force`, a fresh site is read too, and
-        even a much smaller policy replaces the stored one.
-        """
-        with self._locks[site]:
-            held = self.store.stored_site(site)
-            if held and held.site != site and not (force or may_have_its_own(held)):
-                return self.warm(held.site)
-            own = held if held and held.site == site else None
-            if own and not (own.from_the_web if force else is_stale(own)):
-                self._updater.analyse(site, background=True)
-                return False
-            if own:
-                self._updater.fetch(site, own, background=True, force=force)
-            else:
-                self._fetch(site, background=True)
-            self._updater.analyse(site, background=True)
-            return True
-
-    def refresh(self, site: str) -> None:
-        """Read a site in a background visit, however fresh it is. Raises ReadError."""
-        with self._locks[site]:
-            held = self.store.stored_site(site)
-            if not held or held.site != site:
-                return self._fetch(site, background=True)
-            if not held.from_the_web:
-                raise ReadError(Status.REFUSED, cause("ingest.added_file"))
-            self._updater.fetch(site, held, background=True)
-
-    def analyse(self, site: str) -> None:
-        """Analyse what is stored for `site`, if these models haven't. Never fetches."""
-        with self._locks[site]:
-            self._updater.analyse(site, background=True)
-
-    def cached_address(self, url: str) -> Policy | None:
-        return self._addresses.get(url)
-
-    def forget_address(self, url: str) -> None:
-        self._addresses.pop(url, None)
-        self._failures.pop(url, None)
-
-    def load_address(self, url: str) -> Policy:
-        """Never stored: anyone can put a page on a big site, and it must not speak for it."""
-        with self._locks[url]:
-            if policy := self._addresses.get(url):
-                return policy
-            self._recall_failure(url)
-            try:
-                pages = read_policy_at(url, self._fetcher.visit())
-            except ReadError as error:
-                self._failures[url] = (error.status, error.cause)
-                raise
-            documents = [analyse_page(found, None, self.encoder) for found in pages]
-            policy = Policy(None, documents, footers=[pages[0].page], unread=pages[0].unread)
-            self._addresses[url] = policy
-            return policy
-
-    def load_page(self, page: Page, site: str | None) -> Policy:
-        """Not stored: see `add`."""
-        return Policy(
-            None,
-            [analyse_page(PolicyPage.parse_and_screen(page), site, self.encoder)],
-            footers=[page],
-        )
-
-    def add(self, path: Path, site: str, replace: bool = False) -> None:
-        """Store a file as a document of `site`: a new version, if one has the file's name.
-
-        With `replace`, the site's other documents stop answering, though they are kept.
-        """
-        self._updater.add(read_file(path), site, alone=replace)
-
-    def _update(self, site: str) -> None:
-        held = self.store.stored_site(site)
-        if not held:
-            self._recall_failure(site)
-            try:
-                self._fetch(site, background=False)
-            except ReadError as error:
-                if not isinstance(error, Busy):
-                    self._failures[site] = (error.status, error.cause)
-                raise
-        elif held.site != site:
-            if may_have_its_own(held):
-                try:
-                    return self._updater.fetch(site, None, background=False)
-                except ReadError:
-                    self._fall_back(site, held.site)
-            self.load_site(held.site)
-        elif is_due(held):
-            try:
-                self._updater.fetch(site, held, background=False)
-            except ReadError as error:
-                with self.store.editing(site) as editor:
-                    editor.note_failure(error.cause)
-
-    def _fetch(self, site: str, background: bool) -> None:
-        try:
-            self._updater.fetch(site, None, background)
-        except ReadError as error:
-            parent = registered_domain(site)
-            if error.status is not Status.NO_POLICY or parent == site or ":" in site:
-                raise
-            with suppress(ReadError):
-                self.warm(parent) if background else self.load_site(parent)
-            if not self.holds(parent):
-                raise
-            self._fall_back(site, parent)
-
-    def _fall_back(self, site: str, parent: str) -> None:
-        with self.store.editing(site) as editor:
-            if not any(version.site == site for version in self.store.current(site)):
-                editor.fall_back(parent)
-
-    def _recall_failure(self, key: str) -> None:
-        if failure := self._failures.get(key):
-            raise ReadError(*failure)
-
-    def _assemble(self, held: StoredSite) -> Policy:
-        documents = [x for version in held.versions if (x := self.store.document(version))]
-        if len(documents) < len(held.versions):
-            raise _Replaced
-        main, home = held.versions[0], self.store.home(held.site)
-        return Policy(
-            held.site,
-            documents,
-            footers=[*filter(None, [home]), self.store.page(main)],
-            unread=held.unread,
-            covered=held.addresses if main.origin is Origin.IMPORTED else (),
-            failure=held.failure,
-        )
-
-
 class _Replaced(Exception):
-    """The site changed between two reads of the store."""
+    """The site changed between two reads of the store. Raised, so that nothing is cached."""

@@ -1,4 +1,4 @@
-"""A site's policy as questions meet it: all of its documents, read and analysed."""
+"""A site's policy, ready for questions: its analysed documents. Data only, so it parses nothing."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,22 +9,19 @@ from functools import cached_property
 
 import numpy as np
 
-from knowledge.acquire.site.footer import footer_choices, kind_of
-from knowledge.acquire.site.leads.supplements import supplement_links
-from knowledge.analysis.findings import Analysis
+from knowledge.analysis.findings import Analysis, FooterLink
 from knowledge.analysis.opt_outs.choices import OptOut
-from knowledge.document.formats import Format
-from knowledge.document.page import Page
 from knowledge.document.sentences import Sentence
 from knowledge.errors import Cause
 from knowledge.models.encoder import Vectors
-from knowledge.sites import NO_HOST
 
 US_NOTICE = re.compile(r"California|\bStates?\b|\bU\.?S\b")
 FOOTER_PROBABILITY = 0.9  # a sure sentence of the policy explains the same link better
 
 
 class Origin(StrEnum):
+    """Where a document came from: its site, an operator's file, or an archive."""
+
     FETCHED = "fetched"
     ADDED = "added"
     IMPORTED = "imported"
@@ -32,8 +29,9 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True)
 class AnalysedDocument:
-    """`base` is where its links start from: `url`, or for a file its site's home page, if known.
+    """One document with its analysis, and a vector for each sentence.
 
+    `base` is where its links start from: see `base_of` in sites.py.
     If it is not `dated`, `fetched_at` is only the latest that it can have been recorded.
     """
 
@@ -58,24 +56,20 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """A Finding, with its passage in place of its sentence's number."""
+
     passage: Passage
     label: str
     probability: float
     detail: str = ""
 
 
-def base_of(url: str, site: str | None) -> str:
-    if not url.startswith("file:"):
-        return url
-    return f"https://{site}/" if site and not site.endswith(NO_HOST) else ""
-
-
 class Policy:
-    """`site` is the site that the documents belong to, or None for a file or an address.
+    """A site's current documents, the main one first. `site` is None for a file or an address.
 
-    The opt-outs in the `footers` of pages join `opt_outs`, but are no part of `passages`. `unread`
-    holds the linked parts that a visit failed to read, or None if there was no visit; `covered`
-    holds further addresses whose text is in the documents. `failure` is why a refresh failed.
+    The `footer` links join `opt_outs`, but are no part of `passages`. `unread` holds the linked
+    parts that a visit failed to fetch, or None if there was no visit. `covered` holds further
+    addresses whose text is in the documents. `failure` is why the last refresh failed.
     """
 
     def __init__(
@@ -83,7 +77,7 @@ class Policy:
         site: str | None,
         documents: Sequence[AnalysedDocument],
         *,
-        footers: Iterable[Page] = (),
+        footer: Iterable[FooterLink] = (),
         unread: Sequence[str] | None = None,
         covered: Sequence[str] = (),
         failure: Cause | str | None = None,
@@ -108,11 +102,11 @@ class Policy:
                 passage = self.passages[first + found.sentence]
                 evidence = Evidence(passage, found.label, found.probability, found.detail)
                 self._evidence.setdefault(found.topic, []).append(evidence)
-        self.footer_opt_outs = self._in_footers(footers)
+        self.footer_opt_outs = self._as_opt_outs(footer)
         self.opt_outs += self.footer_opt_outs
 
     def evidence(self, topic: str, labels: Iterable[str] | None = None) -> list[Evidence]:
-        """The findings on `topic`, most probable first."""
+        """Return the findings on `topic`, most probable first."""
         wanted = None if labels is None else set(labels)
         found = [x for x in self._evidence.get(topic, []) if wanted is None or x.label in wanted]
         return sorted(found, key=lambda evidence: -evidence.probability)
@@ -122,30 +116,29 @@ class Policy:
         """The addresses of linked notices that weren't read, such as one for US states."""
         if self._unread is not None:
             return list(self._unread)
-        if any(
-            US_NOTICE.search(f"{x.analysis.name} {x.analysis.region}") for x in self.documents[1:]
-        ):
+        names = (f"{other.analysis.name} {other.analysis.region}" for other in self.documents[1:])
+        if any(US_NOTICE.search(name) for name in names):
             return []  # a file has no address to match, but this one names its region
         read = {*self._covered, *(document.url for document in self.documents)}
-        linked = supplement_links(self.main.base, self.main.analysis.sentences)
-        return [url for url in linked if url not in read]
+        return [url for url in self.main.analysis.linked_supplements if url not in read]
 
-    def _in_footers(self, pages: Iterable[Page]) -> list[tuple[Passage, OptOut]]:
+    def _as_opt_outs(self, footer: Iterable[FooterLink]) -> list[tuple[Passage, OptOut]]:
         # A link inside a sentence of the policy is for the trained finder to judge.
-        seen = {
+        inside_sentences = {
             label
-            for x in self.passages
-            for label, _ in x.sentence.links
-            if label != x.sentence.text
+            for passage in self.passages
+            for label, _ in passage.sentence.links
+            if label != passage.sentence.text
         }
         found: dict[str, tuple[Passage, OptOut]] = {}
-        for page in pages:
-            for choice in footer_choices(page) if page.format is Format.HTML else ():
-                url, (party, purpose) = next((x for _, x in choice.links), None), kind_of(choice)
-                if page.url == self.main.url and choice.text in seen and purpose != "sharing":
-                    continue
-                number = len(self.passages) + len(found)
-                opt_out = OptOut(number, url, choice.text, party, purpose, FOOTER_PROBABILITY)
-                passage = Passage(number, choice, page.url, ())
-                found.setdefault(url or choice.text, (passage, opt_out))
+        for link in footer:
+            label = link.sentence.text
+            judged = link.page_url == self.main.url and label in inside_sentences
+            if judged and link.purpose != "sharing":
+                continue
+            url = next((target for _, target in link.sentence.links), None)
+            number = len(self.passages) + len(found)
+            opt_out = OptOut(number, url, label, link.party, link.purpose, FOOTER_PROBABILITY)
+            passage = Passage(number, link.sentence, link.page_url, ())
+            found.setdefault(url or label, (passage, opt_out))
         return list(found.values())

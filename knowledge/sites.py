@@ -101,3 +101,10 @@ def same_author(url: str, other: str) -> bool:
 
 # The reserved ending of the site that stands for an imported service with no known site of its own.
 NO_HOST = ".invalid"
+
+
+def base_of(url: str, site: str | None) -> str:
+    """Return where a document's links start from: `url`, or for a file its site's home page."""
+    if not url.startswith("file:"):
+        return url
+    return f"https://{site}/" if site and not site.endswith(NO_HOST) else ""

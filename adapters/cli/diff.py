@@ -86,7 +86,7 @@ def history(
 ) -> None:
     """List a site's stored versions, the latest first, with their dates and hashes."""
     store = open_store(load_settings())
-    for entry in store.past.entries(_stored_site(store, site)):
+    for entry in store.history.entries(_stored_site(store, site)):
         terminal.report(json.dumps(_listed(entry)) if as_json else _row(entry))
 
 
@@ -149,7 +149,7 @@ def _entry(store: Callable[[], Store], name: str) -> HistoryEntry:
     if not (written and re.fullmatch("[0-9a-fA-F]+", start)):
         raise _mistake("no_file", name=name)
     site = _stored_site(store(), written)
-    found = [x for x in store().past.entries(site) if x.sha256.startswith(start.lower())]
+    found = [x for x in store().history.entries(site) if x.sha256.startswith(start.lower())]
     if len({x.sha256 for x in found}) != 1:
         raise _mistake("several" if found else "no_version", site=site, hash=start)
     return found[0]

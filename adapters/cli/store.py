@@ -54,7 +54,7 @@ def import_collection(
             terminal.tell(say("import.progress", number=number, total=total, name=name))
             try:
                 if services[name] is service:
-                    done[name] = import_service(store, sites[name], service, history)
+                    done[name] = import_service(store, sites[name], service, history=history)
                 else:
                     skipped.append((name, say("import.twice")))
             except ReadError as error:

@@ -31,7 +31,7 @@ def serve_everything(settings: Settings) -> None:
     trimming, store, queue = small_heap(), open_store(settings), Queue(settings)
     queue.generation()
     desk = QueueClient(settings, queue, store)
-    library = open_library(settings, fulfil=desk.fulfil)
+    library = open_library(settings, process=desk.process)
     serve(
         settings,
         open_assistant(settings, library, limits=Limits()).begin,

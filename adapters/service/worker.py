@@ -45,7 +45,7 @@ def work(settings: Settings, stop: threading.Event) -> NoReturn:
             reader = Processor(encoder, settings.fetcher())
             threading.Thread(target=_end_if_frozen, args=[stop], daemon=True).start()
             log.info("A worker is ready, on the queue in %s.", queue.name)
-            Worker(queue, reader.fulfil, settings.worker_jobs).run(stop)
+            Worker(queue, reader.process, settings.worker_jobs).run(stop)
         except SetupError as error:
             log.error("%s", explain(error.cause))
             status = 1

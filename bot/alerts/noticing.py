@@ -14,7 +14,7 @@ from bot.storage.watches import Edition
 from knowledge.clock import now
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
-from knowledge.ingest.process import analyse_page
+from knowledge.ingest.analysing import analyse_page
 from knowledge.ingest.update import FetchedDocument
 from knowledge.models.encoder import Encoder
 from knowledge.models.version import models_version

@@ -1,1 +1,1 @@
-"""Work that nobody does on the spot: the queue, both of its ends, and the chores that feed it."""
+"""Queued work: the queue, its client and its worker, and the periodic tasks that feed it."""

@@ -1,4 +1,4 @@
-"""Analyse what was imported, or what older models read, before anyone has to wait for it."""
+"""Analyse what was imported, or what older models analysed, before anyone has to wait for it."""
 
 import logging
 import time
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def working_through_backlog(library: Library[Store]) -> AbstractContextManager[None]:
+    """Return a block during which outdated sites are analysed, one at a time."""
     waiting: list[str] = []
     failed: set[str] = set()
 

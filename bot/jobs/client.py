@@ -16,10 +16,10 @@ from bot.storage import Store
 from bot.wording import explain
 from knowledge.clock import now
 from knowledge.errors import Busy, Outage, ReadError, Status, cause
-from knowledge.ingest.orders import Order, Result
+from knowledge.ingest.orders import Order, OrderResult
 
 MOST_ATTEMPTS = 3
-DESERTED_SECONDS = 30.0  # with no word from any worker, none is taken to be there
+NO_WORKER_SECONDS = 30.0  # with no word from any worker, none is taken to be there
 PATIENCE_SECONDS = {Lane.QUESTIONS: 300, Lane.BACKGROUND: 1200}  # for a job, with its retries
 LISTEN_SECONDS = 0.02
 TICK_SECONDS = 0.2
@@ -28,8 +28,9 @@ log = logging.getLogger(__name__)
 
 
 class QueueClient:
-    """A worker holds a job on a lease, which each of its notes renews. A lapsed job is sent again.
+    """Sends orders to workers, and waits for their results.
 
+    A worker holds a job on a lease, which each of its notes renews. A lapsed job is sent again.
     The library's lock on a site keeps it to one job at a time.
     """
 
@@ -44,12 +45,12 @@ class QueueClient:
 
     @contextmanager
     def open(self) -> Iterator[None]:
-        """Leaving the block ends every wait with Busy. Their leases stay, for the next start."""
+        """Listen for notes. Leaving ends every wait with Busy, but keeps the leases."""
         for lane in Lane:
             self._queue.clear(lane)
         for site in self._store.leases.recover():
             self._store.watches.schedule(site, now())
-        listener = threading.Thread(target=self._listen, name="desk", daemon=True)
+        listener = threading.Thread(target=self._listen, name="queue client", daemon=True)
         listener.start()
         try:
             yield
@@ -57,7 +58,8 @@ class QueueClient:
             self._closed.set()
             self._wanted.set()
 
-    def fulfil(self, order: Order) -> Result:
+    def process(self, order: Order) -> OrderResult:
+        """Have a worker process `order`, and wait. Raises ReadError, or Busy if none can."""
         lane = Lane.BACKGROUND if order.background else Lane.QUESTIONS
         ticket, leases, started = secrets.token_hex(8), self._store.leases, time.monotonic()
         self._inboxes[ticket] = SimpleQueue()
@@ -85,7 +87,7 @@ class QueueClient:
                 leases.release(order.site)
 
     def _attempt(self, job: Job, lane: Lane, started: float) -> Note | None:
-        """The last note on `job`, or None if its lease lapsed."""
+        """Send `job`, and return its last note, or None if its lease lapsed."""
         generation, taken, since = None, False, time.monotonic()
         while True:
             note = self._next_note(job, lane, started) if generation else None
@@ -112,7 +114,7 @@ class QueueClient:
                 self._next_note(job, lane, started)
 
     def _next_note(self, job: Job, lane: Lane, started: float) -> Note | None:
-        """Waits a moment. Raises Busy if there is no use in waiting on."""
+        """Wait a moment for a note. Raises Busy if there is no use in waiting on."""
         note = None
         with suppress(Empty):
             note = self._inboxes[job.ticket].get(timeout=TICK_SECONDS)
@@ -120,7 +122,7 @@ class QueueClient:
                 return note
         if self._closed.is_set() or time.monotonic() - started > PATIENCE_SECONDS[lane]:
             raise Busy
-        if time.monotonic() - max(started, self._heard_at) > DESERTED_SECONDS + self._lease:
+        if time.monotonic() - max(started, self._heard_at) > NO_WORKER_SECONDS + self._lease:
             log.error("No worker of this release answers. Run `fineprint doctor`.")
             with suppress(Outage):
                 self._queue.clear(lane)  # or it would grow for as long as none does

@@ -16,8 +16,9 @@ log = logging.getLogger(__name__)
 def repeating(
     what: str, step: Callable[[], float], first_pause: float, threads: int = 1
 ) -> Iterator[None]:
-    """`step` returns the seconds until the next. One that fails ends nothing.
+    """Repeat `step` in the background during the block. It returns the seconds until the next.
 
+    A step that fails is logged and tried again.
     A step that is slow to stop is abandoned, so it must write only once, at its end.
     """
     stop = threading.Event()

@@ -17,7 +17,7 @@ from redis import ConnectionPool, RedisError
 
 from bot.settings import Settings
 from knowledge.errors import Cause, Outage, SetupError, Status, cause
-from knowledge.ingest.orders import Order, Result
+from knowledge.ingest.orders import Order, OrderResult
 from knowledge.models.version import models_version
 
 FORMAT = 2  # of Job and Note
@@ -27,12 +27,12 @@ log = logging.getLogger(__name__)
 
 
 def work_version() -> str:
-    """Two processes can share work only if this is the same."""
+    """Return the version that two processes must have in common to share work."""
     return f"{FORMAT}_{models_version()}"
 
 
 class Lane(StrEnum):
-    """In the order in which workers look."""
+    """The queues, in the order in which workers look at them."""
 
     QUESTIONS = "questions"
     BACKGROUND = "background"
@@ -46,7 +46,7 @@ class _Json(BaseModel):
 
 
 class Job(_Json):
-    """With no `order`, it only asks whether a worker is there.
+    """One order for a worker. With no `order`, it only asks whether a worker is there.
 
     One that may have killed a worker runs `alone`, so that a second death is surely its own.
     """
@@ -61,7 +61,7 @@ class Note(_Json):
     """A worker's word on a job. If it `failed`, `status` and `cause` are the ReadError's."""
 
     state: Literal["working", "done", "failed", "returned"]
-    result: Result | None = None
+    result: OrderResult | None = None
     status: Status = Status.UNREADABLE
     cause: Cause | str = Cause("jobs.failed")
 
@@ -70,8 +70,9 @@ Message = TypeVar("Message", Job, Note)
 
 
 class Queue:
-    """Safe to share between threads. Each method raises Outage if the queue can't be used.
+    """Carries jobs and notes. Each method raises Outage if the queue can't be used.
 
+    Safe to share between threads.
     Jobs wait under their version, so during an upgrade an old worker takes none of the new.
     """
 
@@ -109,7 +110,7 @@ class Queue:
             return _parsed(Note, storage.dequeue())
 
     def generation(self) -> object:
-        """It changes when the queue loses its contents, as when Redis restarts."""
+        """Return a value that changes when the queue loses its contents, as when Redis restarts."""
         with self._storage("state") as storage:
             storage.put_if_empty("generation", secrets.token_bytes(8))
             return storage.peek_data("generation")

@@ -15,7 +15,7 @@ class ChatStore:
         self._connections = connections
 
     def kept(self, room: str) -> tuple[list[str], int]:
-        """The sites that a room and its topics watch, and how many alerts wait for them."""
+        """Return the sites that a room and its topics watch, and how many alerts wait for them."""
         where, values = IN_ROOM.format("chat"), {"room": room}
         with self._connections.reading() as db:
             rows = db.execute(f"select distinct site from watches where {where}", values)
@@ -24,7 +24,7 @@ class ChatStore:
         return sites, waiting[0]
 
     def forget(self, *chats: str) -> bool:
-        """Erase topics, or rooms with all of their topics. False if the log may hold a trace."""
+        """Erase topics, or rooms with their topics. Return False if the log may hold a trace."""
         with self._connections.writing() as db:
             for chat in chats:
                 db.execute(f"delete from chats where {IN_ROOM.format('address')}", {"room": chat})

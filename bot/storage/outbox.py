@@ -30,62 +30,63 @@ class Outbox:
         self._connections = connections
 
     def queue(self, site: str, parts: Sequence[Any], brief: Sequence[Any]) -> None:
-        """`parts` for each chat that watches `site`, or `brief` for its next digest."""
+        """Queue `parts` for each chat that watches `site`, or `brief` for its next digest."""
         query = """
             insert into outbox (chat, site, parts, due_at)
             select chat, site, case when digest_at is null then :parts else :brief end,
                 case when digest_at is null then :now end
             from watches join chats on address = chat where site = :site"""
-        said = {"parts": json.dumps(parts), "brief": json.dumps(brief)}
+        contents = {"parts": json.dumps(parts), "brief": json.dumps(brief)}
         with self._connections.writing() as db:
-            db.execute(query, {**said, "site": site, "now": as_text(now())})
+            db.execute(query, {**contents, "site": site, "now": as_text(now())})
 
     def waiting(self) -> int:
         with self._connections.reading() as db:
             return int(db.execute("select count(*) from outbox").fetchone()[0])
 
     def due(self, platform: str, busy: Collection[str], most: int) -> list[QueuedAlert]:
-        """One letter for each room that isn't `busy`. A chat's letters keep their order."""
+        """Return one alert for each room that isn't `busy`. A chat's alerts keep their order."""
         query = """
-            select id, chat, parts, pages_sent, attempts from outbox as letter
+            select id, chat, parts, pages_sent, attempts from outbox as alert
             where chat like ? || ':%' and due_at <= ? and not exists (
                 select 1 from outbox
-                where chat = letter.chat and id < letter.id and due_at is not null)
+                where chat = alert.chat and id < alert.id and due_at is not null)
             order by id"""
-        letters: dict[str, QueuedAlert] = {}
+        alerts: dict[str, QueuedAlert] = {}
         with (
             self._connections.reading() as db,
             closing(db.execute(query, [platform, as_text(now())])) as rows,
         ):
             for number, chat, parts, *counts in rows:
-                if (room := room_of(chat)) not in busy and room not in letters:
-                    letters[room] = QueuedAlert(number, chat, json.loads(parts), *counts)
-                if len(letters) == most:
+                room = room_of(chat)
+                if room not in busy and room not in alerts:
+                    alerts[room] = QueuedAlert(number, chat, json.loads(parts), *counts)
+                if len(alerts) == most:
                     break
-        return list(letters.values())
+        return list(alerts.values())
 
-    def page_sent(self, letter: QueuedAlert) -> None:
+    def page_sent(self, alert: QueuedAlert) -> None:
         query = "update outbox set pages_sent = ?, attempts = 0 where id = ?"
         with self._connections.writing() as db:
-            db.execute(query, [letter.pages_sent + 1, letter.id])
+            db.execute(query, [alert.pages_sent + 1, alert.id])
 
-    def postpone(self, letter: QueuedAlert, wait: timedelta) -> None:
+    def postpone(self, alert: QueuedAlert, wait: timedelta) -> None:
         query = "update outbox set attempts = attempts + 1, due_at = ? where id = ?"
         with self._connections.writing() as db:
-            db.execute(query, [as_text(now() + wait), letter.id])
+            db.execute(query, [as_text(now() + wait), alert.id])
 
-    def remove(self, letter: QueuedAlert) -> None:
+    def remove(self, alert: QueuedAlert) -> None:
         with self._connections.writing() as db:
-            db.execute("delete from outbox where id = ?", [letter.id])
+            db.execute("delete from outbox where id = ?", [alert.id])
 
     def digest_at(self, chat: str) -> datetime | None:
-        """None if the chat's alerts come at once."""
+        """Return when the chat's next digest is due, or None if its alerts come at once."""
         with self._connections.reading() as db:
             row = db.execute("select digest_at from chats where address = ?", [chat]).fetchone()
         return as_time(row[0]) if row else None
 
     def set_weekly(self, chat: str, weekly: bool) -> None:
-        """Whatever waited for a digest that is no longer wanted is sent now."""
+        """Turn the weekly digest on or off. Turning it off sends whatever waited for it."""
         values = {"chat": chat, "now": as_text(now()), "first": as_text(now() + DIGEST_EVERY)}
         with self._connections.writing() as db:
             if weekly:
@@ -97,17 +98,18 @@ class Outbox:
                 db.execute(query, values)
 
     def release_digests(self, title: Sequence[Any]) -> None:
-        """Join what waited for each digest that is due into one letter. A quiet week sends none."""
+        """Join what waited for each digest that is due into one alert. A quiet week sends none."""
         due = "select address, digest_at from chats where digest_at <= ?"
-        held = "from outbox where chat = ? and due_at is null"
+        waiting = "from outbox where chat = ? and due_at is null"
         with self._connections.reading() as db:
             if not db.execute(due, [as_text(now())]).fetchall():
                 return  # as nearly always, and without taking the lock
         with self._connections.writing() as db:
             for chat, digest_at in db.execute(due, [as_text(now())]).fetchall():
-                rows = db.execute(f"select parts {held} order by id", [chat]).fetchall()
-                if parts := [part for (text,) in rows for part in json.loads(text)]:
-                    db.execute(f"delete {held}", [chat])
+                rows = db.execute(f"select parts {waiting} order by id", [chat]).fetchall()
+                parts = [part for (text,) in rows for part in json.loads(text)]
+                if parts:
+                    db.execute(f"delete {waiting}", [chat])
                     query = "insert into outbox (chat, parts, due_at) values (?, ?, ?)"
                     db.execute(query, [chat, json.dumps([*title, *parts]), as_text(now())])
                 late = (now() - datetime.fromisoformat(digest_at)) % DIGEST_EVERY

@@ -19,7 +19,7 @@ IN_ROOM = "({0} = :room or {0} between :room || ':' and :room || ';')"
 
 @dataclass(frozen=True)
 class Watch:
-    """`failure` is why the last check failed, if it did."""
+    """One watched site. `failure` is why the last check failed, if it did."""
 
     site: str
     alerted_at: datetime | None
@@ -53,12 +53,14 @@ class WatchStore:
         self._connections = connections
 
     def add(self, chat: str, sites: Iterable[tuple[str, datetime]], most: int) -> list[str]:
-        """Each site comes with its first check. Returns those that the room has no space for."""
+        """Watch `sites`, each with its first check's time. Return those beyond a room's `most`."""
         count = f"select count(*) from watches where {IN_ROOM.format('chat')}"
         left_out = []
         with self._connections.writing() as db:
             known = {watch.site for watch in self.of(chat)}
-            for site, due_at in (x for x in sites if x[0] not in known):
+            for site, due_at in sites:
+                if site in known:
+                    continue
                 if db.execute(count, {"room": room_of(chat)}).fetchone()[0] >= most:
                     left_out.append(site)
                     continue
@@ -79,10 +81,13 @@ class WatchStore:
             where chat = ? order by site"""
         with self._connections.reading() as db:
             rows = db.execute(query, [chat]).fetchall()
-        return [Watch(site, as_time(told), as_cause(failure)) for site, told, failure in rows]
+        return [
+            Watch(site, as_time(alerted_at), as_cause(failure))
+            for site, alerted_at, failure in rows
+        ]
 
     def move_chat(self, old: str, new: str) -> None:
-        """Whatever `new` has already is kept."""
+        """Move a chat's watches and alerts to its new address, keeping what is there already."""
         with self._connections.writing() as db:
             for query in (
                 "insert or ignore into chats "
@@ -113,7 +118,7 @@ class WatchStore:
             return int(db.execute(query, [as_text(now())]).fetchone()[0])
 
     def claim_overdue(self, until: datetime) -> str | None:
-        """The site that has waited longest for its check, which nobody else now gets `until`."""
+        """Return the site that has waited longest for its check, and put it off `until` then."""
         first = "select site from watched where due_at <= :now order by due_at limit 1"
         values = {"now": as_text(now()), "until": as_text(until)}
         with self._connections.reading() as db:
@@ -129,7 +134,7 @@ class WatchStore:
             db.execute("update watched set due_at = ? where site = ?", [as_text(due_at), site])
 
     def note_failure(self, site: str, cause: Cause | str) -> int:
-        """Returns how many checks in a row have now failed."""
+        """Record a failed check, and return how many in a row have now failed."""
         query = """
             update watched set failures = failures + 1, failure = ? where site = ?
             returning failures"""
@@ -137,18 +142,20 @@ class WatchStore:
             return sum(count for (count,) in db.execute(query, [as_json(cause), site]))
 
     def changes_told(self, site: str) -> int:
+        """Return how many changes the site's watchers have been alerted to."""
         with self._connections.reading() as db:
             return sum(
                 n for (n,) in db.execute("select alerts from watched where site = ?", [site])
             )
 
     def editions(self, site: str) -> list[Edition] | None:
-        """None if nobody watches `site`."""
+        """Return the editions that new copies are compared with, or None if nobody watches."""
         with self._connections.reading() as db:
             row = db.execute("select editions from watched where site = ?", [site]).fetchone()
         return EDITIONS.validate_json(row[0]) if row else None
 
     def note_reading(self, site: str, editions: Sequence[Edition], alerted: bool) -> None:
+        """Record a successful check, and whether it caused an alert."""
         query = """
             update watched set editions = :editions, failures = 0, failure = null,
                 alerts = alerts + :alerted,

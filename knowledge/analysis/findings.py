@@ -23,6 +23,16 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class FooterLink:
+    """An opt-out in the footer of the page at `page_url`. `party` and `purpose` are OptOut's."""
+
+    page_url: str
+    sentence: Sentence
+    party: str
+    purpose: str
+
+
+@dataclass(frozen=True)
 class Analysis:
     """All that is worked out once for a document. `categories` has an entry for each segment."""
 
@@ -33,3 +43,6 @@ class Analysis:
     categories: list[tuple[str, ...]]
     findings: list[Finding]
     opt_outs: list[OptOut]
+    # These two come from the page's links, so ingest adds them.
+    footer: tuple[FooterLink, ...] = ()
+    linked_supplements: tuple[str, ...] = ()  # the addresses of its notices for US states

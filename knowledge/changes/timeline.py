@@ -46,7 +46,7 @@ class Timeline:
 
 def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     lines: dict[object, list[HistoryEntry]] = defaultdict(list)
-    for entry in store.past.entries(site):
+    for entry in store.history.entries(site):
         lines[entry.version.url, entry.form].append(entry)
     encode = remembering(encode, {})
     latest: Update | None = None

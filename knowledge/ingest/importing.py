@@ -26,40 +26,47 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Imported:
-    """`broken` is why the last recording was passed over for an earlier one, if it was."""
+    """What an import did. `broken` is why the last recording was passed over, if it was."""
 
     outcome: Outcome
     recording: Recording
     broken: Cause | str | None
 
 
-def import_service(store: PolicyStore, site: str, service: Service, history: bool) -> Imported:
-    """One transaction, so an import can stop anywhere. Raises ReadError if no recording will do."""
-    held = tuple(x for x in store.current(site) if x.site == site)
-    stored = [store.page(version) for version in held]
-    recording, page, broken = _last_sound(service, stored)
-    outcome = _outcome(held, stored, recording, page)
+def import_service(store: PolicyStore, site: str, service: Service, *, history: bool) -> Imported:
+    """Store a service's last sound recording, and with `history` its earlier ones too.
+
+    It is one transaction, so an import can stop anywhere. Raises ReadError if none is sound.
+    """
+    current = _own_versions(store, site)
+    stored_pages = [store.page(version) for version in current]
+    recording, page, broken = _last_sound(service, stored_pages)
+    outcome = _outcome(current, stored_pages, recording, page)
     others = []
     for other in service.recordings if history else ():
         with suppress(ReadError):
             others.append((other, _page(service, other)))
     with store.editing(site) as editor:
-        if outcome is Outcome.STORED and held != tuple(
-            x for x in store.current(site) if x.site == site
-        ):
+        if outcome is Outcome.STORED and current != _own_versions(store, site):
             outcome = Outcome.KEPT  # it was fetched or added meanwhile
         editor.declare(service.name, service.addresses)
         for other, old in others:
             _record(editor, other, old, screened=other is recording)
         if outcome is Outcome.STORED:
-            editor.answer_with([_record(editor, recording, page, screened=True)])
-            editor.note_visit(store.home(site), None)
+            editor.set_current([_record(editor, recording, page, screened=True)])
+            editor.note_success(unread=None)
     return Imported(outcome, recording, broken)
 
 
-def _record(editor: SiteEditor, recording: Recording, page: Page, screened: bool) -> int:
+def _own_versions(store: PolicyStore, site: str) -> tuple[Version, ...]:
+    return tuple(version for version in store.current(site) if version.site == site)
+
+
+def _record(editor: SiteEditor, recording: Recording, page: Page, *, screened: bool) -> int:
     technical = recording.technical
-    return editor.record(page, dated=recording.dated, technical=technical, screened=screened)
+    return editor.save_recording(
+        page, dated=recording.dated, technical=technical, screened=screened
+    )
 
 
 def _page(service: Service, recording: Recording) -> Page:
@@ -68,13 +75,15 @@ def _page(service: Service, recording: Recording) -> Page:
     return Page(service.addresses[0], content, Format.MARKDOWN, None, recording.time)
 
 
-def _last_sound(service: Service, stored: list[Page]) -> tuple[Recording, Page, Cause | str | None]:
+def _last_sound(
+    service: Service, stored_pages: list[Page]
+) -> tuple[Recording, Page, Cause | str | None]:
     failure = None
     for number in list(reversed(range(len(service.recordings))))[:MOST_TRIED]:
         recording = service.recordings[number]
         try:
             page = _page(service, recording)
-            if not any(page.content == x.content for x in stored):  # which passed already
+            if not any(page.content == x.content for x in stored_pages):  # which passed already
                 _screen(page, recording, service.recordings[number - 1] if number else None)
             return recording, page, failure.cause if failure else None
         except ReadError as error:
@@ -92,12 +101,12 @@ def _screen(page: Page, recording: Recording, before: Recording | None) -> None:
 
 
 def _outcome(
-    held: tuple[Version, ...], stored: list[Page], recording: Recording, page: Page
+    current: tuple[Version, ...], stored_pages: list[Page], recording: Recording, page: Page
 ) -> Outcome:
-    if not held:
+    if not current:
         return Outcome.STORED
-    main, old = held[0], stored[0]
-    if len(held) > 1 or main.origin is Origin.ADDED:
+    main, old = current[0], stored_pages[0]
+    if len(current) > 1 or main.origin is Origin.ADDED:
         return Outcome.KEPT
     if main.origin is Origin.IMPORTED and (old.url, old.content) == (page.url, page.content):
         redated = recording.dated and (not main.dated or page.fetched_at > main.fetched_at)

@@ -1,15 +1,15 @@
-"""What a reader is told and what it returns: plain data, which can cross to another machine."""
+"""What a worker is told and what it returns: plain data, which can cross to another machine."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
-from knowledge.analysis.findings import Analysis
+from knowledge.analysis.findings import Analysis, FooterLink
 from knowledge.document.page import Page
 
 
 @dataclass(frozen=True)
-class Stored:
-    """One of a site's stored documents. It has `vectors` if today's models have read this page."""
+class StoredDocument:
+    """One of a site's current documents. It has `vectors` if today's models have analysed it."""
 
     page: Page
     vectors: bytes | None = None
@@ -17,14 +17,16 @@ class Stored:
 
 @dataclass(frozen=True)
 class Order:
-    """Read a site's policy, or without `fetch` only analyse what is `stored`.
+    """Fetch and analyse a site's policy, or without `fetch` only analyse what is `stored`.
 
     Nobody waits for a `background` order, and its visit obeys robots.txt. With `force`, even a much
-    smaller policy may replace the stored one. The rest is as in `StoredSite`.
+    smaller policy may replace the stored one. `home` is the stored home page, and `addresses` and
+    `unread` are as in `StoredSite`.
     """
 
     site: str
-    stored: tuple[Stored, ...] = ()
+    stored: tuple[StoredDocument, ...] = ()
+    _: KW_ONLY
     home: Page | None = None
     addresses: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
@@ -34,7 +36,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Read:
+class ProcessedDocument:
     """One document. With no `analysis`, it says the same as the stored one at its address."""
 
     page: Page
@@ -43,12 +45,17 @@ class Read:
 
 
 @dataclass(frozen=True)
-class Result:
-    """The main document comes first. `home` and `unread` are as in `PolicyPage`."""
+class OrderResult:
+    """The documents, the main one first, and the linked parts that could not be fetched.
 
-    documents: tuple[Read, ...]
+    `home` is the home page if one was fetched. `home_footer` is from it, or else from the order's.
+    """
+
+    documents: tuple[ProcessedDocument, ...]
+    _: KW_ONLY
     home: Page | None = None
+    home_footer: tuple[FooterLink, ...] = ()
     unread: tuple[str, ...] = ()
 
 
-Fulfil = Callable[[Order], Result]  # slow, and raises ReadError
+ProcessOrder = Callable[[Order], OrderResult]  # slow, and raises ReadError

@@ -1,86 +1,78 @@
-"""Fulfils an order: finds and fetches a policy, and analyses whatever in it is new."""
+"""All that a worker does: find and fetch a policy, and analyse whatever in it is new."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from knowledge.acquire.network.fetch import Fetcher
-from knowledge.acquire.site.footer import footer_choices
 from knowledge.acquire.sources import fetch_policy
-from knowledge.analysis.pipeline import analyse
 from knowledge.analysis.scope import name_of
 from knowledge.document.formats import Format
 from knowledge.document.text import PolicyPage
-from knowledge.errors import ReadError, Status, cause
-from knowledge.ingest.orders import Order, Read, Result
-from knowledge.models.encoder import Encodes, Vectors, packed, unpacked
-from knowledge.policy import AnalysedDocument, Origin, base_of
+from knowledge.errors import ReadError
+from knowledge.ingest.analysing import analyse_page, footer_of
+from knowledge.ingest.orders import Order, OrderResult, ProcessedDocument
+from knowledge.models.encoder import Encodes, packed, unpacked
 
 
 class Processor:
-    """Safe to share between threads."""
+    """Carries out orders, and never opens the store. Safe to share between threads."""
 
     def __init__(self, encoder: Encodes, fetcher: Fetcher) -> None:
         self._encoder, self._fetcher = encoder, fetcher
 
-    def fulfil(self, order: Order) -> Result:
-        if not order.fetch:  # only screened versions answer, and they must stay readable
-            texts = (PolicyPage.parse(x.page) for x in order.stored)
-            return Result(tuple(self._read(found, order.site) for found in texts))
-        known = [*(x.page for x in order.stored), *filter(None, [order.home])]
-        visit, old = self._fetcher.visit(order.background, known), _texts(order)
+    def process(self, order: Order) -> OrderResult:
+        """Return the site's analysed documents. Raises ReadError if there is no sound policy."""
+        if order.fetch:
+            return self._fetch(order)
+        # Not screened again: these passed once, and must stay readable.
+        pages = [PolicyPage.parse(stored.page) for stored in order.stored]
+        documents = tuple(self._analyse(parsed, order.site) for parsed in pages)
+        return OrderResult(documents, home_footer=footer_of(order.home))
+
+    def _fetch(self, order: Order) -> OrderResult:
+        known = [stored.page for stored in order.stored]
+        if order.home:
+            known.append(order.home)
+        visit = self._fetcher.visit(background=order.background, known=known)
+        old = _parse_stored(order)
         pages = fetch_policy(order.site, order.addresses, [] if order.force else old, visit)
-        earlier = {
-            found.page.url: (found, stored.vectors)
-            for found, stored in zip(old, order.stored, strict=False)
+        analysed = {
+            parsed.page.url: (parsed, stored.vectors)
+            for parsed, stored in zip(old, order.stored, strict=False)
             if stored.vectors
         }
-        read = (self._read(x, order.site, *earlier.get(x.page.url, (None, b""))) for x in pages)
-        return Result(tuple(read), pages[0].home, pages[0].unread)
+        documents = tuple(
+            self._analyse(parsed, order.site, *analysed.get(parsed.page.url, (None, b"")))
+            for parsed in pages
+        )
+        main = pages[0]
+        footer = footer_of(main.home or order.home)
+        return OrderResult(documents, home=main.home, home_footer=footer, unread=main.unread)
 
-    def _read(
-        self, found: PolicyPage, site: str, old: PolicyPage | None = None, vectors: bytes = b""
-    ) -> Read:
-        """Many pages have new bytes on every visit. If they say the same, the stored ones stand."""
-        page = found.page
-        if old and _words(old) == _words(found):
-            is_html = old.page.format is page.format is Format.HTML
-            if is_html and footer_choices(old.page) == footer_choices(page):
+    def _analyse(
+        self, new: PolicyPage, site: str, old: PolicyPage | None = None, old_vectors: bytes = b""
+    ) -> ProcessedDocument:
+        page = new.page
+        if old and _says_the_same(old, new):
+            # Many pages have new bytes on every visit. The stored ones stand, as one version.
+            if old.page.format is page.format is Format.HTML:
                 page = replace(page, content=old.page.content, charset=old.page.charset)
-            return Read(page)
-        texts = [sentence.text for sentence in old.sentences] if old else []
-        known = dict(zip(texts, unpacked(vectors), strict=True))
-        document = analyse_page(found, site, self._encoder, known)
-        return Read(page, document.analysis, packed(document.vectors))
+            return ProcessedDocument(page)
+        old_texts = [sentence.text for sentence in old.sentences] if old else []
+        known = dict(zip(old_texts, unpacked(old_vectors), strict=True))
+        document = analyse_page(new, site, self._encoder, known)
+        return ProcessedDocument(page, document.analysis, packed(document.vectors))
 
 
-def _words(found: PolicyPage) -> object:
-    return name_of(found.title, found.sentences), found.sentences
+def _says_the_same(old: PolicyPage, new: PolicyPage) -> bool:
+    return (
+        old.sentences == new.sentences
+        and name_of(old.title, old.sentences) == name_of(new.title, new.sentences)
+        and footer_of(old.page) == footer_of(new.page)
+    )
 
 
-def _texts(order: Order) -> list[PolicyPage]:
-    with suppress(ReadError):  # a copy that this release can't read is not worth protecting
+def _parse_stored(order: Order) -> list[PolicyPage]:
+    with suppress(ReadError):  # a copy that this release can't parse is not worth protecting
         return [replace(PolicyPage.parse(x.page), unread=order.unread) for x in order.stored]
     return []
-
-
-def analyse_page(
-    found: PolicyPage,
-    site: str | None,
-    encoder: Encodes,
-    known: Mapping[str, Vectors] | None = None,
-) -> AnalysedDocument:
-    """`known` sentences aren't encoded again. No text is a ReadError: it would pass for silence."""
-    if not found.sentences:
-        raise ReadError(Status.UNREADABLE, cause("ingest.no_text"))
-    page, base = found.page, base_of(found.page.url, site)
-    texts, rows = [sentence.text for sentence in found.sentences], dict(known or {})
-    new = [text for text in texts if text not in rows]
-    # Rounded as in the store, so that the analysis is the same whether a vector is new or reused.
-    rows |= zip(new, unpacked(packed(encoder.encode(new))) if new else (), strict=True)
-    vectors = np.array([rows[text] for text in texts])
-    analysis = analyse(found.title, found.sentences, vectors, base)
-    origin = Origin.ADDED if page.url.startswith("file:") else Origin.FETCHED
-    return AnalysedDocument(page.url, base, page.fetched_at, analysis, vectors, origin)

@@ -1,21 +1,70 @@
-"""Bring one site's stored policy up to date: with the web, with a file, or with the models."""
+"""Keeps stored policies up to date: decides when to fetch or analyse again, and commits it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from knowledge.cache import ExpiringCache
 from knowledge.clock import now
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
-from knowledge.ingest.orders import Fulfil, Order, Read, Stored
-from knowledge.ingest.process import analyse_page
+from knowledge.errors import Busy, Cause, ReadError, Status, cause
+from knowledge.ingest.analysing import analyse_page
+from knowledge.ingest.orders import Order, ProcessedDocument, ProcessOrder, StoredDocument
 from knowledge.models.encoder import Encoder, packed, unpacked
 from knowledge.models.version import models_version
-from knowledge.policy import AnalysedDocument, Origin, base_of
-from knowledge.sites import NO_HOST
+from knowledge.policy import AnalysedDocument, Origin
+from knowledge.sites import NO_HOST, base_of, registered_domain
 from knowledge.store.policies import PolicyStore
-from knowledge.store.stored_site import StoredSite
+from knowledge.store.stored_site import StoredSite, Version
+
+FRESH_FOR = timedelta(days=7)
+RETRY_AFTER = timedelta(hours=1)
+FAILURES_IN_MEMORY = 4096
+FAILURE_SECONDS = 5 * 60
+
+
+def is_stale(stored: StoredSite) -> bool:
+    """Return whether a document is old or undated. An operator's file never goes stale."""
+    return any(not x.dated or now() - x.fetched_at > FRESH_FOR for x in stored.from_the_web)
+
+
+def is_due(stored: StoredSite) -> bool:
+    """Return whether a question should wait for a refresh."""
+    has_address = bool(stored.addresses) or not stored.site.endswith(NO_HOST)
+    just_failed = stored.failed_at is not None and now() - stored.failed_at < RETRY_AFTER
+    return has_address and not just_failed and is_stale(stored)
+
+
+def may_have_its_own(stored: StoredSite) -> bool:
+    """Return whether it is time to look again at a subdomain that fell back to its parent."""
+    return stored.fell_back_at is not None and now() - stored.fell_back_at > FRESH_FOR
+
+
+class RecentFailures:
+    """Lets the many askers of one site or address share one failed visit, for a few minutes."""
+
+    def __init__(self) -> None:
+        self._failures = ExpiringCache[str, tuple[Status, Cause | str]](
+            FAILURES_IN_MEMORY, FAILURE_SECONDS
+        )
+
+    @contextmanager
+    def shared(self, key: str) -> Iterator[None]:
+        """Raise the recent ReadError for `key`, or else run the block and remember its own."""
+        if failure := self._failures.get(key):
+            raise ReadError(*failure)
+        try:
+            yield
+        except ReadError as error:
+            if not isinstance(error, Busy):
+                self._failures[key] = error.status, error.cause
+            raise
+
+    def forget(self, key: str) -> None:
+        del self._failures[key]
 
 
 @dataclass(frozen=True)
@@ -32,99 +81,197 @@ Observer = Callable[[str, Sequence[FetchedDocument]], Callable[[Sequence[int]], 
 
 
 class Updater:
-    """Each method does its slow work first and writes once, so a ReadError changes nothing."""
+    """Updates one site at a time under `lock_for(site)`. A subdomain locks before its parent.
+
+    Slow work comes first and the write after it, so a ReadError changes no stored document.
+    """
 
     def __init__(
-        self, store: PolicyStore, encoder: Encoder, fulfil: Fulfil, observer: Observer | None
+        self,
+        store: PolicyStore,
+        encoder: Encoder,
+        process: ProcessOrder,
+        observer: Observer | None,
+        lock_for: Callable[[str], AbstractContextManager[object]],
     ) -> None:
-        self._store, self._encoder, self._fulfil = store, encoder, fulfil
-        self._observer = observer
+        self._store, self._encoder, self._process = store, encoder, process
+        self._observer, self._lock_for = observer, lock_for
+        self._failures = RecentFailures()
 
-    def fetch(
-        self, site: str, held: StoredSite | None, background: bool, force: bool = False
+    def prepare(self, site: str) -> None:
+        """Fetch and analyse whatever a question about `site` must wait for.
+
+        Raises ReadError if a new site can't be fetched. A failed refresh is only noted.
+        """
+        with self._lock_for(site):
+            self._fetch_if_due(site)
+            self._analyse(site, background=False)
+
+    def warm(self, site: str, *, force: bool = False) -> bool:
+        """Fetch a new or stale site in a background visit. Return False if it needed none.
+
+        Raises ReadError, also for a failed refresh. With `force`, a fresh site is fetched too, and
+        even a much smaller policy replaces the stored one.
+        """
+        with self._lock_for(site):
+            stored = self._store.stored_site(site)
+            if stored and stored.site == site:
+                visit = bool(stored.from_the_web) if force else is_stale(stored)
+                if visit:
+                    self._fetch(site, stored, background=True, force=force)
+            elif stored and not (force or may_have_its_own(stored)):
+                return self.warm(stored.site)
+            else:
+                visit = True
+                self._fetch_or_fall_back(site, background=True)
+            self._analyse(site, background=True)
+            return visit
+
+    def refresh(self, site: str) -> None:
+        """Fetch a site in a background visit, however fresh it is. Raises ReadError."""
+        with self._lock_for(site):
+            stored = self._store.stored_site(site)
+            if not stored or stored.site != site:
+                self._fetch_or_fall_back(site, background=True)
+            elif stored.from_the_web:
+                self._fetch(site, stored, background=True)
+            else:
+                raise ReadError(Status.REFUSED, cause("ingest.added_file"))
+
+    def analyse(self, site: str, *, background: bool) -> None:
+        """Analyse the current documents that today's models haven't. Never fetches."""
+        with self._lock_for(site):
+            self._analyse(site, background=background)
+
+    def add(self, page: Page, site: str, *, alone: bool) -> None:
+        """Store a file in place of one with its name. Unless it is `alone`, the others stay."""
+        document = analyse_page(PolicyPage.parse_and_screen(page), site, self._encoder)
+        with self._store.editing(site) as editor:
+            current = [] if alone else self._store.current(site)
+            versions = {x.url: x.id for x in current if x.site == site}
+            if not versions:
+                editor.note_success(unread=None)
+                editor.save_home(None)
+            versions[page.url] = editor.save_version(page, Origin.ADDED)
+            editor.save_analysis(versions[page.url], document, models_version())
+            editor.set_current(list(versions.values()))
+
+    def _fetch_if_due(self, site: str) -> None:
+        stored = self._store.stored_site(site)
+        if not stored:
+            with self._failures.shared(site):
+                self._fetch_or_fall_back(site, background=False)
+        elif stored.site != site:
+            if may_have_its_own(stored):
+                with suppress(ReadError):
+                    return self._fetch(site, None, background=False)
+                self._fall_back(site, stored.site)
+            self.prepare(stored.site)
+        elif is_due(stored):
+            try:
+                self._fetch(site, stored, background=False)
+            except ReadError as error:
+                with self._store.editing(site) as editor:
+                    editor.note_failure(error.cause)
+
+    def _fetch_or_fall_back(self, site: str, *, background: bool) -> None:
+        """Fetch a new site. A subdomain with no policy of its own gets its parent's."""
+        try:
+            self._fetch(site, None, background=background)
+        except ReadError as error:
+            parent = registered_domain(site)
+            if error.status is not Status.NO_POLICY or parent == site or ":" in site:
+                raise
+            with suppress(ReadError):
+                if background:
+                    self.warm(parent)
+                else:
+                    self.prepare(parent)
+            if not self._store.stored_site(parent):
+                raise
+            self._fall_back(site, parent)
+
+    def _fall_back(self, site: str, parent: str) -> None:
+        with self._store.editing(site) as editor:
+            if not any(version.site == site for version in self._store.current(site)):
+                editor.fall_back(parent)
+
+    def _fetch(
+        self, site: str, stored: StoredSite | None, *, background: bool, force: bool = False
     ) -> None:
-        """`held` is the site's own. With `force`, even a much smaller policy replaces it."""
-        kept, home = held.from_the_web if held else [], self._store.home(site)
-        analysed = {
-            x: document
-            for x in kept
-            if x.origin is Origin.FETCHED and x.models_version == models_version()
-            if (document := self._store.document(x))
-        }
-        stored = (
-            Stored(self._store.page(x), packed(analysed[x].vectors) if x in analysed else None)
-            for x in kept
+        """Fetch the site's own policy, and commit it in place of `stored`."""
+        old = stored.from_the_web if stored else []
+        analysed = self._reusable_analyses(old)
+        order = Order(
+            site,
+            tuple(self._for_order(version, analysed.get(version.id)) for version in old),
+            home=self._store.home(site),
+            addresses=stored.addresses if stored else (),
+            unread=(stored.unread or ()) if stored else (),
+            background=background,
+            force=force,
         )
-        addresses, unread = (held.addresses, held.unread or ()) if held else ((), ())
-        order = Order(site, tuple(stored), home, addresses, unread, True, background, force)
-        result, earlier = self._fulfil(order), {x.url: x for x in analysed.values()}
-        copies = [
-            FetchedDocument(x.page.format, _document(x, site, earlier)) for x in result.documents
+        result = self._process(order)
+        unchanged = {document.url: document for document in analysed.values()}
+        fetched = [
+            FetchedDocument(processed.page.format, _as_document(processed, site, unchanged))
+            for processed in result.documents
         ]
-        follow_up = self._observer(site, copies) if self._observer else None
+        follow_up = self._observer(site, fetched) if self._observer else None
         with self._store.editing(site) as editor:
             self._store.leases.release(site)
             current = self._store.current(site)
             files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
             if files and len(files) == len(current):
                 return  # the operator added the policy during the visit
-            versions = [editor.keep(x.page, Origin.FETCHED) for x in result.documents]
-            for version, copy in zip(versions, copies, strict=True):
-                if version not in {x.id for x in analysed} & {x.id for x in current}:
-                    editor.stamp(version, copy.document, models_version())
-            editor.answer_with(versions + files)
+            still_analysed = analysed.keys() & {version.id for version in current}
+            versions = []
+            for processed, new in zip(result.documents, fetched, strict=True):
+                version_id = editor.save_version(processed.page, Origin.FETCHED)
+                if version_id not in still_analysed:
+                    editor.save_analysis(version_id, new.document, models_version())
+                versions.append(version_id)
+            editor.set_current(versions + files)
+            editor.note_success(unread=result.unread)
             # A home page that failed this once must not cost its footer's links.
-            editor.note_visit(result.home or home, result.unread)
+            editor.save_home(result.home or order.home, result.home_footer)
             if follow_up:
                 follow_up(versions)
 
-    def add(self, page: Page, site: str, alone: bool) -> None:
-        """A file takes the place of one with its name. Unless it is `alone`, the others stay."""
-        document = analyse_page(PolicyPage.parse_and_screen(page), site, self._encoder)
-        with self._store.editing(site) as editor:
-            current = [] if alone else self._store.current(site)
-            versions = {x.url: x.id for x in current if x.site == site}
-            if not versions:
-                editor.note_visit(None, None)
-            versions[page.url] = editor.keep(page, Origin.ADDED)
-            editor.stamp(versions[page.url], document, models_version())
-            editor.answer_with(list(versions.values()))
+    def _reusable_analyses(self, versions: Sequence[Version]) -> dict[int, AnalysedDocument]:
+        return {
+            version.id: document
+            for version in versions
+            if version.origin is Origin.FETCHED and version.models_version == models_version()
+            if (document := self._store.document(version))
+        }
 
-    def analyse(self, site: str, background: bool) -> None:
-        due = [x for x in self._store.current(site) if x.models_version != models_version()]
-        if not due:
+    def _for_order(self, version: Version, analysed: AnalysedDocument | None) -> StoredDocument:
+        vectors = packed(analysed.vectors) if analysed else None
+        return StoredDocument(self._store.page(version), vectors)
+
+    def _analyse(self, site: str, *, background: bool) -> None:
+        outdated = [x for x in self._store.current(site) if x.models_version != models_version()]
+        if not outdated:
             return
-        owner, stored = due[0].site, tuple(Stored(self._store.page(x)) for x in due)
-        result = self._fulfil(Order(owner, stored, fetch=False, background=background))
+        owner = outdated[0].site  # the parent, if `site` falls back
+        stored = tuple(StoredDocument(self._store.page(version)) for version in outdated)
+        home = self._store.home(owner)
+        result = self._process(Order(owner, stored, home=home, fetch=False, background=background))
         with self._store.editing(owner) as editor:
             self._store.leases.release(owner)
-            for version, read in zip(due, result.documents, strict=True):
-                editor.stamp(version.id, _document(read, owner, {}), models_version())
+            for version, processed in zip(outdated, result.documents, strict=True):
+                document = _as_document(processed, owner, {})
+                editor.save_analysis(version.id, document, models_version())
+            if self._store.home(owner) == home:  # unless another process has fetched a newer one
+                editor.save_home(home, result.home_footer)
 
 
-def _document(read: Read, site: str, earlier: Mapping[str, AnalysedDocument]) -> AnalysedDocument:
-    url, time = read.page.url, read.page.fetched_at
-    if not read.analysis:
-        return replace(earlier[url], fetched_at=time)
-    return AnalysedDocument(url, base_of(url, site), time, read.analysis, unpacked(read.vectors))
-
-
-FRESH_FOR = timedelta(days=7)
-RETRY_AFTER = timedelta(hours=1)
-
-
-def is_stale(holding: StoredSite) -> bool:
-    """Never for files that an operator added."""
-    return any(not x.dated or now() - x.fetched_at > FRESH_FOR for x in holding.from_the_web)
-
-
-def is_due(holding: StoredSite) -> bool:
-    """Whether a question should wait for a refresh."""
-    somewhere = bool(holding.addresses) or not holding.site.endswith(NO_HOST)
-    resting = holding.failed_at is not None and now() - holding.failed_at < RETRY_AFTER
-    return somewhere and not resting and is_stale(holding)
-
-
-def may_have_its_own(holding: StoredSite) -> bool:
-    """Whether it is time to look again at a subdomain that fell back to its parent."""
-    return holding.fell_back_at is not None and now() - holding.fell_back_at > FRESH_FOR
+def _as_document(
+    processed: ProcessedDocument, site: str, unchanged: Mapping[str, AnalysedDocument]
+) -> AnalysedDocument:
+    url, fetched_at = processed.page.url, processed.page.fetched_at
+    if not processed.analysis:
+        return replace(unchanged[url], fetched_at=fetched_at)
+    vectors = unpacked(processed.vectors)
+    return AnalysedDocument(url, base_of(url, site), fetched_at, processed.analysis, vectors)

@@ -13,7 +13,7 @@ REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 class GpuEncoder:
-    """Its vectors aren't quantised, but are near enough to `Encoder`'s to be stored beside them."""
+    """An encoder whose vectors, though not quantised, are near enough to mix with `Encoder`'s."""
 
     def __init__(self) -> None:
         try:

@@ -30,7 +30,7 @@ class Example:
 
 
 def hashed(bag: Sequence[str], number: int) -> Hashes:
-    """Terms are kept only as hashes, so that the weights hold no text from a corpus."""
+    """Return the hash of each term. Weights keep only these, and so no text from a corpus."""
     return np.fromiter(_hashes(bag, number), np.uint32, len(bag))
 
 
@@ -39,7 +39,7 @@ def _hashes(bag: Sequence[str], number: int) -> Iterator[int]:
 
 
 def tfidf(examples: Sequence[Example], terms: Hashes, idf: Floats) -> tuple[Places, Places, Floats]:
-    """A sparse matrix of examples by the sorted `terms`: its rows, columns and values."""
+    """Return a sparse matrix of examples by the sorted `terms`: its rows, columns and values."""
     bags = [(row, n, bag) for row, x in enumerate(examples) for n, bag in enumerate(x.bags)]
     hashes = np.fromiter(chain.from_iterable(_hashes(bag, n) for _, n, bag in bags), np.uint64)
     owners = np.repeat(np.arange(len(bags), dtype=np.uint64), [len(bag) for *_, bag in bags])
@@ -67,7 +67,7 @@ class LinearModel:
     bias: Floats
 
     def scores(self, examples: Sequence[Example]) -> Floats:
-        """Log-odds, as examples by labels."""
+        """Return the log-odds, as examples by labels."""
         rows, columns, values = tfidf(examples, self.terms, self.idf)
         parts = self.term_weights[columns].T * values
         words = np.column_stack([np.bincount(rows, part, len(examples)) for part in parts])

@@ -1,4 +1,4 @@
-"""Text to the terms that the classifiers count."""
+"""Turns text into the tokens and phrases that the classifiers count."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ NEGATION_REACH = 12  # words
 
 
 def tokens(text: str) -> list[str]:
-    """Lower-case words, with "n't" spelt out, and the punctuation that carries meaning."""
+    """Return lower-case words, with "n't" spelt out, and the punctuation that carries meaning."""
     plain = text.casefold().translate(QUOTES)
     plain = plain.replace("won't", "will not").replace("cannot", "can not").replace("n't", " not")
     return TOKEN.findall(plain)
@@ -33,7 +33,7 @@ def ngrams(words: Sequence[str], longest: int) -> list[str]:
 
 
 def negated(words: Sequence[str]) -> list[str]:
-    """The words, with "¬" before each that a negation governs."""
+    """Return the words, with "¬" before each that a negation governs."""
     marked, reach = [], 0
     for word in words:
         if word in SCOPE_ENDS:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pydantic import TypeAdapter
 from sqlite_utils import Database
 
-from knowledge.analysis.findings import Analysis
+from knowledge.analysis.findings import Analysis, FooterLink
 from knowledge.clock import now
 from knowledge.document.page import Page
 from knowledge.errors import Cause
@@ -17,44 +17,47 @@ from knowledge.policy import AnalysedDocument, Origin
 from knowledge.store.database import as_json, as_text
 
 ANALYSIS = TypeAdapter(Analysis)
+FOOTER = TypeAdapter(list[FooterLink])
 
 
 class SiteEditor:
-    """Versions are named by their ids. None is ever deleted."""
+    """Changes one site. It names versions by their IDs, and never deletes one."""
 
     def __init__(self, db: Database, site: str) -> None:
         self._db, self._site = db, site
         query = "insert into sites (site) select ? except select site from sites where site = ?"
         db.execute(query, [site, site])
 
-    def keep(self, page: Page, origin: Origin) -> int:
-        """Store a page that was read just now. Bytes that haven't changed make no new version."""
-        document, digest = self._document(page.url), self._content(page)
+    def save_version(self, page: Page, origin: Origin) -> int:
+        """Store a page, and return its version. Bytes that haven't changed make no new one."""
+        document, digest = self._document_id(page.url), self._save_content(page)
         query = """
             select versions.id from documents join versions on versions.id = version
             where documents.id = ? and sha256 = ? and origin = ? and format = ? and charset is ?"""
         same = [document, digest, origin, page.format, page.charset]
-        if not (row := self._db.execute(query, same).fetchone()):
+        row = self._db.execute(query, same).fetchone()
+        if not row:
             return self._insert(document, digest, page, origin)
-        self._db.table("versions").update(row[0], _facts(page))
+        self._db.table("versions").update(row[0], _page_columns(page))
         return int(row[0])
 
-    def record(self, page: Page, *, dated: bool, technical: bool, screened: bool) -> int:
-        """Store an archive's recording, once however often it is imported."""
-        document, digest = self._document(page.url), self._content(page)
+    def save_recording(self, page: Page, *, dated: bool, technical: bool, screened: bool) -> int:
+        """Store an archive's recording, once however often it is imported. Return its version."""
+        document, digest = self._document_id(page.url), self._save_content(page)
         query = """
             select id from versions where document = ? and sha256 = ? and origin = ?
             and (not ? or (dated and first_fetched_at = ?)) order by first_fetched_at desc"""
         same = [document, digest, Origin.IMPORTED, dated, as_text(page.fetched_at)]
-        if not (row := self._db.execute(query, same).fetchone()):
+        row = self._db.execute(query, same).fetchone()
+        if not row:
             flags = {"dated": dated, "technical": technical, "screened": screened}
             return self._insert(document, digest, page, Origin.IMPORTED, **flags)
         if screened:
             self._db.execute("update versions set screened = 1 where id = ?", [row[0]])
         return int(row[0])
 
-    def answer_with(self, versions: Sequence[int]) -> None:
-        """These become the whole policy, in this order. The others lose only their analyses."""
+    def set_current(self, versions: Sequence[int]) -> None:
+        """Make these the whole policy, in this order. The others lose only their analyses."""
         db, site = self._db, self._site
         db.execute("update documents set version = null, position = null where site = ?", [site])
         for position, version in enumerate(versions):
@@ -69,19 +72,23 @@ class SiteEditor:
         db.execute(query, [site])
         self._set(falls_back_to=None, fell_back_at=None)
 
-    def note_visit(self, home: Page | None, unread: Sequence[str] | None) -> None:
-        """What came with the new policy. `unread` is None if its links weren't followed."""
+    def note_success(self, *, unread: Sequence[str] | None) -> None:
+        """Clear any failure, and note the linked parts not fetched: None if none was tried."""
         self._set(unread=None if unread is None else json.dumps(unread))
         self._set(failed_at=None, failure=None)
+
+    def save_home(self, home: Page | None, footer: Sequence[FooterLink] = ()) -> None:
+        """Replace the site's home page and the opt-outs in its footer. None deletes them."""
         self._db.execute("delete from homes where site = ?", [self._site])
         if home:
             row = {"site": self._site, "url": home.url, "zlib": zlib.compress(home.content)}
-            self._db.table("homes").insert(row | _facts(home))
+            row["footer"] = FOOTER.dump_json(list(footer)).decode()
+            self._db.table("homes").insert(row | _page_columns(home))
 
     def note_failure(self, cause: Cause | str) -> None:
         self._set(failed_at=as_text(now()), failure=as_json(cause))
 
-    def stamp(self, version: int, document: AnalysedDocument, models_version: str) -> None:
+    def save_analysis(self, version: int, document: AnalysedDocument, models_version: str) -> None:
         analysis = ANALYSIS.dump_json(document.analysis, exclude_defaults=True).decode()
         self._db.execute(
             "insert or replace into analyses values (?, ?, ?, ?)",
@@ -89,7 +96,7 @@ class SiteEditor:
         )
 
     def declare(self, name: str, addresses: Sequence[str]) -> None:
-        """What an archive calls this site, and where it says that the policy is."""
+        """Note what an archive calls this site, and where it says that the policy is."""
         self._set(addresses=json.dumps(addresses))
         query = """
             insert or replace into names (name, site)
@@ -97,6 +104,7 @@ class SiteEditor:
         self._db.execute(query, [name, self._site])
 
     def fall_back(self, parent: str) -> None:
+        """Answer for this subdomain with its parent's policy."""
         self._set(falls_back_to=parent, fell_back_at=as_text(now()))
 
     def _set(self, **columns: str | None) -> None:
@@ -104,13 +112,13 @@ class SiteEditor:
         query = f"update sites set {changes} where site = ?"
         self._db.execute(query, [*columns.values(), self._site])
 
-    def _document(self, url: str) -> int:
+    def _document_id(self, url: str) -> int:
         key = [self._site, url]
         self._db.execute("insert or ignore into documents (site, url) values (?, ?)", key)
         found = self._db.execute("select id from documents where site = ? and url = ?", key)
         return int(found.fetchone()[0])
 
-    def _content(self, page: Page) -> str:
+    def _save_content(self, page: Page) -> str:
         digest = hashlib.sha256(page.content).hexdigest()
         if not self._db.execute("select 1 from contents where sha256 = ?", [digest]).fetchone():
             compressed = zlib.compress(page.content)
@@ -118,13 +126,18 @@ class SiteEditor:
         return digest
 
     def _insert(self, document: int, digest: str, page: Page, origin: Origin, **flags: bool) -> int:
-        row = {"document": document, "sha256": digest, "origin": origin.value, **_facts(page)}
+        row = {
+            "document": document,
+            "sha256": digest,
+            "origin": origin.value,
+            **_page_columns(page),
+        }
         row |= {"first_fetched_at": row["fetched_at"], **flags}
         query = f"insert into versions ({', '.join(row)}) values ({', '.join('?' * len(row))})"
         return int(self._db.execute(query, list(row.values())).lastrowid or 0)
 
 
-def _facts(page: Page) -> dict[str, str | None]:
+def _page_columns(page: Page) -> dict[str, str | None]:
     return {
         "format": page.format.value,
         "charset": page.charset,

@@ -10,7 +10,7 @@ from knowledge.store.stored_site import Version, version_from
 
 @dataclass(frozen=True)
 class HistoryEntry:
-    """`since` is when the version was first read or recorded. If `current`, it answers."""
+    """One version in a history. `since` is when it was first fetched or recorded."""
 
     version: Version
     since: datetime
@@ -20,7 +20,7 @@ class HistoryEntry:
 
     @property
     def form(self) -> tuple[bool, str]:
-        """Texts of two forms differ in how they were extracted, which would pass for changes."""
+        """How its text was extracted. Between two forms, that alone would pass for a change."""
         return self.version.origin is Origin.IMPORTED, self.format
 
 
@@ -29,7 +29,7 @@ class History:
         self._connections = connections
 
     def entries(self, site: str) -> list[HistoryEntry]:
-        """Every version of every document, the latest first. None is stamped with an analysis."""
+        """Return every version of every document, the latest first, with no `models_version`."""
         query = """
             select versions.id, site, url, origin, fetched_at, dated, technical, screened, null,
                 first_fetched_at, sha256, format, documents.version is versions.id
@@ -39,7 +39,7 @@ class History:
             rows = db.execute(query, [site]).fetchall()
         return [
             HistoryEntry(
-                version_from(row), datetime.fromisoformat(since), sha256, format, bool(answers)
+                version_from(row), datetime.fromisoformat(since), sha256, format, bool(current)
             )
-            for *row, since, sha256, format, answers in rows
+            for *row, since, sha256, format, current in rows
         ]

@@ -1,4 +1,4 @@
-"""Which sites are with a worker, so that their readings outlast the process that ordered them."""
+"""Which sites are with a worker, so that their jobs outlast the process that ordered them."""
 
 from knowledge.store.database import Connections
 
@@ -8,7 +8,7 @@ class Leases:
         self._connections = connections
 
     def take(self, site: str) -> int:
-        """Returns how often this lease has lapsed already."""
+        """Take a lease on `site`, and return how often it has lapsed already."""
         with self._connections.writing() as db:
             db.execute("insert or ignore into leases (site) values (?)", [site])
             return int(db.execute("select lapses from leases where site = ?", [site]).fetchone()[0])
@@ -22,7 +22,7 @@ class Leases:
             db.execute("delete from leases where site = ?", [site])
 
     def recover(self) -> list[str]:
-        """The sites that an earlier process left. Only those with lapses keep their rows."""
+        """Return the sites that an earlier process left. Only those with lapses keep their rows."""
         with self._connections.writing() as db:
             sites = [site for (site,) in db.execute("select site from leases")]
             db.execute("delete from leases where lapses = 0")

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
+from knowledge.analysis.findings import FooterLink
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.models.encoder import unpacked
-from knowledge.policy import AnalysedDocument, base_of
+from knowledge.policy import AnalysedDocument
+from knowledge.sites import base_of
 from knowledge.store.database import Connections, as_cause, as_time
-from knowledge.store.editing import ANALYSIS, SiteEditor
+from knowledge.store.editing import ANALYSIS, FOOTER, SiteEditor
 from knowledge.store.history import History
 from knowledge.store.leases import Leases
 from knowledge.store.stored_site import StoredSite, Version, version_from
@@ -25,16 +27,16 @@ VERSIONS = """
 
 
 class PolicyStore:
-    """Safe to share between threads, and to open from several processes."""
+    """Reads the stored policies. Safe to share between threads, and between processes."""
 
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
-        self.past = History(connections)
+        self.history = History(connections)
         self.leases = Leases(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:
-        """The same object until a site or a name is added, by this process or another."""
+        """Return every site: the same object until any process adds a site or a name."""
         query = "select (select max(id) from sites), (select max(id) from names)"
         with self._connections.reading() as db:
             newest = tuple(db.execute(query).fetchone())
@@ -43,25 +45,25 @@ class PolicyStore:
         return self._sites[1]
 
     def names(self) -> dict[str, str]:
-        """Each imported name with its site, the latest last."""
+        """Return each imported name with its site, the latest last."""
         with self._connections.reading() as db:
             return dict(db.execute("select name, site from names order by id").fetchall())
 
     def stored_site(self, site: str) -> StoredSite | None:
+        """Return what answers for `site`, which may be its parent's, or None if nothing does."""
         query = """
             select own.site, own.addresses, own.unread, own.failed_at, own.failure,
                 asked.fell_back_at
             from sites as asked
             join sites as own on own.site = coalesce(asked.falls_back_to, asked.site)
             where asked.site = ?"""
-        answering = f"{VERSIONS} where site = ? and documents.version = versions.id"
+        current = f"{VERSIONS} where site = ? and documents.version = versions.id"
         with self._connections.reading() as db:
-            if not (row := db.execute(query, [site]).fetchone()):
+            row = db.execute(query, [site]).fetchone()
+            if not row:
                 return None
             owner, addresses, unread, failed_at, failure, fell_back_at = row
-            versions = tuple(
-                map(version_from, db.execute(f"{answering} order by position", [owner]))
-            )
+            versions = tuple(map(version_from, db.execute(f"{current} order by position", [owner])))
         if not versions:
             return None
         return StoredSite(
@@ -75,12 +77,12 @@ class PolicyStore:
         )
 
     def current(self, site: str) -> tuple[Version, ...]:
-        """The versions that answer for `site`, the main document's first."""
-        holding = self.stored_site(site)
-        return holding.versions if holding else ()
+        """Return the versions that answer for `site`, the main document's first."""
+        stored = self.stored_site(site)
+        return stored.versions if stored else ()
 
-    def history(self, site: str, url: str) -> list[Version]:
-        """Every version of one document, oldest first."""
+    def versions_of(self, site: str, url: str) -> list[Version]:
+        """Return every version of one document, oldest first."""
         query = f"{VERSIONS} where site = ? and url = ? order by first_fetched_at, versions.id"
         with self._connections.reading() as db:
             return [version_from(row) for row in db.execute(query, [site, url])]
@@ -92,7 +94,7 @@ class PolicyStore:
             )
 
     def unanalysed(self, models_version: str) -> list[str]:
-        """The sites with an answering version that these models haven't analysed."""
+        """Return the sites with a current version that these models haven't analysed."""
         query = """
             select distinct site from documents left join analyses using (version)
             where version is not null and models_version is not ?"""
@@ -109,8 +111,14 @@ class PolicyStore:
             rows = list(db.query("select * from homes where site = ?", [site]))
         return _page(rows[0]["url"], rows[0]) if rows else None
 
+    def home_footer(self, site: str) -> list[FooterLink]:
+        """Return the opt-outs in the footer of the site's home page."""
+        with self._connections.reading() as db:
+            row = db.execute("select footer from homes where site = ?", [site]).fetchone()
+        return FOOTER.validate_json(row[0]) if row else []
+
     def document(self, version: Version) -> AnalysedDocument | None:
-        """None if it has no analysis, as when another has replaced it since `version` was read."""
+        """Return the analysed document, or None if its analysis is missing or was replaced."""
         query = "select analysis, vectors from analyses where version = ? and models_version = ?"
         with self._connections.reading() as db:
             row = db.execute(query, [version.id, version.models_version]).fetchone()
@@ -128,13 +136,13 @@ class PolicyStore:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Joins this thread's writes to the watches and the outbox."""
+        """Make this thread's writes one transaction, whichever tables they go to."""
         with self._connections.writing():
             yield
 
     @contextmanager
     def editing(self, site: str) -> Iterator[SiteEditor]:
-        """One transaction, which this thread's reads and writes join. Keep slow work out of it."""
+        """Edit a site in one transaction, which this thread's queries join. Keep it short."""
         with self._connections.writing() as db:
             yield SiteEditor(db, site)
 

@@ -11,7 +11,7 @@ from knowledge.policy import Origin
 
 @dataclass(frozen=True)
 class Version:
-    """One version of a document. `models_version` stamps its analysis, if it has one."""
+    """One version of a document. `models_version` is the stamp on its analysis, if it has one."""
 
     id: int
     site: str
@@ -25,7 +25,7 @@ class Version:
 
 
 def version_from(row: Sequence[Any]) -> Version:
-    """`row` has a column for each of its fields, in their order."""
+    """Build a Version from a row that has a column for each field, in their order."""
     number, site, url, origin, fetched_at, dated, technical, screened, stamp = row
     flags = bool(dated), bool(technical), bool(screened)
     return Version(
@@ -35,9 +35,10 @@ def version_from(row: Sequence[Any]) -> Version:
 
 @dataclass(frozen=True)
 class StoredSite:
-    """`versions` answer for `site`, the main document's first. migrations.py explains the rest.
+    """A site's current `versions`, the main document's first, and its row in `sites`.
 
-    For a subdomain that falls back, all but `fell_back_at` is its parent's.
+    migrations.py explains each column. For a subdomain that falls back, all but `fell_back_at` is
+    its parent's.
     """
 
     site: str
@@ -50,4 +51,5 @@ class StoredSite:
 
     @property
     def from_the_web(self) -> list[Version]:
+        """The versions that were fetched or imported, and so can be refreshed."""
         return [version for version in self.versions if version.origin is not Origin.ADDED]

@@ -75,6 +75,6 @@ class _FilledStore:
 
 def _store(library: Library[Store], page: Page, document: AnalysedDocument, site: str) -> None:
     with library.store.editing(site) as editor:
-        version = editor.keep(replace(page, url=f"https://{site}/privacy"), Origin.FETCHED)
-        editor.stamp(version, document, models_version())
-        editor.answer_with([version])
+        version = editor.save_version(replace(page, url=f"https://{site}/privacy"), Origin.FETCHED)
+        editor.save_analysis(version, document, models_version())
+        editor.set_current([version])

@@ -59,9 +59,9 @@ async def _run(sites: list[str], workers: int) -> dict[str, float]:
             os.sched_setaffinity(worker.pid, {core})  # before it has threads, which inherit this
             await logged(worker, "A worker is ready")
         settings, process = Settings(home=Path(home)), psutil.Process(worker.pid)
-        desk = QueueClient(settings, Queue(settings), open_store(settings))
-        stack.enter_context(desk.open())
-        library = open_library(settings, Encoder.load(), desk.fulfil)
+        client = QueueClient(settings, Queue(settings), open_store(settings))
+        stack.enter_context(client.open())
+        library = open_library(settings, Encoder.load(), client.process)
         jobs: dict[str, Callable[[str], object]] = {"read": library.warm, "check": library.refresh}
         figures: dict[str, float] = {}
         for name, job in jobs.items():

@@ -8,8 +8,8 @@ from bot.jobs import backlog
 from bot.messages import Message, Reply
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
-from knowledge import library as library_module
 from knowledge.errors import ReadError, Status
+from knowledge.ingest import update
 from tests.fakes.storing import DENIES, SELLS, age, dump, markdown, sql, write
 from tests.fakes.website import HOME, Response, policy, shop
 
@@ -72,7 +72,7 @@ def test_many_askers_cause_one_visit(library, website, works):
 
 
 def test_a_failure_is_soon_forgotten(encoder, website, monkeypatch):
-    monkeypatch.setattr(library_module, "FAILURE_SECONDS", 0)
+    monkeypatch.setattr(update, "FAILURE_SECONDS", 0)
     library, site = open_library(load_settings(), encoder), website({"*": Response(status=500)})
     with pytest.raises(ReadError):
         library.load_site(site.name)
@@ -190,3 +190,15 @@ def test_the_backlog_is_analysed_past_a_policy_that_fails(library, tmp_path, hom
     with backlog.working_through_backlog(library):
         assert reached.wait(30)
     assert library.cached_site("b.example") and not library.cached_site("a.example")
+
+
+def test_answering_from_the_store_parses_no_page(library, website, encoder, monkeypatch):
+    site = website(shop(NOTICE))
+    site.pages["/"] += CHOICE
+    site.pages["/privacy"] += CHOICE.replace("/dns", "/also")
+    library.load_site(site.name)
+    restarted = open_library(load_settings(), encoder)
+    for method in ("page", "home"):
+        monkeypatch.setattr(restarted.store, method, lambda _: pytest.fail("loaded a page"))
+    found = restarted.cached_site(site.name).footer_opt_outs
+    assert [opt_out.url for _, opt_out in found] == [f"{site.url}/dns", f"{site.url}/also"]

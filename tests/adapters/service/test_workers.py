@@ -18,7 +18,7 @@ from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library, open_store
 from knowledge.errors import Busy, ReadError, SetupError
-from knowledge.ingest.orders import Order, Result
+from knowledge.ingest.orders import Order, OrderResult
 from knowledge.ingest.process import Processor
 from tests.fakes.errors import raises_saying
 from tests.fakes.platform import until
@@ -41,24 +41,24 @@ def queue(settings):
 
 
 @pytest.fixture
-def desk(settings, queue):
-    desk = QueueClient(settings, queue, open_store(settings))
-    with desk.open():
-        yield desk
+def client(settings, queue):
+    client = QueueClient(settings, queue, open_store(settings))
+    with client.open():
+        yield client
 
 
 @pytest.fixture
-def served(settings, encoder, desk):
-    return open_library(settings, encoder, desk.fulfil)
+def served(settings, encoder, client):
+    return open_library(settings, encoder, client.process)
 
 
 @pytest.fixture
 def start_worker(settings, encoder):
     with ExitStack() as stack:
 
-        def start(fulfil=None, jobs=4):
+        def start(process=None, jobs=4):
             worker = Worker(
-                Queue(settings), fulfil or Processor(encoder, settings.fetcher()).fulfil, jobs
+                Queue(settings), process or Processor(encoder, settings.fetcher()).process, jobs
             )
             thread = threading.Thread(target=worker.run, args=[stop := threading.Event()])
             thread.start()
@@ -107,30 +107,30 @@ async def test_many_askers_make_one_job(served, queue, start_worker, website):
     assert page.asked == 1
 
 
-async def test_questions_go_first_and_background_jobs_leave_them_room(desk, queue, start_worker):
+async def test_questions_go_first_and_background_jobs_leave_them_room(client, queue, start_worker):
     started, release = [], threading.Event()
 
-    def fulfil(order):
+    def process(order):
         started.append(order.site)
         assert not order.background or release.wait(60)
-        return Result(())
+        return OrderResult(())
 
     orders = [Order("a", background=True), Order("b", background=True), Order("asked")]
-    waiting = [soon(desk.fulfil, order) for order in orders]
+    waiting = [soon(client.process, order) for order in orders]
     await until(lambda: sum(map(queue.waiting, Lane)) == 3)
-    start_worker(fulfil, jobs=2)
+    start_worker(process, jobs=2)
     await until(lambda: len(started) == 2)
-    await soon(desk.fulfil, Order("asked later"))
+    await soon(client.process, Order("asked later"))
     assert started[::2] == ["asked", "asked later"] and len(started) == 3
     release.set()
     await asyncio.gather(*waiting)
 
 
-async def test_a_result_from_other_models_is_refused(desk, queue, caplog):
-    waiting = soon(desk.fulfil, Order("a.example"))
+async def test_a_result_from_other_models_is_refused(client, queue, caplog):
+    waiting = soon(client.process, Order("a.example"))
     job = await until(lambda: queue.take(Lane.QUESTIONS))
     for version, unread in (({"version": "1_older"}, "theirs"), ({}, "ours")):
-        result = Result((), unread=(unread,))
+        result = OrderResult((), unread=(unread,))
         queue.answer(job, Note(ticket=job.ticket, state="done", result=result, **version))
     assert (await waiting).unread == ("ours",) and "Refused a result" in caplog.text
 
@@ -148,7 +148,7 @@ def test_a_pickle_in_the_queue_is_dropped_unread(queue, tmp_path):
 
 
 def test_with_no_worker_nobody_waits_and_no_site_is_blamed(
-    settings, served, desk, queue, start_worker, website, home, monkeypatch
+    settings, served, client, queue, start_worker, website, home, monkeypatch
 ):
     site, assistant = (
         website({"/": HOME, "/privacy": saying(SELLS)}),
@@ -156,7 +156,7 @@ def test_with_no_worker_nobody_waits_and_no_site_is_blamed(
     )
     watch(served.store, site.name)
     with monkeypatch.context() as patch:
-        patch.setattr(desk_module, "DESERTED_SECONDS", -settings.lease_seconds)
+        patch.setattr(desk_module, "NO_WORKER_SECONDS", -settings.lease_seconds)
         reply = assistant.answer(Message(f"does {site.name} sell my data?"))
         assert reply.sell is None and "the trouble is on my side" in reply.text
         assert isinstance(check_site(served, site.name), Busy)
@@ -171,7 +171,7 @@ def test_a_job_that_never_ends_ends_its_worker(queue, monkeypatch):
     queue.send(Job(ticket="t", reply_to="r", lease_seconds=1, order=Order("a")), Lane.QUESTIONS)
     release = threading.Event()
     with raises_saying(SetupError, "would not end"):
-        Worker(queue, lambda _: release.wait(60) and Result(()), 1).run(threading.Event())
+        Worker(queue, lambda _: release.wait(60) and OrderResult(()), 1).run(threading.Event())
     release.set()
 
 

@@ -189,7 +189,9 @@ def test_a_recording_followed_by_a_fetched_page_is_no_change(website, opened, ho
     site, store = website({"/": HOME, "/privacy": saying(SELLS)}), opened().store
     recording = Page(f"{site.url}/privacy", markdown(DENIES).encode(), Format.MARKDOWN)
     with store.editing(site.name) as editor:
-        editor.answer_with([editor.record(recording, dated=True, technical=False, screened=True)])
+        editor.set_current(
+            [editor.save_recording(recording, dated=True, technical=False, screened=True)]
+        )
     watch(store, site.name)
     assert check_site(opened(), site.name) is None
     assert queued(home) == []

@@ -11,7 +11,7 @@ from knowledge.changes import Comparison, compare
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
-from knowledge.ingest.process import analyse_page
+from knowledge.ingest.analysing import analyse_page
 from knowledge.policy import Origin
 
 POLICY = """# Kettle Privacy Policy
@@ -81,8 +81,12 @@ def keep(library, text, day, imported=False):
     page = Page("https://kettle.example/privacy", text.encode(), Format.MARKDOWN, None, when)
     with library.store.editing("kettle.example") as editor:
         flags = {"dated": True, "technical": False, "screened": True}
-        number = editor.record(page, **flags) if imported else editor.keep(page, Origin.FETCHED)
-        editor.answer_with([number])
+        number = (
+            editor.save_recording(page, **flags)
+            if imported
+            else editor.save_version(page, Origin.FETCHED)
+        )
+        editor.set_current([number])
 
 
 def test_the_latest_material_change_comes_with_its_dates(library, changes):

@@ -40,7 +40,7 @@ def test_a_site_is_fresh_for_a_week(assistant, library, website, home):
     assert isinstance(reading, Pending)
     reply = reading.finish()
     assert reply.sell == "sells" and "read today" in reply.text
-    assert len(library.store.history(site.name, f"{site.url}/privacy")) == 2
+    assert len(library.store.versions_of(site.name, f"{site.url}/privacy")) == 2
     assert sql(home, "select count(*) from analyses") == [(1,)]
 
 
@@ -64,7 +64,7 @@ def test_an_unchanged_page_is_neither_sent_nor_encoded_again(
     monkeypatch.setattr(library.encoder, "encode", lambda _: pytest.fail("encoded again"))
     library.load_site(site.name)
     assert statuses == [200, 304] and library.cached_site(site.name)
-    assert len(library.store.history(site.name, f"{site.url}/privacy")) == 1
+    assert len(library.store.versions_of(site.name, f"{site.url}/privacy")) == 1
 
 
 @pytest.mark.parametrize(
@@ -145,3 +145,11 @@ def test_a_file_beside_a_fetched_policy_outlasts_its_refresh(library, stale, tmp
     library.add(write(tmp_path, "extra.md", markdown()), site.name)
     urls = [x.url for x in library.load_site(site.name).documents]
     assert urls == [f"{site.url}/privacy", "file:extra.md"] and "/privacy" in site.requests
+
+
+@pytest.mark.parametrize("where", ["/", "/privacy"])
+def test_a_refresh_follows_a_footer_that_alone_has_changed(encoder, stale, where):
+    site = stale(shop())
+    site.pages[where] += '<footer><a href="/dns">Do not sell my information</a></footer>'
+    found = open_library(load_settings(), encoder).load_site(site.name).footer_opt_outs
+    assert [opt_out.url for _, opt_out in found] == [f"{site.url}/dns"]

@@ -24,7 +24,7 @@ def opened(home):
 def save(store, content, site=SITE):
     page = Page(URL, content, Format.HTML, "cp1252", etag='"1"', last_modified="Monday")
     with store.editing(site) as editor:
-        editor.answer_with([editor.keep(page, Origin.FETCHED)])
+        editor.set_current([editor.save_version(page, Origin.FETCHED)])
     return page
 
 
@@ -56,7 +56,7 @@ def test_a_database_from_a_later_release_is_refused(home):
 def test_only_changed_bytes_make_a_version_and_all_are_kept(home):
     store = opened(home)
     pages = [save(store, content) for content in (b"caf\xe9", b"caf\xe9", b"two", b"caf\xe9")]
-    history = store.history(SITE, URL)
+    history = store.versions_of(SITE, URL)
     assert [store.page(version) for version in history] == pages[1:]
     assert store.current(SITE) == (history[-1],)
 
@@ -65,7 +65,7 @@ def test_a_failed_edit_leaves_nothing(home):
     store = opened(home)
     before = dump(home)
     with pytest.raises(SetupError), store.editing(SITE) as editor:
-        editor.keep(Page(URL, b"one", Format.HTML), Origin.FETCHED)
+        editor.save_version(Page(URL, b"one", Format.HTML), Origin.FETCHED)
         raise sqlite3.OperationalError("database or disk is full")
     assert dump(home) == before
 
