@@ -1,4 +1,4 @@
-"""A log that holds no token and nobody's words."""
+"""Logging that never records a token or anything that a person wrote."""
 
 import json
 import logging
@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-OURS = ("adapters", "bot", "nlu", "knowledge")
+OUR_PACKAGES = ("adapters", "bot", "nlu", "knowledge")
 # Below WARNING these log whole payloads, and addresses that contain a token.
-TALKATIVE = ("telegram", "discord", "httpx", "httpcore", "aiohttp", "huey")
-STANDARD = frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"})
+VERBOSE_LIBRARIES = ("telegram", "discord", "httpx", "httpcore", "aiohttp", "huey")
+STANDARD_FIELDS = frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"})
 
 
 def describe(error: BaseException) -> str:
-    """The error's type and frames. Its message is left out: that may quote a question or token."""
+    """Return the error's type and frames, but not its message, which may quote a secret."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     return f"{type(error).__name__}\n{frames}".rstrip()
 
@@ -23,21 +23,22 @@ def describe(error: BaseException) -> str:
 class DiscreetFormatter(logging.Formatter):
     """Leaves out exception messages, and the values that libraries put into their lines."""
 
-    def __init__(self, as_json: bool) -> None:
+    def __init__(self, *, as_json: bool) -> None:
         super().__init__()
         self._as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
-        ours = record.name.partition(".")[0] in OURS
+        ours = record.name.partition(".")[0] in OUR_PACKAGES
         message = record.getMessage() if ours else _without_values(record)
-        fields = {x: y for x, y in vars(record).items() if ours and x not in STANDARD}
+        extras = vars(record).items() if ours else ()
+        fields = {name: value for name, value in extras if name not in STANDARD_FIELDS}
         if record.exc_info and record.exc_info[1]:
             fields["error"] = describe(record.exc_info[1])
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         if self._as_json:
             line = {"time": time, "level": record.levelname, "logger": record.name}
             return json.dumps({**line, "message": message, **fields}, default=str)
-        words = [time[:19], record.levelname, *[f"{record.name}:"] * (not ours), message]
+        words = [time[:19], record.levelname, message if ours else f"{record.name}: {message}"]
         return " ".join([*words, *(f"{name}={value}" for name, value in fields.items())])
 
 
@@ -50,11 +51,14 @@ def _without_values(record: logging.LogRecord) -> str:
 
 
 @contextmanager
-def discreet_logging(form: str | None = None) -> Iterator[None]:
+def discreet_logging(log_format: str | None = None) -> Iterator[None]:
     """Log to standard error while the block runs: by default, as text only on a terminal."""
     handler = logging.StreamHandler()
-    handler.setFormatter(DiscreetFormatter(form == "json" if form else not sys.stderr.isatty()))
-    levels = dict.fromkeys(OURS, logging.INFO) | dict.fromkeys(TALKATIVE, logging.WARNING)
+    as_json = log_format == "json" if log_format else not sys.stderr.isatty()
+    handler.setFormatter(DiscreetFormatter(as_json=as_json))
+    levels = dict.fromkeys(OUR_PACKAGES, logging.INFO) | dict.fromkeys(
+        VERBOSE_LIBRARIES, logging.WARNING
+    )
     before = {name: logging.getLogger(name).level for name in levels}
     for name, level in levels.items():
         logging.getLogger(name).setLevel(level)

@@ -1,4 +1,4 @@
-"""Runs the synchronous core for the platforms: each person's messages to a chat in order."""
+"""Runs the synchronous core for the platforms, answering each person's messages in order."""
 
 import asyncio
 import logging
@@ -17,11 +17,11 @@ from bot.wording import say
 from knowledge.errors import Status
 
 Begin = Callable[[Message], Reply | Pending]
-Thread = tuple[str, str]  # a chat, and a person in it
+Speaker = tuple[str, str]  # a chat, and a person in it
 
 FAREWELL_SECONDS = 3
 LOOKUP_SECONDS = 20
-MOST_READINGS = 500  # that wait: about ten minutes' work, and Discord waits for fifteen
+MOST_PENDING = 500  # replies: about ten minutes' work, and Discord waits for fifteen
 
 Value = TypeVar("Value")
 
@@ -32,28 +32,36 @@ class Exchange(Protocol):
     """The way back to the person who sent one message."""
 
     async def acknowledge(self) -> None:
-        """Called at once, even while earlier messages in the chat are being answered."""
+        """Tell the platform that the message arrived, even if earlier ones are unanswered."""
 
     async def show(self, reply: Reply) -> None:
-        """Show its words and buttons, in place of whatever this exchange showed before."""
+        """Show the reply's words and buttons, in place of whatever was shown before."""
 
     async def attach(self, file: Attachment) -> None:
         """Send `file` after what was shown, or say that it can't be sent."""
 
 
 class Dispatcher:
-    """Readings have their own threads, so however slow they are, stored answers keep flowing."""
+    """Answers messages on threads.
+
+    Pending replies have a pool of their own, so they never hold up answers from the store.
+    """
 
     def __init__(
-        self, begin: Begin, *, answerers: int = 4, readers: int = 12, grace_seconds: float = 5
+        self,
+        begin: Begin,
+        *,
+        answer_threads: int = 4,
+        slow_threads: int = 12,
+        grace_seconds: float = 5,
     ) -> None:
         self._begin = begin
-        self._answerers = ThreadPoolExecutor(answerers, "answer")
-        self._readers = ThreadPoolExecutor(readers, "read")
+        self._answer_pool = ThreadPoolExecutor(answer_threads, "answer")
+        self._slow_pool = ThreadPoolExecutor(slow_threads, "slow")
         self._grace_seconds = grace_seconds
         self._turns: dict[asyncio.Task[None], str] = {}  # each with its chat
-        self._readings = 0
-        self._last_turn: dict[Thread, asyncio.Task[None]] = {}
+        self._pending_count = 0
+        self._last_turn: dict[Speaker, asyncio.Task[None]] = {}
 
     @property
     def unanswered(self) -> int:
@@ -61,28 +69,29 @@ class Dispatcher:
 
     def submit(self, message: Message, exchange: Exchange) -> None:
         """Answer `message` after its sender's earlier ones in that chat. Returns at once."""
-        self._enqueue(message, exchange, partial(self.consult, message, exchange))
+        self._enqueue(message, exchange, partial(self.answer, message, exchange))
 
     def tell(self, message: Message, text: str, exchange: Exchange) -> None:
-        """Like `submit`, for a line that needs nothing from the core."""
+        """Reply with `text`, in the same order as `submit`, without asking the core."""
 
         async def line() -> Reply:
-            return _saying(text)
+            return _plain_reply(text)
 
         self._enqueue(message, exchange, line)
 
-    async def consult(self, message: Message, exchange: Exchange | None = None) -> Reply:
-        """The core's reply, in no chat's order. `exchange` is told if it takes a reading."""
+    async def answer(self, message: Message, exchange: Exchange | None = None) -> Reply:
+        """Return the core's reply, without queueing. `exchange` gets a notice if it is slow."""
         loop, started = asyncio.get_running_loop(), time.monotonic()
-        outcome = await loop.run_in_executor(self._answerers, self._begin, message)
-        reply = outcome if isinstance(outcome, Reply) else await self._read(outcome, exchange)
+        outcome = await loop.run_in_executor(self._answer_pool, self._begin, message)
+        reply = outcome if isinstance(outcome, Reply) else await self._finish(outcome, exchange)
         platform = message.person.partition(":")[0]
         metrics.ANSWERS.labels(platform, reply.status).observe(time.monotonic() - started)
         return reply
 
     async def drain(self, platform: str = "") -> None:
-        """Give its unanswered messages a little time, then tell their senders to ask again."""
-        if turns := [turn for turn, chat in self._turns.items() if chat.startswith(platform)]:
+        """Give `platform`'s unanswered messages a little time, then tell people to ask again."""
+        turns = [turn for turn, chat in self._turns.items() if chat.startswith(platform)]
+        if turns:
             await asyncio.wait(turns, timeout=self._grace_seconds)
             for turn in turns:
                 if not turn.cancelling():  # a second cancellation would cut the farewell short
@@ -90,36 +99,36 @@ class Dispatcher:
             await asyncio.wait(turns)
 
     def close(self) -> None:
-        for pool in (self._answerers, self._readers):
+        for pool in (self._answer_pool, self._slow_pool):
             pool.shutdown(wait=False, cancel_futures=True)
 
-    async def _read(self, reading: Pending, exchange: Exchange | None) -> Reply:
-        if self._readings >= MOST_READINGS:
+    async def _finish(self, pending: Pending, exchange: Exchange | None) -> Reply:
+        if self._pending_count >= MOST_PENDING:
             return replace(remark("chat.full", "other", Status.REFUSED), retry_after=120)
-        self._readings += 1
+        self._pending_count += 1
         try:
             with metrics.READINGS.track_inprogress():
                 if exchange:
-                    await _attempt("show a notice", exchange.show(_saying(reading.notice)))
+                    await _attempt("show a notice", exchange.show(_plain_reply(pending.notice)))
                 loop = asyncio.get_running_loop()
-                return await loop.run_in_executor(self._readers, reading.finish)
+                return await loop.run_in_executor(self._slow_pool, pending.finish)
         finally:
-            self._readings -= 1
+            self._pending_count -= 1
 
     def _enqueue(
         self, message: Message, exchange: Exchange, answer: Callable[[], Awaitable[Reply]]
     ) -> None:
         # The place in line is taken before any await: acknowledgements return in any order.
-        thread = message.chat, message.person
-        turn = asyncio.create_task(self._take_turn(self._last_turn.get(thread), exchange, answer))
+        speaker = message.chat, message.person
+        turn = asyncio.create_task(self._take_turn(self._last_turn.get(speaker), exchange, answer))
         self._turns[turn] = message.chat
-        self._last_turn[thread] = turn
-        turn.add_done_callback(partial(self._forget, thread))
+        self._last_turn[speaker] = turn
+        turn.add_done_callback(partial(self._forget, speaker))
 
-    def _forget(self, thread: Thread, turn: asyncio.Task[None]) -> None:
+    def _forget(self, speaker: Speaker, turn: asyncio.Task[None]) -> None:
         del self._turns[turn]
-        if self._last_turn.get(thread) is turn:
-            del self._last_turn[thread]
+        if self._last_turn.get(speaker) is turn:
+            del self._last_turn[speaker]
 
     async def _take_turn(
         self,
@@ -137,16 +146,16 @@ class Dispatcher:
                 for file in reply.files:
                     await _attempt("send a file", exchange.attach(file))
             except Exception as error:
-                await _attempt("apologise", exchange.show(_saying(apology(error))))
+                await _attempt("apologise", exchange.show(_plain_reply(apology(error))))
         except asyncio.CancelledError:
-            stopped = exchange.show(_saying(say("chat.stopped")))
+            stopped = exchange.show(_plain_reply(say("chat.stopped")))
             farewell = asyncio.wait_for(stopped, FAREWELL_SECONDS)
             await _attempt("say that the bot is stopping", farewell)
             raise
 
 
 def apology(error: Exception) -> str:
-    """Logs the error, under a reference that the apology gives too."""
+    """Log the error, and return an apology that gives the same reference as the log."""
     reference = secrets.token_hex(4)
     log.error("Could not answer (reference %s): %s", reference, describe(error))
     metrics.ERRORS.inc()
@@ -154,7 +163,10 @@ def apology(error: Exception) -> str:
 
 
 def blocking(call: Callable[[], Coroutine[None, None, Value]]) -> Callable[[], Value]:
-    """Lets the core's threads ask the platform something, on this loop. A failure is an OSError."""
+    """Return a function with which the core's threads can run `call` on this event loop.
+
+    That function raises OSError for any failure.
+    """
     loop = asyncio.get_running_loop()
 
     def wait() -> Value:
@@ -166,7 +178,7 @@ def blocking(call: Callable[[], Coroutine[None, None, Value]]) -> Callable[[], V
     return wait
 
 
-def _saying(text: str) -> Reply:
+def _plain_reply(text: str) -> Reply:
     return Reply(Status.ANSWERED, (Line(text),))
 
 

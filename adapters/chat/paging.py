@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from bot.messages import Line, Quote
+from bot.messages import Line, Part, Quote
 from bot.replies.html import UNPRINTABLE
-
-Part = Line | Quote
 
 # Together these leave room in any message for a quote's words, however they are escaped.
 LONGEST_URL = 1000
@@ -20,9 +18,10 @@ WEB_ADDRESS = re.compile(r"(https?)://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?([/?#].
 def paginate(
     parts: Iterable[Part], draw: Callable[[Part], str], fits: Callable[[str], bool]
 ) -> list[str]:
-    """Markup for each message. Any `url` that `draw` receives is a web address, safe in markup.
+    """Return the markup of each message that `parts` need.
 
-    Text is split before it is drawn, so no message ends inside a tag or an escape.
+    Any `url` that `draw` receives is a web address, safe in markup. Text is split before it is
+    drawn, so no message ends inside a tag or an escape.
     """
     pages: list[str] = []
     for part in map(_tidy, parts):
@@ -37,7 +36,7 @@ def paginate(
 
 
 def passages(part: Quote) -> list[str]:
-    """The lead-in and the text, each in its own marks: they need not adjoin in the policy."""
+    """Return the lead-in and the text, each in quotation marks: they need not be adjacent."""
     return [f"“{passage}”" for passage in (part.lead_in, part.text) if passage]
 
 
@@ -64,7 +63,7 @@ def _clean(text: str) -> str:
 
 
 def _link(url: str) -> str:
-    """`url` with nothing in it that markup could act on, or "" if it must not become a link."""
+    """Return `url` with nothing that markup could act on, or "" if it must not be a link."""
     match = WEB_ADDRESS.fullmatch(url)
     if not match:
         return ""

@@ -60,7 +60,7 @@ def chat(offline: Offline = False, file: Given = None) -> None:
         import readline  # noqa: F401  (gives `input` line editing, where the system has it)
 
     assistant = _assistant(offline, file)
-    terminal.tell(say("chat.welcome"))
+    terminal.print_notice(say("chat.welcome"))
     with suppress(EOFError, KeyboardInterrupt):
         while (text := whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
             if text:
@@ -127,9 +127,9 @@ def report(
     elif not as_html:
         terminal.show(reply)
         if reply.report:
-            terminal.tell(say("pages.hint"))
+            terminal.print_notice(say("pages.hint"))
     elif reply.report:
         sys.stdout.buffer.write(reply.files[0].content)  # UTF-8, whatever the terminal's encoding
     else:
-        terminal.tell(reply.text)  # standard output is most likely a file
+        terminal.print_notice(reply.text)  # standard output is most likely a file
         sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())

@@ -1,4 +1,4 @@
-"""The `fineprint` command."""
+"""Gathers the subcommands into the `fineprint` command."""
 
 import io
 import sys
@@ -50,5 +50,5 @@ def main() -> None:
     try:
         app(prog_name="fineprint")
     except SetupError as error:
-        terminal.tell(explain(error.cause))
+        terminal.print_notice(explain(error.cause))
         sys.exit(1)

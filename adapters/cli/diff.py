@@ -1,4 +1,4 @@
-"""The commands that compare versions of a policy, and list a site's."""
+"""The `diff` and `history` commands, which compare and list the versions of a policy."""
 
 import json
 import re
@@ -38,8 +38,8 @@ app = typer.Typer()
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """`subject` is empty if nothing was compared. `source` says which versions were."""
+class DiffResult:
+    """What `diff` found. `subject` is empty if nothing was compared; `source` names versions."""
 
     parts: list[Part]
     comparison: Comparison = field(default_factory=Comparison)
@@ -59,23 +59,23 @@ def diff(
 ) -> None:
     """Show what changed in meaning between two versions, or a site's latest material change."""
     if as_json and as_html:
-        raise _mistake("both")
+        raise _usage_error("both")
     load = cache(partial(Encoder.load, load_settings().model_dir))
 
     def encode(texts: Sequence[str]) -> Vectors:
         return load().encode(texts)
 
-    outcome = _latest(old, encode) if new is None else _between(old, new, encode)
-    reply = Reply(outcome.status, tuple(outcome.parts))
+    result = _latest(old, encode) if new is None else _between(old, new, encode)
+    reply = Reply(result.status, tuple(result.parts))
     if as_json:
-        typer.echo(json.dumps(_described(outcome)))
+        typer.echo(json.dumps(_result_json(result)))
     elif not as_html:
         terminal.show(reply)
-    elif outcome.subject:
-        page = changes_page(outcome.subject, outcome.comparison, outcome.source)
+    elif result.subject:
+        page = changes_page(result.subject, result.comparison, result.source)
         sys.stdout.buffer.write(page.encode())  # UTF-8, whatever the terminal's encoding
     else:
-        terminal.tell(reply.text)  # standard output is most likely a file
+        terminal.print_notice(reply.text)  # standard output is most likely a file
         sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())
 
 
@@ -87,76 +87,82 @@ def history(
     """List a site's stored versions, the latest first, with their dates and hashes."""
     store = open_store(load_settings())
     for entry in store.history.entries(_stored_site(store, site)):
-        terminal.report(json.dumps(_listed(entry)) if as_json else _row(entry))
+        terminal.print_result(json.dumps(_entry_json(entry)) if as_json else _entry_row(entry))
 
 
-def _latest(name: str, encode: Encode) -> Outcome:
+def _latest(name: str, encode: Encode) -> DiffResult:
     if Path(name).is_file():
-        raise _mistake("one_file")
+        raise _usage_error("one_file")
     store = open_store(load_settings())
     site = _stored_site(store, name)
     timeline = timeline_of(store, site, encode)
-    if not (update := timeline.update):
-        return Outcome(timeline_parts(site, timeline))
-    parts = [*_whole(site, update.comparison), *update_lines(update)]
-    parts += [Line(say("changes.history.broken"))] * timeline.broken
-    return Outcome(parts, update.comparison, site, update_lines(update))
+    update = timeline.update
+    if not update:
+        return DiffResult(timeline_parts(site, timeline))
+    parts = [*_all_changes(site, update.comparison), *update_lines(update)]
+    if timeline.broken:
+        parts.append(Line(say("changes.history.broken")))
+    return DiffResult(parts, update.comparison, site, update_lines(update))
 
 
-def _between(old: str, new: str, encode: Encode) -> Outcome:
+def _between(old: str, new: str, encode: Encode) -> DiffResult:
     store = cache(lambda: open_store(load_settings()))
     names = old, new
-    entries = [None if Path(x).is_file() else _entry(store, x) for x in names]
-    stored = [x for x in entries if x]
-    if len({(x.version.url, x.form) for x in stored}) > 1:
-        raise _mistake("unlike", site=stored[0].version.site)
+    entries = [None if Path(name).is_file() else _find_version(store, name) for name in names]
+    stored = [entry for entry in entries if entry]
+    if len({(entry.version.url, entry.form) for entry in stored}) > 1:
+        raise _usage_error("unlike", site=stored[0].version.site)
     texts = []
     for name, entry in zip(names, entries, strict=True):
         try:
             page = store().page(entry.version) if entry else read_file(Path(name))
             texts.append(PolicyPage.parse(page))
         except ReadError as error:
-            return _unread(name, error)
+            return _unreadable(name, error)
     for name, found, other in zip(names, texts, texts[::-1], strict=True):
         if fault := comparison_error(found, other):
-            return _unread(name, fault)
+            return _unreadable(name, fault)
     comparison = compare_sentences(
         texts[0].sentences, texts[1].sentences, encode, texts[1].page.url
     )
     subject = stored[-1].version.site if stored else site_named_by(Path(new))
     subject = subject or say("changes.terminal.unnamed")
     source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))
-    return Outcome(_whole(subject, comparison), comparison, subject, [source])
+    return DiffResult(_all_changes(subject, comparison), comparison, subject, [source])
 
 
-def _unread(name: str, error: ReadError) -> Outcome:
+def _unreadable(name: str, error: ReadError) -> DiffResult:
     text = say("changes.terminal.unread", name=name, cause=error.cause)
-    return Outcome([Line(text, strong=True)], status=error.status)
+    return DiffResult([Line(text, strong=True)], status=error.status)
 
 
-def _mistake(key: str, **values: str) -> typer.BadParameter:
-    return typer.BadParameter(terminal.inert(say(f"changes.terminal.{key}", **values)))
+def _usage_error(key: str, **values: str) -> typer.BadParameter:
+    return typer.BadParameter(terminal.printable(say(f"changes.terminal.{key}", **values)))
 
 
 def _stored_site(store: Store, name: str) -> str:
-    if not (held := store.stored_site(store.names().get(name) or site_of(name) or "")):
-        raise _mistake("no_site", site=name)
-    return held.site
+    stored = store.stored_site(store.names().get(name) or site_of(name) or "")
+    if not stored:
+        raise _usage_error("no_site", site=name)
+    return stored.site
 
 
-def _entry(store: Callable[[], Store], name: str) -> HistoryEntry:
+def _find_version(store: Callable[[], Store], name: str) -> HistoryEntry:
+    """Return the stored version that `name`, written as SITE@HASH, stands for."""
     written, _, start = name.rpartition("@")
     if not (written and re.fullmatch("[0-9a-fA-F]+", start)):
-        raise _mistake("no_file", name=name)
+        raise _usage_error("no_file", name=name)
     site = _stored_site(store(), written)
-    found = [x for x in store().history.entries(site) if x.sha256.startswith(start.lower())]
-    if len({x.sha256 for x in found}) != 1:
-        raise _mistake("several" if found else "no_version", site=site, hash=start)
+    found = [
+        entry for entry in store().history.entries(site) if entry.sha256.startswith(start.lower())
+    ]
+    if len({entry.sha256 for entry in found}) != 1:
+        raise _usage_error("several" if found else "no_version", site=site, hash=start)
     return found[0]
 
 
-def _whole(subject: str, comparison: Comparison) -> list[Part]:
-    """Every material change, where chat has room for a few."""
+def _all_changes(subject: str, comparison: Comparison) -> list[Part]:
+    """Return the summary and every material change. A chat reply has room for only a few."""
     parts = summary_parts(subject, comparison)
     material = [change for change in comparison.changes if change.material]
     for change in material:
@@ -165,52 +171,54 @@ def _whole(subject: str, comparison: Comparison) -> list[Part]:
             parts.append(
                 Line(f"{_phrases('removed', change.removed)}\n{_phrases('added', change.added)}")
             )
-    if rest := len(comparison.changes) - len(material):
-        parts.append(Line(say("changes.terminal.minor", number=rest)))
+    minor = len(comparison.changes) - len(material)
+    if minor:
+        parts.append(Line(say("changes.terminal.minor", number=minor)))
     return parts
 
 
 def _phrases(key: str, phrases: Sequence[Phrase]) -> str:
     each = (
-        say("changes.terminal.phrase", **asdict(x)) if x.verb else f"“{x.text}”" for x in phrases
+        say("changes.terminal.phrase", **asdict(phrase)) if phrase.verb else f"“{phrase.text}”"
+        for phrase in phrases
     )
     return say(f"changes.terminal.{key}", phrases=", ".join(each))
 
 
-def _described(outcome: Outcome) -> dict[str, Any]:
-    comparison = outcome.comparison
+def _result_json(result: DiffResult) -> dict[str, Any]:
+    comparison = result.comparison
     return {
-        "status": outcome.status,
+        "status": result.status,
         "material": comparison.material,
         "rewritten": comparison.rewritten,
         "switch": comparison.switch,
         "practices": [
             {
-                "practice": x.practice,
-                "old": {"answer": x.old.answer, "risk": x.old.risk},
-                "new": {"answer": x.new.answer, "risk": x.new.risk},
-                "effect": x.effect,
+                "practice": shift.practice,
+                "old": {"answer": shift.old.answer, "risk": shift.old.risk},
+                "new": {"answer": shift.new.answer, "risk": shift.new.risk},
+                "effect": shift.effect,
             }
-            for x in comparison.shifts
+            for shift in comparison.shifts
         ],
-        "changes": [_change(change) for change in comparison.changes],
-        "text": Reply(outcome.status, tuple(outcome.parts)).text,
+        "changes": [_change_json(change) for change in comparison.changes],
+        "text": Reply(result.status, tuple(result.parts)).text,
     }
 
 
-def _change(change: Change) -> dict[str, Any]:
+def _change_json(change: Change) -> dict[str, Any]:
     return {
         "old": change.old.text if change.old else None,
         "new": change.new.text if change.new else None,
         "material": change.material,
         "effect": change.effect,
         "categories": change.categories,
-        "removed": [{"text": x.text, "verb": x.verb} for x in change.removed],
-        "added": [{"text": x.text, "verb": x.verb} for x in change.added],
+        "removed": [{"text": phrase.text, "verb": phrase.verb} for phrase in change.removed],
+        "added": [{"text": phrase.text, "verb": phrase.verb} for phrase in change.added],
     }
 
 
-def _listed(entry: HistoryEntry) -> dict[str, Any]:
+def _entry_json(entry: HistoryEntry) -> dict[str, Any]:
     version = entry.version
     return {
         "sha256": entry.sha256,
@@ -224,7 +232,7 @@ def _listed(entry: HistoryEntry) -> dict[str, Any]:
     }
 
 
-def _row(entry: HistoryEntry) -> str:
+def _entry_row(entry: HistoryEntry) -> str:
     version = entry.version
     holds = {"current": entry.current, "technical": version.technical, "undated": not version.dated}
     notes = "; ".join(note for key, note in table("changes.terminal.notes").items() if holds[key])

@@ -1,4 +1,4 @@
-"""The command that shows a file as Fineprint reads it."""
+"""The `extract` command, which prints the text that Fineprint finds in a file."""
 
 import json
 from pathlib import Path
@@ -22,34 +22,34 @@ app = typer.Typer()
 @app.command(epilog=terminal.examples("extract policy.pdf", "extract --json *.html"))
 def extract(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
-    json_lines: Annotated[
+    as_json: Annotated[
         bool, typer.Option("--json", help="A line for each file, with is_policy and text.")
     ] = False,
     xml: Annotated[bool, typer.Option("--xml", help="Sections and lists, as PP-XML.")] = False,
 ) -> None:
     """Print a policy's text (from HTML, PDF, Markdown or text) without menus and banners."""
-    if json_lines and xml:
+    if as_json and xml:
         raise typer.BadParameter("give --json or --xml, not both")
-    unread = False
+    any_failed = False
     for path in files:
-        document, sentences, problem = _read(path)
-        if json_lines:
+        document, sentences, problem = _parse(path)
+        if as_json:
             typer.echo(json.dumps(_fields(path, document, sentences, problem)))
         elif document.blocks:
             if len(files) > 1 and not xml:
-                typer.echo(terminal.inert(say("extract.heading", file=path)))
+                typer.echo(terminal.printable(say("extract.heading", file=path)))
             typer.echo(as_xml(document).encode() if xml else as_text(document))
             if problem:
-                terminal.tell(say("extract.doubt", file=path, cause=problem.cause))
+                terminal.print_notice(say("extract.doubt", file=path, cause=problem.cause))
         elif problem:
-            terminal.tell(say("extract.failed", file=path, cause=problem.cause))
-            unread = True
-    if unread:
+            terminal.print_notice(say("extract.failed", file=path, cause=problem.cause))
+            any_failed = True
+    if any_failed:
         raise typer.Exit(1)
 
 
-def _read(path: Path) -> tuple[Document, list[Sentence], ReadError | None]:
-    """What could be read, and why it is no policy if it isn't."""
+def _parse(path: Path) -> tuple[Document, list[Sentence], ReadError | None]:
+    """Return whatever could be parsed, and the reason if it is not a policy."""
     document = Document("", [])
     sentences: list[Sentence] = []
     try:

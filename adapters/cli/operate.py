@@ -1,4 +1,7 @@
-"""The commands that run a server, and look after it. Each imports only what it needs."""
+"""The commands that run and look after a server: serve, worker, doctor, backup, restore, check.
+
+Those that need `adapters.service` import it when they run, so that other commands start quickly.
+"""
 
 import threading
 from collections import Counter
@@ -38,13 +41,15 @@ def worker() -> None:
 @app.command()
 def doctor() -> None:
     """Check the data folder, the models, the queue and the tokens. Exits 1 if any check fails."""
-    from adapters.service.doctor import examine
+    from adapters.service.doctor import run_checks
 
-    sound = True
-    for name, passed, found in examine(load_settings()):
-        terminal.report(say("doctor.line", mark="ok" if passed else "FAIL", name=name, found=found))
-        sound = sound and passed
-    if not sound:
+    all_passed = True
+    for name, passed, found in run_checks(load_settings()):
+        terminal.print_result(
+            say("doctor.line", mark="ok" if passed else "FAIL", name=name, found=found)
+        )
+        all_passed = all_passed and passed
+    if not all_passed:
         raise typer.Exit(1)
 
 
@@ -52,16 +57,16 @@ def doctor() -> None:
 def backup(file: File) -> None:
     """Copy the database to a new file. Safe while `serve` runs."""
     backups.back_up(load_settings().database, file)
-    terminal.report(say("backup.done", file=file))
+    terminal.print_result(say("backup.done", file=file))
 
 
 @app.command(epilog=terminal.examples("restore /backups/fineprint-2026-03-01.db"))
 def restore(file: File) -> None:
     """Replace the database with a backup, and keep the old one. Safe while `serve` runs."""
     kept = backups.restore(file, load_settings().database)
-    terminal.report(say("backup.restored", file=file))
+    terminal.print_result(say("backup.restored", file=file))
     if kept:
-        terminal.report(say("backup.kept", file=kept))
+        terminal.print_result(say("backup.kept", file=kept))
 
 
 @app.command()
@@ -69,17 +74,18 @@ def check() -> None:
     """Read every watched site again now, and queue any alerts for `serve` to send."""
     library = open_library(load_settings())
     watches, counts = library.store.watches, Counter(changed=0, same=0, failed=0)
-    if not (sites := watches.sites()):
-        return terminal.report(say("check.none"))
+    sites = watches.sites()
+    if not sites:
+        return terminal.print_result(say("check.none"))
     for number, site in enumerate(sites, 1):
-        terminal.tell(say("check.progress", number=number, total=len(sites), site=site))
-        told = watches.changes_told(site)
+        terminal.print_notice(say("check.progress", number=number, total=len(sites), site=site))
+        alerted = watches.changes_told(site)
         if failure := check_site(library, site):
-            terminal.report(say("check.failed", site=site, cause=failure.cause))
+            terminal.print_result(say("check.failed", site=site, cause=failure.cause))
             counts["failed"] += 1
-        elif watches.changes_told(site) > told:
-            terminal.report(say("check.changed", site=site))
+        elif watches.changes_told(site) > alerted:
+            terminal.print_result(say("check.changed", site=site))
             counts["changed"] += 1
         else:
             counts["same"] += 1
-    terminal.report(say("check.summary", **counts, waiting=library.store.outbox.waiting()))
+    terminal.print_result(say("check.summary", **counts, waiting=library.store.outbox.waiting()))

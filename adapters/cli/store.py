@@ -1,4 +1,4 @@
-"""The command that stores an Open Terms Archive collection."""
+"""The commands that fill and list the store: import, add, warm and sites."""
 
 import json
 from collections import Counter
@@ -29,9 +29,12 @@ from nlu.languages.en.vocabulary import key_of
 from nlu.sites.directory import Directory
 from nlu.sites.imported import assign_sites
 
+app = typer.Typer()
+
 Source = Annotated[str, typer.Argument(help="A folder or a git address.")]
 
 
+@app.command("import", epilog=terminal.examples("import contrib-versions contrib-declarations"))
 def import_collection(
     versions: Source,
     declarations: Source,
@@ -40,18 +43,17 @@ def import_collection(
     """Store the privacy policies of an Open Terms Archive collection. Safe to run again."""
     settings = load_settings()
     store, directory = open_store(settings), open_directory(settings)
-    terminal.tell(say("import.opening"))
+    terminal.print_notice(say("import.opening"))
     with folder_of(declarations, depth=1) as declared, folder_of(versions) as recorded:
         collection = read_collection(recorded, declared)
         services = {service.name: service for service in collection.services}
-        sites = assign_sites(
-            {x: y.addresses[0] for x, y in services.items()}, directory, collection.names
-        )
+        addresses = {name: service.addresses[0] for name, service in services.items()}
+        sites = assign_sites(addresses, directory, collection.names)
         skipped = list(collection.skipped.items())
         done: dict[str, Imported] = {}
         for number, service in enumerate(collection.services, 1):
             name, total = service.name, len(collection.services)
-            terminal.tell(say("import.progress", number=number, total=total, name=name))
+            terminal.print_notice(say("import.progress", number=number, total=total, name=name))
             try:
                 if services[name] is service:
                     done[name] = import_service(store, sites[name], service, history=history)
@@ -60,36 +62,18 @@ def import_collection(
             except ReadError as error:
                 skipped.append((name, say("import.broken", cause=error.cause)))
     for name, imported in done.items():
-        for note in _notes(name, sites[name], imported, directory):
-            terminal.report(note)
+        for note in _import_notes(name, sites[name], imported, directory):
+            terminal.print_result(note)
     for name, cause in sorted(skipped):
-        terminal.report(say("import.skipped", name=name, cause=cause))
+        terminal.print_result(say("import.skipped", name=name, cause=cause))
     counts = Counter(imported.outcome for imported in done.values())
     totals = {outcome.value: counts[outcome] for outcome in Outcome}
-    terminal.report(say("import.summary", **totals, skipped=len(skipped)))
+    terminal.print_result(say("import.summary", **totals, skipped=len(skipped)))
     if not done:
         raise typer.Exit(1)
     if not all(imported.recording.dated for imported in done.values()):
-        terminal.report(say("import.undated"))
-    terminal.report(say("import.closing"))
-
-
-def _notes(name: str, site: str, imported: Imported, directory: Directory) -> Iterator[str]:
-    if imported.outcome is Outcome.KEPT:
-        yield say("import.kept", name=name, site=site)
-    elif imported.broken:
-        day = format_date(imported.recording.time.date())
-        yield say("import.earlier", name=name, day=day, cause=imported.broken)
-    key = key_of(name)
-    typed = next(filter(None, map(site_of, name.split())), site)  # as in "kettle.example VPN"
-    if (other := typed if directory.gives_way(key) else directory.names[key].site) != site:
-        yield say("import.name_taken", name=name, site=site, other=other)
-
-
-app = typer.Typer()
-app.command("import", epilog=terminal.examples("import contrib-versions contrib-declarations"))(
-    import_collection
-)
+        terminal.print_result(say("import.undated"))
+    terminal.print_result(say("import.closing"))
 
 
 @app.command(epilog=terminal.examples("add shop.example.md", "add policy.pdf --site shop.example"))
@@ -118,22 +102,23 @@ def add(
     for path in files:
         owner = given or site_named_by(path)
         if not path.exists():
-            terminal.tell(say("add.missing", file=path))
+            terminal.print_notice(say("add.missing", file=path))
         elif not owner:
-            terminal.tell(say("add.no_site", file=path))
+            terminal.print_notice(say("add.no_site", file=path))
         elif other := stored.get(owner, {}).get(path.name):
-            terminal.tell(say("add.same_name", file=path, other=other))
+            terminal.print_notice(say("add.same_name", file=path, other=other))
         else:
-            before = _documents(library, owner)
-            updating = any(x.name in before for x in files if (given or site_named_by(x)) == owner)
+            before = _document_names(library, owner)
+            owners_files = [file for file in files if (given or site_named_by(file)) == owner]
+            updating = any(file.name in before for file in owners_files)
             alone = owner not in stored and (not updating if replace is None else replace)
             try:
                 library.add(path, owner, alone)
             except ReadError as error:
-                terminal.tell(say("add.failed", file=path, cause=error.cause))
+                terminal.print_notice(say("add.failed", file=path, cause=error.cause))
                 continue
             stored.setdefault(owner, {})[path.name] = path
-            terminal.report(_added(path, owner, before, _documents(library, owner)))
+            terminal.print_result(_added_line(path, owner, before, _document_names(library, owner)))
     if sum(map(len, stored.values())) < len(files):
         raise typer.Exit(1)
 
@@ -150,17 +135,19 @@ def warm(
     wanted = read_site_list(sites)
     library = open_library(load_settings())
     for line, text in wanted.skipped:
-        terminal.report(say("warm.no_site", line=line, text=text[:80]))
+        terminal.print_result(say("warm.no_site", line=line, text=text[:80]))
     counts = Counter(read=0, fresh=0, failed=len(wanted.skipped))
     for number, site in enumerate(wanted.sites, 1):
-        terminal.tell(say("warm.progress", number=number, total=len(wanted.sites), site=site))
+        terminal.print_notice(
+            say("warm.progress", number=number, total=len(wanted.sites), site=site)
+        )
         try:
             counts["read" if library.warm(site, force) else "fresh"] += 1
         except ReadError as error:
             key = "warm.not_refreshed" if library.holds(site) else "warm.failed"
-            terminal.report(say(key, site=site, cause=error.cause))
+            terminal.print_result(say(key, site=site, cause=error.cause))
             counts["failed"] += 1
-    terminal.report(say("warm.summary", **counts))
+    terminal.print_result(say("warm.summary", **counts))
     if counts["failed"]:
         raise typer.Exit(1)
 
@@ -173,44 +160,61 @@ def sites(
     store = open_store(load_settings())
     names = {site: name for name, site in store.names().items()}
     entries = [
-        _entry(site, names.get(site), held)
+        _site_json(site, names.get(site), stored_site)
         for site in sorted(store.sites())
-        if (held := store.stored_site(site))
+        if (stored_site := store.stored_site(site))
     ]
     width = max((len(entry["site"]) for entry in entries), default=0)
     for entry in entries:
-        terminal.report(json.dumps(entry) if as_json else _row(entry, width))
+        terminal.print_result(json.dumps(entry) if as_json else _site_row(entry, width))
     if not entries:
-        terminal.tell(say("sites.none"))
+        terminal.print_notice(say("sites.none"))
 
 
-def _documents(library: Library[Store], site: str) -> list[str]:
-    return [file_name(x.url) or x.url for x in library.store.current(site) if x.site == site]
+def _import_notes(name: str, site: str, imported: Imported, directory: Directory) -> Iterator[str]:
+    if imported.outcome is Outcome.KEPT:
+        yield say("import.kept", name=name, site=site)
+    elif imported.broken:
+        day = format_date(imported.recording.time.date())
+        yield say("import.earlier", name=name, day=day, cause=imported.broken)
+    key = key_of(name)
+    typed = next(filter(None, map(site_of, name.split())), site)  # as in "kettle.example VPN"
+    other = typed if directory.gives_way(key) else directory.names[key].site
+    if other != site:
+        yield say("import.name_taken", name=name, site=site, other=other)
 
 
-def _added(path: Path, site: str, before: list[str], after: list[str]) -> str:
+def _document_names(library: Library[Store], site: str) -> list[str]:
+    urls = [version.url for version in library.store.current(site) if version.site == site]
+    return [file_name(url) or url for url in urls]
+
+
+def _added_line(path: Path, site: str, before: list[str], after: list[str]) -> str:
     if len(after) > 1:
         return say("add.beside", file=path, site=site, documents=join_words(after))
-    stored, gone = say("add.stored", file=path, site=site), [x for x in before if x not in after]
+    stored = say("add.stored", file=path, site=site)
+    gone = [name for name in before if name not in after]
     return f"{stored} {say('add.replaced', old=join_words(gone))}" if gone else stored
 
 
-def _entry(site: str, name: str | None, held: StoredSite) -> dict[str, Any]:
-    main = held.versions[0]
+def _site_json(site: str, name: str | None, stored_site: StoredSite) -> dict[str, Any]:
+    main = stored_site.versions[0]
     return {
         "site": site,
         "name": name,
         "origin": main.origin,
         "fetched_at": main.fetched_at.isoformat(),
-        "documents": [version.url for version in held.versions],
-        "analysed": all(x.models_version == models_version() for x in held.versions),
-        "stale": is_stale(held),
-        "refresh_failure": explain(held.failure) if held.failure else None,
-        "falls_back_to": held.site if held.site != site else None,
+        "documents": [version.url for version in stored_site.versions],
+        "analysed": all(
+            version.models_version == models_version() for version in stored_site.versions
+        ),
+        "stale": is_stale(stored_site),
+        "refresh_failure": explain(stored_site.failure) if stored_site.failure else None,
+        "falls_back_to": stored_site.site if stored_site.site != site else None,
     }
 
 
-def _row(entry: dict[str, Any], width: int) -> str:
+def _site_row(entry: dict[str, Any], width: int) -> str:
     count = len(entry["documents"])
     notes = [
         entry["name"],

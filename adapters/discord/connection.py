@@ -11,7 +11,7 @@ import discord
 
 from adapters.chat.delivery import AlertDelivery
 from adapters.chat.dispatch import Dispatcher
-from adapters.discord.incoming import Inbox
+from adapters.discord.incoming import DiscordInbox
 from adapters.discord.sender import NEEDED, DiscordSender
 from adapters.discord.servers import Servers
 from adapters.discord.slash import command_tree, sync_if_changed
@@ -48,7 +48,7 @@ class DiscordBot:
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         client, deadline = _client(), asyncio.timeout(START_SECONDS)
-        inbox, servers = Inbox(client, self._dispatcher), Servers(client, self._store.chats)
+        inbox, servers = DiscordInbox(client, self._dispatcher), Servers(client, self._store.chats)
         tree = command_tree(client, inbox, self._suggestions)
 
         async def on_connect() -> None:
@@ -68,7 +68,7 @@ class DiscordBot:
             setattr(client, listener.__name__, listener)
         async with client:
             try:
-                with _explained():
+                with _explaining_errors():
                     async with deadline:
                         await client.login(self._token)
                         await sync_if_changed(tree, self._store.facts)
@@ -79,9 +79,9 @@ class DiscordBot:
 
 
 async def check_token(settings: Settings) -> str:
-    """Whose it is. Opens no gateway, so it can't disturb a bot that runs."""
+    """Return the bot's name. It opens no gateway, so it can't disturb a running bot."""
     async with _client() as client:
-        with _explained():
+        with _explaining_errors():
             await asyncio.wait_for(client.login(_token(settings)), START_SECONDS)
         return str(client.user)
 
@@ -113,7 +113,7 @@ def _announce(client: discord.Client) -> None:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explaining_errors() -> Iterator[None]:
     try:
         yield
     except (discord.DiscordException, aiohttp.ClientError, OSError) as error:

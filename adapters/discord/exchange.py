@@ -18,18 +18,18 @@ MOST_FOLLOW_UPS = 5  # where only the person has installed the app
 
 
 class InteractionExchange:
-    """Where others could read along, only the asker sees the answer."""
+    """Replies to a command or a button. Where others could read along, only the asker sees it."""
 
     def __init__(self, interaction: Interaction) -> None:
-        self._interaction, self._hidden = interaction, not is_with_bot(interaction)
+        self._interaction, self._hidden = interaction, not is_direct_message(interaction)
 
     async def acknowledge(self) -> None:
-        """Discord discards an interaction that has had no response within three seconds."""
+        """Defer the reply: Discord discards an interaction after three seconds of silence."""
         await self._interaction.response.defer(thinking=True, ephemeral=self._hidden)
 
     async def show(self, reply: Reply) -> None:
         pages = render(reply.parts)
-        if not is_member(self._interaction) and len(pages) > 1 + MOST_FOLLOW_UPS:
+        if not bot_is_member(self._interaction) and len(pages) > 1 + MOST_FOLLOW_UPS:
             pages[MOST_FOLLOW_UPS:] = render([Line(say("chat.cut_short"))])
         found = reply.status is Status.ANSWERED and (reply.site or reply.source)
         share = [Button(say("buttons.share"), SHARE)] if self._hidden and found else []
@@ -52,32 +52,32 @@ class InteractionExchange:
 
 
 class ChannelExchange:
-    """Only an interaction can be answered privately. `rights` are ours in that channel."""
+    """Replies to a message, for all in the channel to see. `permissions` are the bot's there."""
 
-    def __init__(self, question: discord.Message, rights: Permissions) -> None:
-        self._channel, self._rights = question.channel, rights
+    def __init__(self, question: discord.Message, permissions: Permissions) -> None:
+        self._channel, self._permissions = question.channel, permissions
         self._shown: discord.Message | None = None
         # The reference shows whose answer this is. Its message may be deleted by now.
-        refers = question.guild and rights.read_message_history
-        self._place: dict[str, Any] = (
+        refers = question.guild and permissions.read_message_history
+        self._reply_options: dict[str, Any] = (
             {"reference": question.to_reference(fail_if_not_exists=False)} if refers else {}
         )
 
     async def acknowledge(self) -> None:
-        """A message sets no deadline."""
+        """Do nothing, since a message sets no deadline."""
 
     async def show(self, reply: Reply) -> None:
-        if not self._rights.embed_links:
-            await self._channel.send(say("chat.no_embeds"), **self._place)
+        if not self._permissions.embed_links:
+            await self._channel.send(say("chat.no_embeds"), **self._reply_options)
             return
         first, *rest = _messages(render(reply.parts), reply.buttons)
         if not await self._edit(first):
-            self._shown = await self._channel.send(**first, **self._place)
+            self._shown = await self._channel.send(**first, **self._reply_options)
         for message in rest:
             await self._channel.send(**message)
 
     async def attach(self, file: Attachment) -> None:
-        if self._rights.attach_files:
+        if self._permissions.attach_files:
             with suppress(HTTPException):
                 await self._channel.send(file=File(BytesIO(file.content), file.name))
                 return
@@ -90,18 +90,18 @@ class ChannelExchange:
         return False
 
 
-def is_with_bot(interaction: Interaction) -> bool:
-    """Whether it comes from a direct message with the bot, which nobody else reads."""
+def is_direct_message(interaction: Interaction) -> bool:
+    """Return whether it comes from a direct message with the bot, which nobody else reads."""
     return interaction.guild_id is None and not interaction.context.private_channel
 
 
-def is_member(interaction: Interaction) -> bool:
-    """Whether the bot is in the chat. An app that a person installs follows them everywhere."""
-    return is_with_bot(interaction) or interaction.is_guild_integration()
+def bot_is_member(interaction: Interaction) -> bool:
+    """Return whether the bot is in the chat. An app that a person installs works anywhere."""
+    return is_direct_message(interaction) or interaction.is_guild_integration()
 
 
 async def share(interaction: Interaction) -> None:
-    """The press brings the message along, so nothing has to be kept for this."""
+    """Post a private answer to the channel. The press brings the answer along with it."""
     if interaction.message and interaction.message.embeds:
         await interaction.response.send_message(embeds=interaction.message.embeds)
     else:
@@ -119,7 +119,10 @@ def _messages(
 
 
 def _view(buttons: Sequence[Button]) -> discord.ui.View:
-    """Presses are taken as bare interactions. The library would keep a view that isn't stopped."""
+    """Return the buttons as a stopped view, which the library doesn't keep in memory.
+
+    Presses arrive as bare interactions.
+    """
     view = discord.ui.View(timeout=None)
     for button in buttons:
         view.add_item(discord.ui.Button(label=button.label, custom_id=button.data))

@@ -10,8 +10,8 @@ from adapters.discord.exchange import (
     SHARE,
     ChannelExchange,
     InteractionExchange,
-    is_member,
-    is_with_bot,
+    bot_is_member,
+    is_direct_message,
     share,
 )
 from adapters.discord.servers import server_name
@@ -22,23 +22,23 @@ from bot.wording import say
 MEDIA = ("image/", "audio/", "video/")
 
 
-class Inbox:
+class DiscordInbox:
     def __init__(self, client: discord.Client, dispatcher: Dispatcher) -> None:
         self._client, self._dispatcher = client, dispatcher
 
     def command(
         self, interaction: Interaction, text: str, file: discord.Attachment | None = None
     ) -> None:
-        message = self._asked(interaction, text, upload=_upload(file))
+        message = self._message(interaction, text, upload=_upload(file))
         self._dispatcher.submit(message, InteractionExchange(interaction))
 
     async def check_link(self, interaction: Interaction, message: discord.Message) -> None:
-        """Of someone else's message, only the addresses go further."""
-        text = " ".join([message.content, *(x.url for x in message.embeds if x.url)])
+        """Ask about the links in someone's message. None of its other text goes further."""
+        text = " ".join([message.content, *(embed.url for embed in message.embeds if embed.url)])
         if question := question_on_links(text):
             return self.command(interaction, question)
         exchange = InteractionExchange(interaction)
-        self._dispatcher.tell(self._asked(interaction, ""), say("chat.no_link"), exchange)
+        self._dispatcher.tell(self._message(interaction, ""), say("chat.no_link"), exchange)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is not discord.InteractionType.component:
@@ -46,11 +46,11 @@ class Inbox:
         data = interaction.custom_id or ""
         if data == SHARE:
             return await share(interaction)
-        message = self._asked(interaction, data, pressed=True)
+        message = self._message(interaction, data, pressed=True)
         self._dispatcher.submit(message, InteractionExchange(interaction))
 
     async def on_message(self, message: discord.Message) -> None:
-        """Without the privileged intent, a server's other messages come with no text anyway."""
+        """Answer a direct message or a mention. Other messages come with no text anyway."""
         us, guild = self._client.user, message.guild
         if not us or message.author.bot or message.is_system():
             return
@@ -61,13 +61,15 @@ class Inbox:
             return
         theirs = getattr(message.author, "guild_permissions", Permissions.none())
         text = re.sub(rf"<@!?{us.id}>[,:]?", "", message.content).strip()
-        files = [x for x in message.attachments if not (x.content_type or "").startswith(MEDIA)]
+        files = [
+            file for file in message.attachments if not (file.content_type or "").startswith(MEDIA)
+        ]
         asked = Message(
             text,
             f"discord:{message.channel.id}",
             f"discord:{message.author.id}",
             alerting=self._alerting(
-                guild.id if guild else None, theirs, _may_alert(ours, message.channel)
+                guild.id if guild else None, theirs, can_post=_may_alert(ours, message.channel)
             ),
             upload=_upload(files[0] if files else None),
         )
@@ -76,26 +78,32 @@ class Inbox:
         else:
             self._dispatcher.submit(asked, ChannelExchange(message, ours))
 
-    def _asked(
+    def _message(
         self,
         interaction: Interaction,
         text: str,
+        *,
         upload: Upload | None = None,
         pressed: bool = False,
     ) -> Message:
         allowed = _may_alert(interaction.app_permissions, interaction.channel)
-        can_post = is_with_bot(interaction) or (is_member(interaction) and allowed)
+        can_post = is_direct_message(interaction) or (bot_is_member(interaction) and allowed)
         return Message(
             text,
             f"discord:{interaction.channel_id}",
             f"discord:{interaction.user.id}",
-            alerting=self._alerting(interaction.guild_id, interaction.permissions, can_post),
+            alerting=self._alerting(
+                interaction.guild_id, interaction.permissions, can_post=can_post
+            ),
             upload=upload,
             pressed=pressed,
         )
 
-    def _alerting(self, guild: int | None, theirs: Permissions, can_post: bool) -> Alerting:
-        """A command's default permissions are only a hint, so the member's own are checked."""
+    def _alerting(self, guild: int | None, theirs: Permissions, *, can_post: bool) -> Alerting:
+        """Return who may set up alerts here, and whether the bot can post them.
+
+        A command's default permissions are only a hint, so the member's own are checked.
+        """
         manager = guild is None or theirs.manage_guild or theirs.administrator
         return Alerting(
             lambda: manager, can_post, server_name(self._client, guild) if guild else ""

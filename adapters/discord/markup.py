@@ -7,8 +7,8 @@ holds twice as much as a plain message, and its links get no previews.
 import re
 from collections.abc import Iterable
 
-from adapters.chat.paging import Part, paginate, passages, utf16_length
-from bot.messages import Line, Quote
+from adapters.chat.paging import paginate, passages, utf16_length
+from bot.messages import Line, Part, Quote
 
 LONGEST_DESCRIPTION = 4096
 
@@ -18,6 +18,7 @@ MARKUP = re.compile(r"[\\*_~`|<>\[\]#+:@-]|(?<=\d)[.)](?=\s)")
 
 
 def render(parts: Iterable[Part]) -> list[str]:
+    """Return the markdown of each message that `parts` need."""
     return paginate(parts, _draw, lambda markup: utf16_length(markup) <= LONGEST_DESCRIPTION)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from discord import Client, Embed, HTTPException, Permissions
 
-from adapters.chat.delivery import Gone
-from adapters.chat.paging import Part
+from adapters.chat.delivery import ChatGone
 from adapters.discord.markup import render
+from bot.messages import Part
 
 # Unknown channel; missing access, as after a kick; a person who blocked the bot.
 GONE = (10003, 50001, 50007)
@@ -18,11 +18,11 @@ NEEDED = Permissions(
     attach_files=True,
     read_message_history=True,
 )
-REST_SECONDS = 1.0
+PAUSE_SECONDS = 1.0
 
 
 class DiscordSender:
-    """The library waits out a 429, and holds up only that channel unless the limit is global."""
+    """Sends alerts. The library waits out a 429, for that channel alone unless it is global."""
 
     platform = "discord"
 
@@ -32,15 +32,15 @@ class DiscordSender:
     def render(self, parts: Sequence[Part]) -> list[str]:
         return render(parts)
 
-    def rest_seconds(self, chat: str) -> float:
-        return REST_SECONDS
+    def pause_seconds(self, chat: str) -> float:
+        return PAUSE_SECONDS
 
     async def send(self, chat: str, page: str, key: str) -> None:
-        """Discord drops a message whose nonce it has seen in the last few minutes."""
+        """Send one page, with `key` as its nonce: Discord drops a recent nonce's repeats."""
         channel = self._client.get_partial_messageable(int(chat.partition(":")[2]))
         try:
             await channel.send(embed=Embed(description=page), nonce=key)
         except HTTPException as error:
             if error.code in GONE:
-                raise Gone(chat) from None
+                raise ChatGone(chat) from None
             raise

@@ -17,17 +17,20 @@ class Servers:
         await asyncio.to_thread(self._chats.place, channels, server_name(self._client, guild.id))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Not called for an outage, which only makes a server unavailable."""
+        """Erase the server's chats. An outage only makes it unavailable, and doesn't call this."""
         await asyncio.to_thread(self._chats.forget_servers, {server_name(self._client, guild.id)})
 
     async def on_ready(self) -> None:
-        """Finds the servers that removed the bot while it was stopped. Every shard is up by now."""
+        """Erase the servers that removed the bot while it was stopped. Every shard is up now."""
         stored = await asyncio.to_thread(self._chats.servers)
-        ours = {x for x in stored if x.startswith(server_name(self._client, ""))}
+        ours = {name for name in stored if name.startswith(server_name(self._client, ""))}
         present = {server_name(self._client, guild.id) for guild in self._client.guilds}
         await asyncio.to_thread(self._chats.forget_servers, ours - present)
 
 
 def server_name(client: discord.Client, guild: int | str) -> str:
-    """It names the application, so that a start with another bot's token erases nothing."""
+    """Return a server's key in the store.
+
+    It includes the application, so that a start with another bot's token erases nothing.
+    """
     return f"discord:{client.application_id}:{guild}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from discord import Attachment, Client, Interaction, app_commands
 
-from adapters.discord.incoming import Inbox
+from adapters.discord.incoming import DiscordInbox
 from bot.conversation.commands import COMMANDS, Command
 from bot.conversation.suggestions import Suggestions
 from bot.storage.facts import Facts
@@ -18,8 +18,8 @@ MOST_CHOICES, LONGEST_CHOICE = 25, 100
 Tree = app_commands.CommandTree[Client]
 
 
-def command_tree(client: Client, inbox: Inbox, suggestions: Suggestions) -> Tree:
-    """Every command works in servers and direct messages, and for a person who installs the app."""
+def command_tree(client: Client, inbox: DiscordInbox, suggestions: Suggestions) -> Tree:
+    """Return the commands, for servers, direct messages and people who install the app."""
     tree = app_commands.CommandTree(
         client,
         allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
@@ -36,8 +36,10 @@ def command_tree(client: Client, inbox: Inbox, suggestions: Suggestions) -> Tree
 
 
 async def sync_if_changed(tree: Tree, facts: Facts) -> None:
-    """Discord limits how often commands may be created, which a crash loop would use up."""
-    declared = json.dumps([x.to_dict(tree) for x in tree.get_commands()], sort_keys=True)
+    """Send the commands to Discord if they changed. A crash loop would use up its quota."""
+    declared = json.dumps(
+        [command.to_dict(tree) for command in tree.get_commands()], sort_keys=True
+    )
     digest = hashlib.sha256(declared.encode()).hexdigest()
     name = f"discord:{tree.client.application_id}:commands"
     if await asyncio.to_thread(facts.get, name) != digest:
@@ -46,7 +48,7 @@ async def sync_if_changed(tree: Tree, facts: Facts) -> None:
 
 
 def _slash_command(
-    command: Command, inbox: Inbox, suggestions: Suggestions
+    command: Command, inbox: DiscordInbox, suggestions: Suggestions
 ) -> app_commands.Command[Any, ..., None]:
     def submit(interaction: Interaction, words: str = "", file: Attachment | None = None) -> None:
         inbox.command(interaction, f"/{command.name} {words}".rstrip(), file)
@@ -71,12 +73,18 @@ def _slash_command(
         found = await asyncio.to_thread(
             suggestions.complete, typed, chat, watched_only, MOST_CHOICES
         )
-        return [app_commands.Choice(name=x, value=x) for x in found if len(x) <= LONGEST_CHOICE]
+        return [
+            app_commands.Choice(name=site, value=site)
+            for site in found
+            if len(site) <= LONGEST_CHOICE
+        ]
 
     declare = app_commands.command(name=command.name, description=command.description)
     if command.argument is None:
         return declare(bare)
-    callback: Any = with_file if command.file else optional if command.optional else required
+    callback: Any = optional if command.optional else required
+    if command.file:
+        callback = with_file
     app_commands.rename(words=command.argument)(callback)
     about_file = {"file": command.file} if command.file else {}
     app_commands.describe(words=command.argument_description, **about_file)(callback)

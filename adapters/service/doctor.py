@@ -19,11 +19,11 @@ from knowledge.store.backups import fault_in
 
 LEAST_FREE = 200 * 10**6  # bytes
 WORKER_SECONDS = 3.0
-ADDRESS = "doctor"
+REPLY_ADDRESS = "doctor"
 
 
-def examine(settings: Settings) -> Iterator[tuple[str, bool, str]]:
-    """Each check's name, whether it passed, and what it found. One failure hides no other."""
+def run_checks(settings: Settings) -> Iterator[tuple[str, bool, str]]:
+    """Yield each check's name, whether it passed, and what it found, even after a failure."""
     checks: dict[str, Callable[[Settings], str]] = {
         "data folder": _folder,
         "database": _database,
@@ -64,15 +64,16 @@ def _database(settings: Settings) -> str:
 
 def _models(settings: Settings) -> str:
     Encoder.load(settings.model_dir)
-    return say("doctor.models", number=sum(bool(arrays_in(x)) for x in WEIGHTS.glob("*.npz")))
+    loaded = [path for path in WEIGHTS.glob("*.npz") if arrays_in(path)]
+    return say("doctor.models", number=len(loaded))
 
 
 def _queue(settings: Settings) -> str:
     queue, ticket = Queue(settings), secrets.token_hex(8)
-    queue.send(Job(ticket=ticket, reply_to=ADDRESS, lease_seconds=60), Lane.QUESTIONS)
+    queue.send(Job(ticket=ticket, reply_to=REPLY_ADDRESS, lease_seconds=60), Lane.QUESTIONS)
     deadline = time.monotonic() + WORKER_SECONDS
     while time.monotonic() < deadline:
-        if not (note := queue.hear(ADDRESS)):
+        if not (note := queue.hear(REPLY_ADDRESS)):
             time.sleep(0.05)
         elif (note.ticket, note.state) == (ticket, "done"):
             return say("doctor.worker", queue=queue.name)

@@ -13,7 +13,7 @@ TRIM_SECONDS = 1.0
 
 
 def small_heap() -> AbstractContextManager[None]:
-    """Call it before any thread starts."""
+    """Tune malloc, and return a context that trims the heap. Call it before any thread starts."""
     if platform.libc_ver()[0] != "glibc":
         return nullcontext()
     libc = ctypes.CDLL(None)

@@ -21,21 +21,30 @@ class Platform(Protocol):
     name: str
 
     async def run(self, on_ready: Callable[[], None]) -> None:
-        """Until cancelled. Raises Outage for what may pass, and SetupError for what won't."""
+        """Run until cancelled. Raises Outage for what may pass, and SetupError for the rest."""
 
 
 async def run_all(platforms: Sequence[Platform]) -> None:
-    """Raises SetupError for a wrong setting at start-up, or once no platform is left."""
+    """Run the platforms until cancelled.
+
+    Raises SetupError for a wrong setting at start-up, or once no platform is left.
+    """
+    alone = len(platforms) == 1
     try:
         async with asyncio.TaskGroup() as group:
-            runs = [group.create_task(_keep_running(x, len(platforms) == 1)) for x in platforms]
+            runs = [
+                group.create_task(_keep_running(platform, alone=alone)) for platform in platforms
+            ]
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     raise runs[0].result()
 
 
-async def _keep_running(platform: Platform, alone: bool) -> SetupError:
-    """A lone platform that can't be reached at start-up is taken for a wrong address."""
+async def _keep_running(platform: Platform, *, alone: bool) -> SetupError:
+    """Restart `platform` after each failure, and return the error that ends it for good.
+
+    If it is `alone` and can't be reached at start-up, that is taken for a wrong address.
+    """
     up, was_up = metrics.PLATFORMS.labels(platform.name), asyncio.Event()
     clock, pause = asyncio.get_running_loop().time, FIRST_RETRY_SECONDS
 
@@ -60,7 +69,8 @@ async def _keep_running(platform: Platform, alone: bool) -> SetupError:
             log.error("%s failed: %s", platform.name, describe(error))
         finally:
             up.set(0)
-        pause = FIRST_RETRY_SECONDS if clock() - started > SETTLED_SECONDS else pause
+        if clock() - started > SETTLED_SECONDS:
+            pause = FIRST_RETRY_SECONDS
         log.info("Starting %s again in %d seconds.", platform.name, pause)
         await asyncio.sleep(pause)
         pause = min(2 * pause, LONGEST_RETRY_SECONDS)

@@ -26,12 +26,12 @@ log = logging.getLogger(__name__)
 
 
 def serve_everything(settings: Settings) -> None:
-    """What `fineprint serve` does."""
+    """Build the core, and serve it with its worker, metrics and daily checks."""
     require_platform(settings)
     trimming, store, queue = small_heap(), open_store(settings), Queue(settings)
     queue.generation()
-    desk = QueueClient(settings, queue, store)
-    library = open_library(settings, process=desk.process)
+    client = QueueClient(settings, queue, store)
+    library = open_library(settings, process=client.process)
     serve(
         settings,
         open_assistant(settings, library, limits=Limits()).begin,
@@ -40,19 +40,22 @@ def serve_everything(settings: Settings) -> None:
         embedded_worker() if settings.embedded_worker else nullcontext(),
         working_through_backlog(library),
         checking_watches(library, settings.checks_at_once),
-        desk.open(),  # last, so that it closes first and frees those who wait on it
+        client.open(),  # last, so that it closes first and frees those who wait on it
     )
 
 
-def serve(settings: Settings, begin: Begin, *chores: AbstractContextManager[None]) -> None:
-    """Block until SIGINT or SIGTERM. Raises SetupError if a bot cannot start or loses its token."""
+def serve(settings: Settings, begin: Begin, *background: AbstractContextManager[None]) -> None:
+    """Run the platforms inside the `background` contexts, until SIGINT or SIGTERM.
+
+    Raises SetupError if a bot cannot start or loses its token.
+    """
     with (
         discreet_logging(settings.log_format),
         suppress(asyncio.CancelledError, KeyboardInterrupt),
         ExitStack() as stack,
     ):
-        for chore in chores:
-            stack.enter_context(chore)
+        for context in background:
+            stack.enter_context(context)
         asyncio.run(_run_until_signal(settings, begin))
 
 
@@ -67,7 +70,7 @@ def require_platform(settings: Settings) -> None:
 
 
 async def run_bots(settings: Settings, begin: Begin) -> None:
-    """Run until cancelled."""
+    """Run the platforms that the settings turn on, until cancelled."""
     require_platform(settings)
     with closing(Dispatcher(begin)) as dispatcher:
         await run_all(_platforms(settings, dispatcher))
@@ -80,7 +83,8 @@ def _platforms(settings: Settings, dispatcher: Dispatcher) -> list[Platform]:
     if settings.telegram_token:
         from adapters.telegram.connection import TelegramBot
 
-        platforms.append(telegram := TelegramBot(settings, dispatcher, store))
+        telegram = TelegramBot(settings, dispatcher, store)
+        platforms.append(telegram)
         hooks = telegram.hooks
     if settings.discord_token:
         from adapters.discord.connection import DiscordBot

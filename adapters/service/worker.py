@@ -26,13 +26,16 @@ FROZEN_SECONDS = 120
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 5.0
 NICENESS = 15
-BOTS_OWN = ("FINEPRINT_TELEGRAM_", "FINEPRINT_DISCORD_")  # it parses strangers' pages
+WITHHELD_SETTINGS = (
+    "FINEPRINT_TELEGRAM_",
+    "FINEPRINT_DISCORD_",
+)  # a worker parses strangers' pages
 
 log = logging.getLogger("adapters.service.worker")  # __name__ may be __main__
 
 
 def work(settings: Settings, stop: threading.Event) -> NoReturn:
-    """Works until `stop`, SIGINT or SIGTERM, and then ends the process."""
+    """Take jobs until `stop`, SIGINT or SIGTERM, and then end the process."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     status = 0
@@ -40,12 +43,12 @@ def work(settings: Settings, stop: threading.Event) -> NoReturn:
         try:
             queue = Queue(settings)
             queue.generation()
-            stock = settings.encoder == "sentence-transformers"
-            encoder = GpuEncoder() if stock else Encoder.load(settings.model_dir, settings.threads)
-            reader = Processor(encoder, settings.fetcher())
+            on_gpu = settings.encoder == "sentence-transformers"
+            encoder = GpuEncoder() if on_gpu else Encoder.load(settings.model_dir, settings.threads)
+            processor = Processor(encoder, settings.fetcher())
             threading.Thread(target=_end_if_frozen, args=[stop], daemon=True).start()
             log.info("A worker is ready, on the queue in %s.", queue.name)
-            Worker(queue, reader.process, settings.worker_jobs).run(stop)
+            Worker(queue, processor.process, settings.worker_jobs).run(stop)
         except SetupError as error:
             log.error("%s", explain(error.cause))
             status = 1
@@ -54,16 +57,23 @@ def work(settings: Settings, stop: threading.Event) -> NoReturn:
 
 @contextmanager
 def embedded_worker() -> Iterator[None]:
-    """In a process of its own, a page can't crash the bots, nor its analysis hold up an answer."""
+    """Keep a worker running while the block runs.
+
+    It has its own process, so that a page can't crash the bots or hold up an answer.
+    """
     stop, lock = threading.Event(), threading.Lock()
     process = _start()
 
     def keep_running() -> None:
         nonlocal process
-        while (status := process.wait()) is not None and not stop.wait(RESTART_SECONDS):
+        while True:
+            status = process.wait()
+            if stop.wait(RESTART_SECONDS):
+                return
             log.warning("The embedded worker ended with status %d. Starting another.", status)
             with lock, suppress(OSError):
-                process = process if stop.is_set() else _start()
+                if not stop.is_set():
+                    process = _start()
 
     threading.Thread(target=keep_running, name="worker", daemon=True).start()
     try:
@@ -78,8 +88,12 @@ def embedded_worker() -> Iterator[None]:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    """Its own group keeps Ctrl-C from it, so that answers under way can still finish."""
-    environment = {x: y for x, y in os.environ.items() if not x.upper().startswith(BOTS_OWN)}
+    """Start a worker in its own process group, so that Ctrl-C lets answers under way finish."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.upper().startswith(WITHHELD_SETTINGS)
+    }
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "adapters.service.worker"],
         stdin=subprocess.PIPE,
@@ -89,7 +103,10 @@ def _start() -> "subprocess.Popen[bytes]":
 
 
 def _end_if_frozen(stop: threading.Event) -> None:
-    """Native code that never lets go of the interpreter stops this thread, but not the timer."""
+    """End the process if native code holds the interpreter for too long.
+
+    That stops this thread from resetting the timer, which runs without the interpreter.
+    """
     while True:
         faulthandler.dump_traceback_later(FROZEN_SECONDS, exit=True)
         if stop.wait(FROZEN_SECONDS / 4):
@@ -97,16 +114,16 @@ def _end_if_frozen(stop: threading.Event) -> None:
 
 
 def _work_for_parent() -> None:
-    """Standard input closes when `serve` ends, however it does."""
+    """Work until standard input closes, which happens however `serve` ends."""
     stop = threading.Event()
 
-    def follow() -> None:
+    def stop_with_parent() -> None:
         os.read(sys.stdin.fileno(), 1)
         stop.set()
 
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    threading.Thread(target=follow, daemon=True).start()
+    threading.Thread(target=stop_with_parent, daemon=True).start()
     work(load_settings(), stop)
 
 

@@ -1,4 +1,4 @@
-"""The way to Telegram's API, and what to tell the operator when it fails."""
+"""The client for Telegram's Bot API: its retries, and what an operator is told when it fails."""
 
 import asyncio
 import re
@@ -27,9 +27,17 @@ TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
 NEW_TOKEN = "Send /mybots to @BotFather in Telegram, and copy the bot's API token again."
 MALFORMED = f"FINEPRINT_TELEGRAM_TOKEN is not a bot token (digits, a colon, letters). {NEW_TOKEN}"
 REJECTED = f"Telegram rejected FINEPRINT_TELEGRAM_TOKEN: it is mistyped or revoked. {NEW_TOKEN}"
+RETRIES = 7  # through an outage, about a minute
+FIRST_RETRY_SECONDS = 0.5
+MOST_CALLS_AT_ONCE = 16  # httpx slows down with the square of its open connections
+ANSWER_ENDPOINTS = ("sendMessage", "editMessageText")
+
+Result = bool | dict[str, Any] | list[dict[str, Any]]
 
 
 class Api:
+    """Builds the library's `application`. Raises SetupError if the token is malformed."""
+
     def __init__(self, settings: Settings) -> None:
         assert settings.telegram_token
         token = settings.telegram_token.get_secret_value().strip()
@@ -39,21 +47,22 @@ class Api:
         self._host = httpx.URL(api_url).host
         self._refused = asyncio.Event()
         self._not_found = False
-        watched = {"event_hooks": {"response": [self._watch]}}
+        hooks = {"event_hooks": {"response": [self._notice_refusal]}}
         self.application = (
             ApplicationBuilder()
             .token(token)
             .base_url(f"{api_url.rstrip('/')}/bot")
             .base_file_url(f"{api_url.rstrip('/')}/file/bot")
-            .request(HTTPXRequest(read_timeout=15, pool_timeout=60, httpx_kwargs=watched))
-            .get_updates_request(HTTPXRequest(httpx_kwargs=watched))
-            .rate_limiter(WaitWhenTold())
+            .request(HTTPXRequest(read_timeout=15, pool_timeout=60, httpx_kwargs=hooks))
+            .get_updates_request(HTTPXRequest(httpx_kwargs=hooks))
+            .rate_limiter(RetryingRateLimiter())
             .job_queue(None)
             .build()
         )
 
     @contextmanager
-    def explained(self) -> Iterator[None]:
+    def explaining_errors(self) -> Iterator[None]:
+        """Turn the library's errors into a SetupError or an Outage that says what to do."""
         try:
             yield
         except InvalidToken:
@@ -66,11 +75,11 @@ class Api:
             ) from None
 
     async def refusal(self) -> SetupError:
-        """Waits until Telegram stops taking the token."""
+        """Wait until Telegram stops accepting the token, and return the error to raise."""
         await self._refused.wait()
         return SetupError(self._explain_refusal())
 
-    async def _watch(self, response: httpx.Response) -> None:
+    async def _notice_refusal(self, response: httpx.Response) -> None:
         # The library ends its polling silently on these two, and calls both an invalid token.
         if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
             self._not_found = response.status_code == HTTPStatus.NOT_FOUND
@@ -85,31 +94,14 @@ class Api:
         return REJECTED
 
 
-async def check_token(settings: Settings) -> str:
-    """Whose it is. Takes no update, so it can't disturb a bot that runs."""
-    api = Api(settings)
-    bot = api.application.bot
-    try:
-        with api.explained():
-            await bot.initialize()
-        return bot.name
-    finally:
-        await bot.shutdown()
+class RetryingRateLimiter(BaseRateLimiter[None]):
+    """Retries a call that Telegram refuses, while other calls go on.
 
-
-RETRIES = 7  # through an outage, about a minute
-FIRST_RETRY_SECONDS = 0.5
-AT_ONCE = 16  # httpx slows down with the square of its open connections
-ANSWERS = ("sendMessage", "editMessageText")
-
-Result = bool | dict[str, Any] | list[dict[str, Any]]
-
-
-class WaitWhenTold(BaseRateLimiter[None]):
-    """Only the refused call waits. The library's AIORateLimiter would pause every chat."""
+    The library's AIORateLimiter would pause every chat.
+    """
 
     def __init__(self) -> None:
-        self._places = asyncio.Semaphore(AT_ONCE)
+        self._slots = asyncio.Semaphore(MOST_CALLS_AT_ONCE)
 
     async def initialize(self) -> None:
         pass
@@ -128,15 +120,27 @@ class WaitWhenTold(BaseRateLimiter[None]):
     ) -> Result:
         for attempt in range(RETRIES):
             try:
-                async with self._places:
+                async with self._slots:
                     return await callback(*args, **kwargs)
             except (BadRequest, TimedOut):  # one that timed out may have arrived
                 raise
             except NetworkError:
-                if endpoint not in ANSWERS:
+                if endpoint not in ANSWER_ENDPOINTS:
                     raise
                 await asyncio.sleep(FIRST_RETRY_SECONDS * 2**attempt)
             except RetryAfter as refusal:
                 wait = refusal.retry_after
                 await asyncio.sleep(wait.total_seconds() if isinstance(wait, timedelta) else wait)
         return await callback(*args, **kwargs)
+
+
+async def check_token(settings: Settings) -> str:
+    """Return the bot's name. It takes no update, so it can't disturb a running bot."""
+    api = Api(settings)
+    bot = api.application.bot
+    try:
+        with api.explaining_errors():
+            await bot.initialize()
+        return bot.name
+    finally:
+        await bot.shutdown()

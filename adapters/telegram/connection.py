@@ -23,7 +23,7 @@ from telegram.ext import (
 from adapters.chat.delivery import AlertDelivery
 from adapters.chat.dispatch import Dispatcher
 from adapters.telegram.api import Api
-from adapters.telegram.incoming import NEW_MESSAGES, Inbox
+from adapters.telegram.incoming import NEW_MESSAGES, TelegramInbox
 from adapters.telegram.inline import answer_inline
 from adapters.telegram.sender import TelegramSender
 from adapters.telegram.webhook import PATH, Webhook
@@ -41,13 +41,13 @@ log = logging.getLogger(__name__)
 
 
 class TelegramBot:
-    """`hooks` are the routes that it needs on the web server."""
+    """The Telegram platform. `hooks` are the routes that it needs on the web server."""
 
     name = "telegram"
 
     def __init__(self, settings: Settings, dispatcher: Dispatcher, store: Store) -> None:
         self._dispatcher, self._store = dispatcher, store
-        self._inbox = Inbox(dispatcher)
+        self._inbox = TelegramInbox(dispatcher)
         self._seen = ExpiringCache[int, bool](MOST_UPDATES_KNOWN, UPDATE_SECONDS)
         self._webhook = Webhook(settings) if settings.telegram_webhook_url else None
         self.hooks = {PATH: self._webhook.receive} if self._webhook else {}
@@ -66,24 +66,25 @@ class TelegramBot:
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         async with AsyncExitStack() as stack:
-            with self._api.explained():
+            with self._api.explaining_errors():
                 await self._start(stack)
             log.info("Telegram is ready. Talk to the bot at %s", self._application.bot.link)
             on_ready()
             raise await self._api.refusal()
 
     async def _start(self, stack: AsyncExitStack) -> None:
-        """Unwinding `stack` stops polling, then lets answers finish, then closes connections."""
+        """Start the bot. Unwinding `stack` stops polling, lets answers finish, then disconnects."""
         application, updater = self._application, self._application.updater
         assert updater
         # The application closes its bot only after a start that succeeded.
         stack.push_async_callback(application.bot.shutdown)
         await stack.enter_async_context(application)
-        await application.bot.set_my_commands([(c.name, c.description) for c in COMMANDS])
-        courier = AlertDelivery(self._store, TelegramSender(application.bot))
-        await stack.enter_async_context(courier.delivering())
+        menu = [(command.name, command.description) for command in COMMANDS]
+        await application.bot.set_my_commands(menu)
+        delivery = AlertDelivery(self._store, TelegramSender(application.bot))
+        await stack.enter_async_context(delivery.delivering())
         stack.push_async_callback(self._dispatcher.drain, self.name)
-        stack.callback(self._inbox.pastes.close_all)
+        stack.callback(self._inbox.pastes.flush_all)
         await application.start()
         stack.push_async_callback(application.stop)
         if self._webhook:
@@ -92,7 +93,7 @@ class TelegramBot:
         await updater.start_polling(allowed_updates=UPDATES, error_callback=_log_outage)
 
     async def _listen(self, webhook: Webhook, stack: AsyncExitStack) -> None:
-        """The webhook stays set after a stop, so that Telegram keeps what comes meanwhile."""
+        """Set the webhook. It stays set after a stop, so Telegram keeps what comes meanwhile."""
         bot = self._application.bot
 
         def deliver(update: dict[str, Any]) -> None:
@@ -114,13 +115,13 @@ class TelegramBot:
         self._seen[update.update_id] = True
 
     async def _forget_if_removed(self, update: Update, _context: object) -> None:
-        """In a private chat, this is how a block is reported."""
+        """Erase a chat that removed the bot. A block in a private chat is reported so too."""
         change = update.my_chat_member
         if change and change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
             await asyncio.to_thread(self._store.chats.forget, f"telegram:{change.chat.id}")
 
     async def _migrate(self, update: Update, _context: object) -> None:
-        """A group became a supergroup. Both chats are told, and either notice may come first."""
+        """Follow a group that became a supergroup. Both chats are told, in either order."""
         if message := update.message:
             ids = message.migrate_from_chat_id, message.migrate_to_chat_id
             old, new = (f"telegram:{number or message.chat_id}" for number in ids)

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 class TelegramExchange:
-    """`question` is the person's message, or ours that has the button of `press`."""
+    """Replies to `question`: a person's message, or ours whose button made `press`."""
 
     def __init__(
         self, question: MaybeInaccessibleMessage, press: CallbackQuery | None = None
@@ -37,7 +37,7 @@ class TelegramExchange:
         self._shown: Message | None = None
 
     async def acknowledge(self) -> None:
-        """A button spins until it is answered. One pressed during an outage is too old for that."""
+        """Stop a pressed button's spinner. A press during an outage is too old for that."""
         if self._press:
             with suppress(BadRequest):
                 await self._press.answer()
@@ -58,7 +58,7 @@ class TelegramExchange:
         if len(file.content) <= FileSizeLimit.FILESIZE_UPLOAD:
             with suppress(TelegramError):
                 chat = self._question.chat
-                await chat.send_document(file.content, filename=file.name, **self._place())
+                await chat.send_document(file.content, filename=file.name, **self._reply_options())
                 return
         await self._send(render([Line(say("chat.file_not_sent", name=file.name))])[0], None)
 
@@ -79,10 +79,10 @@ class TelegramExchange:
             ParseMode.HTML,
             reply_markup=keyboard,
             link_preview_options=NO_PREVIEW,
-            **self._place(),
+            **self._reply_options(),
         )
 
-    def _place(self) -> dict[str, Any]:
+    def _reply_options(self) -> dict[str, Any]:
         question = self._question
         # In a group, the quoted question shows whose answer this is. It may be deleted by now.
         quoted = ReplyParameters(question.message_id, allow_sending_without_reply=True)
@@ -93,13 +93,17 @@ class TelegramExchange:
 
 
 def topic_of(message: MaybeInaccessibleMessage) -> int | None:
-    """A plain reply has a thread's id too, which is no place to write to."""
+    """Return the id of the message's forum topic, if it is in one.
+
+    A plain reply has a thread id too, but nothing can be sent to that.
+    """
     if isinstance(message, Message) and message.is_topic_message:
         return message.message_thread_id
     return None
 
 
 def _keyboard(buttons: Sequence[Button]) -> InlineKeyboardMarkup | None:
-    keys = [InlineKeyboardButton(x.label, callback_data=x.data) for x in buttons]
-    rows = [keys[n : n + BUTTONS_IN_A_ROW] for n in range(0, len(keys), BUTTONS_IN_A_ROW)]
+    keys = [InlineKeyboardButton(button.label, callback_data=button.data) for button in buttons]
+    starts = range(0, len(keys), BUTTONS_IN_A_ROW)
+    rows = [keys[start : start + BUTTONS_IN_A_ROW] for start in starts]
     return InlineKeyboardMarkup(rows) if rows else None

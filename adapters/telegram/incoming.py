@@ -25,7 +25,7 @@ COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?", re.ASCII)
 KNOWN_COMMANDS = frozenset({"start", *(command.name for command in COMMANDS)})
 
 
-class Inbox:
+class TelegramInbox:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
         self.pastes = Pastes(dispatcher)
@@ -34,16 +34,22 @@ class Inbox:
         message = update.message
         assert message
         # Anonymous admins and channels all share one stand-in user.
-        asked = _from(message, message.sender_chat or message.from_user or message.chat)
+        asked = _empty_message(message, message.sender_chat or message.from_user or message.chat)
         exchange, private = TelegramExchange(message), message.chat.type == ChatType.PRIVATE
         is_file = message.document and not message.animation
         written = (message.caption or "") if is_file else message.text
         if written is None:
             if private:
                 self._dispatcher.tell(asked, say("chat.text_only"), exchange)
-        elif (text := _words_for_us(message, written)) is not None:
-            asked = replace(asked, text=text, upload=_upload(message, command_in(text)[0]))
-            (self.pastes if private else self._dispatcher).submit(asked, exchange)
+            return
+        text = _words_for_us(message, written)
+        if text is None:
+            return
+        asked = replace(asked, text=text, upload=_upload(message, command_in(text)[0]))
+        if private:
+            self.pastes.submit(asked, exchange)
+        else:
+            self._dispatcher.submit(asked, exchange)
 
     async def press(self, update: telegram.Update, _context: object) -> None:
         press = update.callback_query
@@ -51,11 +57,13 @@ class Inbox:
         if not press.message:  # we put no button on a shared verdict
             await press.answer(say("buttons.expired"))
             return
-        asked = replace(_from(press.message, press.from_user), text=press.data or "", pressed=True)
+        asked = replace(
+            _empty_message(press.message, press.from_user), text=press.data or "", pressed=True
+        )
         self._dispatcher.submit(asked, TelegramExchange(press.message, press))
 
 
-def _from(
+def _empty_message(
     place: telegram.MaybeInaccessibleMessage, sender: telegram.User | telegram.Chat
 ) -> Message:
     chat = ":".join(map(str, filter(None, ["telegram", place.chat.id, topic_of(place)])))
@@ -73,7 +81,8 @@ async def _is_admin(chat: telegram.Chat, sender: telegram.User | telegram.Chat) 
 
 
 def _upload(message: telegram.Message, command: str) -> Upload | None:
-    if not (document := message.document or _earlier_file(message, command)):
+    document = message.document or _earlier_file(message, command)
+    if not document:
         return None
 
     async def download() -> bytes:
@@ -83,7 +92,7 @@ def _upload(message: telegram.Message, command: str) -> Upload | None:
 
 
 def _earlier_file(message: telegram.Message, command: str) -> telegram.Document | None:
-    """The file that `message` replies to. A report of ours is no list of sites, and no policy."""
+    """Return the file that `message` replies to, unless it is one of our own reports."""
     earlier = message.reply_to_message
     if not (earlier and earlier.document) or earlier.animation:
         return None
@@ -93,8 +102,10 @@ def _earlier_file(message: telegram.Message, command: str) -> telegram.Document 
 
 
 def _words_for_us(message: telegram.Message, text: str) -> str | None:
+    """Return `text` without the bot's name, or None if it is not addressed to the bot."""
     private, us = message.chat.type == ChatType.PRIVATE, message.get_bot().username
-    if not (command := COMMAND.match(text)):
+    command = COMMAND.match(text)
+    if not command:
         words, mentions = re.subn(rf"(?i)(?<![\w@])@{us}\b[,:]?", "", text)
         return words.strip() if private or mentions or _replies_to_us(message) else None
     if command["bot"] and command["bot"].lower() != us.lower():

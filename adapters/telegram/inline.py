@@ -1,5 +1,8 @@
-"""Inline mode: a verdict to share in any chat. It comes from the store, as half-typed names must
-set off no visit. For a site that isn't stored, a link asks the bot in private."""
+"""Inline mode, which offers a verdict to share in any chat.
+
+It answers only from the store, since a half-typed name must not set off a fetch. For a site that
+isn't stored, it offers a link that asks the bot in private.
+"""
 
 import base64
 from contextlib import suppress
@@ -32,17 +35,19 @@ async def answer_inline(dispatcher: Dispatcher, update: Update, _context: object
     if query.query.strip():
         person = f"telegram:{query.from_user.id}"
         asked = Message(f"/ask {query.query}", person=person, page="none", preview=True)
-        reply = await dispatcher.consult(asked)
+        reply = await dispatcher.answer(asked)
         results = _articles(reply)
         if reply.status is Status.NOT_CACHED and reply.site and (link := _link_to(reply.site)):
             label = say("inline.read_first", site=reply.site)
             button = InlineQueryResultsButton(label, start_parameter=link)
     with suppress(BadRequest):  # they have typed on, and the query is too old
-        await query.answer(results, CACHE_SECONDS, True, button=None if results else button)
+        await query.answer(
+            results, cache_time=CACHE_SECONDS, is_personal=True, button=None if results else button
+        )
 
 
 def site_in_link(parameter: str) -> str | None:
-    """The site that came with /start, if any did."""
+    """Return the site that came with /start, if any did."""
     try:
         site = base64.urlsafe_b64decode(f"{parameter}==").decode("ascii")
     except ValueError:
@@ -56,7 +61,7 @@ def _link_to(site: str) -> str:
 
 
 def _articles(reply: Reply) -> list[InlineQueryResultArticle]:
-    """Only a whole answer is offered: a part could lack the admission or the source."""
+    """Return the reply as a result if it fits one message: a part could lack the admission."""
     pages = render(reply.parts)
     if not reply.source or len(pages) != 1:
         return []

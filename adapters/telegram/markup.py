@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from html import escape, unescape
 
-from adapters.chat.paging import Part, paginate, passages, utf16_length
+from adapters.chat.paging import paginate, passages, utf16_length
 from bot.conversation.commands import COMMANDS
-from bot.messages import Line, Quote
+from bot.messages import Line, Part, Quote
 
 LONGEST_TEXT = 4096
 # Telegram drops formatting after a message's 100th entity, which would free a mention from its
@@ -17,13 +17,14 @@ MOST_BYTES = 9000
 LONGEST_UNFOLDED = 350  # characters: about seven lines on a phone
 
 # Telegram finds mentions, commands, tags and addresses in escaped text too, except inside <code>.
-LIVE = re.compile(r"@|://|(?<![A-Za-z0-9])[/#].|\$[A-Z]")
+TAPPABLE = re.compile(r"@|://|(?<![A-Za-z0-9])[/#].|\$[A-Z]")
 DOMAIN = re.compile(r"\w\.[^\W\d_]{2}|\d\.\d+\.\d+\.\d")
 WORD = re.compile(r"[^\s“”\"'(),.;:!?](?:\S*[^\s“”\"'(),.;:!?])?")
 OUR_COMMANDS = frozenset(f"/{command.name}" for command in COMMANDS)
 
 
 def render(parts: Iterable[Part]) -> list[str]:
+    """Return the HTML of each message that `parts` need."""
     return paginate(parts, _draw, _fits)
 
 
@@ -40,17 +41,17 @@ def _draw(part: Part) -> str:
 
 
 def _line(line: Line) -> str:
-    words = _inert(line.text, ours=True, bold=line.strong)
+    words = _escape(line.text, ours=True, bold=line.strong)
     return f"{words} {_link(line.url, line.url)}".lstrip() if line.url else words
 
 
 def _quote(quote: Quote) -> str:
     words = "\n".join(passages(quote))
-    folded = " expandable" * (len(words) > LONGEST_UNFOLDED)
-    block = f"<blockquote{folded}>{_inert(words)}</blockquote>"
+    folded = " expandable" if len(words) > LONGEST_UNFOLDED else ""
+    block = f"<blockquote{folded}>{_escape(words)}</blockquote>"
     if quote.url:
         return f"{block}\n{_link('§ ' + (quote.section or 'In the policy'), quote.url)}"
-    return f"{block}\n§ {_inert(quote.section)}" if quote.section else block
+    return f"{block}\n§ {_escape(quote.section)}" if quote.section else block
 
 
 def _link(label: str, url: str) -> str:
@@ -58,8 +59,8 @@ def _link(label: str, url: str) -> str:
     return f'<a href="{escape(url)}">{escape(label, quote=False)}</a>'
 
 
-def _inert(text: str, *, ours: bool = False, bold: bool = False) -> str:
-    """Escaped text with nothing to tap, but for site names and our commands in our own words."""
+def _escape(text: str, *, ours: bool = False, bold: bool = False) -> str:
+    """Return `text` as HTML with nothing to tap. If it is `ours`, sites and commands stay live."""
 
     def prose(words: str) -> str:
         # Bold may not contain <code>, so it stops and starts around each one.
@@ -71,7 +72,7 @@ def _inert(text: str, *, ours: bool = False, bold: bool = False) -> str:
         word = match[0]
         if ours and word in OUR_COMMANDS:
             continue
-        if LIVE.search(word) or (not ours and DOMAIN.search(word)):
+        if TAPPABLE.search(word) or (not ours and DOMAIN.search(word)):
             markup += f"{prose(text[done : match.start()])}<code>{escape(word, quote=False)}</code>"
             done = match.end()
     return markup + prose(text[done:])

@@ -1,4 +1,4 @@
-"""Telegram's apps cut a long paste into several messages. This joins them again."""
+"""Joins the messages into which Telegram's apps cut a long paste."""
 
 import asyncio
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ class _Paste:
 
 
 class Pastes:
-    """Stands in front of the dispatcher. A short message that follows no long one isn't delayed."""
+    """Holds a long message back briefly, in case more follows. Short ones pass at once."""
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         self._dispatcher = dispatcher
@@ -29,21 +29,21 @@ class Pastes:
     def submit(self, message: Message, exchange: Exchange) -> None:
         chat, more_to_come = message.chat, len(message.text) >= SHORTEST_PIECE
         if message.upload or command_in(message.text)[0]:
-            self._close(chat)
+            self._flush(chat)
         if paste := self._open.pop(chat, None):
             paste.timer.cancel()
             message = replace(paste.message, text=f"{paste.message.text}\n{message.text}")
         if more_to_come and len(message.text) < LONGEST_PASTE:
-            timer = asyncio.get_running_loop().call_later(GAP_SECONDS, self._close, chat)
+            timer = asyncio.get_running_loop().call_later(GAP_SECONDS, self._flush, chat)
             self._open[chat] = _Paste(message, exchange, timer)
         else:
             self._dispatcher.submit(message, exchange)
 
-    def close_all(self) -> None:
+    def flush_all(self) -> None:
         for chat in list(self._open):
-            self._close(chat)
+            self._flush(chat)
 
-    def _close(self, chat: str) -> None:
+    def _flush(self, chat: str) -> None:
         if paste := self._open.pop(chat, None):
             paste.timer.cancel()
             self._dispatcher.submit(paste.message, paste.exchange)

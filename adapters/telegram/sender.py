@@ -6,10 +6,10 @@ from telegram import Bot
 from telegram.constants import ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden
 
-from adapters.chat.delivery import Gone, Moved
-from adapters.chat.paging import Part
+from adapters.chat.delivery import ChatGone, ChatMoved
 from adapters.telegram.exchange import NO_PREVIEW
 from adapters.telegram.markup import render
+from bot.messages import Part
 from bot.storage.watches import room_of
 
 PRIVATE_SECONDS = 1.0
@@ -25,11 +25,11 @@ class TelegramSender:
     def render(self, parts: Sequence[Part]) -> list[str]:
         return render(parts)
 
-    def rest_seconds(self, chat: str) -> float:
+    def pause_seconds(self, chat: str) -> float:
         return GROUP_SECONDS if chat.startswith("telegram:-") else PRIVATE_SECONDS
 
     async def send(self, chat: str, page: str, key: str) -> None:
-        """Telegram has no use for `key`: it can't tell a repeat."""
+        """Send one page. `key` is unused, since Telegram can't recognise a repeat."""
         number, *topic = map(int, chat.split(":")[1:])
         try:
             await self._bot.send_message(
@@ -40,13 +40,13 @@ class TelegramSender:
                 message_thread_id=topic[0] if topic else None,
             )
         except ChatMigrated as moved:
-            raise Moved(f"telegram:{moved.new_chat_id}") from None
+            raise ChatMoved(f"telegram:{moved.new_chat_id}") from None
         except Forbidden:
-            raise Gone(room_of(chat)) from None
+            raise ChatGone(room_of(chat)) from None
         except BadRequest as error:
             # Only the description tells these from a closed topic or a lost right, which may pass.
             if "chat not found" in error.message.lower():
-                raise Gone(room_of(chat)) from None
+                raise ChatGone(room_of(chat)) from None
             if topic and "thread not found" in error.message.lower():
-                raise Gone(chat) from None
+                raise ChatGone(chat) from None
             raise

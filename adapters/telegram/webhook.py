@@ -18,7 +18,10 @@ LARGEST_UPDATE = 2**20
 
 
 class Webhook:
-    """`deliver` is set while the bot runs. Telegram repeats an update until it gets a 2xx."""
+    """Passes updates to `deliver`, which is set while the bot runs.
+
+    Telegram repeats an update until it gets a 2xx.
+    """
 
     def __init__(self, settings: Settings) -> None:
         given = settings.telegram_webhook_secret

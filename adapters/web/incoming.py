@@ -1,4 +1,4 @@
-"""What a request asks, and who sent it. A malformed one raises a 4xx that names the cause."""
+"""Reads a request's question, sites and sender. A malformed one raises a 4xx that says why."""
 
 import json
 import re
@@ -15,12 +15,13 @@ FORM = "application/x-www-form-urlencoded"
 EXAMPLE = '{"question": "does example.com sell my data?"}'
 
 
-def person(request: web.Request, behind_proxy: bool) -> str:
-    """Who the limits count against. One IPv6 subscriber has a whole /64."""
+def person(request: web.Request, *, behind_proxy: bool) -> str:
+    """Return the name that rate limits count against. One IPv6 subscriber has a whole /64."""
     # A proxy adds its client's address last. Whatever comes before is the client's own claim.
     forwarded = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, [])).rpartition(",")[2]
+    client = forwarded.strip() if behind_proxy else ""
     try:
-        address = ip_address((behind_proxy and forwarded.strip()) or request.remote or "")
+        address = ip_address(client or request.remote or "")
     except ValueError:
         return f"web:{request.remote}"
     if isinstance(address, IPv6Address):
@@ -48,17 +49,23 @@ async def json_question(request: web.Request) -> str:
 
 
 def site(text: str) -> str:
-    """A site, or a service's name. An address stands for its site, so no link leads to its page."""
+    """Return the site or service that `text` names.
+
+    An address stands for its site, so that no link can lead to an answer about one page.
+    """
     text = text.strip()
-    if found := site_of(text) or (text if NAME.fullmatch(text) else None):
+    if found := site_of(text):
         return found
+    if NAME.fullmatch(text):
+        return text
     problem = f"“{text[:60]}” is not a site's address or name" if text else "No site is given"
     raise web.HTTPBadRequest(text=f"{problem}. Give one such as example.com.")
 
 
 def sites(request: web.Request, fewest: int, most: int) -> list[str]:
-    """The different values of `site` in the query. A form sends its empty fields too."""
-    found = list(dict.fromkeys(site(x) for x in request.query.getall("site", []) if x.strip()))
+    """Return the distinct values of `site` in the query, but for a form's empty fields."""
+    given = [text for text in request.query.getall("site", []) if text.strip()]
+    found = list(dict.fromkeys(map(site, given)))
     if not fewest <= len(found) <= most:
         wanted = f"{fewest} to {most} different sites" if most > 1 else "one site"
         raise web.HTTPBadRequest(text=f"Give {wanted}, not {len(found)}.")

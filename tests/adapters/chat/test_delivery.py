@@ -25,9 +25,9 @@ LONG_AGO = "2020-01-01T00:00:00+00:00"
 
 @pytest.fixture(autouse=True)
 def no_rests(monkeypatch):
-    monkeypatch.setattr(delivery, "LOOK_SECONDS", 0.02)
+    monkeypatch.setattr(delivery, "POLL_SECONDS", 0.02)
     monkeypatch.setattr(delivery, "FIRST_RETRY", timedelta(0))
-    monkeypatch.setattr(discord_sender, "REST_SECONDS", 0)
+    monkeypatch.setattr(discord_sender, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(telegram_sender, "PRIVATE_SECONDS", 0)
     monkeypatch.setattr(telegram_sender, "GROUP_SECONDS", 0)
 

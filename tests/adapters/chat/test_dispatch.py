@@ -24,7 +24,9 @@ class Screen:
 
 @pytest.fixture
 def dispatcher(core):
-    with closing(Dispatcher(core.begin, answerers=1, readers=1, grace_seconds=0.05)) as dispatcher:
+    with closing(
+        Dispatcher(core.begin, answer_threads=1, slow_threads=1, grace_seconds=0.05)
+    ) as dispatcher:
         yield dispatcher
 
 

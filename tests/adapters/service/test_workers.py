@@ -176,7 +176,7 @@ def test_a_job_that_never_ends_ends_its_worker(queue, monkeypatch):
 
 
 async def test_a_full_queue_refuses_politely(core, telegram, serving, monkeypatch):
-    monkeypatch.setattr(dispatch, "MOST_READINGS", 1)
+    monkeypatch.setattr(dispatch, "MOST_PENDING", 1)
     async with serving(core.begin, telegram):
         for chat, text, answer in [
             (1, "slow", "Reading…"),
