@@ -3,12 +3,13 @@ import os
 import socket
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings as hypothesis
 
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
-from knowledge.models.encoder import Encoder
+from knowledge.models.encoder import DIMENSIONS, Encoder
 from tests.fakes.website import Website
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
@@ -20,6 +21,25 @@ def encoder():
     """Loaded before any test starts: its first download is the suite's only use of the network."""
     folder = os.environ.get("FINEPRINT_MODEL_DIR")
     return Encoder.load(Path(folder) if folder else None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def uncached_encode(encoder):
+    """Encode each text once for the whole run, whichever Encoder is asked.
+
+    Every Encoder has the same checked model, and a vector depends on its text alone. The test of
+    that uses this fixture's value, which is the real `encode`.
+    """
+    encode, vectors = Encoder.encode, {}
+
+    def remembering(self, texts):
+        new = [text for text in texts if text not in vectors]
+        vectors.update(zip(new, encode(self, new), strict=True))
+        return np.array([vectors[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Encoder, "encode", remembering)
+        yield encode
 
 
 @pytest.fixture(autouse=True)

@@ -12,8 +12,8 @@ class Servers:
         self._client, self._chats = client, chats
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        """A watch from format 2 of the database doesn't name its server."""
-        channels = [f"discord:{x.id}" for x in (*guild.channels, *guild.threads)]
+        """Record the server of any of its stored channels that lacks it."""
+        channels = [f"discord:{channel.id}" for channel in (*guild.channels, *guild.threads)]
         await asyncio.to_thread(self._chats.place, channels, server_name(self._client, guild.id))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:

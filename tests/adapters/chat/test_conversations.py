@@ -75,6 +75,7 @@ async def hold_conversations(person, sites, before_each_line=None):
                 assert words.format(**sites) in seen, f"{name}: {said}"
 
 
+@pytest.mark.slow
 async def test_in_the_terminal(sites):
     async with fineprint("chat") as process:
         await hold_conversations(InTerminal(process), sites)

@@ -188,6 +188,7 @@ async def test_a_digest_comes_as_one_message_when_due(core, store, home, telegra
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+@pytest.mark.slow
 async def test_a_kill_between_storing_and_sending_loses_and_repeats_nothing(
     site, library, home, telegram
 ):

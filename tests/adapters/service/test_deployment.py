@@ -45,6 +45,7 @@ def test_every_setting_in_the_files_and_docs_exists():
     assert named - {"CORPORA"} == {name.upper() for name in Settings.model_fields} - {"PORT"}
 
 
+@pytest.mark.slow
 def test_what_the_image_copies_is_enough_to_bake_in_the_model(tmp_path):
     for name in re.findall(r"(?m)^!(.*)", (ROOT / ".dockerignore").read_text()):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
@@ -56,6 +57,7 @@ def test_what_the_image_copies_is_enough_to_bake_in_the_model(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+@pytest.mark.slow
 async def test_the_compose_services_answer_together(website, telegram):
     site, redis = (
         website({"/": HOME, "/privacy": saying(SELLS)}),

@@ -41,6 +41,7 @@ async def test_discord_reads_a_site(assistant, site, discord, serving):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
+@pytest.mark.slow
 async def test_the_serve_command_answers_and_stops_cleanly(site, telegram, stop):
     async with fineprint("serve") as process:
         telegram.say(f"does {site.name} sell my data?")
@@ -53,6 +54,7 @@ async def test_the_serve_command_answers_and_stops_cleanly(site, telegram, stop)
         assert unwanted not in log
 
 
+@pytest.mark.slow
 async def test_the_serve_command_explains_a_rejected_token(telegram):
     token = telegram.token
     telegram.revoke()

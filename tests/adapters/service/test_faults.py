@@ -15,9 +15,10 @@ from tests.fakes.storing import DENIES, SELLS, sql
 from tests.fakes.watching import saying, watch
 from tests.fakes.website import HOME, Held
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux", reason="these use Linux's signals and limits"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="these use Linux's signals and limits"),
+]
 
 LONG_AGO = "2020-01-01T00:00:00+00:00"
 

@@ -12,6 +12,8 @@ from tests.fakes.storing import DENIES, SELLS, markdown, write
 from tests.fakes.watching import saying
 from tests.fakes.website import HOME
 
+pytestmark = pytest.mark.slow
+
 CHATS = 500
 
 

@@ -132,6 +132,7 @@ async def test_the_log_holds_no_token_or_message(core, telegram, discord, servin
 
 
 @pytest.mark.parametrize(("used", "unused"), [("telegram", "discord"), ("discord", "telegram")])
+@pytest.mark.slow
 def test_a_library_is_imported_only_for_its_token(used, unused):
     # The token is malformed, so the run ends after the import and before any connection.
     script = f"""
@@ -149,6 +150,7 @@ except SetupError:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+@pytest.mark.slow
 async def test_a_signal_during_a_reading_says_so_and_exits_cleanly(telegram):
     script = """
 import sys

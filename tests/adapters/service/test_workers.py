@@ -27,7 +27,7 @@ from tests.fakes.watching import queued, saying, watch
 from tests.fakes.website import HOME, Held, Response
 
 
-@pytest.fixture(params=["sqlite", "redis"])
+@pytest.fixture(params=["sqlite", pytest.param("redis", marks=pytest.mark.slow)])
 def settings(request, monkeypatch):
     if request.param == "redis":
         request.getfixturevalue("redis")

@@ -19,6 +19,7 @@ from knowledge.acquire.network import browser as chromium
 from tests.fakes.website import policy
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(
         not chromium.is_installed() and not os.environ.get("CI"),
         reason="needs Chromium and playwright",

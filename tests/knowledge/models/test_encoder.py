@@ -3,16 +3,17 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 from knowledge.errors import SetupError
 from knowledge.models.encoder import FILES, Encoder
 from tests.fakes.errors import raises_saying
 
 
-def test_a_vector_does_not_depend_on_the_other_texts(encoder):
+def test_a_vector_does_not_depend_on_the_other_texts(encoder, uncached_encode):
     texts = [f"We keep logs for {days} days." for days in range(20)]
-    together = encoder.encode(texts)
-    assert np.array_equal(together[7], encoder.encode([texts[7]])[0])
+    together = uncached_encode(encoder, texts)
+    assert np.array_equal(together[7], uncached_encode(encoder, [texts[7]])[0])
     assert np.allclose(np.linalg.norm(together, axis=1), 1)
 
 
@@ -29,6 +30,7 @@ def test_another_model_is_refused(tmp_path):
         Encoder.load(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_model_that_cannot_be_downloaded_gets_a_next_step(tmp_path, website):
     hub = {"HF_ENDPOINT": website({}).url, "HF_HUB_CACHE": str(tmp_path), "NO_PROXY": "127.0.0.1"}
     done = subprocess.run(

@@ -34,6 +34,7 @@ def stock():
     return GpuEncoder()
 
 
+@pytest.mark.slow
 def test_it_gives_the_same_verdicts(stock, library, encoder, home, tmp_path):
     def answers(library):
         ask = open_assistant(Settings(), library, offline=True).answer

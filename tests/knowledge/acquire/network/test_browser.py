@@ -35,6 +35,7 @@ def test_without_a_browser_the_cause_says_what_would_help(failure, monkeypatch):
     assert "Chromium" in error.cause
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_renders_a_policy_behind_the_guard(website, find):
     inner = website({"*": "private"})
@@ -51,6 +52,7 @@ def test_renders_a_policy_behind_the_guard(website, find):
     assert all(x["User-Agent"].startswith("Fineprint/") for x in site.headers)
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_finds_the_policy_of_an_app_that_draws_every_page(website, fetcher):
     views = json.dumps({"/": HOME.replace("/privacy", "/p/7"), "/p/7": policy()})
@@ -60,6 +62,7 @@ def test_finds_the_policy_of_an_app_that_draws_every_page(website, fetcher):
     assert paths(find_policy(site.name, fetcher.visit())) == ["/p/7"]
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_script_that_never_ends_is_given_up(failure, monkeypatch):
     monkeypatch.setattr(browser, "RENDER_SECONDS", 2)
@@ -67,6 +70,7 @@ def test_a_script_that_never_ends_is_given_up(failure, monkeypatch):
     assert (error.status, "did not finish" in error.cause) == (Status.UNREADABLE, True)
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_script_cannot_load_a_compression_bomb(failure, monkeypatch):
     monkeypatch.setattr(browser, "MOST_INFLATED", 10**6)
