@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, shipped
@@ -10,7 +11,7 @@ from knowledge.models.tokens import ngrams, tokens
 from nlu.languages.en.typos import correct
 
 SITE = "acme"  # callers put this in place of each site's name or address
-WEIGHTS = "intents"
+WEIGHTS = Path(__file__).with_suffix(".npz")
 READ = 400  # characters
 VECTOR_WEIGHT = 1.25  # beside two bags of terms, each of length 1
 # In cross-validation, the best reading is right under half the time within this margin.

@@ -16,6 +16,7 @@ from knowledge.errors import SetupError
 from knowledge.models.encoder import Encoder
 from knowledge.models.linear import WEIGHTS, arrays_in
 from knowledge.store.backups import fault_in
+from nlu import intents
 
 LEAST_FREE = 200 * 10**6  # bytes
 WORKER_SECONDS = 3.0
@@ -64,7 +65,7 @@ def _database(settings: Settings) -> str:
 
 def _models(settings: Settings) -> str:
     Encoder.load(settings.model_dir)
-    loaded = [path for path in WEIGHTS.glob("*.npz") if arrays_in(path)]
+    loaded = [path for path in (*WEIGHTS.glob("*.npz"), intents.WEIGHTS) if arrays_in(path)]
     return say("doctor.models", number=len(loaded))
 
 

@@ -82,17 +82,22 @@ class LinearModel:
             return np.exp(-np.logaddexp(0, -scores), dtype=np.float32)
         return np.exp(scores - np.logaddexp.reduce(scores, 1, keepdims=True), dtype=np.float32)
 
-    def save(self, name: str) -> None:
+    def save(self, name: str | Path) -> None:
+        """Write the weights that `shipped(name)` loads."""
         arrays = {x.name: np.asarray(getattr(self, x.name)) for x in fields(self)}
         halved = {k: v.astype(np.float16) if v.dtype.kind == "f" else v for k, v in arrays.items()}
-        np.savez_compressed(WEIGHTS / f"{name}.npz", allow_pickle=False, **halved)
+        np.savez_compressed(_path_of(name), allow_pickle=False, **halved)
         shipped.cache_clear()
 
 
+def _path_of(name: str | Path) -> Path:
+    return name if isinstance(name, Path) else WEIGHTS / f"{name}.npz"
+
+
 @cache
-def shipped(name: str) -> LinearModel:
-    """The weights called `name` that come with the package."""
-    saved = arrays_in(WEIGHTS / f"{name}.npz")
+def shipped(name: str | Path) -> LinearModel:
+    """Return weights that come with the package: by their name in weights/, or by their path."""
+    saved = arrays_in(_path_of(name))
     return LinearModel(
         tuple(saved["labels"].tolist()),
         bool(saved["multi_label"]),
