@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli import terminal
-from bot.wording import say
+from bot.wording import explain, say
 from knowledge.acquire.files import read_file
 from knowledge.analysis import scope
 from knowledge.document.export import as_text, as_xml
@@ -69,7 +69,7 @@ def _fields(
         "file": str(path),
         "is_policy": problem is None,
         "status": problem and problem.status,
-        "cause": problem and problem.cause,
+        "cause": problem and explain(problem.cause),
         "name": name or None,
         "language": language_in(sentences) if sentences else None,
         "effective_date": day and day.isoformat(),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from knowledge.acquire.site.leads.anchors import anchors_of, resolve
 from knowledge.document.screening import word_count
 from knowledge.document.text import PolicyPage
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 SMALLEST = 500  # bytes of a recording; what is shorter is a fragment, even if it speaks of selling
 COLLAPSED = 0.25  # of the bytes of the recording before it
@@ -27,10 +27,10 @@ def check_replacement(old: Sequence[PolicyPage], new: Sequence[PolicyPage]) -> N
     # A part is stored under the address that its link led to, which may not be the link's own.
     newly_unread = [url for url in new[0].unread if old and url not in old[0].unread]
     if missing := [url for url in lost if url in linked] or (lost and newly_unread):
-        raise ReadError(Status.UNREADABLE, f"a part of it, {missing[0]}, could not be read")
+        raise ReadError(Status.UNREADABLE, cause("replacement.lost_part", url=missing[0]))
     pairs = [(old, new), *(([x], [read[x.page.url]]) for x in old if x.page.url in read)]
     if any(_words(after) < SHRUNKEN * _words(before) for before, after in pairs):
-        raise ReadError(Status.UNREADABLE, "what it shows now is less than half as long")
+        raise ReadError(Status.UNREADABLE, cause("replacement.shrunken"))
 
 
 def _words(pages: Sequence[PolicyPage]) -> int:

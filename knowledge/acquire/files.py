@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from knowledge.document.formats import SUFFIXES, Format
 from knowledge.document.page import LARGEST_PAGE, Page, check_size
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import site_of
 
 
@@ -15,9 +15,11 @@ def read_file(path: Path) -> Page:
         with path.open("rb") as file:
             content = file.read(LARGEST_PAGE + 1)
     except FileNotFoundError:
-        raise ReadError(Status.UNREADABLE, "there is no such file") from None
+        raise ReadError(Status.UNREADABLE, cause("file.missing")) from None
     except OSError as error:
-        raise ReadError(Status.UNREADABLE, f"it can't be opened ({error.strerror})") from None
+        raise ReadError(
+            Status.UNREADABLE, cause("file.unopenable", detail=str(error.strerror))
+        ) from None
     return page_of_file(path, content)
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knowledge.decoding import decode
-from knowledge.errors import SetupError
+from knowledge.document.formats import decode
+from knowledge.errors import SetupError, cause
 from knowledge.sites import site_of
 
 HEADER = re.compile(r"(?i)(web ?)?(sites?|address(es)?)|domains?( name)?|hosts?|urls?")
@@ -27,21 +28,23 @@ def read_site_list(path: Path) -> SiteList:
     try:
         return parse_site_list(path.read_bytes(), str(path))
     except OSError as error:
-        raise SetupError(f"{path} can't be read ({error.strerror}). Check its name.") from None
+        raise SetupError(
+            cause("site_list.unopenable", file=str(path), detail=str(error.strerror))
+        ) from None
 
 
 def parse_site_list(content: bytes, name: str) -> SiteList:
     """Rows above the first site are a title or header. Raises SetupError if there is no site."""
     text = decode(content) if content else ""
     if "\0" in text:
-        raise SetupError(f"{name} is not a text file. Save it as CSV, or as one site a line.")
+        raise SetupError(cause("site_list.not_text", file=name))
     try:
         rows = max((_rows(text, delimiter) for delimiter in ",;\t| "), key=_fit)
     except csv.Error as error:
-        raise SetupError(f"{name} is not a list of sites ({error}). Save it as CSV.") from None
+        raise SetupError(cause("site_list.not_csv", file=name, detail=str(error))) from None
     counts = Counter(i for _, cells in rows for i, cell in enumerate(cells) if _site(cell))
     if not counts:
-        raise SetupError(f"{name} names no site. Give one a line, such as shop.example.")
+        raise SetupError(cause("site_list.no_site", file=name))
     start = next(n for n, (_, cells) in enumerate(rows) if any(map(_site, cells)))
     header = rows[start - 1][1] if start else []
     named = [i for i, cell in enumerate(header) if HEADER.fullmatch(cell) and i in counts]

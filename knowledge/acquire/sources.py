@@ -6,7 +6,7 @@ from knowledge.acquire.checks import check_replacement
 from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.site.finder import find_policy, read_policy_at
 from knowledge.document.text import PolicyPage
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import NO_HOST
 
 
@@ -16,7 +16,7 @@ def fetch_policy(
     """The site's own link comes first: an archive's address may be that of a past edition."""
     try:
         if site.endswith(NO_HOST):
-            raise ReadError(Status.UNREACHABLE, f"{site} is not a name on the internet")
+            raise ReadError(Status.UNREACHABLE, cause("network.no_host", site=site))
         pages = find_policy(site, visit)
         if addresses:  # the site may link another region's policy, which can be much shorter
             check_replacement(old, pages)

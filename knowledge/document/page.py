@@ -6,7 +6,7 @@ from datetime import datetime
 from knowledge.clock import now
 from knowledge.document.formats import Format, parse
 from knowledge.document.tree import Document
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 LARGEST_PAGE = 5_000_000  # bytes, after decompression
 
@@ -32,4 +32,4 @@ class Page:
 
 def check_size(size: int) -> None:
     if size > LARGEST_PAGE:
-        raise ReadError(Status.REFUSED, f"it is over my limit of {LARGEST_PAGE // 10**6} MB")
+        raise ReadError(Status.REFUSED, cause("limit.megabytes", limit=LARGEST_PAGE // 10**6))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from knowledge.document.detector import is_practice, likelihood, names_of, prose_of
 from knowledge.document.language import ENGLISH, LANGUAGES, language_of
 from knowledge.document.sentences import Sentence
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 MOST_SENTENCES = 6000
 TITLE = re.compile(r"(?i)privacy|data (protection|policy)|personal (data|information)")
@@ -23,7 +23,7 @@ CHALLENGE = re.compile(
 SHORT_PAGE = 100  # words; a cookie banner over an empty page is shorter
 POSSIBLE, LIKELY, CERTAIN = 0.15, 0.5, 0.95
 PART = 20  # sentences
-NO_POLICY = "it doesn't read like a privacy policy"
+NO_POLICY = cause("page.not_a_policy")
 
 
 def word_count(sentences: Sequence[Sentence]) -> int:
@@ -46,10 +46,12 @@ def screen(title: str, sentences: Sequence[Sentence]) -> None:
     It gives the benefit of the doubt, since someone has already pointed to the page as a policy.
     """
     if len(sentences) > MOST_SENTENCES:
-        raise ReadError(Status.REFUSED, f"it is over my limit of {MOST_SENTENCES:,} sentences")
+        raise ReadError(Status.REFUSED, cause("limit.sentences", limit=MOST_SENTENCES))
     if (language := language_in(sentences)) != ENGLISH:
-        named = f"in {LANGUAGES[language][0]}, " if language in LANGUAGES else ""
-        raise ReadError(Status.UNSUPPORTED_LANGUAGE, f"it is {named}not in English")
+        reason = cause("page.not_english")
+        if language in LANGUAGES:
+            reason = cause("page.in_language", language=cause(f"language.{language}"))
+        raise ReadError(Status.UNSUPPORTED_LANGUAGE, reason)
     if word_count(sentences) < SHORT_PAGE:
         _screen_short(title, sentences)
     elif len(_statements(sentences)) < 2 or (  # a title alone can sway the detector
@@ -91,11 +93,11 @@ def _screen_short(title: str, sentences: Sequence[Sentence]) -> None:
     if any(map(SELLING.search, practices)) and (titled or len(practices) >= len(prose) / 2):
         return
     if is_challenge(title, sentences):
-        raise ReadError(Status.BLOCKED, "it shows a check for humans in place of the page")
+        raise ReadError(Status.BLOCKED, cause("page.challenge"))
     stated = [s for s in _statements(sentences) if not BANNER_OR_POINTER.search(s.text)]
     enough = len(stated) > 1 or any(NOT_COLLECTING.search(s.text) for s in prose)
     if enough and likelihood(title, sentences) >= (POSSIBLE / 3 if titled else POSSIBLE):
         return
     if titled or not prose:
-        raise ReadError(Status.UNREADABLE, "it has almost no text; a script may load the rest")
+        raise ReadError(Status.UNREADABLE, cause("page.no_text_yet"))
     raise ReadError(Status.NO_POLICY, NO_POLICY)

@@ -15,7 +15,7 @@ from knowledge.document.page import Page
 from knowledge.document.privacy_part import privacy_part
 from knowledge.document.screening import screen, word_count
 from knowledge.document.sentences import Kind, Sentence, sentences_of
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 SHELL = 150  # words; a page that waits for its scripts has fewer
 THIS_POLICY = re.compile(r"(?i)\bthis (\w+ ){0,2}(policy|notice|statement)\b")
@@ -23,14 +23,14 @@ STAND_INS = (
     (
         r"not found|\b404\b|(can.?t|cannot|couldn.t) (be )?f[io]u?nd",
         Status.NO_POLICY,
-        "there is no such page",
+        cause("page.not_found"),
     ),
     (
         r"(for|under|scheduled) maintenance|(service|temporarily) unavailable|server error",
         Status.UNREACHABLE,
-        "it says that it is down",
+        cause("page.down"),
     ),
-    (r"^(sign|log)[ -]?in\b", Status.BLOCKED, "it asks me to sign in"),
+    (r"^(sign|log)[ -]?in\b", Status.BLOCKED, cause("page.sign_in")),
 )
 
 
@@ -94,9 +94,9 @@ class PolicyPage:
 
     def stands_in(self) -> ReadError | None:
         """What a short page says in place of the one asked for, though its status is 200."""
-        for pattern, status, cause in STAND_INS:
+        for pattern, status, reason in STAND_INS:
             if self.words < SHELL and re.search(pattern, f"{self.title} {self.name}", re.I):
-                return ReadError(status, cause)
+                return ReadError(status, reason)
         return None
 
 

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def folder_of(source: str, depth: int | None = None) -> Iterator[Path]:
         yield path
         return
     if not bare and ":" not in source:
-        raise SetupError(f"{source} is not a folder or a git address. Check its spelling.")
+        raise SetupError(cause("git.bad_source", source=source))
     with TemporaryDirectory(prefix="fineprint-") as clone:
         shallow = [f"--depth={depth}"] if depth and not bare else []
         _git("clone", "--quiet", *shallow, "--", str(path) if bare else source, clone)
@@ -72,8 +72,8 @@ def _git(*arguments: str | Path) -> bytes:
             ["git", *arguments], capture_output=True, env=environment | {"GIT_TERMINAL_PROMPT": "0"}
         )
     except FileNotFoundError:
-        raise SetupError("Reading a git repository needs git. Install it and try again.") from None
+        raise SetupError(cause("git.missing")) from None
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise SetupError(f"git could not read the collection ({said}). Check it and try again.")
+        raise SetupError(cause("git.failed", detail=said))
     return done.stdout

@@ -11,7 +11,8 @@ from pathlib import Path
 from knowledge.acquire.archives import git as repository
 from knowledge.acquire.files import read_file
 from knowledge.decoding import decode
-from knowledge.errors import ReadError, SetupError, Status
+from knowledge.document.formats import decode
+from knowledge.errors import Cause, ReadError, SetupError, Status, cause
 from knowledge.sites import web_url
 
 TERMS = "Privacy Policy"
@@ -42,7 +43,7 @@ class Collection:
     """`skipped` gives a cause for each service's id. `names` has those without a policy too."""
 
     services: list[Service]
-    skipped: dict[str, str]
+    skipped: dict[str, Cause | str]
     names: list[str]
 
 
@@ -50,23 +51,17 @@ def read_collection(versions: Path, declarations: Path) -> Collection:
     """Raises SetupError if a folder is not what it is given as."""
     recorded = _recordings(versions)
     if not recorded:
-        raise SetupError(
-            f"The first folder has no file like “Example/{TERMS}.md”. "
-            "Give the collection's versions first, then its declarations."
-        )
+        raise SetupError(cause("collection.no_versions"))
     inner = declarations / "declarations"
     paths = sorted((inner if inner.is_dir() else declarations).glob("*.json"))
     declared = {_id(path.stem): path for path in paths if not path.stem.endswith(".history")}
     if not declared.keys() & recorded.keys():
-        raise SetupError(
-            f"The second folder has no file like “declarations/{next(iter(recorded))}.json”. "
-            "Give the declarations of the same collection."
-        )
+        raise SetupError(cause("collection.no_declarations", service=next(iter(recorded))))
     collection = Collection([], {}, list(declared))
     for service, recordings in recorded.items():
         try:
             if service not in declared:
-                raise ReadError(Status.UNREADABLE, "it has no declaration, so its site is unknown")
+                raise ReadError(Status.UNREADABLE, cause("declaration.missing"))
             name, addresses = _declaration(declared[service])
             collection.services.append(Service(name or service, addresses, recordings))
         except ReadError as error:
@@ -109,19 +104,20 @@ def _declaration(path: Path) -> tuple[str, tuple[str, ...]]:
         declared = json.loads(decode(path.read_bytes()))
         terms = declared.get("terms") or declared["documents"]  # the key's former name
         if TERMS not in terms:
-            raise ReadError(Status.UNREADABLE, "its declaration no longer lists a privacy policy")
+            raise ReadError(Status.UNREADABLE, cause("declaration.no_policy"))
         pages = terms[TERMS].get("combine") or [{}]
         urls = [web_url((terms[TERMS] | page)["fetch"].strip()) for page in pages]
         name = _id("".join(filter(str.isprintable, " ".join(declared.get("name", "").split()))))
     except OSError as error:
         raise ReadError(
-            Status.UNREADABLE, f"{path.name} can't be read ({error.strerror})"
+            Status.UNREADABLE,
+            cause("declaration.unopenable", file=path.name, detail=str(error.strerror)),
         ) from None
     except json.JSONDecodeError as error:
-        cause = f"{path.name} is not valid JSON at line {error.lineno}"
-        raise ReadError(Status.UNREADABLE, cause) from None
+        reason = cause("declaration.not_json", file=path.name, line=error.lineno)
+        raise ReadError(Status.UNREADABLE, reason) from None
     except (AttributeError, KeyError, TypeError):
         urls, name = [None], ""
     if None in urls:
-        raise ReadError(Status.UNREADABLE, f"{path.name} gives no web address for the policy")
+        raise ReadError(Status.UNREADABLE, cause("declaration.no_address", file=path.name))
     return name, tuple(dict.fromkeys(map(str, urls)))

@@ -14,7 +14,7 @@ from knowledge.acquire.network.proxy import guarding_proxy
 from knowledge.decoding import decode
 from knowledge.document.formats import Format
 from knowledge.document.page import LARGEST_PAGE, Page, check_size
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Route
@@ -50,16 +50,16 @@ def render(page: Page, allowed: Collection[str], user_agent: str, deadline: floa
     from playwright.async_api import Error
 
     if not _one_at_a_time.acquire(timeout=max(deadline - time.monotonic(), 0)):
-        raise ReadError(Status.UNREADABLE, "it needs scripts, and my browser is busy")
+        raise ReadError(Status.UNREADABLE, cause("browser.busy"))
     try:
         seconds = min(RENDER_SECONDS, deadline - time.monotonic())
         url, markup = asyncio.run(_render(page, allowed, user_agent, seconds))
     except (Error, TimeoutError):
-        raise ReadError(Status.UNREADABLE, "its scripts did not finish in my browser") from None
+        raise ReadError(Status.UNREADABLE, cause("browser.unfinished")) from None
     finally:
         _one_at_a_time.release()
     if not url.startswith("http"):
-        raise ReadError(Status.UNREADABLE, "its scripts lead to a page that I can't fetch")
+        raise ReadError(Status.UNREADABLE, cause("browser.bad_redirect"))
     content = markup.encode(errors="replace")
     check_size(len(content))
     return Page(url.partition("#")[0], content, Format.HTML, "utf-8")
@@ -82,9 +82,7 @@ async def _render(
                 timeout=START_SECONDS * 1000,
             )
         except Error:
-            raise ReadError(
-                Status.UNREADABLE, "it needs scripts, and Chromium won't start"
-            ) from None
+            raise ReadError(Status.UNREADABLE, cause("browser.wont_start")) from None
         async with browser, asyncio.timeout(seconds):
             context = await browser.new_context(
                 proxy={"server": proxy, "bypass": "<-loopback>"},

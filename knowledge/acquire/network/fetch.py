@@ -19,7 +19,7 @@ from knowledge.acquire.site.leads.anchors import refresh_target
 from knowledge.clock import now
 from knowledge.document.formats import SUFFIXES, Format
 from knowledge.document.page import Page
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 PAGE_SECONDS = 12.0
 VISIT_SECONDS = 45.0
@@ -31,10 +31,6 @@ MOST_HOSTS = 4096  # remembered
 ROBOTS_SECONDS = 24 * 3600
 LARGEST_ROBOTS = 512_000  # what RFC 9309 asks a reader to parse
 DEFAULT_HOLD = 60.0  # after a 429 that names no time
-NO_BROWSER = (
-    "its text is loaded by scripts, which I can run only if my operator sets up Chromium "
-    "and the `browser` extra"
-)
 PRODUCT = "Fineprint"
 HEADERS = {
     "Accept": "text/html, text/markdown;q=0.9, text/plain;q=0.8, */*;q=0.1",
@@ -100,7 +96,7 @@ class Visit:
         url = url.partition("#")[0]
         if url not in self._outcomes:
             if len(self._outcomes) >= MOST_PAGES:
-                raise ReadError(Status.REFUSED, f"it takes over my limit of {MOST_PAGES} pages")
+                raise ReadError(Status.REFUSED, cause("limit.pages", limit=MOST_PAGES))
             try:
                 self._outcomes[url] = self._follow(url, self._obeys_robots)
             except ReadError as error:
@@ -116,10 +112,10 @@ class Visit:
     def render(self, page: Page) -> Page:
         """`page` after its scripts have run. Raises ReadError, as where there is no browser."""
         if not self.can_render:
-            raise ReadError(Status.UNREADABLE, NO_BROWSER)
+            raise ReadError(Status.UNREADABLE, cause("browser.missing"))
         self._rendered += 1
         if self._rendered > MOST_RENDERED:
-            raise ReadError(Status.UNREADABLE, f"over {MOST_RENDERED} of its pages need scripts")
+            raise ReadError(Status.UNREADABLE, cause("browser.too_many_pages", limit=MOST_RENDERED))
         fetcher = self._fetcher
         return browser.render(page, fetcher.allowed_hosts, fetcher.user_agent, self._deadline)
 
@@ -133,7 +129,9 @@ class Visit:
                 raise
             except ReadError as error:
                 if error.status is Status.UNREACHABLE:
-                    raise ReadError(error.status, f"{error.cause}, for its robots.txt") from None
+                    raise ReadError(
+                        error.status, cause("network.robots_unreachable", reason=error.cause)
+                    ) from None
                 content = b""
             rules = Protego.parse(content[:LARGEST_ROBOTS].decode("utf-8-sig", "replace"))
             host.robots = rules, time.monotonic() + ROBOTS_SECONDS
@@ -157,14 +155,14 @@ class Visit:
                     return page
                 url = httpx.URL(target)
         except (httpx.InvalidURL, ValueError):
-            raise ReadError(Status.UNREACHABLE, "it leads to a malformed address") from None
-        raise ReadError(Status.UNREACHABLE, "it keeps redirecting")
+            raise ReadError(Status.UNREACHABLE, cause("network.malformed_address")) from None
+        raise ReadError(Status.UNREACHABLE, cause("network.redirect_loop"))
 
     def _crawl_delay(self, url: httpx.URL) -> float:
         """Raises ReadError if robots.txt forbids `url`."""
         rules = self.robots(url)
         if not rules.can_fetch(str(url), PRODUCT):
-            raise ReadError(Status.BLOCKED, "its robots.txt asks automated readers to stay out")
+            raise ReadError(Status.BLOCKED, cause("network.robots_forbid"))
         return rules.crawl_delay(PRODUCT) or 0
 
     def _get(self, url: httpx.URL, crawl_delay: float) -> tuple[httpx.Response, bytes]:
@@ -203,11 +201,11 @@ def _check_status(response: httpx.Response) -> None:
     # Cloudflare and AWS mark their challenges, which may come as 503, 202 or 405.
     challenged = "cf-mitigated" in response.headers or "x-amzn-waf-action" in response.headers
     if challenged or code in (401, 403, 406, 418, 429, 451, 999):
-        raise ReadError(Status.BLOCKED, f"it turns automated readers away (HTTP {code})")
+        raise ReadError(Status.BLOCKED, cause("network.blocked", status=code))
     if code >= 500 or code in (206, 304, 408):
-        raise ReadError(Status.UNREACHABLE, f"its server reports a fault (HTTP {code})")
+        raise ReadError(Status.UNREACHABLE, cause("network.server_error", status=code))
     if code >= 300:
-        raise ReadError(Status.NO_POLICY, f"there is no such page (HTTP {code})")
+        raise ReadError(Status.NO_POLICY, cause("network.not_found", status=code))
 
 
 def _format(response: httpx.Response) -> Format:

@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from protego import Protego
 
 from knowledge.acquire.network.transport import TooSlow
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 AT_ONCE = 2
 BURST = 20  # requests sent without a pause, which is fewer than a browser sends for one page
@@ -54,7 +54,7 @@ class Host:
             now = time.monotonic()
             if self._held_until > min(now + PATIENCE, max(now, deadline)):
                 minutes = math.ceil((self._held_until - now) / 60)
-                raise ReadError(self._held_as, f"it asks me to come back in {minutes} min")
+                raise ReadError(self._held_as, cause("network.retry_later", minutes=minutes))
             paced = self._paid_until - (BURST - 1) * SECONDS_APART
             start = max(now, paced, self._held_until, self._last_start + crawl_delay)
             if start >= deadline:

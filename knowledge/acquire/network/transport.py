@@ -12,7 +12,7 @@ import httpx
 
 from knowledge.acquire.network.guard import vet_addresses, vet_url
 from knowledge.document.page import LARGEST_PAGE, check_size
-from knowledge.errors import ReadError, Status
+from knowledge.errors import Cause, ReadError, Status, cause
 
 CONNECT_SECONDS = 5.0
 MOST_ADDRESSES = 3
@@ -22,14 +22,14 @@ class TooSlow(ReadError):
     """Time ran out, so there is no use in trying another address."""
 
     def __init__(self) -> None:
-        super().__init__(Status.UNREACHABLE, "it took too long to answer")
+        super().__init__(Status.UNREACHABLE, cause("network.too_slow"))
 
 
 class NoConnection(ReadError):
     """Nothing answered at this scheme and host, though another spelling of the site might."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(Status.UNREACHABLE, cause)
+    def __init__(self, reason: Cause) -> None:
+        super().__init__(Status.UNREACHABLE, reason)
 
 
 def send(
@@ -42,7 +42,7 @@ def send(
     except TimeoutError:
         raise TooSlow from None
     except (httpx.HTTPError, OSError, zlib.error):
-        raise ReadError(Status.UNREACHABLE, "its answer was broken or cut short") from None
+        raise ReadError(Status.UNREACHABLE, cause("network.broken_response")) from None
 
 
 async def vetted_addresses(url: httpx.URL, allowed: Collection[str]) -> list[str]:
@@ -53,7 +53,7 @@ async def vetted_addresses(url: httpx.URL, allowed: Collection[str]) -> list[str
     try:
         found = await asyncio.get_running_loop().run_in_executor(_resolvers(), look_up)
     except socket.gaierror:
-        raise NoConnection(f"I can't find the name {host} on the internet") from None
+        raise NoConnection(cause("network.unknown_host", host=host)) from None
     addresses = sorted(dict.fromkeys(str(x[4][0]) for x in found), key=lambda x: ":" in x)
     vet_addresses(url.host, addresses, allowed)
     return addresses[:MOST_ADDRESSES]
@@ -73,7 +73,7 @@ def _tls() -> ssl.SSLContext:
 async def _exchange(
     request: httpx.Request, allowed: Collection[str]
 ) -> tuple[httpx.Response, bytes]:
-    url, cause = request.url, ""
+    url, reason = request.url, cause("network.no_connection")
     extensions = {"sni_hostname": url.raw_host.decode(), "timeout": {"connect": CONNECT_SECONDS}}
     # A pool of its own for each request: two hosts at one address must not share a TLS session.
     async with httpx.AsyncHTTPTransport(verify=_tls()) as transport:
@@ -84,13 +84,13 @@ async def _exchange(
             try:
                 response = await transport.handle_async_request(pinned)
             except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-                cause = "it doesn't accept connections"
+                reason = cause("network.no_connection")
                 if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                    cause = "its security certificate is not valid"
+                    reason = cause("network.bad_certificate")
                 continue
             response.request = request
             return response, await _body(response) if response.is_success else b""
-    raise NoConnection(cause)
+    raise NoConnection(reason)
 
 
 async def _body(response: httpx.Response) -> bytes:

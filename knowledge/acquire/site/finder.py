@@ -18,7 +18,7 @@ from knowledge.document.names import LEGAL, POLICY, PRIVACY, TERMS, US_STATE
 from knowledge.document.page import Page
 from knowledge.document.sentences import Kind
 from knowledge.document.text import PolicyPage, has_scripts, markup_of
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import is_ip, registered_domain
 
 USUAL_PATHS = (
@@ -93,7 +93,7 @@ def _attempts(
     for lead in [*us_notices, *stand_ins]:
         yield None if search.is_stuck else search.attempt(lead)
     if home and _is_foreign(home):
-        search.note(ReadError(Status.UNSUPPORTED_LANGUAGE, "the site is not in English"))
+        search.note(ReadError(Status.UNSUPPORTED_LANGUAGE, cause("finder.not_english")))
 
 
 def _guess(origin: str, path: str) -> Lead:

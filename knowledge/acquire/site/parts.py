@@ -20,7 +20,7 @@ from knowledge.document.page import Page
 from knowledge.document.privacy_part import ON_DATA
 from knowledge.document.sentences import Kind
 from knowledge.document.text import PolicyPage
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 MOST_CHAPTERS = 20
 MOST_SUPPLEMENTS = 8
@@ -44,12 +44,14 @@ def with_chapters(
         seen.add(identity(url))
         try:
             if len(seen) > MOST_CHAPTERS + 1:
-                raise ReadError(Status.REFUSED, f"it is past my limit of {MOST_CHAPTERS} chapters")
+                raise ReadError(Status.REFUSED, cause("limit.chapters", limit=MOST_CHAPTERS))
             chapter = _read_part(url, visit, home)
         except ReadError as error:
             if needed:
                 status = Status.UNREADABLE if error.status is Status.NO_POLICY else error.status
-                raise ReadError(status, f"I can't read its chapter {url} ({error.cause})") from None
+                raise ReadError(
+                    status, cause("finder.lost_chapter", url=url, reason=error.cause)
+                ) from None
             unread.append(url)
             continue
         if _is_new(chapter, pages):
@@ -77,19 +79,24 @@ def with_supplements(
     for page in pages:
         urls.pop(identity(page.page.url), None)
     for number, url in enumerate(urls.values()):
-        try:
-            if number >= MOST_SUPPLEMENTS:
-                raise ReadError(Status.REFUSED, "it is past my limit")
-            part = _read_part(url, visit, home)
-            if not any(ON_DATA.search(x.text) or SELLING.search(x.text) for x in part.sentences):
-                raise ReadError(Status.NO_POLICY, "it says nothing of data")
-        except ReadError:
+        part = _read_supplement(url, visit, home) if number < MOST_SUPPLEMENTS else None
+        if part is None:
             if url not in optional:  # the policy's own text never made that one a part of it
                 unread.append(url)
             continue
         if _is_new(part, found):
             found.append(part)
     return [replace(main, unread=(*unread, *main.unread), home=home), *found[1:]]
+
+
+def _read_supplement(url: str, visit: Visit, home: Page | None) -> PolicyPage | None:
+    """Return the supplement at `url`, or None if it can't be read or says nothing about data."""
+    try:
+        part = _read_part(url, visit, home)
+    except ReadError:
+        return None
+    on_data = any(ON_DATA.search(s.text) or SELLING.search(s.text) for s in part.sentences)
+    return part if on_data else None
 
 
 def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
@@ -110,9 +117,9 @@ def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
         raise fault
     is_home = home and (part.page.url == home.url or part.page.content == home.content)
     if is_home:
-        raise ReadError(Status.NO_POLICY, "there is no such page")
+        raise ReadError(Status.NO_POLICY, cause("page.not_found"))
     if not any(x.kind is not Kind.HEADING and len(x.text.split()) > 3 for x in part.sentences):
-        raise ReadError(Status.UNREADABLE, "it has almost no text")
+        raise ReadError(Status.UNREADABLE, cause("page.no_text"))
     return part
 
 

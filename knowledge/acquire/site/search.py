@@ -16,7 +16,7 @@ from knowledge.document.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplem
 from knowledge.document.page import Page
 from knowledge.document.screening import screen
 from knowledge.document.text import PolicyPage, has_scripts
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import same_author
 
 MOST_LINKS = 3  # from one page
@@ -49,10 +49,10 @@ class Search:
         return len(self._failures) >= MOST_FAILURES
 
     def failure(self) -> ReadError:
-        cause = "none is linked from its pages or at a usual address"
+        reason = cause("finder.no_link")
         if self._dead_link:
-            cause = f"its privacy link, {self._dead_link}, leads to no policy for its users"
-        return next(iter(self._failures), ReadError(Status.NO_POLICY, cause))
+            reason = cause("finder.dead_link", url=self._dead_link)
+        return next(iter(self._failures), ReadError(Status.NO_POLICY, reason))
 
     def follow(self, page: Page) -> Pages | None:
         """Try the policy links on one of the site's own pages."""
@@ -140,7 +140,7 @@ class Search:
         """The page's text, in English and after its scripts, and its fault if it has one."""
         page = self._visit.fetch(lead.url)
         if lead.guessed and not page.content.strip():
-            raise ReadError(Status.NO_POLICY, "there is no such page")
+            raise ReadError(Status.NO_POLICY, cause("page.not_found"))
         found = PolicyPage.parse(page)
         fault = found.fault()
         if not fault or fault.status in (Status.BLOCKED, Status.REFUSED):
@@ -150,7 +150,7 @@ class Search:
         named = not is_home and (bool(PRIVACY.search(found.name)) or is_pdf(page.content))
         routed = is_home and found.is_shell and not (lead.guessed and anchors_of(page))
         if not named and not routed and (lead.guessed or is_home):
-            raise ReadError(Status.NO_POLICY, "there is no such page")
+            raise ReadError(Status.NO_POLICY, cause("page.not_found"))
         if error := found.stands_in():
             raise error
         if fault.status is Status.UNSUPPORTED_LANGUAGE:
@@ -175,13 +175,13 @@ class Search:
         if self._given:
             return None
         if self._owner.is_for_others(found.name) or (is_supplement(found.name) and not lead.plain):
-            return ReadError(Status.NO_POLICY, "it is not the policy for the site's users")
+            return ReadError(Status.NO_POLICY, cause("finder.other_audience"))
         if OUTDATED.search(found.name):
-            return ReadError(Status.NO_POLICY, "it is an old edition")
+            return ReadError(Status.NO_POLICY, cause("finder.old_edition"))
         if is_whole and not lead.plain and not found.says_it_is_a_policy:
-            return ReadError(Status.NO_POLICY, "it is an article on privacy")
+            return ReadError(Status.NO_POLICY, cause("finder.article"))
         if is_whole and self._home and not self._owner.is_named_in(lead.url, found.sentences):
-            return ReadError(Status.NO_POLICY, "it is another company's policy")
+            return ReadError(Status.NO_POLICY, cause("finder.other_company"))
         return None
 
 

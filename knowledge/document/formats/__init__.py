@@ -9,7 +9,7 @@ from knowledge.document.formats.markup import check_limit, check_text, from_mark
 from knowledge.document.formats.pdf import is_pdf, pdf_markup
 from knowledge.document.layout import arrange, tidy
 from knowledge.document.tree import Block, Document, Paragraph
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 MOST_LINES = 150_000
 
@@ -41,10 +41,10 @@ def parse(content: bytes, format: Format, charset: str | None = None) -> Documen
         return parse_html(pdf_markup(content))
     text = decode(content, charset) if content else ""
     if not text.strip():
-        raise ReadError(Status.UNREADABLE, "it is empty")
+        raise ReadError(Status.UNREADABLE, cause("page.empty"))
     if "\0" in text[:4096]:
-        raise ReadError(Status.UNREADABLE, "it holds binary data, not text")
-    check_limit(len(text.splitlines()), MOST_LINES, "lines")
+        raise ReadError(Status.UNREADABLE, cause("page.binary"))
+    check_limit(len(text.splitlines()), MOST_LINES, "limit.lines")
     if format in (Format.HTML, Format.PDF) or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
         return parse_html(text)
     if format is Format.MARKDOWN:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser
 
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 MOST_NESTED = 2000
 MOST_TAGS = 150_000
@@ -39,19 +39,20 @@ def dom(markup: str) -> LexborHTMLParser:
 def from_markdown(text: str) -> str:
     from markdown_it import MarkdownIt  # slow to import
 
-    check_limit(sum(map(text.count, "*_[`|<")), MOST_TAGS, "Markdown marks")
+    check_limit(sum(map(text.count, "*_[`|<")), MOST_TAGS, "limit.markdown_marks")
     return str(MarkdownIt("commonmark").enable("table").render(text))
 
 
 def check_text(text: str) -> None:
     """Far over any policy's length, and refused before the slow work of splitting it."""
-    check_limit(len(text), LONGEST_TEXT, "characters of text")
-    check_limit(len(re.findall(r"[.!?]\s", text)), MOST_STOPS, "full stops")
+    check_limit(len(text), LONGEST_TEXT, "limit.characters")
+    check_limit(len(re.findall(r"[.!?]\s", text)), MOST_STOPS, "limit.full_stops")
 
 
-def check_limit(count: int, most: int, what: str) -> None:
-    if count > most:
-        raise ReadError(Status.REFUSED, f"it is over my limit of {most:,} {what}")
+def check_limit(count: int, limit: int, code: str) -> None:
+    """Raise ReadError, with the cause `code`, if `count` is over `limit`."""
+    if count > limit:
+        raise ReadError(Status.REFUSED, cause(code, limit=limit))
 
 
 def _check_size(markup: str) -> None:
@@ -68,9 +69,9 @@ def _check_size(markup: str) -> None:
         if not closes:
             tags += 1
             reopened += formatting * (name not in FORMATTING)
-            check_limit(depth, MOST_NESTED, "nested tags")
-            check_limit(tags, MOST_TAGS, "tags")
-            check_limit(reopened, MOST_REOPENED, "repeats of unclosed tags")
+            check_limit(depth, MOST_NESTED, "limit.nested_tags")
+            check_limit(tags, MOST_TAGS, "limit.tags")
+            check_limit(reopened, MOST_REOPENED, "limit.unclosed_tags")
 
 
 def _unscramble(page: LexborHTMLParser) -> None:

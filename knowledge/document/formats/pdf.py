@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mode
 
 from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR, tidy
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 
 LONGEST_WAIT = 30  # seconds
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
@@ -45,9 +45,9 @@ def pdf_markup(content: bytes) -> str:
     typed = sum(sum(len(line.text) for line in page) > 100 for page in pages)
     lines = _without_margins(pages)
     if not lines or (len(pages) > 1 and typed < len(pages) / 2):
-        raise ReadError(Status.UNREADABLE, "it is a scanned PDF, with pictures in place of text")
+        raise ReadError(Status.UNREADABLE, cause("pdf.scanned"))
     if sum("(cid:" in line.text for line in lines) > len(lines) / 2:
-        raise ReadError(Status.UNREADABLE, "it is a PDF whose fonts don't name their letters")
+        raise ReadError(Status.UNREADABLE, cause("pdf.unnamed_letters"))
     size = mode(line.size for line in lines for _ in line.text.split())
     spacing = mode([round(a.y - b.y) for a, b in pairwise(lines) if a.y > b.y] or [0])
     paragraphs = [[lines[0]]]
@@ -63,15 +63,15 @@ def _pages(content: bytes) -> list[list[Line]]:
     try:
         done = subprocess.run(program, input=content, capture_output=True, timeout=LONGEST_WAIT)
     except subprocess.TimeoutExpired:
-        cause = f"it is a PDF that takes over my limit of {LONGEST_WAIT} seconds to read"
-        raise ReadError(Status.REFUSED, cause) from None
+        reason = cause("pdf.too_slow", limit=LONGEST_WAIT)
+        raise ReadError(Status.REFUSED, reason) from None
     found = [] if done.returncode else json.loads(done.stdout)
     if found == "encrypted":
-        raise ReadError(Status.UNREADABLE, "it is an encrypted PDF, which needs a password")
+        raise ReadError(Status.UNREADABLE, cause("pdf.encrypted"))
     if found == "large":
-        raise ReadError(Status.REFUSED, "it is a PDF that unpacks to more than I can hold")
+        raise ReadError(Status.REFUSED, cause("pdf.too_large"))
     if not found:
-        raise ReadError(Status.UNREADABLE, "it is a damaged PDF")
+        raise ReadError(Status.UNREADABLE, cause("pdf.damaged"))
     return [[line for x in page if (line := Line(**x)).text] for page in found]
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.wording import explain
 from knowledge.document.formats import Format
 from knowledge.document.screening import MOST_SENTENCES, confirm, screen
 from knowledge.errors import ReadError, Status
@@ -91,5 +92,6 @@ def test_reading_nothing_is_never_taken_for_a_silent_policy(page, wanted):
 
 
 def test_another_language_is_named():
-    with pytest.raises(ReadError, match="in German"):
+    with pytest.raises(ReadError) as raised:
         screen("", read(GERMAN))
+    assert explain(raised.value.cause) == "it is in German, not in English"

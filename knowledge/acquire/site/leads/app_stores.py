@@ -7,7 +7,7 @@ import httpx
 from knowledge.acquire.site.leads.anchors import anchors_of, resolve
 from knowledge.document.names import POLICY
 from knowledge.document.page import Page
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import PUBLISHERS, same_owner, site_of
 
 LISTING = re.compile(
@@ -30,7 +30,7 @@ def app_policy_link(listing: Page) -> str:
     found = [url for label, url in links if label.startswith("developer")]
     found += [x for _, x in links if not same_owner(x, listing.url) or site_of(x) in PUBLISHERS]
     if not found:
-        raise ReadError(Status.NO_POLICY, "the store's page links to no policy of the app's own")
+        raise ReadError(Status.NO_POLICY, cause("finder.no_app_policy"))
     return found[0]
 
 

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from bot.wording import explain
 from knowledge.acquire.network import browser
 from knowledge.acquire.network.fetch import Fetcher
 from knowledge.acquire.network.proxy import guarding_proxy
@@ -32,7 +33,7 @@ def test_without_a_browser_the_cause_says_what_would_help(failure, monkeypatch):
     monkeypatch.setenv("PATH", "")
     error = failure(scripted(LOAD))
     assert error.status is Status.UNREADABLE
-    assert "Chromium" in error.cause
+    assert "Chromium" in explain(error.cause)
 
 
 @pytest.mark.slow
@@ -67,7 +68,7 @@ def test_finds_the_policy_of_an_app_that_draws_every_page(website, fetcher):
 def test_a_script_that_never_ends_is_given_up(failure, monkeypatch):
     monkeypatch.setattr(browser, "RENDER_SECONDS", 2)
     error = failure(scripted("while (true) {}"))
-    assert (error.status, "did not finish" in error.cause) == (Status.UNREADABLE, True)
+    assert (error.status, "did not finish" in explain(error.cause)) == (Status.UNREADABLE, True)
 
 
 @pytest.mark.slow

@@ -16,8 +16,8 @@ from email.utils import format_datetime
 import pytest
 
 from bot.settings import load_settings
-from knowledge.acquire.network import fetch, transport
-from knowledge.acquire.network import pacing as manners
+from bot.wording import explain
+from knowledge.acquire.network import fetch, pacing, transport
 from knowledge.document.page import LARGEST_PAGE
 from knowledge.errors import ReadError, SetupError, Status
 from tests.fakes.errors import raises_saying
@@ -87,7 +87,7 @@ def test_a_timeout_or_a_reload_is_no_redirect(website, fetcher, page):
 def test_a_redirect_loop_ends(website, fetcher):
     site = website({"/a": redirect("/b"), "/b": refresh("0;url=/a")})
     error = error_of(fetcher.visit(), f"{site.url}/a")
-    assert (error.status, error.cause) == (Status.UNREACHABLE, "it keeps redirecting")
+    assert (error.status, explain(error.cause)) == (Status.UNREACHABLE, "it keeps redirecting")
     assert site.requests == ["/a", "/b"] * 2
 
 
@@ -110,7 +110,7 @@ def test_a_certificate_is_checked_against_the_name(tmp_path, monkeypatch):
     with closing(Website({"/": "secure"}, serving)) as site:
         url = f"https://{site.name}"
         assert visit.fetch(url.replace("127.0.0.1", "localhost")).content == b"secure"
-        assert "certificate" in error_of(visit, url).cause
+        assert "certificate" in explain(error_of(visit, url).cause)
 
 
 def test_cookies_last_for_one_visit(website, fetcher):
@@ -171,7 +171,10 @@ def test_a_dripping_server_ends_the_search(website, failure, monkeypatch, start)
     monkeypatch.setattr(fetch, "PAGE_SECONDS", 1)
     site = website({"/": shop()["/"], "*": drip})
     error = failure(site)
-    assert (error.status, error.cause) == (Status.UNREACHABLE, "it took too long to answer")
+    assert (error.status, explain(error.cause)) == (
+        Status.UNREACHABLE,
+        "it took too long to answer",
+    )
     assert site.requests == ["/", "/privacy"]
 
 
@@ -232,7 +235,7 @@ def test_a_long_retry_after_holds_for_later_visits(website, fetcher, code, statu
     site = website({"*": Response(b"", code, {"Retry-After": wait})})
     for path in ("/a", "/b"):
         error = error_of(fetcher.visit(), site.url + path)
-        assert (error.status, "come back in" in error.cause) == (status, True)
+        assert (error.status, "come back in" in explain(error.cause)) == (status, True)
     assert site.requests == ["/a"]
     assert fetcher.visit().fetch(website({"/": "fine"}).url).content == b"fine"
 
@@ -251,12 +254,12 @@ def test_a_host_gets_few_requests_at_once(website, fetcher):
     site = website({"*": page})
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda _: fetcher.visit().fetch(site.url), range(6)))
-    assert max(most) <= manners.AT_ONCE
+    assert max(most) <= pacing.AT_ONCE
 
 
 def test_requests_past_the_burst_must_wait(website, fetcher, monkeypatch):
-    monkeypatch.setattr(manners, "BURST", 2)
-    monkeypatch.setattr(manners, "SECONDS_APART", 3600)
+    monkeypatch.setattr(pacing, "BURST", 2)
+    monkeypatch.setattr(pacing, "SECONDS_APART", 3600)
     site = website({"*": "page"})
     for _ in range(2):
         fetcher.visit().fetch(site.url)
@@ -269,7 +272,7 @@ def test_robots_txt_governs_background_visits_only(website, fetcher):
     site = website(shop() | {"/robots.txt": rules, "/go": redirect("/privacy")})
     for path in ("/privacy", "/go"):
         error = error_of(fetcher.visit(background=True), site.url + path)
-        assert (error.status, "robots.txt" in error.cause) == (Status.BLOCKED, True)
+        assert (error.status, "robots.txt" in explain(error.cause)) == (Status.BLOCKED, True)
     assert site.requests == ["/robots.txt", "/go"]
     assert fetcher.visit().fetch(f"{site.url}/privacy").content
 

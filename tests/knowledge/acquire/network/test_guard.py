@@ -26,7 +26,9 @@ def test_ordinary_addresses_are_public():
 def test_one_private_address_refuses_a_host_unless_it_is_allowed():
     addresses = ["93.184.216.34", "10.0.0.1"]
     vet_addresses("shop.example", addresses, {"shop.example"})
-    with pytest.raises(ReadError, match="private address"):
+    with pytest.raises(
+        ReadError, check=lambda error: error.cause.code == "network.private_address"
+    ):
         vet_addresses("shop.example", addresses, {"other.example"})
 
 

@@ -264,7 +264,7 @@ def test_a_policy_on_another_domain_must_be_tied_to_the_site(named, find, notice
     if is_own:
         assert find(site)[0].page.url == f"{other.url}/privacy"
     else:
-        with pytest.raises(ReadError, match="leads to no policy"):
+        with pytest.raises(ReadError, check=lambda error: error.cause.code == "finder.dead_link"):
             find(site)
 
 
@@ -289,6 +289,6 @@ def test_a_store_link_leads_to_the_apps_policy(named, fetcher, host, path, label
     store.pages[path] = titled("Brew", stores_own + link(f"{app.url}/p", label) + stores_own)
     assert read_policy_at(store.url + path, fetcher.visit())[0].page.url == f"{app.url}/p"
     store.pages[path] = titled("Brew: privacy policy", ROUTINE + stores_own)
-    with pytest.raises(ReadError, match="no policy of the app's own"):
+    with pytest.raises(ReadError, check=lambda error: error.cause.code == "finder.no_app_policy"):
         read_policy_at(store.url + path, fetcher.visit())
     assert "/privacy" not in store.requests

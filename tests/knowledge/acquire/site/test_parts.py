@@ -1,5 +1,6 @@
 import pytest
 
+from bot.wording import explain
 from knowledge.acquire.site import parts
 from knowledge.acquire.site.footer import footer_choices, kind_of
 from knowledge.acquire.site.leads.supplements import supplement_links
@@ -55,7 +56,7 @@ def test_reads_every_chapter(find, layout):
 )
 def test_half_a_policy_is_a_failure(failure, chapter, status):
     error = failure(split_site() | {"/privacy/b": chapter})
-    assert (error.status, "/privacy/b" in error.cause) == (status, True)
+    assert (error.status, "/privacy/b" in explain(error.cause)) == (status, True)
 
 
 def test_a_list_of_audiences_gives_all_that_are_for_users(find):

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.wording import explain
 from knowledge.document.export import as_text, as_xml
 from knowledge.document.formats import Format, parse
 from knowledge.document.splitting import LONGEST_QUOTE
@@ -32,7 +33,7 @@ def test_a_file_saved_by_windows_reads_the_same(format, encoding):
 def failure(content, format=Format.HTML):
     with pytest.raises(ReadError) as caught:
         parse(content, format)
-    return caught.value.status, caught.value.cause
+    return caught.value.status, explain(caught.value.cause)
 
 
 @pytest.mark.parametrize(
