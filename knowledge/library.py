@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from knowledge.acquire.files import read_file
 from knowledge.acquire.network.fetch import Fetcher
-from knowledge.acquire.site.finder import read_policy_at
+from knowledge.acquire.site.finder import fetch_policy_at
 from knowledge.cache import ExpiringCache
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
@@ -95,7 +95,7 @@ class Library(Generic[StoreType]):
             if policy := self._addresses.get(url):
                 return policy
             with self._failed_addresses.shared(url):
-                pages = read_policy_at(url, self._fetcher.visit())
+                pages = fetch_policy_at(url, self._fetcher.visit())
             policy = self._addresses[url] = self._unstored(pages, None, unread=pages[0].unread)
             return policy
 
@@ -105,7 +105,7 @@ class Library(Generic[StoreType]):
 
     def load_page(self, page: Page, site: str | None) -> Policy:
         """Return the policy in a page or file, without storing it."""
-        return self._unstored([PolicyPage.parse_and_screen(page)], site, unread=None)
+        return self._unstored([PolicyPage.from_page(page).screened()], site, unread=None)
 
     def add(self, path: Path, site: str, replace: bool = False) -> None:
         """Store a file as a document of `site`: a new version, if one has the file's name.

@@ -108,3 +108,12 @@ def base_of(url: str, site: str | None) -> str:
     if not url.startswith("file:"):
         return url
     return f"https://{site}/" if site and not site.endswith(NO_HOST) else ""
+
+
+def absolute_url(base: str, href: str) -> str | None:
+    """The whole address of a link on the page at `base`, if it is a web address."""
+    try:
+        url = httpx.URL(base).join(href.strip())
+    except (httpx.InvalidURL, ValueError):
+        return None
+    return str(url) if url.scheme in ("http", "https") and site_of(str(url)) else None

@@ -7,16 +7,15 @@ the passages that ToS;DR's volunteers quote.
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from zlib import crc32
 
 from knowledge.document.detector import MODEL, Genre, example, is_practice, prose_of
 from knowledge.document.formats import Format
-from knowledge.document.screening import confirm, screen
+from knowledge.document.screening import TextKind, screen
 from knowledge.document.sentences import Kind, Sentence
-from knowledge.errors import ReadError
 from knowledge.models.linear import LinearModel
 from knowledge.sites import registered_domain, site_of
 from lab import corpora
@@ -150,12 +149,8 @@ def train() -> None:
     fit(training_pages()).save(MODEL)
 
 
-def passes(check: Callable[[str, Sequence[Sentence]], None], page: LabelledPage) -> bool:
-    try:
-        check(page.title, page.sentences)
-    except ReadError:
-        return False
-    return True
+def passes(page: LabelledPage, *, strict: bool) -> bool:
+    return screen(page.title, page.sentences, strict=strict).kind is TextKind.POLICY
 
 
 def evaluate() -> dict[str, float]:
@@ -175,8 +170,8 @@ def evaluate() -> dict[str, float]:
         kept = [pages[number] for number in unseen(texts, trained_on)]
         figures[f"detection_{name}_twins"] = len(pages) - len(kept)
         figures[f"detection_{name}_cases"] = len(kept)
-        for suffix, check in (("", confirm), ("_screen", screen)):
+        for suffix, strict in (("", True), ("_screen", False)):
             figures[f"detection_{name}{suffix}"] = fmean(
-                passes(check, page) == (page.genre is Genre.POLICY) for page in kept
+                passes(page, strict=strict) == (page.genre is Genre.POLICY) for page in kept
             )
     return figures

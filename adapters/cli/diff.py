@@ -116,7 +116,7 @@ def _between(old: str, new: str, encode: Encode) -> DiffResult:
     for name, entry in zip(names, entries, strict=True):
         try:
             page = store().page(entry.version) if entry else read_file(Path(name))
-            texts.append(PolicyPage.parse(page))
+            texts.append(PolicyPage.from_page(page))
         except ReadError as error:
             return _unreadable(name, error)
     for name, found, other in zip(names, texts, texts[::-1], strict=True):

@@ -11,8 +11,9 @@ from bot.wording import explain, say
 from knowledge.acquire.files import read_file
 from knowledge.analysis import scope
 from knowledge.document.export import as_text, as_xml
-from knowledge.document.screening import confirm, language_in
+from knowledge.document.screening import language_in
 from knowledge.document.sentences import Sentence, sentences_of
+from knowledge.document.text import require_policy
 from knowledge.document.tree import Document
 from knowledge.errors import ReadError
 
@@ -55,7 +56,7 @@ def _parse(path: Path) -> tuple[Document, list[Sentence], ReadError | None]:
     try:
         document = read_file(path).parse()
         sentences = sentences_of(document)
-        confirm(document.title, sentences)
+        require_policy(document.title, sentences, strict=True)
     except ReadError as error:
         return document, sentences, error
     return document, sentences, None

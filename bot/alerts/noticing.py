@@ -95,7 +95,7 @@ class ChangeDetector:
         version = self._store.version(number)
         page = self._store.page(version)
         kept = self._store.document(version) if version.models_version == models_version() else None
-        document = kept or analyse_page(PolicyPage.parse(page), version.site, self._encoder)
+        document = kept or analyse_page(PolicyPage.from_page(page), version.site, self._encoder)
         return FetchedDocument(page.format, document)
 
 

@@ -9,8 +9,8 @@ from bot.messages import Message, Upload
 from bot.wording import say
 from knowledge.acquire.files import page_of_file, site_named_by
 from knowledge.document.page import Page, check_size
-from knowledge.document.screening import confirm
 from knowledge.document.sentences import sentences_of
+from knowledge.document.text import require_policy
 from knowledge.errors import ReadError, Status
 from knowledge.policy import Policy
 from knowledge.recent import Recent
@@ -70,7 +70,7 @@ def _question_apart(text: str) -> tuple[str, str]:
 def _is_policy(page: Page) -> bool:
     try:
         document = page.parse()
-        confirm(document.title, sentences_of(document))
+        require_policy(document.title, sentences_of(document), strict=True)
     except ReadError:
         return False
     return True

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from knowledge.acquire.site.leads.anchors import anchors_of, resolve
+from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.document.screening import word_count
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status, cause
+from knowledge.sites import absolute_url
 
 SMALLEST = 500  # bytes of a recording; what is shorter is a fragment, even if it speaks of selling
 COLLAPSED = 0.25  # of the bytes of the recording before it
@@ -16,7 +17,7 @@ def check_replacement(old: Sequence[PolicyPage], new: Sequence[PolicyPage]) -> N
     """Raises ReadError if `new` looks like a damaged copy of `old`. Each starts with its main."""
     read = {found.page.url: found for found in new}
     linked = {
-        (resolve(found.page.url, href) or "").partition("#")[0]
+        (absolute_url(found.page.url, href) or "").partition("#")[0]
         for found in new
         for sentence in found.sentences
         for _, href in sentence.links

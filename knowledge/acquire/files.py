@@ -5,22 +5,13 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from knowledge.document.formats import SUFFIXES, Format
-from knowledge.document.page import LARGEST_PAGE, Page, check_size
-from knowledge.errors import ReadError, Status, cause
+from knowledge.document.page import Page, check_size, read_bounded
 from knowledge.sites import site_of
 
 
 def read_file(path: Path) -> Page:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_PAGE + 1)
-    except FileNotFoundError:
-        raise ReadError(Status.UNREADABLE, cause("file.missing")) from None
-    except OSError as error:
-        raise ReadError(
-            Status.UNREADABLE, cause("file.unopenable", detail=str(error.strerror))
-        ) from None
-    return page_of_file(path, content)
+    """Return the file as a Page. Raises ReadError if it can't be opened, or is too large."""
+    return page_of_file(path, read_bounded(path))
 
 
 def page_of_file(path: PurePath, content: bytes) -> Page:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knowledge.decoding import decode
-from knowledge.document.formats import decode
 from knowledge.errors import SetupError, cause
 from knowledge.sites import site_of
 

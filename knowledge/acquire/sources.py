@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from knowledge.acquire.checks import check_replacement
 from knowledge.acquire.network.fetch import Visit
-from knowledge.acquire.site.finder import find_policy, read_policy_at
+from knowledge.acquire.site.finder import fetch_policy_at, find_policy
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import NO_HOST
@@ -30,9 +30,9 @@ def fetch_policy(
 
 def _read_all(addresses: Sequence[str], visit: Visit) -> list[PolicyPage]:
     """An archive may combine a policy from several pages."""
-    parts = {x.page.url: x for x in read_policy_at(addresses[0], visit)}
+    parts = {x.page.url: x for x in fetch_policy_at(addresses[0], visit)}
     for url in addresses[1:]:
         page = visit.fetch(url)
         if page.url not in parts:
-            parts[page.url] = PolicyPage.parse_and_screen(page)
+            parts[page.url] = PolicyPage.from_page(page).screened()
     return list(parts.values())

@@ -13,7 +13,7 @@ def comparison_error(page: PolicyPage, other: PolicyPage) -> ReadError | None:
 
     A bot wall or an emptied page is no version. An excerpt is one, if the other is like it.
     """
-    fault = page.fault()
+    fault = page.refusal()
     if not (fault and fault.status in DOUBTFUL):
         return fault
     own, others = (

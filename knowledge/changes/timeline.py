@@ -89,9 +89,9 @@ def _sound(
     page = store.page(entry.version)
     with suppress(ReadError):
         if entry.version.screened:
-            return Text(entry, PolicyPage.parse(page))
+            return Text(entry, PolicyPage.from_page(page))
         beside = [store.page(x.version) for x in earlier if not entry.version.technical]
         beside += [later.found.page] if later else []
         if len(page.content) >= max([SMALLEST, *(COLLAPSED * len(x.content) for x in beside)]):
-            return Text(entry, PolicyPage.parse_and_screen(page))
+            return Text(entry, PolicyPage.from_page(page).screened())
     return None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 from knowledge.clock import now
 from knowledge.document.formats import Format, parse
@@ -33,3 +34,17 @@ class Page:
 def check_size(size: int) -> None:
     if size > LARGEST_PAGE:
         raise ReadError(Status.REFUSED, cause("limit.megabytes", limit=LARGEST_PAGE // 10**6))
+
+
+def read_bounded(path: Path) -> bytes:
+    """Return a file's bytes. Raises ReadError if it can't be opened, or is too large for a page."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_PAGE + 1)
+    except FileNotFoundError:
+        raise ReadError(Status.UNREADABLE, cause("file.missing")) from None
+    except OSError as error:
+        reason = cause("file.unopenable", detail=str(error.strerror))
+        raise ReadError(Status.UNREADABLE, reason) from None
+    check_size(len(content))
+    return content

@@ -1,12 +1,13 @@
-"""Is this text a privacy policy that we can read? What fails here never gets a verdict."""
+"""Say whether a text is a privacy policy, and in which language. Nothing here refuses a text."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
 
 from knowledge.document.detector import is_practice, likelihood, names_of, prose_of
-from knowledge.document.language import ENGLISH, LANGUAGES, language_of
+from knowledge.document.language import ENGLISH, language_of
 from knowledge.document.sentences import Sentence
-from knowledge.errors import ReadError, Status, cause
 
 MOST_SENTENCES = 6000
 TITLE = re.compile(r"(?i)privacy|data (protection|policy)|personal (data|information)")
@@ -21,83 +22,101 @@ CHALLENGE = re.compile(
     r"|checking your browser|(you are|you're|are you) (a |not a )?(human|person|robot|bot)\b"
 )
 SHORT_PAGE = 100  # words; a cookie banner over an empty page is shorter
-POSSIBLE, LIKELY, CERTAIN = 0.15, 0.5, 0.95
-PART = 20  # sentences
-NO_POLICY = cause("page.not_a_policy")
+POSSIBLE, LIKELY, CERTAIN = 0.15, 0.5, 0.95  # thresholds for the detector's probability
+PART_SENTENCES = 20  # how much is judged after a heading on privacy
+MOST_PARTS = 20
+
+
+class TextKind(Enum):
+    """What screening takes a text for."""
+
+    POLICY = auto()
+    NOT_A_POLICY = auto()
+    ALMOST_EMPTY = auto()  # it may be a policy whose text is loaded by scripts
+    CHALLENGE = auto()  # a check for humans, which may come with any HTTP status
+    TOO_LONG = auto()  # not judged
+    OTHER_LANGUAGE = auto()  # not judged, since the detector knows only English
+
+
+@dataclass(frozen=True)
+class Screening:
+    """What a text is, and its language as a BCP 47 code."""
+
+    kind: TextKind
+    language: str
+
+
+def screen(title: str, sentences: Sequence[Sentence], *, strict: bool = False) -> Screening:
+    """Return whether the text is a privacy policy, and its language.
+
+    By default the text gets the benefit of the doubt, since someone has pointed to it as a policy.
+    With `strict`, the page as a whole must more likely be a policy than not.
+    """
+    language = language_in(sentences)
+    if len(sentences) > MOST_SENTENCES:
+        kind = TextKind.TOO_LONG
+    elif language != ENGLISH:
+        kind = TextKind.OTHER_LANGUAGE
+    elif word_count(sentences) < SHORT_PAGE:
+        kind = _kind_of_short_text(title, sentences)
+    elif _reads_like_policy(title, sentences, strict=strict):
+        kind = TextKind.POLICY
+    else:
+        kind = TextKind.NOT_A_POLICY
+    return Screening(kind, language)
 
 
 def word_count(sentences: Sequence[Sentence]) -> int:
     return sum(len(sentence.text.split()) for sentence in sentences)
 
 
-def is_challenge(title: str, sentences: Sequence[Sentence]) -> bool:
-    """Whether this is a bot wall, which may come with any HTTP status."""
-    text = " ".join([title, *(sentence.text for sentence in sentences)])
-    return word_count(sentences) < SHORT_PAGE and bool(CHALLENGE.search(text))
-
-
 def language_in(sentences: Sequence[Sentence]) -> str:
+    """Return the BCP 47 code of the language that the sentences' prose is in."""
     return language_of(" ".join(sentence.text for sentence in prose_of(sentences)))
 
 
-def screen(title: str, sentences: Sequence[Sentence]) -> None:
-    """Raises ReadError, with the reason, unless an English privacy policy may be among these.
-
-    It gives the benefit of the doubt, since someone has already pointed to the page as a policy.
-    """
-    if len(sentences) > MOST_SENTENCES:
-        raise ReadError(Status.REFUSED, cause("limit.sentences", limit=MOST_SENTENCES))
-    if (language := language_in(sentences)) != ENGLISH:
-        reason = cause("page.not_english")
-        if language in LANGUAGES:
-            reason = cause("page.in_language", language=cause(f"language.{language}"))
-        raise ReadError(Status.UNSUPPORTED_LANGUAGE, reason)
-    if word_count(sentences) < SHORT_PAGE:
-        _screen_short(title, sentences)
-    elif len(_statements(sentences)) < 2 or (  # a title alone can sway the detector
-        likelihood(title, sentences) < POSSIBLE and not _has_policy_part(sentences)
-    ):
-        raise ReadError(Status.NO_POLICY, NO_POLICY)
+def _reads_like_policy(title: str, sentences: Sequence[Sentence], *, strict: bool) -> bool:
+    if len(_practice_statements(sentences)) < 2:  # a title alone can sway the detector
+        return False
+    if likelihood(title, sentences) >= (LIKELY if strict else POSSIBLE):
+        return True
+    if strict and not any(map(TITLE.search, names_of(title, sentences)[:2])):
+        return False
+    return _has_policy_part(sentences)
 
 
-def confirm(title: str, sentences: Sequence[Sentence]) -> None:
-    """As `screen`, but the page as a whole must more likely be a policy than not."""
-    screen(title, sentences)
-    if word_count(sentences) < SHORT_PAGE or likelihood(title, sentences) >= LIKELY:
-        return
-    if not (any(map(TITLE.search, names_of(title, sentences)[:2])) and _has_policy_part(sentences)):
-        raise ReadError(Status.NO_POLICY, NO_POLICY)
+def _kind_of_short_text(title: str, sentences: Sequence[Sentence]) -> TextKind:
+    """Judge a text of a few words: it is a policy only if it states a practice."""
+    prose = prose_of(sentences)
+    titled = any(map(TITLE.search, names_of(title, sentences)))
+    practices = [sentence.in_context for sentence in prose if is_practice(sentence)]
+    if any(map(SELLING.search, practices)) and (titled or len(practices) >= len(prose) / 2):
+        return TextKind.POLICY
+    if CHALLENGE.search(" ".join([title, *(sentence.text for sentence in sentences)])):
+        return TextKind.CHALLENGE
+    stated = [s for s in _practice_statements(sentences) if not BANNER_OR_POINTER.search(s.text)]
+    states_enough = len(stated) > 1 or any(NOT_COLLECTING.search(s.text) for s in prose)
+    if states_enough and likelihood(title, sentences) >= (POSSIBLE / 3 if titled else POSSIBLE):
+        return TextKind.POLICY
+    return TextKind.ALMOST_EMPTY if titled or not prose else TextKind.NOT_A_POLICY
 
 
-def _statements(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """A link such as "Data that we collect" names a chapter, and states nothing."""
-    own = (s for s in prose_of(sentences) if sum(len(x) for x, _ in s.links) < 0.8 * len(s.text))
-    return [s for s in own if is_practice(s) or KEEPING.search(s.text)]
+def _practice_statements(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Return the sentences that say how data is handled."""
+    return [
+        sentence
+        for sentence in prose_of(sentences)
+        # A link such as "Data that we collect" names a chapter, and states nothing.
+        if sum(len(label) for label, _ in sentence.links) < 0.8 * len(sentence.text)
+        and (is_practice(sentence) or KEEPING.search(sentence.text))
+    ]
 
 
 def _has_policy_part(sentences: Sequence[Sentence]) -> bool:
-    """Whether a policy starts at some heading, as on a page of "Terms and privacy"."""
+    """Return whether a policy starts at some heading, as on a page of "Terms and privacy"."""
     starts = [n for n, s in enumerate(sentences) if len(s.text) < 60 and TITLE.search(s.text)]
-    parts = (prose_of(sentences[start : start + PART]) for start in starts[:PART])
+    parts = (prose_of(sentences[start : start + PART_SENTENCES]) for start in starts[:MOST_PARTS])
     return any(
-        sum(map(is_practice, part)) >= 0.4 * PART and likelihood("", part) >= CERTAIN
+        sum(map(is_practice, part)) >= 0.4 * PART_SENTENCES and likelihood("", part) >= CERTAIN
         for part in parts
     )
-
-
-def _screen_short(title: str, sentences: Sequence[Sentence]) -> None:
-    """A few words are a policy only if they state a practice, and not just promise to."""
-    prose = prose_of(sentences)
-    titled = any(map(TITLE.search, names_of(title, sentences)))
-    practices = [s.in_context for s in prose if is_practice(s)]
-    if any(map(SELLING.search, practices)) and (titled or len(practices) >= len(prose) / 2):
-        return
-    if is_challenge(title, sentences):
-        raise ReadError(Status.BLOCKED, cause("page.challenge"))
-    stated = [s for s in _statements(sentences) if not BANNER_OR_POINTER.search(s.text)]
-    enough = len(stated) > 1 or any(NOT_COLLECTING.search(s.text) for s in prose)
-    if enough and likelihood(title, sentences) >= (POSSIBLE / 3 if titled else POSSIBLE):
-        return
-    if titled or not prose:
-        raise ReadError(Status.UNREADABLE, cause("page.no_text_yet"))
-    raise ReadError(Status.NO_POLICY, NO_POLICY)

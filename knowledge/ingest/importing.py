@@ -97,7 +97,7 @@ def _screen(page: Page, recording: Recording, before: Recording | None) -> None:
         raise ReadError(Status.UNREADABLE, cause("ingest.tiny_recording", size=size))
     if before and not recording.technical and size < COLLAPSED * len(before.read()):
         raise ReadError(Status.UNREADABLE, cause("ingest.collapsed_recording"))
-    PolicyPage.parse_and_screen(page)
+    PolicyPage.from_page(page).screened()
 
 
 def _outcome(
@@ -118,7 +118,7 @@ def _outcome(
         return Outcome.KEPT  # what the site itself links to beats an archive's choice
     if main.origin is Origin.FETCHED or not recording.technical:
         try:
-            check_replacement([PolicyPage.parse(old)], [PolicyPage.parse(page)])
+            check_replacement([PolicyPage.from_page(old)], [PolicyPage.from_page(page)])
         except ReadError:
             return Outcome.KEPT
     return Outcome.STORED

@@ -25,7 +25,7 @@ class Processor:
         if order.fetch:
             return self._fetch(order)
         # Not screened again: these passed once, and must stay readable.
-        pages = [PolicyPage.parse(stored.page) for stored in order.stored]
+        pages = [PolicyPage.from_page(stored.page) for stored in order.stored]
         documents = tuple(self._analyse(parsed, order.site) for parsed in pages)
         return OrderResult(documents, home_footer=footer_of(order.home))
 
@@ -74,5 +74,5 @@ def _says_the_same(old: PolicyPage, new: PolicyPage) -> bool:
 
 def _parse_stored(order: Order) -> list[PolicyPage]:
     with suppress(ReadError):  # a copy that this release can't parse is not worth protecting
-        return [replace(PolicyPage.parse(x.page), unread=order.unread) for x in order.stored]
+        return [replace(PolicyPage.from_page(x.page), unread=order.unread) for x in order.stored]
     return []

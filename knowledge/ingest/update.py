@@ -145,7 +145,7 @@ class Updater:
 
     def add(self, page: Page, site: str, *, alone: bool) -> None:
         """Store a file in place of one with its name. Unless it is `alone`, the others stay."""
-        document = analyse_page(PolicyPage.parse_and_screen(page), site, self._encoder)
+        document = analyse_page(PolicyPage.from_page(page).screened(), site, self._encoder)
         with self._store.editing(site) as editor:
             current = [] if alone else self._store.current(site)
             versions = {x.url: x.id for x in current if x.site == site}

@@ -6,8 +6,8 @@ from contextlib import suppress
 from knowledge.decoding import decode
 from knowledge.document.formats import Format, parse
 from knowledge.document.formats.markup import from_markdown
-from knowledge.document.screening import screen
 from knowledge.document.sentences import sentences_of
+from knowledge.document.text import require_policy
 from knowledge.errors import ReadError
 from lab.corpora import ROOT
 
@@ -34,6 +34,6 @@ def _seconds(text: str, format: Format) -> float:
         start = time.process_time()
         with suppress(ReadError):
             document = parse(text.encode(), format)
-            screen(document.title, sentences_of(document))
+            require_policy(document.title, sentences_of(document))
         times.append(time.process_time() - start)
     return min(times)

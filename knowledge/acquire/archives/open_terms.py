@@ -9,9 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from knowledge.acquire.archives import git as repository
-from knowledge.acquire.files import read_file
 from knowledge.decoding import decode
-from knowledge.document.formats import decode
+from knowledge.document.page import read_bounded
 from knowledge.errors import Cause, ReadError, SetupError, Status, cause
 from knowledge.sites import web_url
 
@@ -96,7 +95,7 @@ def _recordings(folder: Path) -> dict[str, tuple[Recording, ...]]:
 
 def _loose(path: Path) -> Recording:
     saved = datetime.fromtimestamp(int(path.lstat().st_mtime), UTC)
-    return Recording(lambda: read_file(path).content, saved, dated=False)
+    return Recording(partial(read_bounded, path), saved, dated=False)
 
 
 def _declaration(path: Path) -> tuple[str, tuple[str, ...]]:

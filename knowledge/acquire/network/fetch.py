@@ -1,5 +1,6 @@
 """Fetch pages politely, behind the guard, within bounds of size, time and number."""
 
+import re
 import threading
 import time
 from collections import OrderedDict
@@ -15,11 +16,12 @@ from knowledge.acquire.network import browser
 from knowledge.acquire.network.guard import vet_url
 from knowledge.acquire.network.pacing import Host, retry_after
 from knowledge.acquire.network.transport import NoConnection, TooSlow, send
-from knowledge.acquire.site.leads.anchors import refresh_target
 from knowledge.clock import now
 from knowledge.document.formats import SUFFIXES, Format
 from knowledge.document.page import Page
+from knowledge.document.text import markup_of
 from knowledge.errors import ReadError, Status, cause
+from knowledge.sites import absolute_url
 
 PAGE_SECONDS = 12.0
 VISIT_SECONDS = 45.0
@@ -38,6 +40,8 @@ HEADERS = {
     "Accept-Encoding": "gzip",
 }
 MEDIA_TYPES = {"text/markdown": Format.MARKDOWN, "text/plain": Format.TEXT}
+REFRESH = re.compile(r"""(?i)\s*(\d{1,5})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""")
+LONGEST_REFRESH = 10  # seconds; a later one is a session's timeout, not a redirect
 
 
 class Fetcher:
@@ -63,9 +67,9 @@ class Fetcher:
         self._hosts: OrderedDict[bytes, Host] = OrderedDict()
         self._lock = threading.Lock()
 
-    def visit(self, background: bool = False, known: Sequence[Page] = ()) -> "Visit":
+    def visit(self, *, background: bool = False, known: Sequence[Page] = ()) -> "Visit":
         """robots.txt governs a `background` visit. `known` pages are asked for conditionally."""
-        return Visit(self, background, known)
+        return Visit(self, known, background=background)
 
     def host(self, url: httpx.URL) -> Host:
         with self._lock:
@@ -79,7 +83,7 @@ class Fetcher:
 class Visit:
     """The requests made to read one policy, from one thread. They share a deadline and cookies."""
 
-    def __init__(self, fetcher: Fetcher, background: bool, known: Sequence[Page]) -> None:
+    def __init__(self, fetcher: Fetcher, known: Sequence[Page], *, background: bool) -> None:
         self._fetcher = fetcher
         self._obeys_robots = background or self._fetcher.always_obey_robots
         self._known = {page.url: page for page in known}
@@ -151,7 +155,7 @@ class Visit:
                     url = url.join(response.headers["Location"])
                     continue
                 page = self._page(response, body)
-                if not (target := refresh_target(page)):
+                if not (target := _refresh_target(page)):
                     return page
                 url = httpx.URL(target)
         except (httpx.InvalidURL, ValueError):
@@ -214,3 +218,15 @@ def _format(response: httpx.Response) -> Format:
     if format is Format.TEXT:  # code hosts serve Markdown as plain text
         return SUFFIXES.get(PurePosixPath(response.url.path).suffix.lower(), format)
     return format
+
+
+def _refresh_target(page: Page) -> str | None:
+    """Where a meta refresh sends a browser."""
+    if not re.search(rb"(?i)http-equiv\W{1,5}refresh", page.content):
+        return None
+    for node in markup_of(page).css("meta[http-equiv=refresh i]:not(noscript meta)"):
+        match = REFRESH.match(node.attributes.get("content") or "")
+        if match and int(match[1]) <= LONGEST_REFRESH:
+            target = absolute_url(page.url, match[2])
+            return target if target and target.partition("#")[0] != page.url else None
+    return None

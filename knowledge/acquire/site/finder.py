@@ -8,12 +8,13 @@ import httpx
 
 from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.network.transport import NoConnection, TooSlow
-from knowledge.acquire.site.leads.anchors import anchors_of, english_version
+from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.acquire.site.leads.app_stores import app_policy_link, is_listing
 from knowledge.acquire.site.leads.links import Lead, named_links
 from knowledge.acquire.site.leads.sitemap import sitemap_links
 from knowledge.acquire.site.leads.supplements import footer_supplements
 from knowledge.acquire.site.search import Search
+from knowledge.acquire.site.variants import english_version
 from knowledge.document.names import LEGAL, POLICY, PRIVACY, TERMS, US_STATE
 from knowledge.document.page import Page
 from knowledge.document.sentences import Kind
@@ -42,7 +43,7 @@ def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
     raise search.failure()
 
 
-def read_policy_at(url: str, visit: Visit) -> list[PolicyPage]:
+def fetch_policy_at(url: str, visit: Visit) -> list[PolicyPage]:
     """The policy at `url`, then its other parts. Raises ReadError.
 
     An app's page in a store gives the app's policy. The links in a page's menus are not followed:
@@ -103,7 +104,8 @@ def _guess(origin: str, path: str) -> Lead:
 def _holds_its_policy(home: Page) -> bool:
     """As on a site of one page, or on a host that serves nothing but the policy."""
     return any(
-        x.kind is Kind.HEADING and POLICY.search(x.text) for x in PolicyPage.parse(home).sentences
+        x.kind is Kind.HEADING and POLICY.search(x.text)
+        for x in PolicyPage.from_page(home).sentences
     )
 
 
@@ -137,7 +139,7 @@ def _home_page(site: str, visit: Visit) -> tuple[str, Page | ReadError]:
     for url in (f"{scheme}://{host}/" for scheme in ("https", "http") for host in hosts):
         try:
             home = visit.fetch(url)
-            found = PolicyPage.parse(home)
+            found = PolicyPage.from_page(home)
         except NoConnection as error:
             silent.append(error)
         except TooSlow:
@@ -145,7 +147,7 @@ def _home_page(site: str, visit: Visit) -> tuple[str, Page | ReadError]:
         except ReadError as error:
             return url, error
         else:
-            fault, stand_in = found.fault(), found.stands_in()
+            fault, stand_in = found.refusal(), found.soft_error()
             if stand_in and stand_in.status is Status.UNREACHABLE:
                 return home.url, stand_in
             if fault and fault.status is Status.BLOCKED and not _links_to_itself(home):

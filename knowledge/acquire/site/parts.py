@@ -101,10 +101,10 @@ def _read_supplement(url: str, visit: Visit, home: Page | None) -> PolicyPage | 
 
 def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
     """A part need not read like a whole policy, so the link to it is taken at its word."""
-    part = PolicyPage.parse(visit.fetch(url))
-    if error := part.stands_in():
+    part = PolicyPage.from_page(visit.fetch(url))
+    if error := part.soft_error():
         raise error
-    fault = part.fault()
+    fault = part.refusal()
     if fault and fault.status is Status.UNSUPPORTED_LANGUAGE:
         part = in_english(part, visit)
     elif fault and fault.status is not Status.BLOCKED and part.is_shell:
@@ -112,7 +112,7 @@ def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
             part = after_scripts(part, visit)
     elif not fault:
         return part
-    fault = part.fault()
+    fault = part.refusal()
     if fault and fault.status not in (Status.NO_POLICY, Status.UNREADABLE):
         raise fault
     is_home = home and (part.page.url == home.url or part.page.content == home.content)

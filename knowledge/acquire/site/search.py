@@ -14,8 +14,7 @@ from knowledge.document.formats import Format
 from knowledge.document.formats.pdf import is_pdf
 from knowledge.document.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
 from knowledge.document.page import Page
-from knowledge.document.screening import screen
-from knowledge.document.text import PolicyPage, has_scripts
+from knowledge.document.text import PolicyPage, has_scripts, require_policy
 from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import same_author
 
@@ -131,7 +130,7 @@ class Search:
         pages = with_chapters(found, chapters, self._visit, self._home)
         if fault:
             pages[1:] = [x for x in pages[1:] if not self._owner.is_for_others(x.name)]
-            screen(found.title, [x for page in pages for x in page.sentences])
+            require_policy(found.title, [x for page in pages for x in page.sentences])
         own = self._home and same_author(self._home.url, found.page.url)
         footers = [*self._footers, *(x for x in anchors if own or (fault and x.in_body))]
         return with_supplements(pages, self._visit, self._home, footers)
@@ -141,8 +140,8 @@ class Search:
         page = self._visit.fetch(lead.url)
         if lead.guessed and not page.content.strip():
             raise ReadError(Status.NO_POLICY, cause("page.not_found"))
-        found = PolicyPage.parse(page)
-        fault = found.fault()
+        found = PolicyPage.from_page(page)
+        fault = found.refusal()
         if not fault or fault.status in (Status.BLOCKED, Status.REFUSED):
             return found, fault
         # Many sites answer every address with their home page. An app's shell is the same too.
@@ -151,7 +150,7 @@ class Search:
         routed = is_home and found.is_shell and not (lead.guessed and anchors_of(page))
         if not named and not routed and (lead.guessed or is_home):
             raise ReadError(Status.NO_POLICY, cause("page.not_found"))
-        if error := found.stands_in():
+        if error := found.soft_error():
             raise error
         if fault.status is Status.UNSUPPORTED_LANGUAGE:
             found = in_english(found, self._visit)
@@ -160,7 +159,7 @@ class Search:
             is_hub = any(x.plain for x in self._onward(found, anchors, is_whole=False))
             if not is_hub and len(chapter_links(found, anchors, is_whole=False)) < 2:
                 found = after_scripts(found, self._visit)
-        return found, found.fault()
+        return found, found.refusal()
 
     def _onward(self, found: PolicyPage, anchors: Sequence[Anchor], is_whole: bool) -> list[Lead]:
         leads = onward_links(found, anchors, self._owner, is_whole)

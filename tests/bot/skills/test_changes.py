@@ -41,7 +41,7 @@ SELLING = POLICY.replace(
 def compared(encoder):
     def analysed(text):
         page = Page("https://kettle.example/privacy", text.encode(), Format.MARKDOWN)
-        return analyse_page(PolicyPage.parse(page), "kettle.example", encoder)
+        return analyse_page(PolicyPage.from_page(page), "kettle.example", encoder)
 
     return lambda old, new: compare(analysed(old), analysed(new))
 

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.wording import explain
-from knowledge.document.formats import Format
-from knowledge.document.screening import MOST_SENTENCES, confirm, screen
+from knowledge.document.screening import MOST_SENTENCES, Screening, TextKind, screen
+from knowledge.document.text import require_policy
 from knowledge.errors import ReadError, Status
 from tests.fakes.documents import read
 from tests.fakes.website import ROUTINE, policy
@@ -32,9 +32,9 @@ HUB = "<h1>Privacy at Acme</h1><p>Your trust means everything to us.</p>" + "".j
 GERMAN = "<p>Wir verarbeiten Ihre Daten nur, wenn Sie der Nutzung zustimmen und die App laden." * 5
 
 
-def status(page, check=screen, format=Format.HTML):
+def status(page, strict=False):
     try:
-        check("", read(page, format))
+        require_policy("", read(page), strict=strict)
     except ReadError as error:
         return error.status
     return None
@@ -58,7 +58,7 @@ def status(page, check=screen, format=Format.HTML):
     ids=lambda page: page[:25],
 )
 def test_a_policy_passes_however_short_or_impersonal(page):
-    assert status(page, confirm) is None
+    assert status(page, strict=True) is None
 
 
 @pytest.mark.parametrize("page", [TERMS, ARTICLE, HUB], ids=["terms", "article", "hub"])
@@ -91,7 +91,13 @@ def test_reading_nothing_is_never_taken_for_a_silent_policy(page, wanted):
     assert status(page) is wanted
 
 
+def test_screening_reports_the_kind_and_the_language_and_refuses_nothing():
+    assert screen("", read(policy())) == Screening(TextKind.POLICY, "en")
+    assert screen("", read(ARTICLE)) == Screening(TextKind.NOT_A_POLICY, "en")
+    assert screen("", read(GERMAN)) == Screening(TextKind.OTHER_LANGUAGE, "de")
+
+
 def test_another_language_is_named():
     with pytest.raises(ReadError) as raised:
-        screen("", read(GERMAN))
+        require_policy("", read(GERMAN))
     assert explain(raised.value.cause) == "it is in German, not in English"

@@ -4,11 +4,11 @@ import re
 
 import httpx
 
-from knowledge.acquire.site.leads.anchors import anchors_of, resolve
+from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.document.names import POLICY
 from knowledge.document.page import Page
 from knowledge.errors import ReadError, Status, cause
-from knowledge.sites import PUBLISHERS, same_owner, site_of
+from knowledge.sites import PUBLISHERS, absolute_url, same_owner, site_of
 
 LISTING = re.compile(
     r"(?i)https?://((apps|itunes)\.apple\.com(:\d+)?/(.*/)?app/|play\.google\.com(:\d+)?/store/apps/)"
@@ -37,4 +37,4 @@ def app_policy_link(listing: Page) -> str:
 def _unwrapped(url: str) -> str:
     """Google sends some outside links through google.com/url?q=."""
     parts = httpx.URL(url)
-    return (parts.path == "/url" and resolve(url, parts.params.get("q", ""))) or url
+    return (parts.path == "/url" and absolute_url(url, parts.params.get("q", ""))) or url

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from knowledge.acquire.site.leads.anchors import Anchor, resolve
+from knowledge.acquire.site.leads.anchors import Anchor
 from knowledge.acquire.site.leads.supplements import identity
 from knowledge.document.names import (
     OTHER_AUDIENCE,
@@ -17,7 +17,7 @@ from knowledge.document.names import (
     path_words,
 )
 from knowledge.document.text import PolicyPage, markup_of
-from knowledge.sites import same_author
+from knowledge.sites import absolute_url, same_author
 
 SUBJECT = re.compile(
     r"(?i)\b(collect|shar(e|ing)\b|disclos|recipients|sell|retention|retain|how long|third.part"
@@ -62,7 +62,7 @@ def loose_links(found: PolicyPage) -> list[str]:
         target.partition("#")[0]
         for sentence in (found.sentences if found.words < SHORT_OPENING else ())
         for label, href in sentence.links
-        if (target := resolve(url, href))
+        if (target := absolute_url(url, href))
         and urlsplit(target).path.strip("/")
         and identity(target) != identity(url)
         and same_author(url, target)
@@ -81,7 +81,7 @@ def next_page(found: PolicyPage, anchors: Sequence[Anchor], first: str) -> str |
     for anchor in labelled:
         if NUMBERED.search(anchor.label) and anchor.url and same_author(url, anchor.url):
             return anchor.url.partition("#")[0]
-    urls = [resolve(url, node.attributes["href"] or "") for node in declared]
+    urls = [absolute_url(url, node.attributes["href"] or "") for node in declared]
     urls += [anchor.url for anchor in labelled]
     for target in filter(None, urls):
         # Manuals and blogs have a next page too, which is another document.

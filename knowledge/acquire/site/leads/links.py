@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from knowledge.acquire.site.leads.anchors import Anchor, embedded, resolve
+from knowledge.acquire.site.leads.anchors import Anchor, embedded
 from knowledge.acquire.site.leads.owners import Owner
 from knowledge.acquire.site.leads.supplements import VAGUE, identity
 from knowledge.document.names import (
@@ -18,8 +18,8 @@ from knowledge.document.names import (
     is_supplement,
     path_words,
 )
-from knowledge.document.text import SHELL, PolicyPage
-from knowledge.sites import same_author, same_owner
+from knowledge.document.text import SHELL_WORDS, PolicyPage
+from knowledge.sites import absolute_url, same_author, same_owner
 
 FULL_TEXT = re.compile(
     r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"
@@ -101,7 +101,7 @@ def onward_links(
         (label, target, sentence.text)
         for sentence in found.sentences
         for label, href in sentence.links
-        if (target := (resolve(url, href) or url).partition("#")[0]) != url
+        if (target := (absolute_url(url, href) or url).partition("#")[0]) != url
         and not _is_another_document(label, target, owner)
     ]
     leads = [
@@ -127,7 +127,7 @@ def onward_links(
             continue
         if by_author or not same_owner(url, lead.url):  # never a tenant's host's own policy
             leads.append(lead)
-    if not is_whole and found.words < SHELL:  # a stub: the text is in a frame or a file
+    if not is_whole and found.words < SHELL_WORDS:  # a stub: the text is in a frame or a file
         files = [x for _, x, _ in said if urlsplit(x).path.lower().endswith(".pdf")]
         framed = [x for x in embedded(found.page) if same_author(url, x) or PRIVACY.search(x)]
         leads += map(Lead, [*files, *framed])

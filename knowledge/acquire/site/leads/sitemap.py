@@ -8,7 +8,6 @@ from contextlib import suppress
 import httpx
 
 from knowledge.acquire.network.fetch import Visit
-from knowledge.acquire.site.leads.anchors import resolve
 from knowledge.document.names import (
     ARTICLE,
     OTHER_AUDIENCE,
@@ -19,7 +18,7 @@ from knowledge.document.names import (
 )
 from knowledge.document.page import LARGEST_PAGE
 from knowledge.errors import ReadError
-from knowledge.sites import same_owner
+from knowledge.sites import absolute_url, same_owner
 
 MOST_MAPS = 4
 MOST_POLICIES = 2
@@ -32,7 +31,7 @@ def sitemap_links(origin: str, visit: Visit) -> list[str]:
     """The shortest addresses first: deep ones are more often a tenant's or a product's."""
     maps = []
     with suppress(ReadError):
-        maps = [resolve(origin, x) or "" for x in visit.robots(httpx.URL(origin)).sitemaps]
+        maps = [absolute_url(origin, x) or "" for x in visit.robots(httpx.URL(origin)).sitemaps]
     maps = [x for x in maps if x and same_owner(x, origin)]
     maps.append(str(httpx.URL(origin).join("/sitemap.xml")))
     for _ in range(MOST_MAPS):
@@ -49,7 +48,9 @@ def sitemap_links(origin: str, visit: Visit) -> list[str]:
 
 
 def _own(origin: str, hrefs: list[str]) -> list[str]:
-    return [url for href in hrefs if (url := resolve(origin, href)) and same_owner(url, origin)]
+    return [
+        url for href in hrefs if (url := absolute_url(origin, href)) and same_owner(url, origin)
+    ]
 
 
 def _is_policy(url: str) -> bool:

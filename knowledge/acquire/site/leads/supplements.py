@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from knowledge.acquire.site.leads.anchors import Anchor, resolve
+from knowledge.acquire.site.leads.anchors import Anchor
 from knowledge.document.names import (
     ARTICLE,
     CHILDREN,
@@ -16,7 +16,7 @@ from knowledge.document.names import (
     path_words,
 )
 from knowledge.document.sentences import Sentence
-from knowledge.sites import same_author, site_of
+from knowledge.sites import absolute_url, same_author, site_of
 
 SHARING = re.compile(r"(?i)\b(how|who|when|why)\b.{0,15}\bwe (share|sell|disclose)")
 KINDS = (
@@ -39,7 +39,7 @@ def supplement_links(
 ) -> list[str]:
     """The author's own notices of one kind that the text at `url` links to."""
     links = (
-        (label, resolve(url, href), sentence.in_context[:400])
+        (label, absolute_url(url, href), sentence.in_context[:400])
         for sentence in sentences
         for label, href in sentence.links
         if not href.startswith("#")

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from knowledge.acquire.site.finder import read_policy_at
+from knowledge.acquire.site.finder import fetch_policy_at
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status
 from tests.fakes.website import (
@@ -153,7 +153,7 @@ def test_reads_the_privacy_part_of_the_terms(find):
     assert "We collect your name" in text([found])
     assert "sell your data to brokers" in text([found])
     assert "resell" not in text([found])
-    assert PolicyPage.parse(found.page).sentences == found.sentences
+    assert PolicyPage.from_page(found.page).sentences == found.sentences
 
 
 def test_a_home_page_may_be_the_policy(find):
@@ -271,9 +271,9 @@ def test_a_policy_on_another_domain_must_be_tied_to_the_site(named, find, notice
 def test_a_given_page_is_read_as_given_and_never_as_its_host(website, fetcher):
     tenant = titled("Privacy tools by Alice", "<p>Some notes of mine, on several things.</p>" * 30)
     site = website({"/a": APPLICANTS, "/alice": tenant + front(POLICY_LINK), "/p": policy()})
-    assert paths(read_policy_at(f"{site.url}/a", fetcher.visit())) == ["/a"]
+    assert paths(fetch_policy_at(f"{site.url}/a", fetcher.visit())) == ["/a"]
     with pytest.raises(ReadError):
-        read_policy_at(f"{site.url}/alice", fetcher.visit())
+        fetch_policy_at(f"{site.url}/alice", fetcher.visit())
 
 
 @pytest.mark.parametrize(
@@ -287,8 +287,8 @@ def test_a_store_link_leads_to_the_apps_policy(named, fetcher, host, path, label
     app, store = named("brew.example", {"/p": policy()}), named(host, {"/privacy": policy()})
     stores_own = link("/privacy", "Privacy Policy")
     store.pages[path] = titled("Brew", stores_own + link(f"{app.url}/p", label) + stores_own)
-    assert read_policy_at(store.url + path, fetcher.visit())[0].page.url == f"{app.url}/p"
+    assert fetch_policy_at(store.url + path, fetcher.visit())[0].page.url == f"{app.url}/p"
     store.pages[path] = titled("Brew: privacy policy", ROUTINE + stores_own)
     with pytest.raises(ReadError, check=lambda error: error.cause.code == "finder.no_app_policy"):
-        read_policy_at(store.url + path, fetcher.visit())
+        fetch_policy_at(store.url + path, fetcher.visit())
     assert "/privacy" not in store.requests
