@@ -1,4 +1,7 @@
-"""Site names: a host without `www.` or `m.`, with its port where one was given."""
+"""Site names, their owners and web addresses.
+
+A site's name is a host without `www.` or `m.`, with its port where one was given.
+"""
 
 import ipaddress
 import re
@@ -13,6 +16,13 @@ SHARED_HOSTS = (
     "bandcamp.com", "itch.io", "livejournal.com", "medium.com", "neocities.org", "squarespace.com",
     "substack.com", "tumblr.com", "weebly.com", "wordpress.com", "zendesk.com",
 )  # fmt: skip
+# These publish strangers' documents under their own name, beside their own policies.
+PUBLISHERS = (
+    "docs.google.com", "drive.google.com", "sites.google.com", "github.com", "gist.github.com",
+    "gitlab.com", "iubenda.com", "app.termly.io", "medium.com", "notion.so", "termsfeed.com",
+)  # fmt: skip
+# The reserved ending of the site that stands for an imported service with no known site of its own.
+NO_HOST = ".invalid"
 HOST = re.compile(r"(?:[a-z0-9](?:[a-z0-9_-]{0,61}[a-z0-9])?\.)+[a-z0-9-]{2,63}")
 # Nearly every address, in a form that needs no URL parser: that takes a tenth of an answer's time.
 PLAIN = re.compile(r"(?:https?://)?((?:[a-z0-9]+(?:-[a-z0-9]+)*\.)+[a-z]+)(?:/[!-~]{0,999})?")
@@ -42,15 +52,15 @@ def is_ip(host: str) -> bool:
 
 
 def web_url(text: str) -> httpx.URL | None:
-    """A typed address as a URL, with https if it names no scheme. None if it is no web address."""
+    """Return a typed address as a URL, or None if it is no web address. The default is https."""
     try:
         url = httpx.URL(text if "://" in text else f"https://{text}")
         host = url.raw_host.decode("ascii").rstrip(".")
         _ = url.host  # raises for malformed punycode
     except (httpx.InvalidURL, UnicodeError):
         return None
-    named = HOST.fullmatch(host) and _split(host).suffix and len(host) <= 253
-    if url.scheme not in ("http", "https") or not (named or is_ip(host) or host == "localhost"):
+    is_domain = HOST.fullmatch(host) and _split(host).suffix and len(host) <= 253
+    if url.scheme not in ("http", "https") or not (is_domain or is_ip(host) or host == "localhost"):
         return None
     if url.port is not None and not 0 < url.port < 65536:
         return None
@@ -58,7 +68,10 @@ def web_url(text: str) -> httpx.URL | None:
 
 
 def site_of(address: str) -> str | None:
-    """International names come back as punycode, so that a look-alike can't pass for another."""
+    """Return the name of the site that `address` is on, or None if it is no web address.
+
+    International names come back as punycode, so that a look-alike can't pass for another.
+    """
     plain = PLAIN.fullmatch(address)
     if plain and len(host := plain[1]) < 64 and "://" not in address[plain.end(1) :]:
         return WWW.sub("", host) if HOST.fullmatch(host) and _split(host).suffix else None
@@ -71,36 +84,29 @@ def site_of(address: str) -> str | None:
 
 
 def registered_domain(site: str) -> str:
-    """The domain whose owner owns `site`. On a shared host, that is the tenant's own name."""
+    """Return the domain whose owner owns `site`. On a shared host, that is the tenant's name."""
     return _split(site).top_domain_under_public_suffix or site
 
 
 def brand(site: str) -> str:
-    """The registered domain's own label: "kettle" for shop.kettle.co.uk."""
+    """Return the registered domain's own label: "kettle" for shop.kettle.co.uk."""
     parts = _split(site)
     return parts.domain or parts.suffix.split(".")[0]
 
 
-# These publish strangers' documents under their own name, beside their own policies.
-PUBLISHERS = (
-    "docs.google.com", "drive.google.com", "sites.google.com", "github.com", "gist.github.com",
-    "gitlab.com", "iubenda.com", "app.termly.io", "medium.com", "notion.so", "termsfeed.com",
-)  # fmt: skip
-
-
 def same_owner(first: str, second: str) -> bool:
+    """Return whether two addresses have the same registered domain."""
     return registered_domain(site_of(first) or "") == registered_domain(site_of(second) or "")
 
 
 def same_author(url: str, other: str) -> bool:
-    """As `same_owner`, but on a publisher's host only what lies under `url` is its author's."""
+    """Return whether `other` is published by the author of the page at `url`.
+
+    That is `same_owner`, except on one of the PUBLISHERS, where `other` must lie under `url`.
+    """
     if site_of(url) in PUBLISHERS:
         return other.startswith(url.rstrip("/") + "/")
     return same_owner(url, other)
-
-
-# The reserved ending of the site that stands for an imported service with no known site of its own.
-NO_HOST = ".invalid"
 
 
 def base_of(url: str, site: str | None) -> str:
@@ -111,9 +117,13 @@ def base_of(url: str, site: str | None) -> str:
 
 
 def absolute_url(base: str, href: str) -> str | None:
-    """The whole address of a link on the page at `base`, if it is a web address."""
+    """Return the whole address of a link on the page at `base`, or None if it is no web address."""
     try:
         url = httpx.URL(base).join(href.strip())
     except (httpx.InvalidURL, ValueError):
         return None
     return str(url) if url.scheme in ("http", "https") and site_of(str(url)) else None
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]

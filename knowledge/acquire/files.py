@@ -15,6 +15,10 @@ def read_file(path: Path) -> Page:
 
 
 def page_of_file(path: PurePath, content: bytes) -> Page:
+    """Return a file's content as a Page, in the format that its name suggests.
+
+    Raises ReadError if it is too large.
+    """
     check_size(len(content))
     # Only the name is kept: replies show this address to people who have no business with the path.
     url = f"file:{quote(path.name, errors='replace')}"
@@ -22,6 +26,6 @@ def page_of_file(path: PurePath, content: bytes) -> Page:
 
 
 def site_named_by(path: PurePath) -> str | None:
-    """The site in a name such as "shop.example.md", or "shop.example (1).md" for a second copy."""
-    known = path.suffix.lower() in SUFFIXES
-    return site_of(re.sub(r"\s*\(\d+\)$", "", path.stem if known else path.name))
+    """Return the site in a file name such as "shop.example.md" or "shop.example (1).md"."""
+    has_format_suffix = path.suffix.lower() in SUFFIXES
+    return site_of(re.sub(r"\s*\(\d+\)$", "", path.stem if has_format_suffix else path.name))

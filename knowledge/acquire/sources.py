@@ -13,7 +13,12 @@ from knowledge.sites import NO_HOST
 def fetch_policy(
     site: str, addresses: Sequence[str], old: Sequence[PolicyPage], visit: Visit
 ) -> list[PolicyPage]:
-    """The site's own link comes first: an archive's address may be that of a past edition."""
+    """Fetch the pages of a site's policy, the main one first.
+
+    `addresses` are where an archive says that the policy is, and `old` is the stored policy. The
+    site's own link is tried first, since an archive's address may be that of a past edition.
+    Raises ReadError if no source gives a policy that may replace `old`.
+    """
     try:
         if site.endswith(NO_HOST):
             raise ReadError(Status.UNREACHABLE, cause("network.no_host", site=site))
@@ -21,16 +26,17 @@ def fetch_policy(
         if addresses:  # the site may link another region's policy, which can be much shorter
             check_replacement(old, pages)
     except ReadError:
-        if not (addresses := addresses or [found.page.url for found in old[:1]]):
+        addresses = addresses or [part.page.url for part in old[:1]]
+        if not addresses:
             raise
-        pages = _read_all(addresses, visit)
+        pages = _fetch_addresses(addresses, visit)
     check_replacement(old, pages)
     return pages
 
 
-def _read_all(addresses: Sequence[str], visit: Visit) -> list[PolicyPage]:
-    """An archive may combine a policy from several pages."""
-    parts = {x.page.url: x for x in fetch_policy_at(addresses[0], visit)}
+def _fetch_addresses(addresses: Sequence[str], visit: Visit) -> list[PolicyPage]:
+    """Fetch the policy at the first address, and the other pages that an archive adds to it."""
+    parts = {part.page.url: part for part in fetch_policy_at(addresses[0], visit)}
     for url in addresses[1:]:
         page = visit.fetch(url)
         if page.url not in parts:

@@ -27,20 +27,23 @@ class Genre(StrEnum):
 
 
 def names_of(title: str, sentences: Sequence[Sentence]) -> list[str]:
-    """What the page calls itself."""
+    """Return what the page calls itself: its title, first headings and short opening lines."""
     headings = [s.text for s in sentences if s.kind is Kind.HEADING][:3]
     return [title, *headings, *(s.text for s in sentences[:2] if len(s.text) < 80)]
 
 
 def prose_of(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Return the sentences that are neither headings nor fragments."""
     return [s for s in sentences if s.kind is not Kind.HEADING and len(s.text) > 25]
 
 
 def is_practice(sentence: Sentence) -> bool:
+    """Return whether the sentence speaks of handling data."""
     return bool(DATA.search(sentence.in_context) and HANDLING.search(sentence.in_context))
 
 
 def example(title: str, sentences: Sequence[Sentence]) -> Example:
+    """Return the page's features, as the detector's model takes them."""
     prose = prose_of(sentences)
     prose = prose[:: len(prose) // SAMPLE + 1]
     practices = [s for s in prose if is_practice(s)]
@@ -53,8 +56,12 @@ def example(title: str, sentences: Sequence[Sentence]) -> Example:
     return Example(
         [
             names,
-            [word for each in words for word in each],
-            [term for each in words for term in ngrams(each, 2)[len(each) :]],
+            [word for sentence_words in words for word in sentence_words],
+            [
+                term
+                for sentence_words in words
+                for term in ngrams(sentence_words, 2)[len(sentence_words) :]
+            ],
         ],
         np.array([*shares, linking], np.float32),
     )
@@ -63,6 +70,7 @@ def example(title: str, sentences: Sequence[Sentence]) -> Example:
 def likelihood(
     title: str, sentences: Sequence[Sentence], model: LinearModel | None = None
 ) -> float:
+    """Return the probability that the page is a privacy policy."""
     model = model or shipped(MODEL)
     probabilities = model.probabilities([example(title, sentences)])
     return float(probabilities[0, model.labels.index(Genre.POLICY)])

@@ -10,14 +10,14 @@ NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 def as_text(document: Document) -> str:
-    """A line for each heading, paragraph, list item and table row."""
+    """Return the document with a line for each heading, paragraph, list item and table row."""
     return "\n".join(_lines(document.blocks))
 
 
 def as_xml(document: Document) -> str:
-    """PP-XML has no tables, so a table is a list with an item for each row."""
+    """Return the document as PP-XML. That has no tables, so each row becomes a list item."""
     policy = Element("policy")
-    _fill(policy, document.blocks)
+    _add_blocks(policy, document.blocks)
     indent(policy, "\t")
     return NOT_XML.sub("\ufffd", tostring(policy, "unicode"))
 
@@ -41,39 +41,39 @@ def _rows(table: Table) -> list[str]:
     return [" | ".join(map(text_of, row)) for row in [table.header, *table.rows] if row]
 
 
-def _fill(parent: Element, blocks: list[Block]) -> None:
+def _add_blocks(parent: Element, blocks: list[Block]) -> None:
     lead_in = None
     for block in blocks:
         if isinstance(block, Section):
             segment = SubElement(parent, "segment")
             SubElement(segment, "title").text = block.heading.text
-            _fill(segment, block.blocks)
+            _add_blocks(segment, block.blocks)
             lead_in = None
         elif isinstance(block, Paragraph):
             lead_in = SubElement(parent, "paragraph")
             lead_in.text = block.text
         else:
-            _list(SubElement(parent, "paragraph") if lead_in is None else lead_in, block)
+            _add_list(SubElement(parent, "paragraph") if lead_in is None else lead_in, block)
             lead_in = None
 
 
-def _list(parent: Element, block: ItemList | Table) -> None:
+def _add_list(parent: Element, block: ItemList | Table) -> None:
     items = SubElement(parent, "list")
     if isinstance(block, Table):
         for row in _rows(block):
             SubElement(items, "item").text = row
         return
     for blocks in block.items:
-        _item(SubElement(items, "item"), blocks)
+        _fill_item(SubElement(items, "item"), blocks)
 
 
-def _item(item: Element, blocks: list[Block]) -> None:
-    """An item holds only text and lists."""
+def _fill_item(item: Element, blocks: list[Block]) -> None:
+    """Add `blocks` to a list item, which in PP-XML holds only text and lists."""
     for block in blocks:
         if isinstance(block, Section):
-            _item(item, [block.heading, *block.blocks])
+            _fill_item(item, [block.heading, *block.blocks])
         elif not isinstance(block, Paragraph):
-            _list(item, block)
+            _add_list(item, block)
         elif len(item):
             item[-1].tail = f"{item[-1].tail or ''} {block.text}"
         else:

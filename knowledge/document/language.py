@@ -30,7 +30,7 @@ SHORTEST = 200  # characters; less tells nothing, and counts as English
 
 
 def language_of(text: str) -> str:
-    """A BCP 47 code. A text that is English in good part, as a bilingual one is, is English."""
+    """Return the text's language as a BCP 47 code. A bilingual text with English is English."""
     text = text.casefold()
     common = sum(word in COMMON_ENGLISH for word in text.split())
     if len(text) < SHORTEST or common > len(text) / 80:  # English has one in about 25 characters

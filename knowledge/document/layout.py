@@ -1,4 +1,4 @@
-"""Recover the structure that a page shows to the eye but doesn't mark up."""
+"""Recover the paragraphs, lists and headings that a page shows but doesn't mark up."""
 
 import re
 
@@ -21,16 +21,16 @@ IMPLIED_LEVEL = 7  # a heading that is only bold text ranks under every marked o
 
 
 def tidy(text: str) -> str:
-    """Text on one line, without the control characters that could steer a terminal."""
+    """Return `text` on one line, without the control characters that could steer a terminal."""
     return BLANK.sub(" ", INVISIBLE.sub("", COLOUR.sub("", text)))
 
 
 def arrange(blocks: list[Block]) -> list[Block]:
     """Join cut lines, gather typed bullets into lists, and nest blocks under their headings."""
-    return _nest(_gather(_join(blocks)))
+    return _nest_sections(_gather_lists(_join_cut_lines(blocks)))
 
 
-def _join(blocks: list[Block]) -> list[Block]:
+def _join_cut_lines(blocks: list[Block]) -> list[Block]:
     joined: list[Block] = []
     line = ""
     for block in blocks:
@@ -41,7 +41,9 @@ def _join(blocks: list[Block]) -> list[Block]:
             and _runs_on(line, last, block)
         ):
             shift = len(last.text) + 1
-            last.links += [Link(x.href, x.start + shift, x.end + shift) for x in block.links]
+            last.links += [
+                Link(link.href, link.start + shift, link.end + shift) for link in block.links
+            ]
             last.text += " " + block.text
             last.bold &= block.bold
         else:
@@ -51,7 +53,7 @@ def _join(blocks: list[Block]) -> list[Block]:
 
 
 def _runs_on(line: str, last: Paragraph, following: Paragraph) -> bool:
-    """Whether `following` continues the sentence on `line`, the last line of `last`."""
+    """Return whether `following` continues the sentence on `line`, the last line of `last`."""
     if BULLET.fullmatch(line):
         return True
     if CLOSED.search(line) or BULLET.match(following.text) or ENUMERATOR.match(following.text):
@@ -64,12 +66,13 @@ def _runs_on(line: str, last: Paragraph, following: Paragraph) -> bool:
 
 
 def _is_title(text: str, share: float) -> bool:
+    """Return whether `text` is short, and at least `share` of its longer words are capitalised."""
     words = [word for word in text.split() if len(word) > 3 and word[0].isalpha()]
     capitals = sum(word[0].isupper() for word in words)
     return len(text) <= LONGEST_TITLE and bool(words) and capitals >= share * len(words)
 
 
-def _gather(blocks: list[Block]) -> list[Block]:
+def _gather_lists(blocks: list[Block]) -> list[Block]:
     gathered: list[Block] = []
     items: list[list[Block]] = []
     for block in blocks:
@@ -89,6 +92,7 @@ def _gather(blocks: list[Block]) -> list[Block]:
 
 
 def _is_item(paragraph: Paragraph, previous: Block | None, items: list[list[Block]]) -> bool:
+    """Return whether a paragraph starts a typed list, or continues the one with `items`."""
     text = paragraph.text
     if bullet := BULLET.match(text):
         return bullet.end() < len(text)
@@ -109,11 +113,11 @@ def _is_item(paragraph: Paragraph, previous: Block | None, items: list[list[Bloc
 def _without_bullet(paragraph: Paragraph) -> Paragraph:
     bullet = BULLET.match(paragraph.text)
     cut = bullet.end() if bullet else 0
-    links = [Link(x.href, max(x.start - cut, 0), x.end - cut) for x in paragraph.links]
+    links = [Link(link.href, max(link.start - cut, 0), link.end - cut) for link in paragraph.links]
     return Paragraph(paragraph.text[cut:], links, paragraph.bold)
 
 
-def _nest(blocks: list[Block]) -> list[Block]:
+def _nest_sections(blocks: list[Block]) -> list[Block]:
     top: list[Block] = []
     path: list[Section] = []
     for number, block in enumerate(blocks, 1):
@@ -143,8 +147,12 @@ def _is_heading(paragraph: Paragraph) -> bool:
 
 
 def _level(heading: str, path: list[Section]) -> int:
-    """Section 2.1 goes under 2, and a heading with no number under the numbered one before it."""
+    """Return an unmarked heading's level: 2.1 is under 2, and so is a later unnumbered one."""
     if number := NUMBERING.match(heading):
         return IMPLIED_LEVEL + number[0].rstrip(". )").count(".")
-    above = [x.level for x in path if x.level >= IMPLIED_LEVEL and NUMBERING.match(x.heading.text)]
+    above = [
+        section.level
+        for section in path
+        if section.level >= IMPLIED_LEVEL and NUMBERING.match(section.heading.text)
+    ]
     return above[-1] + 1 if above else IMPLIED_LEVEL

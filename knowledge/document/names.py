@@ -1,4 +1,4 @@
-"""What a link's text, an address or a title says that a document is."""
+"""Patterns that tell what a document is from its title, its address or a link's text."""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -41,12 +41,14 @@ HEALTH = re.compile(r"(?i)health (\w+ )?(data|privacy)")
 
 
 def path_words(url: str) -> str:
-    """The end of an address's path, as words: "us state privacy" for /legal/us-state-privacy/."""
+    """Return the end of an address's path as words: "us privacy" for /legal/us-privacy/."""
     last = unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2]
     return re.sub(r"[_+-]", " ", re.sub(r"\.\w{3,4}$", "", last))
 
 
 def is_supplement(name: str) -> bool:
-    """Whether a document of this name covers only some readers or some data."""
+    """Return whether a document of this name covers only some readers or some data."""
     only_cookies = COOKIES.search(name) and not PRIVACY.search(name)
-    return bool(only_cookies or any(x.search(name) for x in (US_STATE, CHILDREN, HEALTH)))
+    return bool(
+        only_cookies or any(pattern.search(name) for pattern in (US_STATE, CHILDREN, HEALTH))
+    )

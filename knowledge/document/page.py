@@ -14,7 +14,7 @@ LARGEST_PAGE = 5_000_000  # bytes, after decompression
 
 @dataclass(frozen=True)
 class Page:
-    """`url` is a web address, or "file:" and a file's name.
+    """The bytes of one document. `url` is a web address, or "file:" and a file's name.
 
     `etag` and `last_modified` are the server's own, for a later conditional request.
     """
@@ -28,10 +28,12 @@ class Page:
     last_modified: str | None = None
 
     def parse(self) -> Document:
+        """Return the whole document's tree. Raises ReadError if the bytes yield no text."""
         return parse(self.content, self.format, self.charset)
 
 
 def check_size(size: int) -> None:
+    """Raise ReadError if `size` bytes are more than a page may have."""
     if size > LARGEST_PAGE:
         raise ReadError(Status.REFUSED, cause("limit.megabytes", limit=LARGEST_PAGE // 10**6))
 

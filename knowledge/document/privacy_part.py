@@ -17,28 +17,29 @@ LONG_PART = 300  # words
 def privacy_part(
     document: Document, sentences: list[Sentence]
 ) -> tuple[str, list[Sentence]] | None:
-    """Its heading and text. None unless these are terms that stand in for a policy.
+    """Return the heading and sentences of the privacy part, or None to keep the whole document.
 
-    Paragraphs on data elsewhere in the terms are kept too, since a sale may be admitted there.
+    Only terms that take the place of a policy have such a part. Paragraphs on data elsewhere in
+    the terms are kept too, since a sale may be admitted there.
     """
     if not _is_terms(document.title, sentences):
         return None
     sections = list(_privacy_sections(document.blocks))
     if not sections or _points_elsewhere(sections, sentences):
         return None
-    inside = {(x.section, x.text) for x in sentences_of(Document("", list(sections)))}
-    wanted = {
-        x.segment
-        for x in sentences
-        if (x.section, x.text) in inside or ON_DATA.search(f"{x.section} {x.in_context}")
+    inside = {(s.section, s.text) for s in sentences_of(Document("", list(sections)))}
+    kept_segments = {
+        s.segment
+        for s in sentences
+        if (s.section, s.text) in inside or ON_DATA.search(f"{s.section} {s.in_context}")
     }
-    numbers = {segment: number for number, segment in enumerate(sorted(wanted))}
-    kept = [replace(x, segment=numbers[x.segment]) for x in sentences if x.segment in wanted]
-    return max(sections, key=lambda x: len(text_of(x.blocks))).heading.text, kept
+    numbers = {segment: number for number, segment in enumerate(sorted(kept_segments))}
+    kept = [replace(s, segment=numbers[s.segment]) for s in sentences if s.segment in kept_segments]
+    return max(sections, key=lambda section: len(text_of(section.blocks))).heading.text, kept
 
 
 def _is_terms(title: str, sentences: list[Sentence]) -> bool:
-    heading = next((x.text for x in sentences[:5] if x.kind is Kind.HEADING), "")
+    heading = next((s.text for s in sentences[:5] if s.kind is Kind.HEADING), "")
     for name in (heading, title):
         if TERMS.search(name) and not re.search(r"(?i)privacy terms", name):
             return True
@@ -58,10 +59,10 @@ def _privacy_sections(blocks: list[Block]) -> Iterator[Section]:
 
 
 def _points_elsewhere(sections: list[Section], sentences: list[Sentence]) -> bool:
-    """Most terms have a few words on privacy, and send the reader to the policy for the rest."""
+    """Return whether the terms only refer to a separate policy, as most terms do."""
     for section in sections:
         text = text_of(section.blocks)
         is_long = POLICY.search(section.heading.text) and len(text.split()) > LONG_PART
         if is_long or re.search(r"(?i)\bthis privacy", text):
             return False
-    return any(x.kind is not Kind.HEADING and POLICY.search(x.text) for x in sentences)
+    return any(s.kind is not Kind.HEADING and POLICY.search(s.text) for s in sentences)

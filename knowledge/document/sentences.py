@@ -64,24 +64,29 @@ class Sentence:
 
 
 def sentences_of(document: Document) -> list[Sentence]:
-    walk = _Walk()
-    walk.blocks(document.blocks, Sentence(""), own_segments=True)
-    return walk.found
+    """Return the document's sentences in reading order."""
+    collector = _SentenceCollector()
+    collector.blocks(document.blocks, Sentence(""), own_segments=True)
+    return collector.sentences
 
 
-class _Walk:
-    """Each method takes `context`: a blank sentence that carries the surroundings."""
+class _SentenceCollector:
+    """Collects a tree's sentences.
+
+    Each method takes `context`, a blank sentence that carries the section, kind and lead-in. With
+    `own_segments`, each block starts a new segment.
+    """
 
     def __init__(self) -> None:
-        self.found: list[Sentence] = []
+        self.sentences: list[Sentence] = []
         self._segment = 0
 
     def _new_segment(self) -> None:
-        last = self.found[-1] if self.found else None
+        last = self.sentences[-1] if self.sentences else None
         if last and last.segment == self._segment and last.kind is not Kind.HEADING:
             self._segment += 1
 
-    def blocks(self, blocks: list[Block], context: Sentence, own_segments: bool) -> None:
+    def blocks(self, blocks: list[Block], context: Sentence, *, own_segments: bool) -> None:
         for number, block in enumerate(blocks):
             if number and context.kind is not Kind.CELL:
                 context = replace(context, lead_in="")
@@ -91,20 +96,20 @@ class _Walk:
                 case Paragraph():
                     self._paragraph(block, context)
                 case Section():
-                    self._section(block, context, own_segments)
+                    self._section(block, context, own_segments=own_segments)
                 case ItemList():
-                    self._list(block, context, own_segments)
+                    self._list(block, context, own_segments=own_segments)
                 case Table():
                     self._table(block, context)
 
-    def _section(self, section: Section, context: Sentence, own_segments: bool) -> None:
+    def _section(self, section: Section, context: Sentence, *, own_segments: bool) -> None:
         if context.kind is Kind.CELL:
-            self.blocks([section.heading, *section.blocks], context, own_segments)
+            self.blocks([section.heading, *section.blocks], context, own_segments=own_segments)
             return
         anchor = section.anchor or context.anchor
         context = replace(context, section=section.heading.text, anchor=anchor)
         self._paragraph(section.heading, replace(context, kind=Kind.HEADING))
-        self.blocks(section.blocks, replace(context, lead_in=""), own_segments)
+        self.blocks(section.blocks, replace(context, lead_in=""), own_segments=own_segments)
 
     def _paragraph(self, paragraph: Paragraph, context: Sentence) -> None:
         text, lead_in = paragraph.text, context.lead_in
@@ -119,7 +124,7 @@ class _Walk:
                     (text[link.start : link.end].strip(), link.href)
                     for link in paragraph.links[first:after]
                 )
-                self.found.append(
+                self.sentences.append(
                     replace(
                         context, text=piece, lead_in=lead_in, segment=self._segment, links=links
                     )
@@ -129,10 +134,10 @@ class _Walk:
             lead_in = context.lead_in if context.kind is Kind.CELL else ""
 
     def _question(self, text: str, context: Sentence) -> str:
-        """The question or heading just before `text`, if `text` is its answer."""
-        if not self.found or context.kind in (Kind.HEADING, Kind.CELL) or text.endswith("?"):
+        """Return the question or heading just before `text` if `text` answers it, or else ""."""
+        if not self.sentences or context.kind in (Kind.HEADING, Kind.CELL) or text.endswith("?"):
             return ""
-        last = self.found[-1]
+        last = self.sentences[-1]
         if len(text) < FRAGMENT:
             leans = last.kind is Kind.HEADING or last.text.endswith("?")
         else:
@@ -140,12 +145,13 @@ class _Walk:
         return last.text if leans and last.segment >= self._segment - 1 else ""
 
     def _introduction(self, context: Sentence) -> str:
-        last = self.found[-1] if self.found else None
+        """Return the lead-in of the list or table that starts here."""
+        last = self.sentences[-1] if self.sentences else None
         if last and last.kind is not Kind.CELL and INTRODUCES.search(last.text):
             return last.text
         return context.lead_in
 
-    def _list(self, block: ItemList, context: Sentence, own_segments: bool) -> None:
+    def _list(self, block: ItemList, context: Sentence, *, own_segments: bool) -> None:
         if context.kind is not Kind.CELL:
             context = replace(context, kind=Kind.ITEM, lead_in=self._introduction(context))
         context = replace(context, numbered=block.numbered)
@@ -165,22 +171,27 @@ class _Walk:
                 lead_in = name if 0 < len(name) <= LONGEST_QUOTE else context.lead_in
                 around = replace(context, lead_in=lead_in, row=_row(cells, names, column))
                 whole = len(cell) > 1 and len(cells[column]) <= SHORT_CELL
-                self.blocks([_as_one(cell)] if whole else cell, around, own_segments=False)
+                self.blocks(
+                    [_as_one_paragraph(cell)] if whole else cell, around, own_segments=False
+                )
 
 
-def _as_one(cell: list[Block]) -> Paragraph:
+def _as_one_paragraph(cell: list[Block]) -> Paragraph:
+    """Join a cell's blocks into one paragraph, keeping its links."""
     links: list[Link] = []
     for number, block in enumerate(cell, 1):
         if isinstance(block, Paragraph):
             shift = len(text_of(cell[:number])) - len(block.text)
-            links += [Link(x.href, x.start + shift, x.end + shift) for x in block.links]
+            links += [Link(link.href, link.start + shift, link.end + shift) for link in block.links]
     return Paragraph(text_of(cell), links)
 
 
 def _row(cells: list[str], names: list[str], column: int) -> Row | None:
-    """The cell with as many of those before it as fit: they say what the cell is about."""
+    """Return the cell with as many of those before it as fit a quote: they say what it is about."""
     for first in range(max(column - WIDEST_ROW, 0), column):
-        text, header = (" | ".join(filter(None, x[first : column + 1])) for x in (cells, names))
+        text, header = (
+            " | ".join(filter(None, line[first : column + 1])) for line in (cells, names)
+        )
         if max(len(text), len(header)) <= LONGEST_QUOTE:
             return Row(text, header)
     return None

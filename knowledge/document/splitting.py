@@ -23,6 +23,7 @@ OPENER = re.compile(r"(?<=[a-zA-Z)]\.) (?=(?:We|You|Our|Your|If|This|These|The|H
 
 @cache
 def _punkt() -> Any:  # noqa: ANN401  (nltk has no types)
+    """Return nltk's sentence splitter, set up with our abbreviations."""
     # Where these are installed, nltk loads them for its other parts: 2 s and 100 MB.
     unwanted = [name for name in ("scipy", "sklearn") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
@@ -38,7 +39,7 @@ def _punkt() -> Any:  # noqa: ANN401  (nltk has no types)
 
 
 def _punkt_spans(text: str) -> Iterator[tuple[int, int]]:
-    """A stretch at a time: nltk raises TimeoutError if one text takes it five seconds."""
+    """Yield Punkt's spans a stretch at a time: nltk raises TimeoutError after five seconds."""
     start = 0
     while start < len(text):
         end = text.find(". ", start + STRETCH) + 2
@@ -49,7 +50,7 @@ def _punkt_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Start and end of each sentence. A number such as "4.2." stays with what it numbers."""
+    """Yield the start and end of each sentence. A number such as "4.2." stays with its text."""
     start = None
     for left, right in _punkt_spans(text):
         start = left if start is None else start
@@ -65,11 +66,11 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def quotable_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The sentence whole or, if it is too long to quote, in pieces cut at its strongest breaks."""
+    """Yield the sentence's span or, if it is too long to quote, pieces cut at its best breaks."""
     while end - start > LONGEST_QUOTE:
         limit = start + LONGEST_QUOTE
         breaks = (text.rfind(mark, start + LONGEST_QUOTE // 3, limit) for mark in ("; ", ", ", " "))
-        cut = next((found + 1 for found in breaks if found >= 0), limit)
-        yield start, cut - (text[cut - 1] == " ")
-        start = cut + (text[cut] == " ")
+        cut = next((position + 1 for position in breaks if position >= 0), limit)
+        yield start, cut - 1 if text[cut - 1] == " " else cut
+        start = cut + 1 if text[cut] == " " else cut
     yield start, end

@@ -128,7 +128,7 @@ def _refusal(screening: Screening) -> ReadError | None:
 
 
 def markup_of(page: Page) -> LexborHTMLParser:
-    """Empty for what is not HTML, or is too large to parse."""
+    """Return the page's DOM, which is empty if the page is not HTML or is too large to parse."""
     if page.format is Format.HTML and page.content and not is_pdf(page.content):
         with suppress(ReadError):
             return dom(decode(page.content, page.charset))

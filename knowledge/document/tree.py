@@ -51,7 +51,7 @@ class Document:
 
 
 def text_of(blocks: list[Block]) -> str:
-    """All the text under `blocks`, in reading order, on one line."""
+    """Return all the text under `blocks`, in reading order, on one line."""
     parts: list[str] = []
     for block in blocks:
         match block:

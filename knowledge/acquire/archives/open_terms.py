@@ -8,19 +8,23 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from knowledge.acquire.archives import git as repository
+from knowledge.acquire.archives import git
 from knowledge.decoding import decode
 from knowledge.document.page import read_bounded
 from knowledge.errors import Cause, ReadError, SetupError, Status, cause
 from knowledge.sites import web_url
 
-TERMS = "Privacy Policy"
-TECHNICAL = ("Apply technical or declaration upgrade", "Refilter")
+DOCUMENT_TYPE = "Privacy Policy"
+TECHNICAL_SUBJECTS = ("Apply technical or declaration upgrade", "Refilter")
 
 
 @dataclass(frozen=True)
 class Recording:
-    """`technical` means that the archive's extraction changed, and not the policy."""
+    """One archived version of a policy. `read` returns its Markdown.
+
+    If not `dated`, the text may be older than `time`. `technical` means that the archive's way of
+    extracting the text changed, and not the policy.
+    """
 
     read: Callable[[], bytes]
     time: datetime
@@ -30,7 +34,7 @@ class Recording:
 
 @dataclass(frozen=True)
 class Service:
-    """The policy is combined from the pages at `addresses`. `recordings` are oldest first."""
+    """A service whose policy is combined from `addresses`, and its recordings, oldest first."""
 
     name: str
     addresses: tuple[str, ...]
@@ -39,7 +43,10 @@ class Service:
 
 @dataclass(frozen=True)
 class Collection:
-    """`skipped` gives a cause for each service's id. `names` has those without a policy too."""
+    """The services that have a policy. `skipped` says, by id, why others could not be used.
+
+    `names` has the id of every declared service, with or without a policy.
+    """
 
     services: list[Service]
     skipped: dict[str, Cause | str]
@@ -47,13 +54,13 @@ class Collection:
 
 
 def read_collection(versions: Path, declarations: Path) -> Collection:
-    """Raises SetupError if a folder is not what it is given as."""
+    """Return the collection in its two folders. Raises SetupError if either is the wrong folder."""
     recorded = _recordings(versions)
     if not recorded:
         raise SetupError(cause("collection.no_versions"))
     inner = declarations / "declarations"
     paths = sorted((inner if inner.is_dir() else declarations).glob("*.json"))
-    declared = {_id(path.stem): path for path in paths if not path.stem.endswith(".history")}
+    declared = {_normalise(path.stem): path for path in paths if not path.stem.endswith(".history")}
     if not declared.keys() & recorded.keys():
         raise SetupError(cause("collection.no_declarations", service=next(iter(recorded))))
     collection = Collection([], {}, list(declared))
@@ -61,52 +68,56 @@ def read_collection(versions: Path, declarations: Path) -> Collection:
         try:
             if service not in declared:
                 raise ReadError(Status.UNREADABLE, cause("declaration.missing"))
-            name, addresses = _declaration(declared[service])
+            name, addresses = _read_declaration(declared[service])
             collection.services.append(Service(name or service, addresses, recordings))
         except ReadError as error:
             collection.skipped[service] = error.cause
     return collection
 
 
-def _id(name: str) -> str:
-    """Some file systems decompose accents, and some names are not even UTF-8."""
+def _normalise(name: str) -> str:
+    """Normalise a name: some file systems decompose accents, and some names are not UTF-8."""
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
 def _recordings(folder: Path) -> dict[str, tuple[Recording, ...]]:
-    paths = sorted(folder.glob(f"*/{TERMS}.md"))
+    """Return each service's recordings: from git's history, or else its one file."""
+    paths = sorted(folder.glob(f"*/{DOCUMENT_TYPE}.md"))
     tracked = paths and (folder / ".git").exists()
-    changes = repository.changes(folder, f"*/{TERMS}.md") if tracked else {}
-    by_id = {_id(path.rpartition("/")[0]): found for path, found in changes.items()}
+    by_path = git.file_versions(folder, f"*/{DOCUMENT_TYPE}.md") if tracked else {}
+    by_id = {_normalise(path.rpartition("/")[0]): versions for path, versions in by_path.items()}
     recorded = {}
     for path in paths:
-        service = _id(path.parent.name)
+        service = _normalise(path.parent.name)
         recorded[service] = tuple(
             Recording(
-                partial(repository.content, folder, change),
-                change.time,
-                change.dated,
-                change.subject.startswith(TECHNICAL),
+                partial(git.content, folder, version),
+                version.time,
+                version.dated,
+                version.subject.startswith(TECHNICAL_SUBJECTS),
             )
-            for change in by_id.get(service, [])
-        ) or (_loose(path),)
+            for version in by_id.get(service, [])
+        ) or (_untracked_recording(path),)
     return recorded
 
 
-def _loose(path: Path) -> Recording:
+def _untracked_recording(path: Path) -> Recording:
     saved = datetime.fromtimestamp(int(path.lstat().st_mtime), UTC)
     return Recording(partial(read_bounded, path), saved, dated=False)
 
 
-def _declaration(path: Path) -> tuple[str, tuple[str, ...]]:
+def _read_declaration(path: Path) -> tuple[str, tuple[str, ...]]:
+    """Return a service's name and its policy's addresses. Raises ReadError if it gives none."""
     try:
         declared = json.loads(decode(path.read_bytes()))
         terms = declared.get("terms") or declared["documents"]  # the key's former name
-        if TERMS not in terms:
+        if DOCUMENT_TYPE not in terms:
             raise ReadError(Status.UNREADABLE, cause("declaration.no_policy"))
-        pages = terms[TERMS].get("combine") or [{}]
-        urls = [web_url((terms[TERMS] | page)["fetch"].strip()) for page in pages]
-        name = _id("".join(filter(str.isprintable, " ".join(declared.get("name", "").split()))))
+        pages = terms[DOCUMENT_TYPE].get("combine") or [{}]
+        urls = [web_url((terms[DOCUMENT_TYPE] | page)["fetch"].strip()) for page in pages]
+        name = _normalise(
+            "".join(filter(str.isprintable, " ".join(declared.get("name", "").split())))
+        )
     except OSError as error:
         raise ReadError(
             Status.UNREADABLE,

@@ -1,1 +1,1 @@
-"""An address to its bytes: guarded, polite and bounded."""
+"""Fetches web pages: only from public addresses, at a polite pace, and within limits."""

@@ -15,6 +15,7 @@ from knowledge.decoding import decode
 from knowledge.document.formats import Format
 from knowledge.document.page import LARGEST_PAGE, Page, check_size
 from knowledge.errors import ReadError, Status, cause
+from knowledge.sites import without_fragment
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Route
@@ -36,7 +37,7 @@ FLAGS = (
     "--js-flags=--max-old-space-size=256",
 )
 MOST_INFLATED = 50_000_000  # bytes, for all that a page loads
-NO_TEXT = ("image", "media", "font")
+SKIPPED_RESOURCES = ("image", "media", "font")
 
 _one_at_a_time = threading.Lock()  # a browser takes more memory than the rest of the process
 
@@ -46,7 +47,10 @@ def is_installed() -> bool:
 
 
 def render(page: Page, allowed: Collection[str], user_agent: str, deadline: float) -> Page:
-    """The result has no validators: a script's text can change while its page does not."""
+    """Return `page` as it stands after its scripts have run. Raises ReadError.
+
+    The result has no ETag or date of change: a script's text can change while its page does not.
+    """
     from playwright.async_api import Error
 
     if not _one_at_a_time.acquire(timeout=max(deadline - time.monotonic(), 0)):
@@ -62,12 +66,13 @@ def render(page: Page, allowed: Collection[str], user_agent: str, deadline: floa
         raise ReadError(Status.UNREADABLE, cause("browser.bad_redirect"))
     content = markup.encode(errors="replace")
     check_size(len(content))
-    return Page(url.partition("#")[0], content, Format.HTML, "utf-8")
+    return Page(without_fragment(url), content, Format.HTML, "utf-8")
 
 
 async def _render(
     page: Page, allowed: Collection[str], user_agent: str, seconds: float
 ) -> tuple[str, str]:
+    """Start Chromium behind the guarding proxy, and return the page's final address and markup."""
     from playwright.async_api import Error, async_playwright
 
     async with guarding_proxy(allowed) as proxy, async_playwright() as playwright:
@@ -78,7 +83,11 @@ async def _render(
                 # Playwright turns the sandbox off unless asked. Root can't start with it.
                 chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
                 # A stranger's scripts run in there, so it is given none of our tokens.
-                env={k: v for k, v in os.environ.items() if not k.startswith("FINEPRINT_")},
+                env={
+                    name: value
+                    for name, value in os.environ.items()
+                    if not name.startswith("FINEPRINT_")
+                },
                 timeout=START_SECONDS * 1000,
             )
         except Error:
@@ -91,14 +100,15 @@ async def _render(
                 accept_downloads=False,
                 service_workers="block",
             )
-            return await _settled(context, page)
+            return await _load(context, page)
 
 
-async def _settled(context: "BrowserContext", page: Page) -> tuple[str, str]:
-    from playwright.async_api import TimeoutError as Unsettled
+async def _load(context: "BrowserContext", page: Page) -> tuple[str, str]:
+    """Load `page` in a tab, wait until it is quiet, and return its address and markup."""
+    from playwright.async_api import TimeoutError as PlaywrightTimeout
 
-    async def sift(route: "Route") -> None:
-        if route.request.resource_type in NO_TEXT:
+    async def handle_request(route: "Route") -> None:
+        if route.request.resource_type in SKIPPED_RESOURCES:
             await route.abort()
         elif route.request.is_navigation_request() and route.request.url == page.url:
             markup = decode(page.content, page.charset)
@@ -106,23 +116,23 @@ async def _settled(context: "BrowserContext", page: Page) -> tuple[str, str]:
         else:
             await route.continue_()
 
-    await context.route("**/*", sift)
+    await context.route("**/*", handle_request)
     tab = await context.new_page()
-    await _bound_inflation(context, tab)
+    await _limit_decompression(context, tab)
     await tab.goto(page.url, wait_until="commit")
-    with suppress(Unsettled):
+    with suppress(PlaywrightTimeout):
         await tab.wait_for_load_state("networkidle", timeout=QUIET_SECONDS * 1000)
-    with suppress(Unsettled):
+    with suppress(PlaywrightTimeout):
         filled = "() => document.body?.innerText.length > 600"
         await tab.wait_for_function(filled, polling=100, timeout=TIMER_SECONDS * 1000)
-    whole = f"document.documentElement.outerHTML.slice(0, {LARGEST_PAGE + 1})"
-    markup = str(await tab.evaluate(whole))
+    read_markup = f"document.documentElement.outerHTML.slice(0, {LARGEST_PAGE + 1})"
+    markup = str(await tab.evaluate(read_markup))
     await context.unroute_all(behavior="ignoreErrors")
     return tab.url, markup
 
 
-async def _bound_inflation(context: "BrowserContext", tab: "Tab") -> None:
-    """The proxy counts bytes as they are sent, so it can't see a compression bomb."""
+async def _limit_decompression(context: "BrowserContext", tab: "Tab") -> None:
+    """Close the tab once it has decompressed too much. The proxy sees only compressed bytes."""
     inflated = 0
 
     async def count(event: dict[str, int]) -> None:

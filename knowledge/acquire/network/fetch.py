@@ -1,4 +1,4 @@
-"""Fetch pages politely, behind the guard, within bounds of size, time and number."""
+"""Fetch pages from public addresses, obeying each host's pace and our limits of size and time."""
 
 import re
 import threading
@@ -21,7 +21,7 @@ from knowledge.document.formats import SUFFIXES, Format
 from knowledge.document.page import Page
 from knowledge.document.text import markup_of
 from knowledge.errors import ReadError, Status, cause
-from knowledge.sites import absolute_url
+from knowledge.sites import absolute_url, without_fragment
 
 PAGE_SECONDS = 12.0
 VISIT_SECONDS = 45.0
@@ -45,7 +45,7 @@ LONGEST_REFRESH = 10  # seconds; a later one is a session's timeout, not a redir
 
 
 class Fetcher:
-    """One for each process, shared by its threads: it remembers what each host has asked of us.
+    """The fetching settings, and what each host has asked of us. A process's threads share one.
 
     `allowed_hosts` may be private, on any port. `contact` is added to the user agent.
     With `use_browser`, pages that need scripts are rendered if Chromium is installed.
@@ -68,10 +68,15 @@ class Fetcher:
         self._lock = threading.Lock()
 
     def visit(self, *, background: bool = False, known: Sequence[Page] = ()) -> "Visit":
-        """robots.txt governs a `background` visit. `known` pages are asked for conditionally."""
+        """Start the requests for one policy.
+
+        A `background` visit obeys robots.txt and has more time. `known` pages are requested
+        conditionally, so that the server need not send them again.
+        """
         return Visit(self, known, background=background)
 
     def host(self, url: httpx.URL) -> Host:
+        """Return the pace and robots.txt that we keep for the host of `url`."""
         with self._lock:
             host = self._hosts.setdefault(url.netloc, Host())
             self._hosts.move_to_end(url.netloc)
@@ -93,16 +98,17 @@ class Visit:
         self._rendered = 0
 
     def fetch(self, url: str) -> Page:
-        """Raises ReadError. A page that doesn't exist has the status `no_policy`.
+        """Return the page at `url`, after redirects. A visit fetches each address only once.
 
         A known page that has not changed comes back with a new `fetched_at`.
+        Raises ReadError, whose status is `no_policy` if the page doesn't exist.
         """
-        url = url.partition("#")[0]
+        url = without_fragment(url)
         if url not in self._outcomes:
             if len(self._outcomes) >= MOST_PAGES:
                 raise ReadError(Status.REFUSED, cause("limit.pages", limit=MOST_PAGES))
             try:
-                self._outcomes[url] = self._follow(url, self._obeys_robots)
+                self._outcomes[url] = self._fetch_redirected(url, obey_robots=self._obeys_robots)
             except ReadError as error:
                 self._outcomes[url] = error
         if isinstance(outcome := self._outcomes[url], ReadError):
@@ -114,7 +120,7 @@ class Visit:
         return self._fetcher.use_browser and browser.is_installed()
 
     def render(self, page: Page) -> Page:
-        """`page` after its scripts have run. Raises ReadError, as where there is no browser."""
+        """Return `page` after its scripts have run. Raises ReadError, as without a browser."""
         if not self.can_render:
             raise ReadError(Status.UNREADABLE, cause("browser.missing"))
         self._rendered += 1
@@ -124,11 +130,16 @@ class Visit:
         return browser.render(page, fetcher.allowed_hosts, fetcher.user_agent, self._deadline)
 
     def robots(self, url: httpx.URL) -> Protego:
-        """The host's rules. Raises ReadError if they can't be had, which RFC 9309 reads as a no."""
+        """Return the rules in the host's robots.txt.
+
+        Raises ReadError if its server fails to give them, which RFC 9309 counts as a refusal.
+        """
         host = self._fetcher.host(url)
         if host.robots is None or host.robots[1] < time.monotonic():
             try:
-                content = self._follow(str(url.join("/robots.txt")), obey_robots=False).content
+                content = self._fetch_redirected(
+                    str(url.join("/robots.txt")), obey_robots=False
+                ).content
             except (NoConnection, TooSlow):
                 raise
             except ReadError as error:
@@ -141,7 +152,8 @@ class Visit:
             host.robots = rules, time.monotonic() + ROBOTS_SECONDS
         return host.robots[0]
 
-    def _follow(self, address: str, obey_robots: bool) -> Page:
+    def _fetch_redirected(self, address: str, *, obey_robots: bool) -> Page:
+        """Fetch `address` through its HTTP and meta redirects, checking each address on the way."""
         try:
             url = httpx.URL(address)
             seen: list[httpx.URL] = []
@@ -154,7 +166,7 @@ class Visit:
                 if response.has_redirect_location:
                     url = url.join(response.headers["Location"])
                     continue
-                page = self._page(response, body)
+                page = self._page_from(response, body)
                 if not (target := _refresh_target(page)):
                     return page
                 url = httpx.URL(target)
@@ -163,22 +175,24 @@ class Visit:
         raise ReadError(Status.UNREACHABLE, cause("network.redirect_loop"))
 
     def _crawl_delay(self, url: httpx.URL) -> float:
-        """Raises ReadError if robots.txt forbids `url`."""
+        """Return the pause that robots.txt asks for. Raises ReadError if it forbids `url`."""
         rules = self.robots(url)
         if not rules.can_fetch(str(url), PRODUCT):
             raise ReadError(Status.BLOCKED, cause("network.robots_forbid"))
         return rules.crawl_delay(PRODUCT) or 0
 
     def _get(self, url: httpx.URL, crawl_delay: float) -> tuple[httpx.Response, bytes]:
-        """Tries once more if the host asks for a short wait."""
+        """Send one request at the host's pace, and once more if the host asks for a short wait."""
         headers = {**HEADERS, "User-Agent": self._fetcher.user_agent}
         if known := self._known.get(str(url)):
             validators = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
-            headers |= {name: x for name, x in validators.items() if x and x.isascii()}
+            headers |= {
+                name: value for name, value in validators.items() if value and value.isascii()
+            }
         request = httpx.Request("GET", url, headers=headers, cookies=self._cookies)
         host = self._fetcher.host(url)
         for _ in range(2):
-            with host.turn(self._deadline, crawl_delay):
+            with host.request_slot(self._deadline, crawl_delay):
                 seconds = min(PAGE_SECONDS, self._deadline - time.monotonic())
                 response, body = send(request, self._fetcher.allowed_hosts, seconds)
                 wait = retry_after(response.headers.get("Retry-After", ""))
@@ -191,13 +205,15 @@ class Visit:
         self._cookies.extract_cookies(response)
         return response, body
 
-    def _page(self, response: httpx.Response, body: bytes) -> Page:
+    def _page_from(self, response: httpx.Response, body: bytes) -> Page:
         url, headers = str(response.url), response.headers
         if response.status_code == 304 and url in self._known:
             return replace(self._known[url], fetched_at=now())
         _check_status(response)
         etag, modified = headers.get("ETag"), headers.get("Last-Modified")
-        return Page(url, body, _format(response), response.charset_encoding, now(), etag, modified)
+        return Page(
+            url, body, _format_of(response), response.charset_encoding, now(), etag, modified
+        )
 
 
 def _check_status(response: httpx.Response) -> None:
@@ -212,7 +228,7 @@ def _check_status(response: httpx.Response) -> None:
         raise ReadError(Status.NO_POLICY, cause("network.not_found", status=code))
 
 
-def _format(response: httpx.Response) -> Format:
+def _format_of(response: httpx.Response) -> Format:
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     format = MEDIA_TYPES.get(media_type, Format.HTML)
     if format is Format.TEXT:  # code hosts serve Markdown as plain text
@@ -221,12 +237,12 @@ def _format(response: httpx.Response) -> Format:
 
 
 def _refresh_target(page: Page) -> str | None:
-    """Where a meta refresh sends a browser."""
+    """Return the address that the page's meta refresh sends a browser to, if it has one."""
     if not re.search(rb"(?i)http-equiv\W{1,5}refresh", page.content):
         return None
     for node in markup_of(page).css("meta[http-equiv=refresh i]:not(noscript meta)"):
         match = REFRESH.match(node.attributes.get("content") or "")
         if match and int(match[1]) <= LONGEST_REFRESH:
             target = absolute_url(page.url, match[2])
-            return target if target and target.partition("#")[0] != page.url else None
+            return target if target and without_fragment(target) != page.url else None
     return None

@@ -13,6 +13,7 @@ GLOBAL_UNICAST = ip_network("2000::/3")
 
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:
+    """Return whether `address` is one machine on the public internet."""
     if isinstance(address, IPv6Address) and (
         address not in GLOBAL_UNICAST or address.sixtofour or address.teredo
     ):
@@ -21,7 +22,7 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 def vet_url(url: httpx.URL, allowed: Collection[str]) -> None:
-    """Raises ReadError unless `url` is a web address on a web port, or on an allowed host."""
+    """Raise ReadError unless `url` is a web address on a web port, or on an allowed host."""
     if url.scheme not in ("http", "https") or not url.raw_host:
         raise ReadError(Status.REFUSED, cause("network.not_web_address"))
     if url.host not in allowed and url.port is not None and url.port not in WEB_PORTS:
@@ -29,6 +30,6 @@ def vet_url(url: httpx.URL, allowed: Collection[str]) -> None:
 
 
 def vet_addresses(host: str, addresses: Iterable[str], allowed: Collection[str]) -> None:
-    """Raises ReadError unless `host` is allowed, or every one of its addresses is public."""
-    if host not in allowed and not all(is_public(ip_address(x)) for x in addresses):
+    """Raise ReadError unless `host` is allowed, or every one of its addresses is public."""
+    if host not in allowed and not all(is_public(ip_address(ip)) for ip in addresses):
         raise ReadError(Status.REFUSED, cause("network.private_address", host=host))

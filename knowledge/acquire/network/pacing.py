@@ -1,4 +1,4 @@
-"""What we owe each host: a modest pace, and silence for as long as it asks."""
+"""Limit the rate of requests to each host, and pause for as long as a host asks."""
 
 import math
 import threading
@@ -16,56 +16,60 @@ from knowledge.errors import ReadError, Status, cause
 AT_ONCE = 2
 BURST = 20  # requests sent without a pause, which is fewer than a browser sends for one page
 SECONDS_APART = 1.0  # after those
-PATIENCE = 5.0  # seconds; a longer Retry-After ends the reading
+LONGEST_WAIT = 5.0  # seconds; a longer Retry-After ends the visit
 LONGEST_HOLD = 24 * 3600.0
 
 
 class Host:
-    """Shared by every visit to one host. `robots` holds its rules and when they expire."""
+    """The pace of requests to one host, shared by every visit to it.
+
+    `robots` holds the rules of its robots.txt, and the time at which they expire.
+    """
 
     def __init__(self) -> None:
         self.robots: tuple[Protego, float] | None = None
         self._slots = threading.Semaphore(AT_ONCE)
         self._lock = threading.Lock()
-        self._paid_until = 0.0
+        self._steady_pace_at = 0.0  # when all so far would have gone, SECONDS_APART each
         self._last_start = -math.inf
         self._held_until = 0.0
-        self._held_as = Status.BLOCKED
+        self._hold_status = Status.BLOCKED
 
     def hold(self, seconds: float, status: Status) -> None:
-        """Send nothing for `seconds`. Whoever can't wait that long fails with `status`."""
+        """Send nothing for `seconds`. A request that can't wait that long fails with `status`."""
         with self._lock:
             until = time.monotonic() + min(seconds, LONGEST_HOLD)
-            self._held_until, self._held_as = max(until, self._held_until), status
+            self._held_until, self._hold_status = max(until, self._held_until), status
 
     @contextmanager
-    def turn(self, deadline: float, crawl_delay: float = 0) -> Iterator[None]:
-        """Waits until a request may be sent. Raises ReadError if that is after `deadline`."""
+    def request_slot(self, deadline: float, crawl_delay: float = 0) -> Iterator[None]:
+        """Wait until a request may be sent. Raises ReadError if that is after `deadline`."""
         if not self._slots.acquire(timeout=max(deadline - time.monotonic(), 0)):
             raise TooSlow
         try:
-            time.sleep(self._book(deadline, crawl_delay))
+            time.sleep(self._reserve(deadline, crawl_delay))
             yield
         finally:
             self._slots.release()
 
-    def _book(self, deadline: float, crawl_delay: float) -> float:
+    def _reserve(self, deadline: float, crawl_delay: float) -> float:
+        """Reserve the next time at which a request may start, and return the seconds until then."""
         with self._lock:
             now = time.monotonic()
-            if self._held_until > min(now + PATIENCE, max(now, deadline)):
+            if self._held_until > min(now + LONGEST_WAIT, max(now, deadline)):
                 minutes = math.ceil((self._held_until - now) / 60)
-                raise ReadError(self._held_as, cause("network.retry_later", minutes=minutes))
-            paced = self._paid_until - (BURST - 1) * SECONDS_APART
+                raise ReadError(self._hold_status, cause("network.retry_later", minutes=minutes))
+            paced = self._steady_pace_at - (BURST - 1) * SECONDS_APART
             start = max(now, paced, self._held_until, self._last_start + crawl_delay)
             if start >= deadline:
                 raise TooSlow
             self._last_start = start
-            self._paid_until = max(self._paid_until, start) + SECONDS_APART
+            self._steady_pace_at = max(self._steady_pace_at, start) + SECONDS_APART
             return start - now
 
 
 def retry_after(header: str) -> float | None:
-    """The seconds that a Retry-After header asks for, whether as a number or as a date."""
+    """Return the seconds that a Retry-After header asks for, as a number or as a date."""
     if header.isascii() and header.isdigit():
         return float(header)
     with suppress(ValueError, OverflowError):

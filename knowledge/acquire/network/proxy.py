@@ -1,4 +1,4 @@
-"""A proxy that puts a browser behind the guard. It lives for one page."""
+"""A proxy that lets the browser reach only the addresses that guard.py allows."""
 
 import asyncio
 import re
@@ -17,7 +17,7 @@ HOP_HEADERS = re.compile(rb"(?im)^(proxy-[\w-]+|connection):.*\n")
 
 @asynccontextmanager
 async def guarding_proxy(allowed: Collection[str]) -> AsyncIterator[str]:
-    """Yields the proxy's address, on loopback."""
+    """Run the proxy on loopback for one page, and yield its address."""
     with closing(await asyncio.start_server(_Relay(allowed).serve, "127.0.0.1", 0)) as server:
         yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
 
@@ -28,7 +28,7 @@ class _Relay:
         self._bytes = self._connections = 0
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        """Hangs up on whatever it won't or can't relay, which the browser takes as a failure."""
+        """Relay one connection. Hang up if it is forbidden or broken, so that the request fails."""
         self._connections += 1
         broken = (OSError, EOFError, ValueError, httpx.InvalidURL, asyncio.LimitOverrunError)
         # Python 3.11 logs a traceback for a handler that ends by being cancelled.

@@ -35,7 +35,10 @@ class NoConnection(ReadError):
 def send(
     request: httpx.Request, allowed: Collection[str], seconds: float
 ) -> tuple[httpx.Response, bytes]:
-    """The response, and its body if it is a success. Follows no redirect. Raises ReadError."""
+    """Send `request`, and return the response with its body, which is empty unless it succeeded.
+
+    Follows no redirect. Raises ReadError.
+    """
     try:
         # httpx times each read alone, so only cancelling stops a server that drips bytes.
         return asyncio.run(asyncio.wait_for(_exchange(request, allowed), seconds))
@@ -46,22 +49,27 @@ def send(
 
 
 async def vetted_addresses(url: httpx.URL, allowed: Collection[str]) -> list[str]:
-    """Connect to these and never to the name, so that a second DNS answer can't replace them."""
+    """Look up the host's IP addresses, IPv4 first. Raises ReadError if the guard refuses one.
+
+    Connect to these and never to the name, so that a second DNS answer can't replace them.
+    """
     vet_url(url, allowed)
     host = url.raw_host.decode("ascii")
     look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
     try:
-        found = await asyncio.get_running_loop().run_in_executor(_resolvers(), look_up)
+        records = await asyncio.get_running_loop().run_in_executor(_resolvers(), look_up)
     except socket.gaierror:
         raise NoConnection(cause("network.unknown_host", host=host)) from None
-    addresses = sorted(dict.fromkeys(str(x[4][0]) for x in found), key=lambda x: ":" in x)
+    addresses = sorted(
+        dict.fromkeys(str(record[4][0]) for record in records), key=lambda ip: ":" in ip
+    )
     vet_addresses(url.host, addresses, allowed)
     return addresses[:MOST_ADDRESSES]
 
 
 @cache
 def _resolvers() -> ThreadPoolExecutor:
-    """Not the loop's own pool: `asyncio.run` would wait there for a lookup that hangs."""
+    """Return the threads for DNS lookups. In the loop's own, a hung one would block its exit."""
     return ThreadPoolExecutor(32, "resolver")
 
 
@@ -94,7 +102,7 @@ async def _exchange(
 
 
 async def _body(response: httpx.Response) -> bytes:
-    """Inflates here, since httpx would inflate a whole chunk before its size could be checked."""
+    """Read and decompress the body. httpx would inflate a whole chunk before we check its size."""
     zipped = response.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip", "deflate")
     check_size(int(response.headers.get("Content-Length", 0)))
     inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)

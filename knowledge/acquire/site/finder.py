@@ -13,7 +13,7 @@ from knowledge.acquire.site.leads.app_stores import app_policy_link, is_listing
 from knowledge.acquire.site.leads.links import Lead, named_links
 from knowledge.acquire.site.leads.sitemap import sitemap_links
 from knowledge.acquire.site.leads.supplements import footer_supplements
-from knowledge.acquire.site.search import Search
+from knowledge.acquire.site.search import PolicySearch
 from knowledge.acquire.site.variants import english_version
 from knowledge.document.names import LEGAL, POLICY, PRIVACY, TERMS, US_STATE
 from knowledge.document.page import Page
@@ -31,20 +31,23 @@ ABOUT = re.compile(r"(?i)\b(about|help|support|contact)\b")
 
 
 def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
-    """The main policy, then its other parts. Raises ReadError with the most telling failure."""
+    """Return the pages of the site's policy, the main one first.
+
+    Raises ReadError with the failure that best explains why there is none.
+    """
     origin, home = _home_page(site, visit)
-    front = home if isinstance(home, Page) else None
-    search = Search(visit, front)
+    home_page = home if isinstance(home, Page) else None
+    search = PolicySearch(visit, home_page)
     if isinstance(home, ReadError):  # a site that guards its front page may still serve its policy
-        search.note(home)
-    for pages in _attempts(search, origin, front, visit):
+        search.note_failure(home)
+    for pages in _attempts(search, origin, home_page, visit):
         if pages:
             return pages
-    raise search.failure()
+    raise search.best_error()
 
 
 def fetch_policy_at(url: str, visit: Visit) -> list[PolicyPage]:
-    """The policy at `url`, then its other parts. Raises ReadError.
+    """Return the policy at `url`, then its other parts. Raises ReadError.
 
     An app's page in a store gives the app's policy. The links in a page's menus are not followed:
     the page may be a tenant's, and those lead to the host's policy.
@@ -54,47 +57,49 @@ def fetch_policy_at(url: str, visit: Visit) -> list[PolicyPage]:
         url = app_policy_link(page)
         if not httpx.URL(url).raw_path.strip(b"/"):  # developers often give just their site
             return find_policy(httpx.URL(url).netloc.decode(), visit)
-    return Search(visit, None, given=True).read(Lead(url))
+    return PolicySearch(visit, None, given=True).fetch_policy(Lead(url))
 
 
 def _attempts(
-    search: Search, origin: str, home: Page | None, visit: Visit
+    search: PolicySearch, origin: str, home: Page | None, visit: Visit
 ) -> Iterator[list[PolicyPage] | None]:
-    """Surest and cheapest first."""
+    """Try each way to the policy, the surest and cheapest first. Yield None for each that fails."""
     anchors = []
     if home:
-        english = _in_english(home, visit)
+        english = _english_home(home, visit)
         for page in filter(None, [english, home]):
-            yield search.follow(page)
+            yield search.try_links_on(page)
             anchors += anchors_of(page)
     hubs = named_links(anchors, origin, LEGAL)[:2]
-    yield from map(search.look_through, hubs)
+    yield from map(search.try_links_at, hubs)
     scripted = home is not None and has_scripts(home)
-    is_app = scripted and not any(x.url for x in anchors)
+    is_app = scripted and not any(anchor.url for anchor in anchors)
     if home and is_app:
-        yield _after_scripts(search, home, visit)
+        yield _follow_rendered_links(search, home, visit)
     for path in USUAL_PATHS[: 2 if is_app else None]:  # each costs an app a run of the browser
-        yield None if search.is_failing else search.attempt(_guess(origin, path))
+        if not search.is_failing:
+            yield search.try_lead(_guess(origin, path))
     # Where the policy is known but can't be read, any other page would be the wrong one.
     if search.is_stuck or (search.is_failing and not home):
         return
     terms = named_links(anchors, origin, TERMS)[:2] or [_guess(origin, "/terms").url]
     sign_up = named_links(anchors, origin, SIGN_UP)[:2] or [_guess(origin, "/signup").url]
     hubs = hubs or [_guess(origin, "/legal").url]
-    yield from map(search.look_through, [*hubs, *sign_up, *terms])
+    yield from map(search.try_links_at, [*hubs, *sign_up, *terms])
     for url in sitemap_links(origin, visit):
-        yield search.attempt(Lead(url))
-    yield from map(search.look_through, named_links(anchors, origin, ABOUT)[:2])
+        yield search.try_lead(Lead(url))
+    yield from map(search.try_links_at, named_links(anchors, origin, ABOUT)[:2])
     if home and scripted and not is_app and visit.can_render:
-        yield _after_scripts(search, home, visit)
+        yield _follow_rendered_links(search, home, visit)
     us_notices = map(Lead, footer_supplements(origin, anchors, US_STATE)[:1])
-    stand_ins = [Lead(url, guessed=True) for url in [*terms, *search.terms, *hubs]]
+    last_resorts = [Lead(url, guessed=True) for url in [*terms, *search.terms_links, *hubs]]
     if home and _holds_its_policy(home):
-        stand_ins.insert(0, Lead(home.url, guessed=True))
-    for lead in [*us_notices, *stand_ins]:
-        yield None if search.is_stuck else search.attempt(lead)
+        last_resorts.insert(0, Lead(home.url, guessed=True))
+    for lead in [*us_notices, *last_resorts]:
+        if not search.is_stuck:
+            yield search.try_lead(lead)
     if home and _is_foreign(home):
-        search.note(ReadError(Status.UNSUPPORTED_LANGUAGE, cause("finder.not_english")))
+        search.note_failure(ReadError(Status.UNSUPPORTED_LANGUAGE, cause("finder.not_english")))
 
 
 def _guess(origin: str, path: str) -> Lead:
@@ -102,10 +107,10 @@ def _guess(origin: str, path: str) -> Lead:
 
 
 def _holds_its_policy(home: Page) -> bool:
-    """As on a site of one page, or on a host that serves nothing but the policy."""
+    """Return whether the policy is on the home page itself, as on a site of one page."""
     return any(
-        x.kind is Kind.HEADING and POLICY.search(x.text)
-        for x in PolicyPage.from_page(home).sentences
+        sentence.kind is Kind.HEADING and POLICY.search(sentence.text)
+        for sentence in PolicyPage.from_page(home).sentences
     )
 
 
@@ -113,49 +118,54 @@ def _is_foreign(home: Page) -> bool:
     return bool(markup_of(home).css_first("html[lang]:not([lang=''], [lang^=en i])"))
 
 
-def _in_english(home: Page, visit: Visit) -> Page | None:
+def _english_home(home: Page, visit: Visit) -> Page | None:
     with suppress(ReadError):
         if _is_foreign(home) and (url := english_version(home)):
             return visit.fetch(url)
     return None
 
 
-def _after_scripts(search: Search, home: Page, visit: Visit) -> list[PolicyPage] | None:
-    """For a home page whose links are drawn by its scripts."""
+def _follow_rendered_links(
+    search: PolicySearch, home: Page, visit: Visit
+) -> list[PolicyPage] | None:
+    """Run the home page's scripts, and try the policy links that they draw."""
     try:
         rendered = visit.render(home)
     except ReadError as error:
-        search.note(error)
+        search.note_failure(error)
         return None
-    return search.follow(rendered)
+    return search.try_links_on(rendered)
 
 
 def _home_page(site: str, visit: Visit) -> tuple[str, Page | ReadError]:
-    """Where the site answers, and what with. Raises ReadError if it doesn't."""
+    """Return the address at which the site answers, and its home page or why that is unusable.
+
+    Raises ReadError if the site answers at no address.
+    """
     hosts = [site]
     if registered_domain(site) == site and "." in site and not is_ip(site.partition(":")[0]):
         hosts.append(f"www.{site}")
-    silent = []
+    connection_errors = []
     for url in (f"{scheme}://{host}/" for scheme in ("https", "http") for host in hosts):
         try:
             home = visit.fetch(url)
-            found = PolicyPage.from_page(home)
+            text = PolicyPage.from_page(home)
         except NoConnection as error:
-            silent.append(error)
+            connection_errors.append(error)
         except TooSlow:
             raise
         except ReadError as error:
             return url, error
         else:
-            fault, stand_in = found.refusal(), found.soft_error()
-            if stand_in and stand_in.status is Status.UNREACHABLE:
-                return home.url, stand_in
-            if fault and fault.status is Status.BLOCKED and not _links_to_itself(home):
-                return home.url, fault
+            refusal, soft_error = text.refusal(), text.soft_error()
+            if soft_error and soft_error.status is Status.UNREACHABLE:
+                return home.url, soft_error
+            if refusal and refusal.status is Status.BLOCKED and not _links_to_own_policy(home):
+                return home.url, refusal
             return home.url, home
-    raise silent[0]
+    raise connection_errors[0]
 
 
-def _links_to_itself(home: Page) -> bool:
-    """A sparse home page may mention a captcha. A bot wall links only to its maker's policy."""
+def _links_to_own_policy(home: Page) -> bool:
+    """Tell a sparse home page that mentions a captcha from a bot wall, which has no such link."""
     return bool(named_links(anchors_of(home), home.url, PRIVACY))

@@ -22,23 +22,23 @@ INDUSTRY_TOOL = re.compile(r"aboutads|youradchoices|networkadvertising|youronlin
 
 
 def footer_choices(page: Page) -> list[Sentence]:
-    """One sentence for each choice, which is its link's text. See `kind_of`.
+    """Return a sentence for each opt-out link or button on `page`, with its label as the text.
 
     A link's address is absolute. A control that only runs a script has no link.
     """
     return [
         Sentence(label, section=SECTION, segment=number, links=((label, url),) if url else ())
-        for number, (label, url) in enumerate(dict.fromkeys(_offers(page)))
+        for number, (label, url) in enumerate(dict.fromkeys(_opt_out_links(page)))
     ]
 
 
 def kind_of(choice: Sentence) -> tuple[str, str]:
-    """The party and purpose of one of `footer_choices`, as in OptOut."""
+    """Return the party and purpose of one of `footer_choices`, as in OptOut."""
     third = any(INDUSTRY_TOOL.search(url) for _, url in choice.links)
     return "third" if third else "first", _purpose(choice.text) or "sharing"
 
 
-def _offers(page: Page) -> Iterator[tuple[str, str | None]]:
+def _opt_out_links(page: Page) -> Iterator[tuple[str, str | None]]:
     # Many footers are unmarked, so the label decides and not the place.
     for anchor in anchors_of(page):
         if len(anchor.label) <= LONGEST_LABEL and _purpose(anchor.label):

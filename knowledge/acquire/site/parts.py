@@ -1,4 +1,4 @@
-"""A policy's other pages: its chapters, then its supplements."""
+"""Fetch a policy's other pages: its chapters, and supplements such as a notice for US states."""
 
 import re
 from collections import deque
@@ -9,9 +9,9 @@ from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.site.leads.anchors import Anchor, anchors_of
 from knowledge.acquire.site.leads.chapters import next_page
 from knowledge.acquire.site.leads.supplements import (
-    KINDS,
+    SUPPLEMENT_KINDS,
     footer_supplements,
-    identity,
+    page_key,
     supplement_links,
 )
 from knowledge.acquire.site.variants import after_scripts, in_english
@@ -32,20 +32,25 @@ SELLING = re.compile(r"(?i)\b(sell|sold|sale)")
 def with_chapters(
     main: PolicyPage, links: Sequence[str], visit: Visit, home: Page | None
 ) -> list[PolicyPage]:
-    """Raises ReadError if a needed chapter is lost: half a policy could pass for a silent one."""
-    pages, unread, queue = [main], [], deque((url, main.words < STANDS_ALONE) for url in links)
+    """Return `main` and its chapters: those at `links`, and any that "next page" links lead to.
+
+    Raises ReadError if a needed chapter is lost, since half a policy could pass for a silent one.
+    """
+    pages, unread = [main], []
+    # Each address, and whether the policy is unusable without it.
+    queue = deque((url, main.words < STANDS_ALONE) for url in links)
     if following := next_page(main, anchors_of(main.page), main.page.url):
         queue.appendleft((following, True))
-    seen = {identity(main.page.url)}
+    seen = {page_key(main.page.url)}
     while queue:
         url, needed = queue.popleft()
-        if identity(url) in seen:
+        if page_key(url) in seen:
             continue
-        seen.add(identity(url))
+        seen.add(page_key(url))
         try:
             if len(seen) > MOST_CHAPTERS + 1:
                 raise ReadError(Status.REFUSED, cause("limit.chapters", limit=MOST_CHAPTERS))
-            chapter = _read_part(url, visit, home)
+            chapter = _fetch_part(url, visit, home)
         except ReadError as error:
             if needed:
                 status = Status.UNREADABLE if error.status is Status.NO_POLICY else error.status
@@ -64,68 +69,75 @@ def with_chapters(
 def with_supplements(
     pages: Sequence[PolicyPage], visit: Visit, home: Page | None, footers: Sequence[Anchor]
 ) -> list[PolicyPage]:
-    """`footers` are the links of the site's own pages that led here."""
-    main, found, unread = pages[0], list(pages), []
+    """Return `pages` and their supplements. Those that can't be read are listed in `unread`.
+
+    `footers` are the links of the site's own pages that led here.
+    """
+    main, parts, unread = pages[0], list(pages), []
     urls: dict[str, str] = {}
     optional = set()
-    for kind in KINDS:
+    for kind in SUPPLEMENT_KINDS:
         linked = [
-            x for page in pages for x in supplement_links(page.page.url, page.sentences, kind)
+            url for page in pages for url in supplement_links(page.page.url, page.sentences, kind)
         ]
-        beside = footer_supplements(home.url if home else main.page.url, footers, kind)
-        optional |= set(beside) - set(linked) if kind is not US_STATE else set()
-        for url in [*linked, *beside]:
-            urls.setdefault(identity(url), url)
+        in_footer = footer_supplements(home.url if home else main.page.url, footers, kind)
+        if kind is not US_STATE:
+            optional |= set(in_footer) - set(linked)
+        for url in [*linked, *in_footer]:
+            urls.setdefault(page_key(url), url)
     for page in pages:
-        urls.pop(identity(page.page.url), None)
+        urls.pop(page_key(page.page.url), None)
     for number, url in enumerate(urls.values()):
-        part = _read_supplement(url, visit, home) if number < MOST_SUPPLEMENTS else None
+        part = _fetch_supplement(url, visit, home) if number < MOST_SUPPLEMENTS else None
         if part is None:
             if url not in optional:  # the policy's own text never made that one a part of it
                 unread.append(url)
             continue
-        if _is_new(part, found):
-            found.append(part)
-    return [replace(main, unread=(*unread, *main.unread), home=home), *found[1:]]
+        if _is_new(part, parts):
+            parts.append(part)
+    return [replace(main, unread=(*unread, *main.unread), home=home), *parts[1:]]
 
 
-def _read_supplement(url: str, visit: Visit, home: Page | None) -> PolicyPage | None:
+def _fetch_supplement(url: str, visit: Visit, home: Page | None) -> PolicyPage | None:
     """Return the supplement at `url`, or None if it can't be read or says nothing about data."""
     try:
-        part = _read_part(url, visit, home)
+        part = _fetch_part(url, visit, home)
     except ReadError:
         return None
     on_data = any(ON_DATA.search(s.text) or SELLING.search(s.text) for s in part.sentences)
     return part if on_data else None
 
 
-def _read_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
-    """A part need not read like a whole policy, so the link to it is taken at its word."""
+def _fetch_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
+    """Fetch a chapter or supplement. Raises ReadError if it is missing, empty or foreign.
+
+    A part need not read like a whole policy, so the link to it is trusted.
+    """
     part = PolicyPage.from_page(visit.fetch(url))
     if error := part.soft_error():
         raise error
-    fault = part.refusal()
-    if fault and fault.status is Status.UNSUPPORTED_LANGUAGE:
+    refusal = part.refusal()
+    if refusal and refusal.status is Status.UNSUPPORTED_LANGUAGE:
         part = in_english(part, visit)
-    elif fault and fault.status is not Status.BLOCKED and part.is_shell:
+    elif refusal and refusal.status is not Status.BLOCKED and part.is_shell:
         if visit.can_render or part.words < FEWEST_WORDS:
             part = after_scripts(part, visit)
-    elif not fault:
+    elif not refusal:
         return part
-    fault = part.refusal()
-    if fault and fault.status not in (Status.NO_POLICY, Status.UNREADABLE):
-        raise fault
+    refusal = part.refusal()
+    if refusal and refusal.status not in (Status.NO_POLICY, Status.UNREADABLE):
+        raise refusal
     is_home = home and (part.page.url == home.url or part.page.content == home.content)
     if is_home:
         raise ReadError(Status.NO_POLICY, cause("page.not_found"))
-    if not any(x.kind is not Kind.HEADING and len(x.text.split()) > 3 for x in part.sentences):
+    if not any(s.kind is not Kind.HEADING and len(s.text.split()) > 3 for s in part.sentences):
         raise ReadError(Status.UNREADABLE, cause("page.no_text"))
     return part
 
 
 def _is_new(part: PolicyPage, pages: Sequence[PolicyPage]) -> bool:
-    """Several addresses often lead to one page, as when a notice is a section of the policy."""
-    known = {x.text for page in pages for x in page.sentences}
-    return all(part.page.url != x.page.url for x in pages) and any(
-        x.text not in known for x in part.sentences
+    """Return whether `part` adds any text. A notice is often just a section of the policy."""
+    known = {sentence.text for page in pages for sentence in page.sentences}
+    return all(part.page.url != page.page.url for page in pages) and any(
+        sentence.text not in known for sentence in part.sentences
     )

@@ -25,11 +25,15 @@ DEEPEST = 2  # hubs between a link and the policy
 Pages = list[PolicyPage]
 
 
-class Search:
-    """`home` is the site's home page. With `given`, a page is read whoever it is written for."""
+class PolicySearch:
+    """The state of one search for a policy: the addresses tried, and how they failed.
 
-    def __init__(self, visit: Visit, home: Page | None, given: bool = False) -> None:
-        self.terms: list[str] = []  # those linked from the pages on the way
+    `home` is the site's home page. With `given`, a person chose the address, so its page is
+    accepted whoever it is written for.
+    """
+
+    def __init__(self, visit: Visit, home: Page | None, *, given: bool = False) -> None:
+        self.terms_links: list[str] = []  # to terms of service, from the pages on the way
         self.is_stuck = False  # a page that should be the policy could not be read
         self._visit, self._home, self._given = visit, home, given
         self._owner = Owner(home or Page("", b"", Format.HTML))
@@ -38,7 +42,8 @@ class Search:
         self._tried: set[str] = set()
         self._footers: list[Anchor] = []
 
-    def note(self, error: ReadError) -> None:
+    def note_failure(self, error: ReadError) -> None:
+        """Remember a failure, unless it only says that a page is not the policy."""
         if error.status is not Status.NO_POLICY:
             self._failures.append(error)
 
@@ -47,24 +52,25 @@ class Search:
         """Whether the site has failed so often that guessing on would only waste time."""
         return len(self._failures) >= MOST_FAILURES
 
-    def failure(self) -> ReadError:
+    def best_error(self) -> ReadError:
+        """Return the error that best explains why the search found nothing."""
         reason = cause("finder.no_link")
         if self._dead_link:
             reason = cause("finder.dead_link", url=self._dead_link)
         return next(iter(self._failures), ReadError(Status.NO_POLICY, reason))
 
-    def follow(self, page: Page) -> Pages | None:
-        """Try the policy links on one of the site's own pages."""
+    def try_links_on(self, page: Page) -> Pages | None:
+        """Try the policy links on one of the site's own pages, and return the first policy."""
         anchors = anchors_of(page)
         self._footers += anchors
-        self.terms += named_links(anchors, page.url, TERMS)[:1]
+        self.terms_links += named_links(anchors, page.url, TERMS)[:1]
         for lead in policy_links(anchors, page.url, self._owner)[:MOST_LINKS]:
-            if (lead.plain or not self.is_stuck) and (pages := self.attempt(lead)):
+            if (lead.plain or not self.is_stuck) and (pages := self.try_lead(lead)):
                 return pages
         return None
 
-    def look_through(self, url: str) -> Pages | None:
-        """Try the policy links on a page such as a legal hub."""
+    def try_links_at(self, url: str) -> Pages | None:
+        """Fetch a page such as a legal hub, and try the policy links on it."""
         if self.is_stuck:
             return None
         try:
@@ -74,18 +80,21 @@ class Search:
         except ReadError:
             return None
         # A sign-in link may lead on to another company's page, with that company's policy.
-        return self.follow(page) if same_author(url, page.url) else None
+        return self.try_links_on(page) if same_author(url, page.url) else None
 
-    def attempt(self, lead: Lead) -> Pages | None:
-        """As `read`, but notes a failure. Raises only when time has run out."""
+    def try_lead(self, lead: Lead) -> Pages | None:
+        """Return the policy that `lead` leads to, or remember the failure and return None.
+
+        Raises ReadError only when time has run out.
+        """
         if lead.url in self._tried:
             return None
         try:
-            return self.read(lead)
+            return self.fetch_policy(lead)
         except TooSlow:
             raise
         except ReadError as error:
-            self.note(error)
+            self.note_failure(error)
             if lead.plain and not lead.guessed:
                 self._dead_link = self._dead_link or lead.url
                 if error.status is not Status.NO_POLICY and not self.is_stuck:
@@ -96,93 +105,119 @@ class Search:
                 self.is_stuck = True
         return None
 
-    def read(self, lead: Lead, depth: int = 0) -> Pages:
-        """The whole policy that `lead` is or leads to. Raises ReadError."""
+    def fetch_policy(self, lead: Lead, depth: int = 0) -> Pages:
+        """Return the whole policy that `lead` is or leads to. Raises ReadError.
+
+        A hub or a summary gives way to the policy that it links to. `depth` counts those so far.
+        """
         self._tried.add(lead.url)
-        found, fault = self._open(lead)
-        misfit = self._misfit(found, lead, is_whole=not fault)
-        fault = misfit or fault
-        if fault and not (self._is_on_privacy(found, lead) and _may_lead_on(fault)):
-            raise fault
-        anchors = anchors_of(found.page)
-        onward = self._onward(found, anchors, is_whole=not fault) if depth < DEEPEST else []
-        chapters = [] if misfit else chapter_links(found, anchors, is_whole=not fault)
+        text, refusal = self._fetch_text(lead)
+        mismatch = self._mismatch(text, lead, is_whole=not refusal)
+        refusal = mismatch or refusal
+        if refusal and not (self._is_on_privacy(text, lead) and _may_lead_on(refusal)):
+            raise refusal
+        anchors = anchors_of(text.page)
+        onward = self._onward_leads(text, anchors, is_whole=not refusal) if depth < DEEPEST else []
+        chapters = [] if mismatch else chapter_links(text, anchors, is_whole=not refusal)
         if chapters:  # one chapter reads like a policy too, and a breadcrumb leads away from it
-            onward = [x for x in onward if x.plain and not found.page.url.startswith(x.url)]
-        elif fault and not misfit and not onward:
-            chapters = loose_links(found)
-            if len(chapters) == 1:  # it has moved
-                chapters, onward = [], [Lead(x, plain=False) for x in chapters if depth < DEEPEST]
-        for other in [x for x in onward if x.url not in chapters][:MOST_LINKS]:
-            self._footers += anchors if fault and not self._given else []
+            onward = [
+                link for link in onward if link.plain and not text.page.url.startswith(link.url)
+            ]
+        elif refusal and not mismatch and not onward:
+            chapters = loose_links(text)
+            if len(chapters) == 1:  # the policy has moved
+                moved_to = chapters.pop()
+                if depth < DEEPEST:
+                    onward = [Lead(moved_to, plain=False)]
+        for other in [link for link in onward if link.url not in chapters][:MOST_LINKS]:
+            if refusal and not self._given:
+                self._footers += anchors
             try:
-                pages = self.read(other, depth + 1)
+                pages = self.fetch_policy(other, depth + 1)
             except ReadError as error:
                 exists = other.plain and error.status is not Status.NO_POLICY
-                if exists and found.words < STANDS_ALONE:  # a summary can't answer for the whole
+                if exists and text.words < STANDS_ALONE:  # a summary can't answer for the whole
                     raise
                 continue
-            if fault or sum(x.words for x in pages) > found.words:
+            if refusal or sum(part.words for part in pages) > text.words:
                 return pages
-        if fault and not chapters:
-            raise fault
+        if refusal and not chapters:
+            raise refusal
+        return self._with_parts(text, anchors, chapters, is_whole=not refusal)
+
+    def _with_parts(
+        self,
+        text: PolicyPage,
+        anchors: Sequence[Anchor],
+        chapters: Sequence[str],
+        *,
+        is_whole: bool,
+    ) -> Pages:
+        """Add chapters and supplements. Unless `is_whole`, the chapters must make it a policy."""
         self._tried.update(chapters)  # if one is lost, another must not answer alone
-        pages = with_chapters(found, chapters, self._visit, self._home)
-        if fault:
-            pages[1:] = [x for x in pages[1:] if not self._owner.is_for_others(x.name)]
-            require_policy(found.title, [x for page in pages for x in page.sentences])
-        own = self._home and same_author(self._home.url, found.page.url)
-        footers = [*self._footers, *(x for x in anchors if own or (fault and x.in_body))]
+        pages = with_chapters(text, chapters, self._visit, self._home)
+        if not is_whole:
+            pages[1:] = [part for part in pages[1:] if not self._owner.is_for_others(part.name)]
+            require_policy(text.title, [sentence for page in pages for sentence in page.sentences])
+        by_site = self._home and same_author(self._home.url, text.page.url)
+        footers = [
+            *self._footers,
+            *(anchor for anchor in anchors if by_site or (not is_whole and anchor.in_body)),
+        ]
         return with_supplements(pages, self._visit, self._home, footers)
 
-    def _open(self, lead: Lead) -> tuple[PolicyPage, ReadError | None]:
-        """The page's text, in English and after its scripts, and its fault if it has one."""
+    def _fetch_text(self, lead: Lead) -> tuple[PolicyPage, ReadError | None]:
+        """Return the page's text, in English and after its scripts, with its refusal or None."""
         page = self._visit.fetch(lead.url)
         if lead.guessed and not page.content.strip():
             raise ReadError(Status.NO_POLICY, cause("page.not_found"))
-        found = PolicyPage.from_page(page)
-        fault = found.refusal()
-        if not fault or fault.status in (Status.BLOCKED, Status.REFUSED):
-            return found, fault
+        text = PolicyPage.from_page(page)
+        refusal = text.refusal()
+        if not refusal or refusal.status in (Status.BLOCKED, Status.REFUSED):
+            return text, refusal
         # Many sites answer every address with their home page. An app's shell is the same too.
         is_home = self._home is not None and page.content == self._home.content
-        named = not is_home and (bool(PRIVACY.search(found.name)) or is_pdf(page.content))
-        routed = is_home and found.is_shell and not (lead.guessed and anchors_of(page))
-        if not named and not routed and (lead.guessed or is_home):
+        named_privacy = not is_home and (bool(PRIVACY.search(text.name)) or is_pdf(page.content))
+        is_app_route = is_home and text.is_shell and not (lead.guessed and anchors_of(page))
+        if not named_privacy and not is_app_route and (lead.guessed or is_home):
             raise ReadError(Status.NO_POLICY, cause("page.not_found"))
-        if error := found.soft_error():
+        if error := text.soft_error():
             raise error
-        if fault.status is Status.UNSUPPORTED_LANGUAGE:
-            found = in_english(found, self._visit)
-        elif found.is_shell or (named and self._visit.can_render and has_scripts(page)):
+        if refusal.status is Status.UNSUPPORTED_LANGUAGE:
+            text = in_english(text, self._visit)
+        elif text.is_shell or (named_privacy and self._visit.can_render and has_scripts(page)):
             anchors = anchors_of(page)
-            is_hub = any(x.plain for x in self._onward(found, anchors, is_whole=False))
-            if not is_hub and len(chapter_links(found, anchors, is_whole=False)) < 2:
-                found = after_scripts(found, self._visit)
-        return found, found.refusal()
+            is_hub = any(link.plain for link in self._onward_leads(text, anchors, is_whole=False))
+            if not is_hub and len(chapter_links(text, anchors, is_whole=False)) < 2:
+                text = after_scripts(text, self._visit)
+        return text, text.refusal()
 
-    def _onward(self, found: PolicyPage, anchors: Sequence[Anchor], is_whole: bool) -> list[Lead]:
-        leads = onward_links(found, anchors, self._owner, is_whole)
+    def _onward_leads(
+        self, text: PolicyPage, anchors: Sequence[Anchor], *, is_whole: bool
+    ) -> list[Lead]:
+        """Return the untried addresses at which the page says that the policy itself is."""
+        leads = onward_links(text, anchors, self._owner, is_whole=is_whole)
         return [lead for lead in leads if lead.url not in self._tried]
 
-    def _is_on_privacy(self, found: PolicyPage, lead: Lead) -> bool:
+    def _is_on_privacy(self, text: PolicyPage, lead: Lead) -> bool:
         linked = lead.plain and not lead.guessed and not self._given
-        return linked or bool(PRIVACY.search(found.name) or LEGAL.search(found.name))
+        return linked or bool(PRIVACY.search(text.name) or LEGAL.search(text.name))
 
-    def _misfit(self, found: PolicyPage, lead: Lead, is_whole: bool) -> ReadError | None:
-        """Why a page is not the policy for this site's users, however much it reads like one."""
+    def _mismatch(self, text: PolicyPage, lead: Lead, *, is_whole: bool) -> ReadError | None:
+        """Return why a page is not the policy for this site's users, or None if it may be."""
         if self._given:
             return None
-        if self._owner.is_for_others(found.name) or (is_supplement(found.name) and not lead.plain):
+        if self._owner.is_for_others(text.name) or (is_supplement(text.name) and not lead.plain):
             return ReadError(Status.NO_POLICY, cause("finder.other_audience"))
-        if OUTDATED.search(found.name):
+        if OUTDATED.search(text.name):
             return ReadError(Status.NO_POLICY, cause("finder.old_edition"))
-        if is_whole and not lead.plain and not found.says_it_is_a_policy:
+        if is_whole and not lead.plain and not text.says_it_is_a_policy:
             return ReadError(Status.NO_POLICY, cause("finder.article"))
-        if is_whole and self._home and not self._owner.is_named_in(lead.url, found.sentences):
+        if is_whole and self._home and not self._owner.is_named_in(lead.url, text.sentences):
             return ReadError(Status.NO_POLICY, cause("finder.other_company"))
         return None
 
 
-def _may_lead_on(fault: ReadError) -> bool:
-    return fault.status in (Status.NO_POLICY, Status.UNREADABLE)
+def _may_lead_on(refusal: ReadError) -> bool:
+    """Return whether a page refused for this reason could be a hub or a table of contents."""
+    return refusal.status in (Status.NO_POLICY, Status.UNREADABLE)

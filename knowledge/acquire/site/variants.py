@@ -6,26 +6,39 @@ from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage, markup_of
-from knowledge.sites import absolute_url
+from knowledge.sites import absolute_url, without_fragment
 
 
-def in_english(found: PolicyPage, visit: Visit) -> PolicyPage:
-    """The English version of a foreign page, if it names one. Raises ReadError."""
-    url = english_version(found.page)
-    return PolicyPage.from_page(visit.fetch(url)) if url else found
+def in_english(text: PolicyPage, visit: Visit) -> PolicyPage:
+    """Return the English version that a foreign page links to, or else the page itself.
+
+    Raises ReadError if that version can't be fetched.
+    """
+    url = english_version(text.page)
+    return PolicyPage.from_page(visit.fetch(url)) if url else text
 
 
-def after_scripts(found: PolicyPage, visit: Visit) -> PolicyPage:
-    """Raises ReadError. Never call it on a challenge page: running that is defeating it."""
-    return PolicyPage.from_page(visit.render(found.page))
+def after_scripts(text: PolicyPage, visit: Visit) -> PolicyPage:
+    """Return the page after its scripts have run. Raises ReadError.
+
+    Never call it on a check for humans: to run that is to get around it.
+    """
+    return PolicyPage.from_page(visit.render(text.page))
 
 
 def english_version(page: Page) -> str | None:
-    """By hreflang or a language menu. American English first: US notices say most about selling."""
+    """Return the address of the page's English version, by hreflang or from a language menu.
+
+    American English comes first, since US notices say most about selling.
+    """
     declared = markup_of(page).css("[href][hreflang=en i], [href][hreflang^=en- i]")
-    declared.sort(key=lambda x: (x.attributes["hreflang"] or "").lower() not in ("en-us", "en"))
+    declared.sort(
+        key=lambda node: (node.attributes["hreflang"] or "").lower() not in ("en-us", "en")
+    )
     urls = [absolute_url(page.url, node.attributes["href"] or "") for node in declared]
     urls += [
-        x.url for x in anchors_of(page) if re.fullmatch(r"(?i)en|.{0,9}english.{0,9}", x.label)
+        anchor.url
+        for anchor in anchors_of(page)
+        if re.fullmatch(r"(?i)en|.{0,9}english.{0,9}", anchor.label)
     ]
-    return next((url for url in urls if url and url.partition("#")[0] != page.url), None)
+    return next((url for url in urls if url and without_fragment(url) != page.url), None)

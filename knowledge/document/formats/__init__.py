@@ -1,4 +1,9 @@
-"""Bytes in any supported format to the document tree."""
+"""Parse bytes in any supported format into the document tree.
+
+To add a format, give it a member of Format, its file suffixes, and a branch of `parse`. The easiest
+way is a module that turns it into HTML, as pdf.py does. A web server names the format by its media
+type, which MEDIA_TYPES in acquire/network/fetch.py looks up.
+"""
 
 import re
 from enum import StrEnum
@@ -33,7 +38,7 @@ SUFFIXES = {
 
 
 def parse(content: bytes, format: Format, charset: str | None = None) -> Document:
-    """Raises ReadError, with the cause, for content that yields no text.
+    """Return the tree of `content`. Raises ReadError if it yields no text, or is too large.
 
     A PDF is known by its bytes, whatever `format` says: servers and file names often mislabel one.
     """

@@ -17,7 +17,7 @@ NOT_TEXT = (
 MENUS = "nav, [role=navigation], [role=contentinfo], footer:not(main footer, article footer)"
 BUTTONS = "button, a, [role=button], input[type=button], input[type=submit]"
 CONTAINERS = frozenset({"article", "aside", "div", "footer", "form", "header", "main", "section"})
-FRAME = re.compile(r"(?i)header|footer|menu|nav|side-?bar|aside|banner|newsletter")
+SITE_DESIGN = re.compile(r"(?i)header|footer|menu|nav|side-?bar|aside|banner|newsletter")
 POPUP = re.compile(r"(?i)cookie|consent|gdpr|dialog|modal|popup")
 CONSENT = re.compile(r"(?i)(i )?(accept|agree|allow|reject|decline|deny|save|confirm|got it|ok)\b")
 POLICY_WORDS = frozenset({
@@ -41,6 +41,7 @@ DEEPEST = 30
 
 
 def prune(body: LexborNode) -> None:
+    """Remove scripts, menus, cookie banners and the site's other documents from `body`."""
     for node in reversed(body.css(NOT_TEXT)):  # inner ones first
         node.decompose()
     weights = _weights(body)
@@ -59,39 +60,49 @@ def prune(body: LexborNode) -> None:
 
 
 def other_documents(parts: Sequence[tuple[str, str]]) -> list[int]:
-    """Which parts, given by name and text, are terms or the like that stand beside a policy."""
-    long = {n: name for n, (name, text) in enumerate(parts) if len(text) >= SHORTEST_DOCUMENT}
-    if not any(OWN_POLICY.search(x) and not OTHER_DOCUMENT.search(x) for x in long.values()):
+    """Return the indexes of the parts, given as (name, text), that are terms beside a policy."""
+    long_names = {n: name for n, (name, text) in enumerate(parts) if len(text) >= SHORTEST_DOCUMENT}
+    if not any(
+        OWN_POLICY.search(name) and not OTHER_DOCUMENT.search(name) for name in long_names.values()
+    ):
         return []
-    others = (n for n, x in long.items() if OTHER_DOCUMENT.search(x) and not ON_PRIVACY.search(x))
+    others = (
+        n
+        for n, name in long_names.items()
+        if OTHER_DOCUMENT.search(name) and not ON_PRIVACY.search(name)
+    )
     return [number for number in others if not WE_SELL.search(parts[number][1])]
 
 
 def _banners(body: LexborNode) -> list[LexborNode]:
-    """A banner is named as one, and has a button that answers it."""
+    """Return the outermost cookie banners: elements named as one, with a button to answer it."""
     banners = {}
-    for button in list(filter(_consents, body.css(BUTTONS)))[-MOST_BUTTONS:]:
+    for button in list(filter(_is_consent_button, body.css(BUTTONS)))[-MOST_BUTTONS:]:
         if banner := _banner_around(button):
             banners[banner.mem_id] = banner
-    return [x for x in banners.values() if not any(y.mem_id in banners for y in _above(x))]
+    return [
+        banner
+        for banner in banners.values()
+        if not any(parent.mem_id in banners for parent in _ancestors(banner))
+    ]
 
 
-def _consents(button: LexborNode) -> bool:
+def _is_consent_button(button: LexborNode) -> bool:
     label = (button.text() or button.attributes.get("value") or "").strip()
     return len(label) < 40 and bool(CONSENT.match(label))
 
 
 def _banner_around(button: LexborNode) -> LexborNode | None:
-    found = None
-    for node in _above(button):
-        if node.tag in ("main", "article") and found and "dialog" not in _names(found):
+    banner = None
+    for node in _ancestors(button):
+        if node.tag in ("main", "article") and banner and "dialog" not in _tag_and_labels(banner):
             return None  # a policy's own section on cookies may have such a button
-        if POPUP.search(_names(node)) and not node.css_first("main, article, h1 ~ h2"):
-            found = node if len(node.text(strip=True)) < LONGEST_BANNER else found
-    return found
+        if POPUP.search(_tag_and_labels(node)) and not node.css_first("main, article, h1 ~ h2"):
+            banner = node if len(node.text(strip=True)) < LONGEST_BANNER else banner
+    return banner
 
 
-def _above(node: LexborNode) -> Iterator[LexborNode]:
+def _ancestors(node: LexborNode) -> Iterator[LexborNode]:
     for _ in range(DEEPEST):
         if node.parent is None or node.parent.tag == "body":
             return
@@ -99,9 +110,9 @@ def _above(node: LexborNode) -> Iterator[LexborNode]:
 
 
 def _drop_surroundings(node: LexborNode, weights: Counter[int]) -> None:
-    """Follow the element that holds most of the policy down, as Tang's Algorithm 1 does.
+    """Descend into the element with most of the policy, and remove the site's design around it.
 
-    Unlike there, a sibling that has some of the policy stays.
+    This is Tang's Algorithm 1, except that a sibling with some of the policy stays.
     """
     for _ in range(DEEPEST):
         children = [child for child in node.iter() if child.is_element_node]
@@ -111,20 +122,22 @@ def _drop_surroundings(node: LexborNode, weights: Counter[int]) -> None:
         if core.tag not in CONTAINERS and "-" not in (core.tag or ""):
             return
         for child in children:
-            if child is not core and not weights[child.mem_id] and _is_frame(child):
+            if child is not core and not weights[child.mem_id] and _is_site_design(child):
                 child.decompose()
         node = core
     parts = [child for child in node.iter() if child.tag in CONTAINERS]
-    for number in other_documents([(_title(x), x.text(separator=" ", strip=True)) for x in parts]):
+    for number in other_documents(
+        [(_title(part), part.text(separator=" ", strip=True)) for part in parts]
+    ):
         parts[number].decompose()
 
 
-def _is_frame(node: LexborNode) -> bool:
-    """Whether this neighbour of the policy's text belongs to the site's design."""
+def _is_site_design(node: LexborNode) -> bool:
+    """Return whether this neighbour of the policy's text belongs to the site's design."""
     if node.tag not in CONTAINERS:
         return False
     links = [link.text() for link in node.css("a[href]")]
-    if FRAME.search(_names(node)):
+    if SITE_DESIGN.search(_tag_and_labels(node)):
         return True
     if 3 * sum(bool(_weight(text)) for text in links) > len(links):
         return False  # its chapters or supplements
@@ -132,7 +145,7 @@ def _is_frame(node: LexborNode) -> bool:
 
 
 def _weights(body: LexborNode) -> Counter[int]:
-    """For each node, by its `mem_id`, how many of a policy's usual words it has outside links."""
+    """Count, for each node by its `mem_id`, the POLICY_WORDS that it has outside links."""
     weights: Counter[int] = Counter()
     for node in reversed(list(body.traverse(include_text=True))):
         if node.is_text_node:
@@ -146,12 +159,14 @@ def _weight(text: str) -> int:
     return sum(word in POLICY_WORDS for word in re.findall("[a-z]+", text.lower()))
 
 
-def _names(node: LexborNode) -> str:
-    given = node.attributes
-    return " ".join(filter(None, [node.tag, *map(given.get, ("id", "class", "role"))]))
+def _tag_and_labels(node: LexborNode) -> str:
+    attributes = node.attributes
+    return " ".join(filter(None, [node.tag, *map(attributes.get, ("id", "class", "role"))]))
 
 
 def _title(node: LexborNode) -> str:
-    texts = (x.text_content or "" for x in node.traverse(include_text=True) if x.is_text_node)
+    texts = (
+        child.text_content or "" for child in node.traverse(include_text=True) if child.is_text_node
+    )
     first = next(filter(None, map(str.strip, texts)), "")
     return first if len(first) < 60 else ""

@@ -29,21 +29,23 @@ MOST_FAILURES = 200  # each one costs a pass over the script
 
 
 def embedded_markup(scripts: list[str], noscript: str) -> str:
-    """As HTML, or "" if nothing there speaks of personal data."""
+    """Return the text in `scripts` or `noscript` as HTML, or "" if none is on personal data."""
     if ABOUT_DATA.search(noscript):
         return noscript
     # React's server stream is cut into scripts at any character.
     pieces = [match[1] for script in scripts if (match := STREAMED.match(script))]
-    values = list(_rows("".join(str(x) for piece in pieces for x in _values(piece))))
+    values = list(
+        _stream_values("".join(str(value) for piece in pieces for value in _json_values(piece)))
+    )
     for script in scripts:
         if ABOUT_DATA.search(script) and not STREAMED.match(script):
-            values += _values(script)
-    markup = _found(values, 0)
+            values += _json_values(script)
+    markup = _prose_markup(values, 0)
     return markup if ABOUT_DATA.search(markup) else ""
 
 
-def _rows(stream: str) -> Iterator[Any]:
-    """A row of the stream is one line of JSON, or text of a stated length."""
+def _stream_values(stream: str) -> Iterator[Any]:
+    """Yield the values in React's server stream: lines of JSON, and texts of a stated length."""
     data, at = stream.encode(errors="replace"), 0
     while at < len(data):
         if text := STREAMED_TEXT.match(data, at):
@@ -51,11 +53,11 @@ def _rows(stream: str) -> Iterator[Any]:
             yield data[text.end() : at].decode(errors="replace")
         else:
             start, at = at, data.find(b"\n", at) + 1 or len(data)
-            yield from _values(data[start:at].decode(errors="replace"))
+            yield from _json_values(data[start:at].decode(errors="replace"))
 
 
-def _values(script: str) -> Iterator[Any]:
-    """Each JSON value in a script. Of an object that is only JavaScript, that is its strings."""
+def _json_values(script: str) -> Iterator[Any]:
+    """Yield each JSON value in a script. An object that is only JavaScript yields its strings."""
     decoder, at, failures = json.JSONDecoder(strict=False), 0, 0
     while failures < MOST_FAILURES and (opening := OPENING.search(script, at)):
         try:
@@ -65,33 +67,34 @@ def _values(script: str) -> Iterator[Any]:
             at, failures = opening.start() + 1, failures + 1
 
 
-def _found(value: object, depth: int) -> str:
-    """The prose anywhere in `value`, among settings and identifiers."""
+def _prose_markup(value: object, depth: int) -> str:
+    """Return as HTML the prose anywhere in `value`, without settings and identifiers."""
     if depth > DEEPEST:
         return ""
     match value:
         case str():
-            return _string(value, depth)
+            return _string_markup(value, depth)
         case ["$", str(), _, dict(), *_]:
-            return _shown(value, depth)
+            return _rich_text_markup(value, depth)
         case list():
-            return "".join(dict.fromkeys(_found(x, depth + 1) for x in value))
+            return "".join(dict.fromkeys(_prose_markup(item, depth + 1) for item in value))
         case dict() if any(map(_is_leaf, _children(value))):
-            return _shown(value, depth)
+            return _rich_text_markup(value, depth)
         case dict() if _children(value) and (tag := _tag(value)) != "div":
-            return f"<{tag}>{_found(_children(value), depth + 1)}</{tag}>"
+            return f"<{tag}>{_prose_markup(_children(value), depth + 1)}</{tag}>"
         case dict():
-            titles = [x for key in TITLE_KEYS if isinstance(x := value.get(key), str)][:1]
-            body = _found([x for x in value.values() if x not in titles], depth + 1)
+            titles = [item for key in TITLE_KEYS if isinstance(item := value.get(key), str)][:1]
+            body = _prose_markup([item for item in value.values() if item not in titles], depth + 1)
             if body and titles:
                 return f"<h2>{html.escape(titles[0])}</h2>{body}"
-            return body or _found(titles, depth + 1)
+            return body or _prose_markup(titles, depth + 1)
     return ""
 
 
-def _string(text: str, depth: int) -> str:
+def _string_markup(text: str, depth: int) -> str:
+    """Return a string as HTML if it is nested JSON, markup, Markdown or prose, or else ""."""
     if SERIALISED.match(text):
-        return _found(list(_values(text)), depth + 1)
+        return _prose_markup(list(_json_values(text)), depth + 1)
     if MARKUP.search(text):
         return f"<div>{text}</div>"
     if "\n" in text.strip() and ABOUT_DATA.search(text):
@@ -101,24 +104,32 @@ def _string(text: str, depth: int) -> str:
     return f"<p>{html.escape(text)}</p>" if prose else ""
 
 
-def _shown(value: object, depth: int) -> str:
-    """All the text of a rich-text node: a run as short as "not" matters."""
+def _rich_text_markup(value: object, depth: int) -> str:
+    """Return as HTML all the text of a rich-text node, since a run as short as "not" matters."""
     if depth > DEEPEST:
         return ""
     match value:
         case str():
             return "" if re.fullmatch(r"\$\w+", value) else html.escape(value)
         case ["$", str(tag), _, dict(props), *_]:  # a React element
-            rest = [x for key, x in props.items() if key != "children" and not isinstance(x, str)]
-            inner = _shown(props.get("children"), depth + 1) + _found(rest, depth + 1)
+            rest = [
+                item
+                for key, item in props.items()
+                if key != "children" and not isinstance(item, str)
+            ]
+            inner = _rich_text_markup(props.get("children"), depth + 1) + _prose_markup(
+                rest, depth + 1
+            )
             return _element(tag if tag.isalnum() else "span", props, inner)
         case list():
-            return "".join(_shown(x, depth + 1) for x in value)
+            return "".join(_rich_text_markup(item, depth + 1) for item in value)
         case dict() if _is_leaf(value):
-            return html.escape(next(x for k in TEXT_KEYS if isinstance(x := value.get(k), str)))
+            return html.escape(
+                next(item for key in TEXT_KEYS if isinstance(item := value.get(key), str))
+            )
         case dict() if _children(value):
-            return _element(_tag(value), value, _shown(_children(value), depth + 1))
-    return _found(value, depth + 1)
+            return _element(_tag(value), value, _rich_text_markup(_children(value), depth + 1))
+    return _prose_markup(value, depth + 1)
 
 
 def _element(tag: str, node: dict[str, Any], inner: str) -> str:
@@ -136,10 +147,12 @@ def _tag(node: dict[str, Any]) -> str:
 
 
 def _children(node: dict[str, Any]) -> list[Any]:
-    return next((x for key in CHILD_KEYS if isinstance(x := node.get(key), list)), [])
+    return next((children for key in CHILD_KEYS if isinstance(children := node.get(key), list)), [])
 
 
 def _is_leaf(node: object) -> bool:
     if not isinstance(node, dict) or _children(node) or node.keys() & TITLE_KEYS:
         return False
-    return any(isinstance(x := node.get(k), str) and not MARKUP.search(x) for k in TEXT_KEYS)
+    return any(
+        isinstance(text := node.get(key), str) and not MARKUP.search(text) for key in TEXT_KEYS
+    )

@@ -36,7 +36,7 @@ LONGEST_HEADER_CELL = 250
 
 
 def parse_html(markup: str) -> Document:
-    """Raises ReadError for markup that is too large to parse."""
+    """Return the tree of an HTML page, without its boilerplate. Raises ReadError if too large."""
     # Read as a browser that runs scripts reads it: as raw text, which can't spill into the page.
     page = dom(re.sub(r"(?i)(</?)noscript\b", r"\1noframes", markup))
     title = page.css_first("title")
@@ -57,31 +57,33 @@ def _content(page: LexborHTMLParser) -> list[Block]:
         return []
     prune(page.body)
     check_text(page.body.text(separator=" ", strip=True))
-    return _policy_among(_read(page.body, 0))
+    return _policy_among(_blocks_under(page.body, 0))
 
 
 def _policy_among(blocks: list[Block]) -> list[Block]:
-    """Without the other documents, where only headings set them apart."""
+    """Return `blocks` without the site's other documents, where only headings set them apart."""
     sections = [block for block in blocks if isinstance(block, Section)]
     if len(sections) == 1:
         sections[0].blocks = _policy_among(sections[0].blocks)
-    others = other_documents([(x.heading.text, text_of(x.blocks)) for x in sections])
+    others = other_documents(
+        [(section.heading.text, text_of(section.blocks)) for section in sections]
+    )
     dropped = {id(sections[number]) for number in others}
     return [block for block in blocks if id(block) not in dropped]
 
 
-def _size(node: LexborNode) -> int:
+def _text_length(node: LexborNode) -> int:
     return len(node.text(strip=True))
 
 
-def _read(node: LexborNode, depth: int, bold: bool = False) -> list[Block]:
-    reader = _Reader()
-    reader.children(node, depth, bold)
-    reader.end_paragraph()
-    return arrange(reader.blocks)
+def _blocks_under(node: LexborNode, depth: int) -> list[Block]:
+    collector = _BlockCollector()
+    collector.children(node, depth, bold=False)
+    collector.end_paragraph()
+    return arrange(collector.blocks)
 
 
-class _Reader:
+class _BlockCollector:
     """Collects the blocks under one element, gathering inline text into paragraphs."""
 
     def __init__(self) -> None:
@@ -119,18 +121,18 @@ class _Reader:
             self._links.append(Link(href, start, len(self._text)))
 
     def _element(self, node: LexborNode, depth: int, bold: bool, href: str) -> None:
-        tag, given = node.tag or "", node.attributes
-        if weight := WEIGHT.search(given.get("style") or ""):
+        tag, attributes = node.tag or "", node.attributes
+        if weight := WEIGHT.search(attributes.get("style") or ""):
             bold = bool(weight[1])
         else:
-            bold |= tag in BOLD or given.get("role") == "heading"
+            bold |= tag in BOLD or attributes.get("role") == "heading"
         if tag in INLINE:
             if tag == "a":
-                href = (given.get("href") or "").strip()
+                href = (attributes.get("href") or "").strip()
             self.children(node, depth, bold, href)
             return
         self.end_paragraph()
-        if tag in HEADINGS and 0 < _size(node) <= LONGEST_HEADING:
+        if tag in HEADINGS and 0 < _text_length(node) <= LONGEST_HEADING:
             self.blocks += _heading(node, depth)
         elif tag in ("ul", "ol"):
             self.blocks += _list(node, depth)
@@ -146,42 +148,45 @@ class _Reader:
 
 
 def _heading(node: LexborNode, depth: int) -> list[Block]:
-    blocks = _read(node, depth)
+    blocks = _blocks_under(node, depth)
     if not blocks:
         return []
-    first = blocks[0]
-    whole = len(blocks) == 1 and isinstance(first, Paragraph)
-    heading = first if whole and isinstance(first, Paragraph) else Paragraph(text_of(blocks))
+    heading = blocks[0]
+    if len(blocks) > 1 or not isinstance(heading, Paragraph):
+        heading = Paragraph(text_of(blocks))
     return [Section(heading, HEADINGS[node.tag or ""], node.attributes.get("id") or "")]
 
 
 def _list(node: LexborNode, depth: int) -> list[Block]:
-    if any(child.is_text_node and (child.text_content or "").strip() for child in node.iter(True)):
-        return _read(node, depth)  # a list used only to indent text
+    if any(
+        child.is_text_node and (child.text_content or "").strip()
+        for child in node.iter(include_text=True)
+    ):
+        return _blocks_under(node, depth)  # a list used only to indent text
     items: list[list[Block]] = []
     for child in node.iter():
         if child.tag in ("ul", "ol") and items:  # a sub-list written beside its parent item
-            items[-1] += _list(child, depth + 1) if depth < DEEPEST else _read(child, depth)
-        elif child.is_element_node and (blocks := _read(child, depth + 1)):
+            items[-1] += _list(child, depth + 1) if depth < DEEPEST else _blocks_under(child, depth)
+        elif child.is_element_node and (blocks := _blocks_under(child, depth + 1)):
             items.append(blocks)
     return [ItemList(items, numbered=node.tag == "ol")] if items else []
 
 
 def _table(node: LexborNode, depth: int) -> Table | None:
-    """A table of data, or None for one that only lays out the page."""
+    """Return a table of data, or None for one that only lays out the page."""
     lines = [line for group in node.iter() for line in group.iter() if line.tag == "tr"]
     grid = [[cell for cell in line.iter() if cell.tag in ("td", "th")] for line in lines]
-    grid = [cells for cells in grid if any(map(_size, cells))]
-    widest = max((sum(bool(_size(cell)) for cell in cells) for cells in grid), default=0)
+    grid = [cells for cells in grid if any(map(_text_length, cells))]
+    widest = max((sum(bool(_text_length(cell)) for cell in cells) for cells in grid), default=0)
     if len(grid) < 2 or widest < 2 or node.css_first("td table, td h1, td h2, td h3 ~ h3"):
         return None
     rows = _rows(grid, depth)
-    marked = all(cell.tag == "th" for cell in grid[0] if _size(cell))
+    marked = all(cell.tag == "th" for cell in grid[0] if _text_length(cell))
     return Table(rows[0], rows[1:]) if marked or _is_header(rows[0]) else Table(None, rows)
 
 
 def _rows(grid: list[list[LexborNode]], depth: int) -> list[list[list[Block]]]:
-    """The cells' blocks, with empty cells where a span covers one, so that columns line up."""
+    """Return the cells' blocks, with empty cells where a span covers one, so columns line up."""
     covered: set[tuple[int, int]] = set()
     spans = sum(map(len, grid)) <= MOST_SPANNING_CELLS
     rows = []
@@ -195,7 +200,7 @@ def _rows(grid: list[list[LexborNode]], depth: int) -> list[list[list[Block]]]:
                 for down in range(_span(cell, "rowspan") if spans else 1)
                 for across in range(_span(cell, "colspan") if spans else 1)
             )
-            row.append(_read(cell, depth + 3))
+            row.append(_blocks_under(cell, depth + 3))
         rows.append(row)
     return rows
 
@@ -206,7 +211,7 @@ def _span(cell: LexborNode, name: str) -> int:
 
 
 def _is_header(row: list[list[Block]]) -> bool:
-    """Whether an unmarked first row reads as column names."""
+    """Return whether an unmarked first row reads as column names."""
     cells = [cell for cell in row if cell]
     texts = [text_of(cell) for cell in cells]
     if len(cells) < 2 or max(map(len, texts)) > LONGEST_HEADER_CELL:

@@ -29,7 +29,7 @@ SCRAMBLED_LINK = "/cdn-cgi/l/email-protection"
 
 
 def dom(markup: str) -> LexborHTMLParser:
-    """Raises ReadError for markup that would take the parser too long."""
+    """Parse HTML into a DOM. Raises ReadError for markup that would take the parser too long."""
     _check_size(markup)
     page = LexborHTMLParser(markup)
     _unscramble(page)
@@ -37,6 +37,7 @@ def dom(markup: str) -> LexborHTMLParser:
 
 
 def from_markdown(text: str) -> str:
+    """Return Markdown as HTML. Raises ReadError if it has too many marks to convert in time."""
     from markdown_it import MarkdownIt  # slow to import
 
     check_limit(sum(map(text.count, "*_[`|<")), MOST_TAGS, "limit.markdown_marks")
@@ -44,7 +45,7 @@ def from_markdown(text: str) -> str:
 
 
 def check_text(text: str) -> None:
-    """Far over any policy's length, and refused before the slow work of splitting it."""
+    """Raise ReadError for text far longer than any policy, before the slow work of splitting it."""
     check_limit(len(text), LONGEST_TEXT, "limit.characters")
     check_limit(len(re.findall(r"[.!?]\s", text)), MOST_STOPS, "limit.full_stops")
 
@@ -56,7 +57,10 @@ def check_limit(count: int, limit: int, code: str) -> None:
 
 
 def _check_size(markup: str) -> None:
-    """HTML's parsing rules take time in the square of the depth: minutes, for 200,000 tags."""
+    """Raise ReadError for too many or too deeply nested tags.
+
+    HTML's parsing rules take time in the square of the depth: minutes, for 200,000 tags.
+    """
     unclosed: Counter[str] = Counter()
     depth = tags = formatting = reopened = 0
     for match in TAG.finditer(markup):
@@ -65,10 +69,12 @@ def _check_size(markup: str) -> None:
             step = -min(unclosed[name], 1) if closes else 1
             unclosed[name] += step
             depth += step
-            formatting += step * (name in FORMATTING)
+            if name in FORMATTING:
+                formatting += step
         if not closes:
             tags += 1
-            reopened += formatting * (name not in FORMATTING)
+            if name not in FORMATTING:
+                reopened += formatting
             check_limit(depth, MOST_NESTED, "limit.nested_tags")
             check_limit(tags, MOST_TAGS, "limit.tags")
             check_limit(reopened, MOST_REOPENED, "limit.unclosed_tags")
@@ -86,7 +92,7 @@ def _unscramble(page: LexborHTMLParser) -> None:
 
 
 def _address(code: str) -> str:
-    """The first byte is a key, and each of the others is XORed with it."""
+    """Decode a scrambled address: the first byte is a key, which the others are XORed with."""
     try:
         key, *rest = bytes.fromhex(code)
         return html.unescape(bytes(byte ^ key for byte in rest).decode())

@@ -21,8 +21,8 @@ MARGIN_LINES = 2
 
 
 @dataclass(frozen=True)
-class Line:
-    """`runs` holds (text, href) pairs, and `y` is the height above the page's foot."""
+class PdfLine:
+    """A line of text. `runs` holds (text, href) pairs; `y` is its height above the page's foot."""
 
     runs: list[list[str]]
     y: float
@@ -39,7 +39,7 @@ def is_pdf(content: bytes) -> bool:
 
 
 def pdf_markup(content: bytes) -> str:
-    """Raises ReadError for a PDF that is scanned, encrypted, damaged or too large."""
+    """Return a PDF as HTML. Raises ReadError if it is scanned, encrypted, damaged or too large."""
     pages = _pages(content)
     # A scan often has a stamp or a typed cover, and reading only that would pass for silence.
     typed = sum(sum(len(line.text) for line in page) > 100 for page in pages)
@@ -49,36 +49,39 @@ def pdf_markup(content: bytes) -> str:
     if sum("(cid:" in line.text for line in lines) > len(lines) / 2:
         raise ReadError(Status.UNREADABLE, cause("pdf.unnamed_letters"))
     size = mode(line.size for line in lines for _ in line.text.split())
-    spacing = mode([round(a.y - b.y) for a, b in pairwise(lines) if a.y > b.y] or [0])
+    spacing = mode(
+        [round(upper.y - lower.y) for upper, lower in pairwise(lines) if upper.y > lower.y] or [0]
+    )
     paragraphs = [[lines[0]]]
     for last, line in pairwise(lines):
         if not _continues(last, line, min(spacing / max(size, 1), 1.6)):
             paragraphs.append([])
         paragraphs[-1].append(line)
-    return "".join(_markup(paragraph, size) for paragraph in paragraphs)
+    return "".join(_paragraph_markup(paragraph, size) for paragraph in paragraphs)
 
 
-def _pages(content: bytes) -> list[list[Line]]:
+def _pages(content: bytes) -> list[list[PdfLine]]:
+    """Return each page's lines, from pdf_lines.py in a process of its own. Raises ReadError."""
     program = [sys.executable, "-P", str(Path(__file__).with_name("pdf_lines.py"))]
     try:
         done = subprocess.run(program, input=content, capture_output=True, timeout=LONGEST_WAIT)
     except subprocess.TimeoutExpired:
         reason = cause("pdf.too_slow", limit=LONGEST_WAIT)
         raise ReadError(Status.REFUSED, reason) from None
-    found = [] if done.returncode else json.loads(done.stdout)
-    if found == "encrypted":
+    output = [] if done.returncode else json.loads(done.stdout)
+    if output == "encrypted":
         raise ReadError(Status.UNREADABLE, cause("pdf.encrypted"))
-    if found == "large":
+    if output == "large":
         raise ReadError(Status.REFUSED, cause("pdf.too_large"))
-    if not found:
+    if not output:
         raise ReadError(Status.UNREADABLE, cause("pdf.damaged"))
-    return [[line for x in page if (line := Line(**x)).text] for page in found]
+    return [[line for fields in page if (line := PdfLine(**fields)).text] for page in output]
 
 
-def _without_margins(pages: list[list[Line]]) -> list[Line]:
-    """Page numbers and running heads would land in the middle of a sentence."""
+def _without_margins(pages: list[list[PdfLine]]) -> list[PdfLine]:
+    """Return all lines but page numbers and running heads, which would interrupt sentences."""
 
-    def margins(page: list[Line]) -> dict[int, tuple[str, int]]:
+    def margins(page: list[PdfLine]) -> dict[int, tuple[str, int]]:
         down = sorted(page, key=lambda line: line.y)
         ends = down[:MARGIN_LINES] + down[-MARGIN_LINES:]
         return {id(line): (re.sub(r"\d+", "#", line.text), round(line.y)) for line in ends}
@@ -93,7 +96,8 @@ def _without_margins(pages: list[list[Line]]) -> list[Line]:
     return [line for page in pages for line in page if id(line) not in dropped]
 
 
-def _continues(last: Line, line: Line, spacing: float) -> bool:
+def _continues(last: PdfLine, line: PdfLine, spacing: float) -> bool:
+    """Return whether `line` belongs to the same paragraph as `last`."""
     if BULLET.match(line.text) or ENUMERATOR.match(line.text):
         return False
     if line.text[0].islower() and not CLOSED.search(last.text):
@@ -102,7 +106,7 @@ def _continues(last: Line, line: Line, spacing: float) -> bool:
     return alike and 0 < last.y - line.y <= 1.2 * spacing * line.size
 
 
-def _markup(lines: list[Line], usual_size: float) -> str:
+def _paragraph_markup(lines: list[PdfLine], usual_size: float) -> str:
     parts = []
     for line in lines:
         for text, href in line.runs:

@@ -43,7 +43,7 @@ def _characters(item: LTItem) -> Iterator[LTChar]:
 
 
 def _lines(page: LTItem) -> list[list[LTChar]]:
-    """In the order written, which keeps columns and cells whole more often than geometry does."""
+    """Group characters into lines in the order written, which keeps columns and cells whole."""
     lines: list[list[LTChar]] = []
     for char in _characters(page):
         if not lines or abs(char.y0 - lines[-1][-1].y0) > 0.6 * max(char.size, lines[-1][-1].size):
@@ -53,13 +53,23 @@ def _lines(page: LTItem) -> list[list[LTChar]]:
 
 
 def _describe(line: list[LTChar], areas: list[Area]) -> dict[str, Any]:
+    """Return the fields of a PdfLine."""
     runs: list[list[str]] = []
     for before, char in zip([line[0], *line], line, strict=False):
         x, y = (char.x0 + char.x1) / 2, (char.y0 + char.y1) / 2
-        href = next((to for (a, b, c, d), to in areas if a <= x <= c and b <= y <= d), "")
+        href = next(
+            (
+                address
+                for (left, bottom, right, top), address in areas
+                if left <= x <= right and bottom <= y <= top
+            ),
+            "",
+        )
         if not runs or runs[-1][1] != href:
             runs.append(["", href])
-        runs[-1][0] += " " * (char.x0 - before.x1 > WORD_GAP * char.size) + char.get_text()
+        if char.x0 - before.x1 > WORD_GAP * char.size:
+            runs[-1][0] += " "
+        runs[-1][0] += char.get_text()
     letters = [char for char in line if char.get_text().isalpha()] or line
     return {
         "runs": runs,

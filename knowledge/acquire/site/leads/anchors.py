@@ -1,4 +1,4 @@
-"""Where a page's markup points: the menus, footers and head that the document tree leaves out."""
+"""A page's links and frames, with those in the menus and footers that the document tree drops."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ LONGEST_LABEL = 1000  # characters, with the markup's own indenting
 
 @dataclass(frozen=True)
 class Anchor:
-    """A link or a button. `href` is as written, and starts from `base`."""
+    """A link or a button. `href` is as written, and relative to `base`."""
 
     label: str
     href: str
@@ -41,6 +41,7 @@ class Anchor:
 
 
 def anchors_of(page: Page) -> list[Anchor]:
+    """Return the page's links and buttons, in the page's order."""
     html = markup_of(page)
     declared = html.css_first("base[href]")
     base = (declared and absolute_url(page.url, declared.attributes["href"] or "")) or page.url
@@ -50,12 +51,12 @@ def anchors_of(page: Page) -> list[Anchor]:
     ]
 
 
-def embedded(page: Page) -> list[str]:
-    """The documents that a page shows in frames."""
+def framed_documents(page: Page) -> list[str]:
+    """Return the addresses of the documents that a page shows in frames."""
     nodes = markup_of(page).css("iframe[src]:not(noscript *), frame[src], embed[src], object[data]")
     urls = (
-        absolute_url(page.url, x.attributes.get("src") or x.attributes.get("data") or "")
-        for x in nodes
+        absolute_url(page.url, node.attributes.get("src") or node.attributes.get("data") or "")
+        for node in nodes
     )
     return [url for url in urls if url]
 

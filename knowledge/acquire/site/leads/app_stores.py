@@ -16,25 +16,28 @@ LISTING = re.compile(
 
 
 def is_listing(url: str) -> bool:
+    """Return whether `url` is an app's page in the App Store or Google Play."""
     return bool(LISTING.match(url))
 
 
 def app_policy_link(listing: Page) -> str:
-    """Raises ReadError if the page links to no policy but the store's."""
+    """Return the address of the app's policy. Raises ReadError if only the store's is linked."""
     links = [
         (anchor.label.lower(), _unwrapped(url))
         for anchor in anchors_of(listing)
         if POLICY.search(anchor.label) and (url := anchor.url)
     ]
     # Apple says "developer's privacy policy", which for its own apps is on its own domain.
-    found = [url for label, url in links if label.startswith("developer")]
-    found += [x for _, x in links if not same_owner(x, listing.url) or site_of(x) in PUBLISHERS]
-    if not found:
+    own = [url for label, url in links if label.startswith("developer")]
+    own += [
+        url for _, url in links if not same_owner(url, listing.url) or site_of(url) in PUBLISHERS
+    ]
+    if not own:
         raise ReadError(Status.NO_POLICY, cause("finder.no_app_policy"))
-    return found[0]
+    return own[0]
 
 
 def _unwrapped(url: str) -> str:
-    """Google sends some outside links through google.com/url?q=."""
+    """Return where a link really goes: Google sends outside links through google.com/url?q=."""
     parts = httpx.URL(url)
     return (parts.path == "/url" and absolute_url(url, parts.params.get("q", ""))) or url

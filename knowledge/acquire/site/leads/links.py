@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from knowledge.acquire.site.leads.anchors import Anchor, embedded
+from knowledge.acquire.site.leads.anchors import Anchor, framed_documents
 from knowledge.acquire.site.leads.owners import Owner
-from knowledge.acquire.site.leads.supplements import VAGUE, identity
+from knowledge.acquire.site.leads.supplements import VAGUE, page_key
 from knowledge.document.names import (
     ARTICLE,
     OUTDATED,
@@ -19,7 +19,7 @@ from knowledge.document.names import (
     path_words,
 )
 from knowledge.document.text import SHELL_WORDS, PolicyPage
-from knowledge.sites import absolute_url, same_author, same_owner
+from knowledge.sites import absolute_url, same_author, same_owner, without_fragment
 
 FULL_TEXT = re.compile(
     r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"
@@ -37,8 +37,9 @@ GENERIC = re.compile(
 
 @dataclass(frozen=True)
 class Lead:
-    """An address that may be the policy. A `plain` one is called that, and nothing more.
+    """An address that may be the policy.
 
+    A `plain` lead is labelled as the privacy policy, with no word on whose it is or for what.
     No page links to a `guessed` one, so it may well hit a page that answers every address.
     """
 
@@ -48,36 +49,53 @@ class Lead:
 
 
 def policy_links(anchors: Iterable[Anchor], url: str, owner: Owner) -> list[Lead]:
-    """The leads among the links of the page at `url`, likeliest first."""
+    """Return the leads among the links of the page at `url`, likeliest first."""
     ranked = []
     on_privacy = [
-        x for x in anchors if PRIVACY.search(f"{x.label} {x.href}") or PERSONAL_DATA.search(x.label)
+        anchor
+        for anchor in anchors
+        if PRIVACY.search(f"{anchor.label} {anchor.href}") or PERSONAL_DATA.search(anchor.label)
     ]
     for place, anchor in enumerate(on_privacy[-MOST_WEIGHED:]):
         label = anchor.label
-        target = (anchor.url or url).partition("#")[0]
-        if identity(target) == identity(url) or _is_another_document(label, target, owner):
+        target = without_fragment(anchor.url or url)
+        if page_key(target) == page_key(url) or _is_another_document(label, target, owner):
             continue
-        called, qualifier = bool(PRIVACY.search(label)), _qualifier(label)
+        says_privacy, qualifier = bool(PRIVACY.search(label)), _qualifier(label)
         own = same_owner(target, url)
-        if not own and not (called and owner.may_claim(anchor, target, qualifier)):
+        if not own and not (says_privacy and owner.may_claim(anchor, target, qualifier)):
             continue
-        plain = called and not qualifier
-        named, at_path = bool(POLICY.search(label)), bool(PRIVACY.search(path_words(target)))
-        if plain or named or (len(label.split()) <= LONGEST_NAME and not ARTICLE.search(target)):
+        plain = says_privacy and not qualifier
+        says_policy, path_says_privacy = (
+            bool(POLICY.search(label)),
+            bool(PRIVACY.search(path_words(target))),
+        )
+        if (
+            plain
+            or says_policy
+            or (len(label.split()) <= LONGEST_NAME and not ARTICLE.search(target))
+        ):
             # Among equals the last wins, since that is the footer's.
-            rank = plain, own, "privacy" in label.lower(), named, called, at_path, place
+            rank = (
+                plain,
+                own,
+                "privacy" in label.lower(),
+                says_policy,
+                says_privacy,
+                path_says_privacy,
+                place,
+            )
             ranked.append((rank, Lead(target, plain)))
     best: dict[str, Lead] = {}
-    for _, lead in sorted(ranked, key=lambda x: x[0], reverse=True):
+    for _, lead in sorted(ranked, key=lambda pair: pair[0], reverse=True):
         best.setdefault(lead.url, lead)
     return list(best.values())
 
 
 def named_links(anchors: Iterable[Anchor], url: str, name: re.Pattern[str]) -> list[str]:
-    """The site's own links whose text or path has this name. The footer's come first."""
-    found = (
-        target.partition("#")[0]
+    """Return the site's own links whose text or path matches `name`, the footer's first."""
+    targets = (
+        without_fragment(target)
         for anchor in reversed(list(anchors))
         if len(anchor.label.split()) <= LONGEST_NAME
         and name.search(f"{anchor.label} {anchor.href}")
@@ -86,27 +104,27 @@ def named_links(anchors: Iterable[Anchor], url: str, name: re.Pattern[str]) -> l
         and same_owner(target, url)
         and not ARTICLE.search(target)
     )
-    return [target for target in dict.fromkeys(found) if target != url]
+    return [target for target in dict.fromkeys(targets) if target != url]
 
 
 def onward_links(
-    found: PolicyPage, anchors: Sequence[Anchor], owner: Owner, is_whole: bool
+    page: PolicyPage, anchors: Sequence[Anchor], owner: Owner, *, is_whole: bool
 ) -> list[Lead]:
-    """Where a hub, a summary or a frame says that the policy itself is.
+    """Return the places where a hub, a summary or a frame says that the policy itself is.
 
     A page that `is_whole` reads as a policy, as a summary and a "privacy centre" often do.
     """
-    url = found.page.url
-    said = [
+    url = page.page.url
+    text_links = [
         (label, target, sentence.text)
-        for sentence in found.sentences
+        for sentence in page.sentences
         for label, href in sentence.links
-        if (target := (absolute_url(url, href) or url).partition("#")[0]) != url
+        if (target := without_fragment(absolute_url(url, href) or url)) != url
         and not _is_another_document(label, target, owner)
     ]
     leads = [
         Lead(target)
-        for label, target, text in said
+        for label, target, text in text_links
         if FULL_TEXT.search(text if VAGUE.search(label) or not _qualifier(label) else label)
         and same_author(url, target)
         and not re.search(r"(?i)cookie|terms", f"{label} {path_words(target)}")
@@ -114,28 +132,41 @@ def onward_links(
     if not is_whole:  # a notice for applicants may say where customers should go
         leads += [
             Lead(target, plain=False)
-            for _, target, text in said
+            for _, target, text in text_links
             if re.search(r"(?i)\b(customer|user)s?\b.*\b(policy|notice)", text)
             and same_author(url, target)
         ]
-    if is_whole and POLICY.search(found.name):
+    if is_whole and POLICY.search(page.name):
         return leads
-    own = [x for x in anchors if PRIVACY.search(f"{x.label} {x.href}") and x.in_body]
-    for lead in policy_links(reversed(own), url, owner):  # a hub lists its main policy first
+    in_body = [
+        anchor
+        for anchor in anchors
+        if PRIVACY.search(f"{anchor.label} {anchor.href}") and anchor.in_body
+    ]
+    for lead in policy_links(reversed(in_body), url, owner):  # a hub lists its main policy first
         by_author = same_author(url, lead.url)
         if is_whole and not (by_author and lead.plain):
             continue
         if by_author or not same_owner(url, lead.url):  # never a tenant's host's own policy
             leads.append(lead)
-    if not is_whole and found.words < SHELL_WORDS:  # a stub: the text is in a frame or a file
-        files = [x for _, x, _ in said if urlsplit(x).path.lower().endswith(".pdf")]
-        framed = [x for x in embedded(found.page) if same_author(url, x) or PRIVACY.search(x)]
+    if not is_whole and page.words < SHELL_WORDS:  # a stub: the text is in a frame or a file
+        files = [
+            target for _, target, _ in text_links if urlsplit(target).path.lower().endswith(".pdf")
+        ]
+        framed = [
+            frame
+            for frame in framed_documents(page.page)
+            if same_author(url, frame) or PRIVACY.search(frame)
+        ]
         leads += map(Lead, [*files, *framed])
     return list(dict.fromkeys(leads))
 
 
 def _qualifier(label: str) -> str:
-    """A link such as "Privacy Policy/Your California Rights" is still plainly the policy's."""
+    """Return what a label adds to "privacy policy", such as a company's or a product's name.
+
+    A link such as "Privacy Policy/Your California Rights" adds nothing: it is plainly the policy's.
+    """
     first = re.split(r"/|&|\band\b", label)[0]
     return GENERIC.sub("", first if POLICY.search(first) else label)
 

@@ -14,7 +14,7 @@ from knowledge.document.sentences import Sentence
 from knowledge.document.text import markup_of
 from knowledge.sites import brand, same_owner, site_of
 
-CREDIT = re.compile(
+SUPPLIER_CREDIT = re.compile(
     r"(?i)captcha|\btheir\b|payments?\b|\b(?:protected|powered|secured|processed|handled) by"
 )
 COPYRIGHT = re.compile(r"(?i)(?:©|copyright)[\s\d©,.–-]*[^.|\n]{0,60}")
@@ -22,7 +22,7 @@ NEARBY = 300  # characters; a longer text around a link is about other things to
 
 
 class Owner:
-    """The names that a site goes by on its home page."""
+    """The names that a site goes by on its home page, to tell its policy from anyone else's."""
 
     def __init__(self, home: Page) -> None:
         html = markup_of(home)
@@ -32,12 +32,12 @@ class Owner:
         self._names = {name for name in names if len(name) > 2 and name not in ("home", "welcome")}
         html.strip_tags(["script", "style"])
         lines = COPYRIGHT.findall(html.text(separator="\n"))
-        self._copyright = _letters(" ".join(CREDIT.split(line)[0] for line in lines))
+        self._copyright = _letters(" ".join(SUPPLIER_CREDIT.split(line)[0] for line in lines))
         self._url = home.url
         self._has_such_users = OTHER_AUDIENCE.search(" ".join([site_of(home.url) or "", *pieces]))
 
     def is_for_others(self, name: str) -> bool:
-        """Whether a document of this name is for applicants, staff or suppliers, and not for users.
+        """Return whether a document of this name is for applicants, staff or suppliers, not users.
 
         On a job board, applicants are the users.
         """
@@ -45,7 +45,7 @@ class Owner:
         return bool(OTHER_AUDIENCE.search(name)) and not also_users
 
     def may_claim(self, anchor: Anchor, url: str, qualifier: str) -> bool:
-        """Whether a link to another domain is offered as the site's own policy.
+        """Return whether a link to another domain is offered as the site's own policy.
 
         `qualifier` is what its text adds to "privacy policy", which is often a company's name.
         """
@@ -53,18 +53,18 @@ class Owner:
             return True
         if qualifier and not any(name in _letters(qualifier) for name in self._names):
             return False
-        around = _around(anchor)
+        around = _text_around(anchor)
         if re.search(r"(?i)\bour (\w+ ){0,5}privacy", around):
             return True
         supplier = brand(site_of(url) or "")
         named = len(supplier) > 3 and supplier in _letters(around)
-        return not (named or CREDIT.search(around))
+        return not (named or SUPPLIER_CREDIT.search(around))
 
     def is_named_in(self, url: str, sentences: Iterable[Sentence]) -> bool:
-        """Whether the policy at `url` is tied to the site by its domain, or by name."""
+        """Return whether the policy at `url` is tied to the site by its domain, or by name."""
         if same_owner(url, self._url) or self._is_parent(url):
             return True
-        text = _letters(" ".join([httpx.URL(url).path, *(x.text for x in sentences)]))
+        text = _letters(" ".join([httpx.URL(url).path, *(s.text for s in sentences)]))
         return any(name in text for name in self._names)
 
     def _is_parent(self, url: str) -> bool:
@@ -72,8 +72,8 @@ class Owner:
         return len(name) > 2 and (name in self._copyright or name in self._names)
 
 
-def _around(anchor: Anchor) -> str:
-    """The text of the nearest element that says more than the link, and that element's class."""
+def _text_around(anchor: Anchor) -> str:
+    """Return the text and class of the nearest element that says more than the link does."""
     node = anchor.node
     while node.parent and len(tidy(node.text()).strip()) <= len(anchor.label):
         node = node.parent

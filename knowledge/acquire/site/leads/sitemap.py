@@ -28,26 +28,31 @@ LIKELY_MAP = re.compile(r"(?i)page|legal|polic|static|misc")
 
 
 def sitemap_links(origin: str, visit: Visit) -> list[str]:
-    """The shortest addresses first: deep ones are more often a tenant's or a product's."""
+    """Return the addresses in the site's sitemaps that look like its policy.
+
+    The shortest come first, since deep ones are more often a tenant's or a product's.
+    """
     maps = []
     with suppress(ReadError):
-        maps = [absolute_url(origin, x) or "" for x in visit.robots(httpx.URL(origin)).sitemaps]
-    maps = [x for x in maps if x and same_owner(x, origin)]
+        maps = [
+            absolute_url(origin, href) or "" for href in visit.robots(httpx.URL(origin)).sitemaps
+        ]
+    maps = [url for url in maps if url and same_owner(url, origin)]
     maps.append(str(httpx.URL(origin).join("/sitemap.xml")))
     for _ in range(MOST_MAPS):
-        text = _text(maps.pop(0), visit) if maps else ""
-        listed = [html.unescape(x) for x in LOCATION.findall(text)]
+        text = _fetch_sitemap(maps.pop(0), visit) if maps else ""
+        listed = [html.unescape(location) for location in LOCATION.findall(text)]
         if "<sitemapindex" in text:
             listed.sort(key=lambda url: not LIKELY_MAP.search(url))
-            maps[:0] = _own(origin, listed[:MOST_MAPS])
+            maps[:0] = _own_addresses(origin, listed[:MOST_MAPS])
             continue
-        named = _own(origin, [x for x in listed if PRIVACY.search(x)][:500])
-        if policies := [x for x in named if _is_policy(x)]:
+        named = _own_addresses(origin, [url for url in listed if PRIVACY.search(url)][:500])
+        if policies := [url for url in named if _is_policy(url)]:
             return sorted(policies, key=lambda url: ("/en" not in url, len(url)))[:MOST_POLICIES]
     return []
 
 
-def _own(origin: str, hrefs: list[str]) -> list[str]:
+def _own_addresses(origin: str, hrefs: list[str]) -> list[str]:
     return [
         url for href in hrefs if (url := absolute_url(origin, href)) and same_owner(url, origin)
     ]
@@ -55,7 +60,7 @@ def _own(origin: str, hrefs: list[str]) -> list[str]:
 
 def _is_policy(url: str) -> bool:
     name, path = path_words(url), httpx.URL(url).path
-    another = any(x.search(path) for x in (ARTICLE, OTHER_AUDIENCE, OUTDATED))
+    another = any(pattern.search(path) for pattern in (ARTICLE, OTHER_AUDIENCE, OUTDATED))
     return (
         bool(PRIVACY.search(name))
         and len(name.split()) <= 4
@@ -64,7 +69,8 @@ def _is_policy(url: str) -> bool:
     )
 
 
-def _text(url: str, visit: Visit) -> str:
+def _fetch_sitemap(url: str, visit: Visit) -> str:
+    """Return a sitemap's text, unzipped if need be, or "" if it can't be fetched."""
     with suppress(ReadError, zlib.error):
         content = visit.fetch(url).content
         if content.startswith(b"\x1f\x8b"):

@@ -16,15 +16,11 @@ from knowledge.document.names import (
     path_words,
 )
 from knowledge.document.sentences import Sentence
-from knowledge.sites import absolute_url, same_author, site_of
+from knowledge.sites import absolute_url, same_author, site_of, without_fragment
 
 SHARING = re.compile(r"(?i)\b(how|who|when|why)\b.{0,15}\bwe (share|sell|disclose)")
-KINDS = (
-    US_STATE,
-    SHARING,
-    COOKIES,
-    CHILDREN,
-)  # most wanted first: US notices admit what others omit
+# The most wanted first: US notices admit what others omit.
+SUPPLEMENT_KINDS = (US_STATE, SHARING, COOKIES, CHILDREN)
 DOCUMENT = re.compile(
     r"(?i)privac|polic|notice|statement|supplement|addend|disclos|rights|resident"
 )
@@ -37,7 +33,7 @@ LONGEST_LABEL = 120
 def supplement_links(
     url: str, sentences: Iterable[Sentence], kind: re.Pattern[str] = US_STATE
 ) -> list[str]:
-    """The author's own notices of one kind that the text at `url` links to."""
+    """Return the addresses of the author's own notices of one kind that the text links to."""
     links = (
         (label, absolute_url(url, href), sentence.in_context[:400])
         for sentence in sentences
@@ -48,27 +44,34 @@ def supplement_links(
 
 
 def footer_supplements(url: str, anchors: Iterable[Anchor], kind: re.Pattern[str]) -> list[str]:
-    """Many sites link these only beside the policy, and not from it."""
-    named = (x for x in anchors if kind.search(x.label) and len(x.label.split()) <= 7)
-    links = ((x.label, x.url, "") for x in named if IN_FOOTER.search(f"{x.label} {x.href}"))
+    """Return the notices of one kind in a footer: many sites link them there and nowhere else."""
+    named = (
+        anchor for anchor in anchors if kind.search(anchor.label) and len(anchor.label.split()) <= 7
+    )
+    links = (
+        (anchor.label, anchor.url, "")
+        for anchor in named
+        if IN_FOOTER.search(f"{anchor.label} {anchor.href}")
+    )
     return _of_kind(kind, url, links)
 
 
-def identity(url: str) -> str:
-    """What two spellings of one page's address have in common."""
-    path, _, query = url.partition("#")[0].split("/", 3)[-1].partition("?")
+def page_key(url: str) -> str:
+    """Return a key that is equal for two spellings of one page's address."""
+    path, _, query = without_fragment(url).split("/", 3)[-1].partition("?")
     return f"{site_of(url)}/{path.strip('/').casefold()}?{query}"
 
 
 def _of_kind(
     kind: re.Pattern[str], url: str, links: Iterable[tuple[str, str | None, str]]
 ) -> list[str]:
-    found: dict[str, str] = {}
+    """Return the addresses that lead to notices of `kind`, among (label, address, sentence)."""
+    by_key: dict[str, str] = {}
     for label, target, sentence in links:
         if not target or len(label) > LONGEST_LABEL or ARTICLE.search(target):
             continue
         name = f"{label} {path_words(target)}"
-        if any(x.search(name) for x in (TOOL, OTHER_AUDIENCE, OUTDATED)):
+        if any(pattern.search(name) for pattern in (TOOL, OTHER_AUDIENCE, OUTDATED)):
             continue
         if kind.search(name):
             wanted = kind is not CHILDREN or bool(DOCUMENT.search(name))
@@ -79,6 +82,6 @@ def _of_kind(
         is_portal = not urlsplit(target).path.strip("/")
         if wanted and not is_portal and same_author(url, target):
             target = target.rstrip(".")  # a full stop that an editor took into the link
-            found.setdefault(identity(target), target.partition("#")[0])
-    found.pop(identity(url), None)
-    return list(found.values())
+            by_key.setdefault(page_key(target), without_fragment(target))
+    by_key.pop(page_key(url), None)
+    return list(by_key.values())
