@@ -7,7 +7,7 @@ the passages that ToS;DR's volunteers quote.
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from statistics import fmean
 from zlib import crc32

@@ -11,7 +11,6 @@ from knowledge.decoding import decode
 from knowledge.document.formats import Format
 from knowledge.document.formats.markup import dom
 from knowledge.document.formats.pdf import is_pdf
-from knowledge.document.language import LANGUAGES
 from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.page import Page
 from knowledge.document.privacy_part import privacy_part
@@ -42,6 +41,12 @@ REFUSALS = {
     TextKind.TOO_LONG: (Status.REFUSED, cause("limit.sentences", limit=MOST_SENTENCES)),
     TextKind.OTHER_LANGUAGE: (Status.UNSUPPORTED_LANGUAGE, cause("page.not_english")),
 }
+LANGUAGE_NAMES = {
+    "de": cause("language.de"), "es": cause("language.es"), "fr": cause("language.fr"),
+    "it": cause("language.it"), "ja": cause("language.ja"), "ko": cause("language.ko"),
+    "nl": cause("language.nl"), "pl": cause("language.pl"), "pt": cause("language.pt"),
+    "ru": cause("language.ru"), "sv": cause("language.sv"), "zh": cause("language.zh"),
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -122,8 +127,8 @@ def _refusal(screening: Screening) -> ReadError | None:
     if screening.kind is TextKind.POLICY:
         return None
     status, reason = REFUSALS[screening.kind]
-    if screening.kind is TextKind.OTHER_LANGUAGE and screening.language in LANGUAGES:
-        reason = cause("page.in_language", language=cause(f"language.{screening.language}"))
+    if screening.kind is TextKind.OTHER_LANGUAGE and screening.language in LANGUAGE_NAMES:
+        reason = cause("page.in_language", language=LANGUAGE_NAMES[screening.language])
     return ReadError(status, reason)
 
 

@@ -10,7 +10,7 @@ from enum import StrEnum
 
 from knowledge.decoding import decode
 from knowledge.document.formats.html import parse_html
-from knowledge.document.formats.markup import check_limit, check_text, from_markdown
+from knowledge.document.formats.markup import check_text, from_markdown
 from knowledge.document.formats.pdf import is_pdf, pdf_markup
 from knowledge.document.layout import arrange, tidy
 from knowledge.document.tree import Block, Document, Paragraph
@@ -49,7 +49,8 @@ def parse(content: bytes, format: Format, charset: str | None = None) -> Documen
         raise ReadError(Status.UNREADABLE, cause("page.empty"))
     if "\0" in text[:4096]:
         raise ReadError(Status.UNREADABLE, cause("page.binary"))
-    check_limit(len(text.splitlines()), MOST_LINES, "limit.lines")
+    if len(text.splitlines()) > MOST_LINES:
+        raise ReadError(Status.REFUSED, cause("limit.lines", limit=MOST_LINES))
     if format in (Format.HTML, Format.PDF) or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
         return parse_html(text)
     if format is Format.MARKDOWN:

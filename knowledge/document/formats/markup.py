@@ -40,20 +40,17 @@ def from_markdown(text: str) -> str:
     """Return Markdown as HTML. Raises ReadError if it has too many marks to convert in time."""
     from markdown_it import MarkdownIt  # slow to import
 
-    check_limit(sum(map(text.count, "*_[`|<")), MOST_TAGS, "limit.markdown_marks")
+    if sum(map(text.count, "*_[`|<")) > MOST_TAGS:
+        raise ReadError(Status.REFUSED, cause("limit.markdown_marks", limit=MOST_TAGS))
     return str(MarkdownIt("commonmark").enable("table").render(text))
 
 
 def check_text(text: str) -> None:
     """Raise ReadError for text far longer than any policy, before the slow work of splitting it."""
-    check_limit(len(text), LONGEST_TEXT, "limit.characters")
-    check_limit(len(re.findall(r"[.!?]\s", text)), MOST_STOPS, "limit.full_stops")
-
-
-def check_limit(count: int, limit: int, code: str) -> None:
-    """Raise ReadError, with the cause `code`, if `count` is over `limit`."""
-    if count > limit:
-        raise ReadError(Status.REFUSED, cause(code, limit=limit))
+    if len(text) > LONGEST_TEXT:
+        raise ReadError(Status.REFUSED, cause("limit.characters", limit=LONGEST_TEXT))
+    if len(re.findall(r"[.!?]\s", text)) > MOST_STOPS:
+        raise ReadError(Status.REFUSED, cause("limit.full_stops", limit=MOST_STOPS))
 
 
 def _check_size(markup: str) -> None:
@@ -75,9 +72,12 @@ def _check_size(markup: str) -> None:
             tags += 1
             if name not in FORMATTING:
                 reopened += formatting
-            check_limit(depth, MOST_NESTED, "limit.nested_tags")
-            check_limit(tags, MOST_TAGS, "limit.tags")
-            check_limit(reopened, MOST_REOPENED, "limit.unclosed_tags")
+            if depth > MOST_NESTED:
+                raise ReadError(Status.REFUSED, cause("limit.nested_tags", limit=MOST_NESTED))
+            if tags > MOST_TAGS:
+                raise ReadError(Status.REFUSED, cause("limit.tags", limit=MOST_TAGS))
+            if reopened > MOST_REOPENED:
+                raise ReadError(Status.REFUSED, cause("limit.unclosed_tags", limit=MOST_REOPENED))
 
 
 def _unscramble(page: LexborHTMLParser) -> None:
