@@ -63,7 +63,7 @@ def test_it_covers_just_the_weights_that_the_analysis_loads(encoder, monkeypatch
     text = (ROOT.parent / "examples/shop.example.md").read_bytes()
     text += b"\n\nTo opt out of cookies, change the settings of your browser."
     page = Page("https://shop.example/privacy", text, Format.MARKDOWN)
-    analyse_page(PolicyPage.parse(page), None, encoder)
+    analyse_page(PolicyPage.from_page(page), None, encoder)
     assert loaded == set(stamped_weights())
 
 
