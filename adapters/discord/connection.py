@@ -19,15 +19,9 @@ from bot.conversation.suggestions import Suggestions
 from bot.settings import Settings
 from bot.startup import open_directory
 from bot.storage import Store
-from knowledge.errors import Outage, SetupError
+from knowledge.errors import Cause, Outage, SetupError, cause
 
 TOKEN = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
-NEW_TOKEN = (
-    "Open your application at https://discord.com/developers/applications, "
-    "choose Bot, then Reset Token, and copy the new one."
-)
-MALFORMED = f"FINEPRINT_DISCORD_TOKEN is not a bot token (three parts, joined by dots). {NEW_TOKEN}"
-REJECTED = f"Discord rejected FINEPRINT_DISCORD_TOKEN: it is mistyped or was reset. {NEW_TOKEN}"
 USER_INSTALL = (
     "https://discord.com/oauth2/authorize?client_id={}&integration_type=1"
     "&scope=applications.commands"
@@ -89,7 +83,7 @@ async def check_token(settings: Settings) -> str:
 def _token(settings: Settings) -> str:
     token = settings.discord_token.get_secret_value().strip() if settings.discord_token else ""
     if not TOKEN.fullmatch(token):
-        raise SetupError(MALFORMED)
+        raise SetupError(cause("discord.malformed_token"))
     return token
 
 
@@ -119,18 +113,13 @@ def _explaining_errors() -> Iterator[None]:
     except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
         closed = error.code if isinstance(error, discord.ConnectionClosed) else None
         if isinstance(error, discord.LoginFailure) or closed == AUTHENTICATION_FAILED:
-            raise SetupError(REJECTED) from None
-        raise Outage(_explain(error)) from None
+            raise SetupError(cause("discord.rejected_token")) from None
+        raise Outage(cause("discord.outage", problem=_problem(error))) from None
 
 
-def _explain(error: Exception) -> str:
+def _problem(error: Exception) -> Cause:
     if isinstance(error, discord.ConnectionClosed):
-        problem = f"Discord closed the connection with code {error.code}"
-    elif isinstance(error, discord.HTTPException):
-        problem = f"Discord answered with HTTP status {error.status}"
-    else:
-        problem = "Discord could not be reached"
-    return (
-        f"{problem}. Check the network and https://discordstatus.com, "
-        "or unset FINEPRINT_DISCORD_TOKEN to run without Discord."
-    )
+        return cause("discord.closed", number=error.code)
+    if isinstance(error, discord.HTTPException):
+        return cause("discord.http_error", status=error.status)
+    return cause("discord.unreachable")

@@ -12,7 +12,7 @@ from bot.jobs.queue import Job, Lane, Queue
 from bot.settings import Settings
 from bot.startup import open_store
 from bot.wording import explain, say
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 from knowledge.models.encoder import Encoder
 from knowledge.models.linear import WEIGHTS, arrays_in
 from knowledge.store.backups import fault_in
@@ -41,23 +41,23 @@ def run_checks(settings: Settings) -> Iterator[tuple[str, bool, str]]:
 
 
 def _folder(settings: Settings) -> str:
+    home = str(settings.home)
     try:
         settings.home.mkdir(parents=True, exist_ok=True)
         with TemporaryFile(dir=settings.home, buffering=0) as file:
             file.write(b"?")
     except OSError as error:
-        raise SetupError(say("doctor.unwritable", home=settings.home, why=error.strerror)) from None
+        raise SetupError(cause("doctor.unwritable", home=home, why=str(error.strerror))) from None
     free = shutil.disk_usage(settings.home).free
-    found = say("doctor.folder", home=settings.home, free=free // 10**6)
     if free < LEAST_FREE:
-        raise SetupError(f"{found} {say('doctor.make_room')}")
-    return found
+        raise SetupError(cause("doctor.nearly_full", home=home, free=free // 10**6))
+    return say("doctor.folder", home=home, free=free // 10**6)
 
 
 def _database(settings: Settings) -> str:
     store = open_store(settings)
     if fault := fault_in(settings.database):
-        raise SetupError(say("doctor.unusable", path=settings.database, fault=fault))
+        raise SetupError(cause("doctor.unusable", path=str(settings.database), fault=fault))
     sites, watched = len(store.sites()), len(store.watches.sites())
     counts = {"overdue": store.watches.overdue(), "alerts": store.outbox.waiting()}
     return say("doctor.database", sites=sites, watched=watched, **counts)
@@ -79,7 +79,7 @@ def _queue(settings: Settings) -> str:
         elif (note.ticket, note.state) == (ticket, "done"):
             return say("doctor.worker", queue=queue.name)
     if not settings.embedded_worker:
-        raise SetupError(say("doctor.no_worker", queue=queue.name))
+        raise SetupError(cause("doctor.no_worker", queue=queue.name))
     return say("doctor.not_serving", queue=queue.name)
 
 

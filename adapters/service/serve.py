@@ -18,7 +18,7 @@ from bot.jobs.client import QueueClient
 from bot.jobs.queue import Queue
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library, open_store
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -62,11 +62,7 @@ def serve(settings: Settings, begin: Begin, *background: AbstractContextManager[
 def require_platform(settings: Settings) -> None:
     """Raise SetupError if there is nothing to run. Cheap, so it can come before loading models."""
     if not (settings.telegram_token or settings.discord_token or settings.port is not None):
-        raise SetupError(
-            "No bot token is set. Set FINEPRINT_TELEGRAM_TOKEN (from @BotFather in Telegram), "
-            "FINEPRINT_DISCORD_TOKEN (from https://discord.com/developers/applications) or both. "
-            "For the web pages, set PORT. To ask without a bot, run `fineprint chat`."
-        )
+        raise SetupError(cause("serve.no_platform"))
 
 
 async def run_bots(settings: Settings, begin: Begin) -> None:

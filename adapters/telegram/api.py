@@ -21,12 +21,9 @@ from telegram.ext import ApplicationBuilder, BaseRateLimiter
 from telegram.request import HTTPXRequest
 
 from bot.settings import Settings
-from knowledge.errors import Outage, SetupError
+from knowledge.errors import Cause, Outage, SetupError, cause
 
 TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
-NEW_TOKEN = "Send /mybots to @BotFather in Telegram, and copy the bot's API token again."
-MALFORMED = f"FINEPRINT_TELEGRAM_TOKEN is not a bot token (digits, a colon, letters). {NEW_TOKEN}"
-REJECTED = f"Telegram rejected FINEPRINT_TELEGRAM_TOKEN: it is mistyped or revoked. {NEW_TOKEN}"
 RETRIES = 7  # through an outage, about a minute
 FIRST_RETRY_SECONDS = 0.5
 MOST_CALLS_AT_ONCE = 16  # httpx slows down with the square of its open connections
@@ -43,7 +40,7 @@ class Api:
         token = settings.telegram_token.get_secret_value().strip()
         api_url = str(settings.telegram_api_url)
         if not TOKEN.fullmatch(token):
-            raise SetupError(MALFORMED)
+            raise SetupError(cause("telegram.malformed_token"))
         self._host = httpx.URL(api_url).host
         self._refused = asyncio.Event()
         self._not_found = False
@@ -66,18 +63,17 @@ class Api:
         try:
             yield
         except InvalidToken:
-            raise SetupError(self._explain_refusal()) from None
+            raise SetupError(self._refusal_cause()) from None
         # The library raises the last three when the address answers with someone else's JSON.
         except (TelegramError, KeyError, TypeError, AttributeError) as error:
             raise Outage(
-                f"Telegram's API could not be reached at {self._host} ({type(error).__name__})."
-                " Check the network, and FINEPRINT_TELEGRAM_API_URL if you set it."
+                cause("telegram.unreachable", host=self._host, why=type(error).__name__)
             ) from None
 
     async def refusal(self) -> SetupError:
         """Wait until Telegram stops accepting the token, and return the error to raise."""
         await self._refused.wait()
-        return SetupError(self._explain_refusal())
+        return SetupError(self._refusal_cause())
 
     async def _notice_refusal(self, response: httpx.Response) -> None:
         # The library ends its polling silently on these two, and calls both an invalid token.
@@ -85,13 +81,10 @@ class Api:
             self._not_found = response.status_code == HTTPStatus.NOT_FOUND
             self._refused.set()
 
-    def _explain_refusal(self) -> str:
+    def _refusal_cause(self) -> Cause:
         if self._not_found:
-            return (
-                f"{self._host} has no such bot (404). Check FINEPRINT_TELEGRAM_TOKEN, and that "
-                "FINEPRINT_TELEGRAM_API_URL, if set, is a Bot API server's address without /bot."
-            )
-        return REJECTED
+            return cause("telegram.no_such_bot", host=self._host)
+        return cause("telegram.rejected_token")
 
 
 class RetryingRateLimiter(BaseRateLimiter[None]):

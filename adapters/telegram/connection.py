@@ -31,7 +31,7 @@ from bot.conversation.commands import COMMANDS
 from bot.settings import Settings
 from bot.storage import Store
 from knowledge.cache import ExpiringCache
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 STOP_SECONDS = 3
 UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.INLINE_QUERY, Update.MY_CHAT_MEMBER)
@@ -104,10 +104,7 @@ class TelegramBot:
         try:
             await bot.set_webhook(webhook.url, allowed_updates=UPDATES, secret_token=webhook.secret)
         except BadRequest as error:
-            raise SetupError(
-                f"Telegram refused FINEPRINT_TELEGRAM_WEBHOOK_URL ({error.message}). It must be a "
-                "public https: address, on port 443, 80, 88 or 8443. Or unset it, to poll."
-            ) from None
+            raise SetupError(cause("telegram.webhook_refused", why=error.message)) from None
 
     async def _drop_repeat(self, update: Update, _context: object) -> None:
         if update.update_id in self._seen:

@@ -9,7 +9,7 @@ from typing import Any
 from aiohttp import web
 
 from bot.settings import Settings
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 PATH = "/telegram"
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
@@ -29,15 +29,9 @@ class Webhook:
         self.secret = given.get_secret_value().strip() if given else secrets.token_urlsafe()
         self.deliver: Callable[[dict[str, Any]], None] | None = None
         if settings.port is None:
-            raise SetupError(
-                "FINEPRINT_TELEGRAM_WEBHOOK_URL needs a port to listen on. "
-                "Set PORT, or unset the address to poll."
-            )
+            raise SetupError(cause("telegram.webhook_port"))
         if not SECRET.fullmatch(self.secret):
-            raise SetupError(
-                "FINEPRINT_TELEGRAM_WEBHOOK_SECRET may hold only letters, digits, _ and -, 256 at "
-                "most. Correct it, or unset it for a random one."
-            )
+            raise SetupError(cause("telegram.webhook_secret"))
 
     async def receive(self, request: web.Request) -> web.Response:
         given = request.headers.get(SECRET_HEADER, "").encode("utf-8", "replace")

@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler
 from adapters.chat.dispatch import Dispatcher
 from adapters.web.routes import Routes
 from bot.settings import Settings
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 
 STOP_SECONDS = 3
 
@@ -44,7 +44,6 @@ class WebServer:
             await site.start()
         except (OSError, UnicodeError) as error:
             raise SetupError(
-                f"The web pages can't listen on {self._host}, port {self._port}: {error}. "
-                "Set another PORT or FINEPRINT_WEB_HOST, or unset PORT to run without them."
+                cause("serve.web_port", host=self._host, port=self._port, why=str(error))
             ) from None
         log.info("The web pages are ready at %s", site.name)

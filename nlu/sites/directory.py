@@ -14,13 +14,12 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from knowledge.decoding import decode
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 from knowledge.sites import site_of
 from nlu.languages.en.vocabulary import key_of
 
 COLUMNS = ("site", "name", "nicknames")
 MAX_WORDS = 6
-_EXAMPLE = "a row looks like: shop.example,Example Shop,exshop|the shop*"
 
 
 class Name(NamedTuple):
@@ -88,9 +87,13 @@ def _read_extra(path: Path) -> list[Name]:
                 for name in _row_names(cells, columns):
                     earlier = names.setdefault(key_of(name.text), name)
                     if earlier.site != name.site:
-                        raise ValueError(f'"{name.text}" already names {earlier.site}; remove one')
-            except ValueError as error:
-                raise SetupError(f"{path}, line {line}: {error}.") from None
+                        raise SetupError(
+                            cause("directory.name_taken", name=name.text, site=earlier.site)
+                        )
+            except SetupError as error:
+                raise SetupError(
+                    cause("directory.bad_row", path=str(path), line=line, why=error.cause)
+                ) from None
     return list(names.values())
 
 
@@ -111,13 +114,13 @@ def _row_names(cells: list[str], columns: list[str]) -> Iterator[Name]:
     address, title = row.get("site", ""), row.get("name", "")
     site = site_of(address) if "@" not in address else None
     if site is None:
-        raise ValueError(f'"{address}" is not a web address; {_EXAMPLE}')
+        raise SetupError(cause("directory.no_address", address=address))
     if not title:
-        raise ValueError(f"{site} has no name; {_EXAMPLE}")
+        raise SetupError(cause("directory.no_name", site=site))
     listed = "|".join([row.get("nicknames", row.get("nickname", "")), *cells[len(columns) :]])
     for name in _names(site, [title, *map(str.strip, re.split("[|,;\n]", listed))]):
         if not key_of(name.text) or len(name.text.split()) > MAX_WORDS:
-            raise ValueError(f'"{name.text}" can\'t be a name; use 1 to {MAX_WORDS} words')
+            raise SetupError(cause("directory.bad_name", name=name.text, most=MAX_WORDS))
         yield name
 
 
@@ -126,10 +129,12 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
     try:
         content = path.read_bytes()
     except OSError as error:
-        raise SetupError(f"{path} can't be read ({error.strerror}); fix or remove it.") from None
+        raise SetupError(
+            cause("directory.unreadable", path=str(path), why=str(error.strerror))
+        ) from None
     text = decode(content) if content.strip(b"\xef\xbb\xbf\xff\xfe") else ""
     if "\0" in text:
-        raise SetupError(f"{path} is not a text file; save it as CSV.")
+        raise SetupError(cause("directory.not_text", path=str(path)))
     attempts = []
     for delimiter in ",;\t":
         reader = csv.reader(
@@ -138,7 +143,9 @@ def _rows(path: Path) -> list[tuple[int, list[str]]]:
         try:
             rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
         except csv.Error as error:
-            raise SetupError(f"{path}, line {reader.line_num}: {error}; save it as CSV.") from None
+            raise SetupError(
+                cause("directory.not_csv", path=str(path), line=reader.line_num, why=str(error))
+            ) from None
         attempts.append([(line, cells) for line, cells in rows if any(cells)])
     # csv.Sniffer is misled by title rows and by commas between nicknames.
     rows = max(attempts, key=lambda rows: sum(_is_split_well(cells) for _, cells in rows))
