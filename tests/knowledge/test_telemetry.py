@@ -36,6 +36,7 @@ assert constants.HF_HUB_DISABLE_TELEMETRY
     ("entry", "value"),
     [("adapters.cli.commands", None), ("adapters.service.worker", ""), ("lab.vectors", "0")],
 )
+@pytest.mark.slow
 def test_a_fresh_process_leaves_no_device_id(entry, value, tmp_path):
     folder = os.environ.get("FINEPRINT_MODEL_DIR") or model_files(MODEL)[1].parent
     environment = {"HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}

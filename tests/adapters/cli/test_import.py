@@ -216,6 +216,7 @@ def test_wrong_sources_are_explained(fineprint, archive, tmp_path):
         assert run.code == 1 and words in run.err
 
 
+@pytest.mark.slow
 def test_serve_analyses_what_was_imported(fineprint, archive, library, monkeypatch):
     async def bots(*_):
         await until(lambda: library.cached_site("kettle.example", offline=True))

@@ -110,6 +110,7 @@ def test_a_pdf_without_text_is_unreadable(cause, content):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the reader's memory")
+@pytest.mark.slow
 def test_a_pdf_that_inflates_without_end_is_refused():
     packer = zlib.compressobj()
     first, more = (packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12")
