@@ -11,9 +11,9 @@ from bot.wording import explain, say
 from knowledge.acquire.files import read_file
 from knowledge.analysis import scope
 from knowledge.document.export import as_text, as_xml
+from knowledge.document.refusals import require_policy
 from knowledge.document.screening import language_in
 from knowledge.document.sentences import Sentence, sentences_of
-from knowledge.document.text import require_policy
 from knowledge.document.tree import Document
 from knowledge.errors import ReadError
 

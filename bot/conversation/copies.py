@@ -9,8 +9,8 @@ from bot.messages import Message, Upload
 from bot.wording import say
 from knowledge.acquire.files import page_of_file, site_named_by
 from knowledge.document.page import Page, check_size
+from knowledge.document.refusals import require_policy
 from knowledge.document.sentences import sentences_of
-from knowledge.document.text import require_policy
 from knowledge.errors import ReadError, Status
 from knowledge.policy import Policy
 from knowledge.recent import Recent

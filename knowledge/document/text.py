@@ -1,7 +1,6 @@
-"""A page's title and sentences, and the decision which texts Fineprint refuses as a policy."""
+"""A page's title and sentences, and what they say about the page."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,39 +13,17 @@ from knowledge.document.formats.pdf import is_pdf
 from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.page import Page
 from knowledge.document.privacy_part import privacy_part
-from knowledge.document.screening import MOST_SENTENCES, Screening, TextKind, screen, word_count
+from knowledge.document.refusals import (
+    error_named_by,
+    refusal_of,
+    require_policy,
+)
+from knowledge.document.screening import word_count
 from knowledge.document.sentences import Kind, Sentence, sentences_of
-from knowledge.errors import ReadError, Status, cause
+from knowledge.errors import ReadError
 
 SHELL_WORDS = 150  # a page that waits for its scripts has fewer
 THIS_POLICY = re.compile(r"(?i)\bthis (\w+ ){0,2}(policy|notice|statement)\b")
-# What a short page may say in place of the one that was asked for, though its HTTP status is 200.
-ERROR_PAGES = (
-    (
-        r"not found|\b404\b|(can.?t|cannot|couldn.t) (be )?f[io]u?nd",
-        Status.NO_POLICY,
-        cause("page.not_found"),
-    ),
-    (
-        r"(for|under|scheduled) maintenance|(service|temporarily) unavailable|server error",
-        Status.UNREACHABLE,
-        cause("page.down"),
-    ),
-    (r"^(sign|log)[ -]?in\b", Status.BLOCKED, cause("page.sign_in")),
-)
-REFUSALS = {
-    TextKind.NOT_A_POLICY: (Status.NO_POLICY, cause("page.not_a_policy")),
-    TextKind.ALMOST_EMPTY: (Status.UNREADABLE, cause("page.no_text_yet")),
-    TextKind.CHALLENGE: (Status.BLOCKED, cause("page.challenge")),
-    TextKind.TOO_LONG: (Status.REFUSED, cause("limit.sentences", limit=MOST_SENTENCES)),
-    TextKind.OTHER_LANGUAGE: (Status.UNSUPPORTED_LANGUAGE, cause("page.not_english")),
-}
-LANGUAGE_NAMES = {
-    "de": cause("language.de"), "es": cause("language.es"), "fr": cause("language.fr"),
-    "it": cause("language.it"), "ja": cause("language.ja"), "ko": cause("language.ko"),
-    "nl": cause("language.nl"), "pl": cause("language.pl"), "pt": cause("language.pt"),
-    "ru": cause("language.ru"), "sv": cause("language.sv"), "zh": cause("language.zh"),
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -83,15 +60,11 @@ class PolicyPage:
 
     def refusal(self) -> ReadError | None:
         """Return the error that `screened` would raise, or None."""
-        return _refusal(screen(self.title, self.sentences))
+        return refusal_of(self.title, self.sentences)
 
     def soft_error(self) -> ReadError | None:
         """Return the error that the page reports in its text, such as "Not found", or None."""
-        if self.words < SHELL_WORDS:
-            for pattern, status, reason in ERROR_PAGES:
-                if re.search(pattern, f"{self.title} {self.name}", re.I):
-                    return ReadError(status, reason)
-        return None
+        return error_named_by(f"{self.title} {self.name}") if self.words < SHELL_WORDS else None
 
     @property
     def name(self) -> str:
@@ -115,21 +88,6 @@ class PolicyPage:
     def is_shell(self) -> bool:
         """Whether the page is nearly empty, and has scripts that may fill it."""
         return self.words < SHELL_WORDS and has_scripts(self.page)
-
-
-def require_policy(title: str, sentences: Sequence[Sentence], *, strict: bool = False) -> None:
-    """Raise ReadError unless the text is a privacy policy in English. See `screen` for `strict`."""
-    if error := _refusal(screen(title, sentences, strict=strict)):
-        raise error
-
-
-def _refusal(screening: Screening) -> ReadError | None:
-    if screening.kind is TextKind.POLICY:
-        return None
-    status, reason = REFUSALS[screening.kind]
-    if screening.kind is TextKind.OTHER_LANGUAGE and screening.language in LANGUAGE_NAMES:
-        reason = cause("page.in_language", language=LANGUAGE_NAMES[screening.language])
-    return ReadError(status, reason)
 
 
 def markup_of(page: Page) -> LexborHTMLParser:

@@ -30,7 +30,9 @@ CODE = (
     "sites.py",
 )
 # These accept or refuse a page, or print it. None changes the analysis of one that is stored.
-NOT_CODE = tuple(f"document/{name}.py" for name in ("detector", "export", "language", "screening"))
+NOT_CODE = tuple(
+    f"document/{name}.py" for name in ("detector", "export", "language", "refusals", "screening")
+)
 WEIGHTS = tuple(
     f"models/weights/{name}*.npz"
     for name in (

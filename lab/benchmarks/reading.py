@@ -6,8 +6,8 @@ from contextlib import suppress
 from knowledge.decoding import decode
 from knowledge.document.formats import Format, parse
 from knowledge.document.formats.markup import from_markdown
+from knowledge.document.refusals import require_policy
 from knowledge.document.sentences import sentences_of
-from knowledge.document.text import require_policy
 from knowledge.errors import ReadError
 from lab.corpora import ROOT
 

@@ -14,7 +14,8 @@ from knowledge.document.formats import Format
 from knowledge.document.formats.pdf import is_pdf
 from knowledge.document.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
 from knowledge.document.page import Page
-from knowledge.document.text import PolicyPage, has_scripts, require_policy
+from knowledge.document.refusals import require_policy
+from knowledge.document.text import PolicyPage, has_scripts
 from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import same_author
 

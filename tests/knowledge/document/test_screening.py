@@ -3,8 +3,8 @@
 import pytest
 
 from bot.wording import explain
+from knowledge.document.refusals import require_policy
 from knowledge.document.screening import MOST_SENTENCES, Screening, TextKind, screen
-from knowledge.document.text import require_policy
 from knowledge.errors import ReadError, Status
 from tests.fakes.documents import read
 from tests.fakes.website import ROUTINE, policy

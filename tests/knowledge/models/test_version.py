@@ -22,6 +22,7 @@ HARMLESS = {
     "errors.py",
     "policy.py",  # only for the type that carries an analysis
     "models/download.py",
+    "document/refusals.py",
     "document/screening.py",
     # Stamped by the values that the analysis reads.
     "taxonomy/gdpr.py",
