@@ -44,6 +44,6 @@ class WebServer:
             await site.start()
         except (OSError, UnicodeError) as error:
             raise SetupError(
-                cause("serve.web_port", host=self._host, port=self._port, why=str(error))
+                cause("serve.web_port", host=self._host, port=str(self._port), why=str(error))
             ) from None
         log.info("The web pages are ready at %s", site.name)

@@ -13,6 +13,7 @@ from bot.storage import Store
 from bot.wording import format_date, say
 from knowledge.changes import Comparison, Effect
 from knowledge.changes.shifts import SELL
+from knowledge.errors import Cause
 from knowledge.policy import Policy
 from knowledge.verdicts.selling import read_selling
 from knowledge.verdicts.selling_rule import SaleStatus
@@ -40,7 +41,7 @@ def alert_parts(store: Store, site: str, news: News) -> tuple[list[Part], list[P
     return parts, [*stories[0], Line(say("alert.brief", day=new, site=site))]
 
 
-def failure_parts(store: Store, site: str, cause: str) -> list[Part]:
+def failure_parts(store: Store, site: str, cause: Cause | str) -> list[Part]:
     subject = subjects(store).get(site, site)
     return [
         Line(say("alert.unreadable", subject=subject, cause=cause), strong=True),

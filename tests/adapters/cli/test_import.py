@@ -96,10 +96,10 @@ def test_an_interrupted_import_resumes(fineprint, archive, monkeypatch):
     archive.service("Zorbly", "https://zorbly.example/privacy")
     store_one = importing.import_service
 
-    def interrupted(store, site, *rest):
+    def interrupted(store, site, *rest, **options):
         if site == "zorbly.example":
             raise KeyboardInterrupt
-        return store_one(store, site, *rest)
+        return store_one(store, site, *rest, **options)
 
     with monkeypatch.context() as patch:
         patch.setattr(importing, "import_service", interrupted)
