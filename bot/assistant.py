@@ -1,124 +1,139 @@
 """The core that every adapter talks to: a Message in, a Reply out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
-from bot.conversation.buttons import Buttons, titled
-from bot.conversation.copies import Copies
+from bot.conversation.buttons import add_buttons, request_of
+from bot.conversation.copies import Copies, OwnCopy
 from bot.conversation.dialogue import Dialogue
-from bot.conversation.limits import Limits
-from bot.conversation.memory import Conversation, Memory, next_page
-from bot.conversation.targets import OwnCopy, Target, named
+from bot.conversation.memory import Conversation
+from bot.conversation.targets import Address, File, Site, Target, with_name
 from bot.messages import Message, Pending, Reply, joined
-from bot.skills.question import Skills
-from bot.skills.skill import Job, Task, TaskSkill, answer_each
-from bot.storage import Store
+from bot.skills.more import next_page
+from bot.skills.skill import Services, Skill, Turn
 from bot.wording import join_words, say
+from knowledge.api.verdicts import Policy, Question
 from knowledge.errors import ReadError, Status
-from knowledge.library import Library
-from knowledge.policy import Policy
-from nlu.understanding import Question
+from nlu.request import Request
 
 
 class Assistant:
-    """Synchronous. Safe to share between threads, if each chat's messages come in order.
-
-    An intent in `task_skills` goes to that skill, and any other to `skills`, site by site.
-    A `shortcut` may answer a message before it is interpreted.
-    """
+    """Synchronous. Safe to share between threads, if each chat's messages come in order."""
 
     def __init__(
-        self,
-        library: Library[Store],
-        dialogue: Dialogue,
-        buttons: Buttons,
-        skills: Skills,
-        task_skills: Mapping[str, TaskSkill],
-        memory: Memory,
-        offline: bool = False,
-        limits: Limits | None = None,
-        shortcuts: Sequence[Callable[[Message], Reply | None]] = (),
+        self, services: Services, skills: Sequence[Skill], *, offline: bool, file: File | None
     ) -> None:
-        self._shortcuts, self._buttons, self._copies = shortcuts, buttons, Copies()
-        self._library, self._dialogue, self._task_skills = library, dialogue, task_skills
-        self._site_by_site = TaskSkill(partial(answer_each, skill=skills.answer))
-        self._memory, self._offline, self._limits = memory, offline, limits
+        self.services, self._offline = services, offline
+        self._skills = {intent: skill for skill in skills for intent in skill.intents}
+        self._dialogue, self._copies = Dialogue(self._site_range, file), Copies()
 
     def begin(self, message: Message) -> Reply | Pending:
-        """Quick: whatever needs fetching or encoding is left to the Pending."""
-        if self._limits and (refusal := self._limits.ask(message)):
+        """Return the reply, or quickly a Pending one if it needs fetching or other slow work."""
+        limits, library = self.services.limits, self.services.library
+
+        # 1. Limit.
+        if limits and (refusal := limits.ask(message)):
             return refusal
-        for shortcut in () if message.pressed else self._shortcuts:
-            if reply := shortcut(message):
-                return reply
-        conversation = self._memory.recall(message)
-        task = self._interpret(message, conversation)
+
+        # 2. Understand.
+        conversation = self.services.memory.recall(message)
+        request = self._understand(message, conversation)
+
+        # 3. Resolve: which question, about which sites?
+        task = self._dialogue.resolve(
+            request, conversation, self._copies.sent_with(message, request)
+        )
         if isinstance(task, Reply):
-            return self._buttons.offer(task, message, conversation)
-        task = replace(task, targets=[named(target, self._library) for target in task.targets])
-        routes, offline = self._route(task), self._offline or message.preview
-        reads = any(skill.reads(message, task.targets) for skill in routes)
-        at_hand = [(target, self._at_hand(target, offline)) for target in task.targets if reads]
-        unread = [target for target, policy in at_hand if policy is None]
-        new = sum(isinstance(x, OwnCopy) or x.needs_network(self._library) for x in unread)
-        if new and self._limits and (refusal := self._limits.read(message, task.intent, new)):
+            return add_buttons(task, message, conversation)
+        task = replace(task, targets=[with_name(x, library.store) for x in task.targets])
+        skills = self._route(task.request)
+
+        # 4. Load: now what is at hand, and the rest in `finish`.
+        offline = self._offline or message.preview
+        needed = any(skill.needs_policies(message, task.targets) for skill, _ in skills)
+        targets = task.targets if needed else []
+        cached = [self._cached(target, offline=offline) for target in targets]
+        missing = [target for target, policy in zip(targets, cached, strict=True) if not policy]
+        new = sum(map(self._is_new, missing))
+        if new and limits and (refusal := limits.ingest(message, task.request.intent, new)):
             return refusal
 
+        # 5. Answer.
         def finish() -> Reply:
-            found = [policy or self._read(target, offline) for target, policy in at_hand]
-            conversation.more, conversation.pages_shown = [], 0
-            _note_failure(conversation, task.targets, found)
-            reply = joined(
-                [
-                    skill.answer(Job(message, conversation, questions, task.targets, found))
-                    for skill, questions in routes.items()
-                ]
-            )
-            reply = replace(reply, parts=(*reply.parts, *task.after), intent=task.intent)
-            if task.more_page is not None and reply.status is Status.ANSWERED:
-                pages = [next_page(conversation) for _ in range(task.more_page + 1)]
-                reply = titled(pages[-1], task.targets)
-            return self._buttons.offer(reply, message, conversation)
+            policies = [
+                policy or self._load(target, offline=offline)
+                for target, policy in zip(targets, cached, strict=True)
+            ]
+            turn = Turn(message, task.request, conversation, task.targets, policies, self.services)
+            return add_buttons(self._answer(turn).followed_by(*task.notes), message, conversation)
 
-        if unread:
-            return Pending(say("chat.reading", what=join_words([x.what for x in unread])), finish)
-        slow = any(skill.slow for skill in routes)
-        return Pending(say("chat.working"), finish) if slow else finish()
+        if missing:
+            what = join_words([target.what for target in missing])
+            return Pending(say("chat.reading", what=what), finish)
+        if any(skill.slow for skill, _ in skills):
+            return Pending(say("chat.working"), finish)
+        return finish()
 
     def answer(self, message: Message) -> Reply:
+        """Return the reply, however long it takes."""
         outcome = self.begin(message)
         return outcome.finish() if isinstance(outcome, Pending) else outcome
 
-    def _route(self, task: Task) -> dict[TaskSkill, list[Question]]:
-        routes: dict[TaskSkill, list[Question]] = {}
-        for question in task.questions:
-            skill = self._task_skills.get(question.intent, self._site_by_site)
-            routes.setdefault(skill, []).append(question)
-        return routes
-
-    def _interpret(self, message: Message, conversation: Conversation) -> Task | Reply:
+    def _understand(self, message: Message, conversation: Conversation) -> Request:
+        interpreter = self.services.interpreter
         if message.pressed:
-            return self._buttons.press(message.text, conversation)
-        if brought := self._copies.brought_by(message):
-            return self._dialogue.about_copy(*brought, conversation)
-        return self._dialogue.interpret(message.text, conversation)
+            return request_of(message.text, conversation, interpreter.questions)
+        return interpreter.understand(
+            message.text,
+            expects_site=conversation.awaits_site,
+            has_file=bool(message.upload),
+            in_chat=bool(message.chat),
+        )
 
-    def _at_hand(self, target: Target, offline: bool) -> Policy | ReadError | None:
-        policy = target.ready(self._library, offline)
-        if not policy and offline and target.needs_network(self._library):
-            return ReadError(Status.NOT_CACHED, "it is not stored")
-        return policy
+    def _route(self, request: Request) -> list[tuple[Skill, list[Question]]]:
+        """Return each skill that the request needs, with the questions that are for it."""
+        routes: dict[Skill, list[Question]] = {}
+        for question in request.questions:
+            skill = self._skills.get(question.intent, self._skills["other"])
+            routes.setdefault(skill, []).append(question)
+        return list(routes.items())
 
-    def _read(self, target: Target, offline: bool) -> Policy | ReadError:
+    def _site_range(self, request: Request) -> tuple[int, int]:
+        skills = [skill for skill, _ in self._route(request)]
+        return max(x.fewest_sites for x in skills), min(x.most_sites for x in skills)
+
+    def _is_new(self, target: Target) -> bool:
+        """Say whether loading it counts against the asker's limit."""
+        if isinstance(target, Site):
+            return not self.services.library.holds(target.site)
+        return isinstance(target, Address | OwnCopy)
+
+    def _cached(self, target: Target, *, offline: bool) -> Policy | ReadError | None:
         try:
-            return target.read(self._library, offline)
+            return target.cached(self.services.library, offline=offline)
         except ReadError as error:
             return error
 
+    def _load(self, target: Target, *, offline: bool) -> Policy | ReadError:
+        try:
+            return target.load(self.services.library, offline=offline)
+        except ReadError as error:
+            return error
 
-def _note_failure(
-    conversation: Conversation, targets: Sequence[Target], found: Sequence[Policy | ReadError]
-) -> None:
-    failed = len(found) == 1 and isinstance(found[0], ReadError)
-    conversation.unread_site = targets[0].site if failed else None
+    def _answer(self, turn: Turn) -> Reply:
+        conversation, request = turn.conversation, turn.request
+        if self._site_range(request)[1]:
+            conversation.more, conversation.pages_shown = [], 0
+            failed = len(turn.policies) == 1 and isinstance(turn.policies[0], ReadError)
+            conversation.unread_site = turn.targets[0].site if failed else None
+        replies = [
+            skill.answer(replace(turn, request=replace(request, questions=questions)))
+            for skill, questions in self._route(request)
+        ]
+        reply = joined(replies)
+        if request.page is not None and reply.status is Status.ANSWERED:
+            for _ in range(
+                request.page + 1
+            ):  # an old button: its presser has seen the pages before
+                reply = next_page(conversation, titled=True)
+        return reply

@@ -76,6 +76,9 @@ class Quote:
     url: str = ""
 
 
+Part = Line | Quote
+
+
 @dataclass(frozen=True)
 class Attachment:
     """A file to send after a reply's words. `name` is safe to save it under."""
@@ -109,7 +112,7 @@ class Reply:
     """
 
     status: Status
-    parts: tuple[Line | Quote, ...]
+    parts: tuple[Part, ...]
     intent: str = "other"
     site: str | None = None
     answer: str | None = None
@@ -128,6 +131,9 @@ class Reply:
     def text(self) -> str:
         return "\n\n".join(map(plain, self.parts))
 
+    def followed_by(self, *parts: Part) -> "Reply":
+        return replace(self, parts=(*self.parts, *parts))
+
     def as_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in asdict(self).items() if name not in NOT_IN_JSON}
         for quote in fields["quotes"]:
@@ -137,29 +143,26 @@ class Reply:
 
 @dataclass(frozen=True)
 class Pending:
-    """The answer needs a policy that is not read yet: show `notice`, then call `finish`."""
+    """A reply that needs slow work: show `notice`, then call `finish`."""
 
     notice: str
     finish: Callable[[], Reply]
 
 
-def plain(part: Line | Quote) -> str:
+def plain(part: Part) -> str:
     if isinstance(part, Line):
         return f"{part.text} {part.url}".rstrip()
     words = "\n".join(f"“{passage}”" for passage in (part.lead_in, part.text) if passage)
     return f"{words}  (§ {part.section})" if part.section else words
 
 
-Part = Line | Quote
-
-
 def joined(replies: Sequence[Reply]) -> Reply:
-    """Several replies as one, whose fields describe the first."""
+    """Return several replies as one, whose fields describe the first."""
     parts = tuple(part for reply in replies for part in reply.parts)
     files = tuple(file for reply in replies for file in reply.files)
     return replace(replies[0], parts=parts, files=files)
 
 
 def remark(key: str, intent: str, status: Status = Status.ANSWERED, **values: object) -> Reply:
-    """A reply that reads no policy."""
+    """Return a reply of one line, from the wording under `key`."""
     return Reply(status, (Line(say(key, **values)),), intent)

@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from knowledge.acquire.network.fetch import Fetcher
+from knowledge.api.workers import Fetcher
 from knowledge.errors import SetupError, cause
 
 PREFIX = "FINEPRINT_"

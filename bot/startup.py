@@ -7,34 +7,35 @@ from functools import cache
 
 from bot.alerts.noticing import ChangeDetector
 from bot.assistant import Assistant
-from bot.conversation.buttons import Buttons
-from bot.conversation.dialogue import Dialogue
+from bot.conversation import commands
 from bot.conversation.limits import Limits
 from bot.conversation.memory import Memory
 from bot.conversation.targets import File
-from bot.report import Reporter
 from bot.settings import Settings
-from bot.skills.changes import History
-from bot.skills.privacy import Privacy
-from bot.skills.question import Skills
-from bot.skills.report import Reporting
-from bot.skills.watch import Watching
+from bot.skills.changes import CHANGES
+from bot.skills.help import HELP, SMALL_TALK
+from bot.skills.more import MORE
+from bot.skills.privacy import FORGET, PRIVACY
+from bot.skills.question import QUESTION
+from bot.skills.report import COMPARE, REPORT
+from bot.skills.skill import Services
+from bot.skills.watch import WATCHES
 from bot.storage import Store
-from knowledge.errors import SetupError
-from knowledge.ingest.orders import ProcessOrder
-from knowledge.library import Library
-from knowledge.models.encoder import Encoder
-from knowledge.store.database import Connections
-from knowledge.taxonomy.practice import load_practices, shipped_practices
+from knowledge.api.store import Connections, Library
+from knowledge.api.verdicts import Judge, all_practices, grade_weights
+from knowledge.api.workers import Encoder, ProcessOrder
+from nlu.questions import QuestionParser
 from nlu.sites.directory import Directory
 from nlu.sites.mentions import SiteFinder
 from nlu.understanding import Interpreter
+
+SKILLS = (QUESTION, MORE, REPORT, COMPARE, CHANGES, *WATCHES, PRIVACY, FORGET, HELP, SMALL_TALK)
 
 _shared_encoder = cache(Encoder.load)
 
 
 def open_store(settings: Settings) -> Store:
-    """Needs no model."""
+    """Open the database, which needs no model."""
     return Store(Connections(settings.database))
 
 
@@ -52,17 +53,6 @@ def open_directory(settings: Settings) -> Directory:
     return Directory.load(settings.home / "services.csv")
 
 
-def open_interpreter(settings: Settings, library: Library[Store]) -> Interpreter:
-    own = load_practices(settings.home / "practices")
-    if taken := sorted(own.keys() & shipped_practices().keys()):
-        raise SetupError(
-            f"Fineprint already has a practice called {taken[0]}. "
-            f"Rename {taken[0]}.toml in {settings.home / 'practices'}."
-        )
-    sites = SiteFinder(open_directory(settings), library.store.sites, library.store.names)
-    return Interpreter(library.encoder, sites, shipped_practices() | own)
-
-
 def open_assistant(
     settings: Settings,
     library: Library[Store],
@@ -71,25 +61,18 @@ def open_assistant(
     file: File | None = None,
     memory: Memory | None = None,
     limits: Limits | None = None,
+    judge: Judge | None = None,
 ) -> Assistant:
-    interpreter, memory = open_interpreter(settings, library), memory or Memory()
-    skills = Skills(interpreter.practices, library.encoder)
-    reporter = Reporter(skills, interpreter, settings.home)
-    watching = Watching(library.store, limits)
-    task_skills = {
-        **Reporting(reporter, settings.pages_url).skills(),
-        **History(library, settings.pages_url).skills(),
-        **watching.skills(),
-    }
-    dialogue = Dialogue(interpreter, file, task_skills)
-    return Assistant(
-        library,
-        dialogue,
-        Buttons(interpreter, dialogue),
-        skills,
-        task_skills,
-        memory,
-        offline,
-        limits,
-        [Privacy(library, memory).shortcut, watching.shortcut],
+    practices = all_practices(settings.home / "practices")
+    sites = SiteFinder(open_directory(settings), library.store.sites, library.store.names)
+    questions = QuestionParser(library.encoder, practices)
+    services = Services(
+        library=library,
+        interpreter=Interpreter(questions, sites, commands.INTENTS, commands.LISTS),
+        judge=judge or Judge(practices, library.encoder),
+        memory=memory or Memory(),
+        limits=limits,
+        grade_weights=grade_weights(settings.home / "grade.toml"),
+        pages_url=settings.pages_url,
     )
+    return Assistant(services, SKILLS, offline=offline, file=file)

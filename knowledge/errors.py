@@ -36,7 +36,7 @@ def cause(code: str, **values: "Cause | int | str") -> Cause:
 class ReadError(Exception):
     """One policy could not be read. `cause` is worded as a clause: "the file is empty"."""
 
-    def __init__(self, status: Status, cause: Cause | str) -> None:
+    def __init__(self, status: Status, cause: Cause) -> None:
         super().__init__(cause)
         self.status = status
         self.cause = cause
@@ -52,7 +52,7 @@ class Busy(ReadError):
 class SetupError(Exception):
     """Fineprint itself cannot run. The wording of `cause` gives the operator's next step."""
 
-    def __init__(self, cause: Cause | str) -> None:
+    def __init__(self, cause: Cause) -> None:
         super().__init__(cause)
         self.cause = cause
 

@@ -80,7 +80,7 @@ class Policy:
         footer: Iterable[FooterLink] = (),
         unread: Sequence[str] | None = None,
         covered: Sequence[str] = (),
-        failure: Cause | str | None = None,
+        failure: Cause | None = None,
     ) -> None:
         self.site, self.failure = site, failure
         self._unread, self._covered = unread, covered

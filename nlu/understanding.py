@@ -1,158 +1,123 @@
-"""A message to the questions in it and the sites that it names."""
+"""Turns the text of a message into a Request."""
 
 import re
-import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Literal
 
-import numpy as np
-
-from knowledge.models.encoder import Encoder, Vectors
-from knowledge.models.linear import shipped
+from knowledge.sites import site_of
 from knowledge.taxonomy.categories import Category
-from knowledge.taxonomy.practice import Practice
-from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
+from knowledge.verdicts.verdict import SELL, Question
+from nlu.intents import READ, SITE
+from nlu.languages.en.detect import is_english
+from nlu.languages.en.phrases import patterns, phrases_in, whole_phrase
+from nlu.questions import QuestionParser, naming
+from nlu.request import Request
 from nlu.sites.mentions import Mention, SiteFinder
+from nlu.splitting import split_command, split_paste
 
-TOPICS = Path(__file__).parent / "topics.toml"
+LONGEST_MESSAGE = 4096
 HANDING_OVER = {Category.THIRD_PARTY, Category.CHOICE, Category.AUDIENCES}
-NOT_QUESTIONS = ("help", "off_topic")
-MOST_QUESTIONS = 3
-SURE_OF_PART = 0.6
-LIKE_A_QUESTION = 0.5  # cosine similarity to the example questions of an untrained practice
-NEW_QUESTION = re.compile(
-    r"(?i)(?<=\?)\s+|,? (?:and|also|plus|&),? (?:also )?"
-    r"(?=(?:do|does|did|is|are|can|could|will|would|how|what|who|where|when|if|whether)\b)"
-)
-# What may surround a site's name in a message that asks nothing new, as in "and what about X?".
-FILLER = re.compile(
-    rf"(?i)(?:\W|_|\b(?:{SITE}|and|or|what|how|about|abt|now|then|ok|okay|so|same|for|with|on|at|please"
-    r"|pls|too|also|instead|try|check|i|mean|meant|no|it|is|its|s|the|site|app|question|one)\b)*"
-)
-
-
-@dataclass(frozen=True)
-class Topic:
-    subject: str
-    categories: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Question:
-    """`text` has a placeholder for each site. `rival` is set if a second intent is as likely."""
-
-    intent: str
-    text: str
-    vector: Vectors
-    categories: tuple[str, ...]
-    practice: Practice | None = None
-    rival: str | None = None
-    recipients: tuple[str, ...] = ()  # the names in "does it share with X?"
-
-    @property
-    def plain(self) -> str:
-        """The question as one might put it to the site itself."""
-        return " ".join([re.sub(rf"\b{SITE}\b", "you", self.text), *self.recipients])
-
-
-@dataclass(frozen=True)
-class Understanding:
-    """`names_only` says that the message has sites and no question of its own."""
-
-    questions: list[Question]
-    mentions: list[Mention]
-    names_only: bool
+SMALL_TALK = ("help", "off_topic", "start", "thanks", "more")
+CHOICES: dict[str | None, int | Literal["none"]] = {"first": 0, "second": 1, "no": "none"}
 
 
 class Interpreter:
+    """`commands` gives each command's intent. After one in `lists`, any word may name a site."""
+
     def __init__(
-        self, encoder: Encoder, sites: SiteFinder, practices: Mapping[str, Practice]
+        self,
+        questions: QuestionParser,
+        sites: SiteFinder,
+        commands: Mapping[str, str],
+        lists: Collection[str],
     ) -> None:
-        self._encoder, self._sites, self.practices = encoder, sites, practices
-        declared = tomllib.loads(TOPICS.read_text("utf-8"))
-        self.topics = {k: Topic(v["subject"], tuple(v["categories"])) for k, v in declared.items()}
-        for practice in practices.values():
-            if practice.name == practice.intent:
-                self.topics[practice.name] = Topic(practice.subject, tuple(practice.categories))
-        self._untrained = [
-            (practice, encoder.encode(practice.questions))
-            for practice in practices.values()
-            if practice.intent not in shipped(WEIGHTS).labels
-        ]
+        self.questions, self._sites = questions, sites
+        self._commands, self._lists = commands, lists
 
     def understand(
-        self, text: str, intent: str | None = None, expects_site: bool = False
-    ) -> Understanding:
-        """`intent` is given where a command has settled it: then a lone word is a site's name."""
+        self,
+        text: str,
+        *,
+        expects_site: bool = False,
+        has_file: bool = False,
+        in_chat: bool = False,
+    ) -> Request:
+        """Return what `text` asks for. Only a message `in_chat` can hold a pasted policy."""
+        text, pasted = split_paste(text) if in_chat and not has_file else (text, "")
+        name, words = split_command(text[:LONGEST_MESSAGE])
+        options = frozenset(phrases_in("options", words))
+        intent = self._settled_intent(name, words, has_file=has_file)
+        if intent == "watch_file":
+            request = Request([Question(intent)], _addresses(words))
+        elif intent and intent not in self.questions.intents:
+            request = Request([Question(intent)], self._sites.find(words))
+        elif name in self._lists:
+            # A name that is also a word counts in a list, which "/compare zoom slack" is meant as.
+            as_list = ", ".join(word.strip(",") for word in words.split())
+            readings = (self._read(x, intent) for x in dict.fromkeys([words, as_list]))
+            request = max(readings, key=lambda x: sum(bool(y.site) for y in x.mentions))
+        else:
+            request = self._read(words, intent, expects_site=expects_site)
+        if has_file or pasted:
+            if request.intent in SMALL_TALK or (request.intent == "other" and "?" not in words):
+                request = self._asking_nothing(request.mentions)
+        elif not intent:
+            choice = CHOICES.get(whole_phrase("replies", words))
+            request = replace(request, choice=choice, english=is_english(words))
+        return replace(request, options=options, pasted=pasted)
+
+    def _settled_intent(self, name: str, words: str, *, has_file: bool) -> str | None:
+        """Return the intent of a command or a set phrase. An unknown command gets the help."""
+        if name in ("", "ask"):
+            return whole_phrase("commands", words) if words else "help"
+        if name == "watch" and has_file:
+            return "watch_file"
+        alone = whole_phrase("options", words)
+        if name == "watch" and alone in ("weekly", "instant"):
+            return "watch_pace"
+        if name == "unwatch" and alone == "everything":
+            return "unwatch_all"
+        if name == "forget" and not patterns("other")["forget_all"].fullmatch(words):
+            return "forget_what"  # "/forget example.com" must not erase all of a chat's watches
+        return self._commands.get(name, name if name in self.questions.intents else "help")
+
+    def _read(self, text: str, intent: str | None, *, expects_site: bool = False) -> Request:
         mentions = self._sites.find(text)
         if not mentions and (intent or expects_site) and re.fullmatch(r"[\w-]{3,}", text):
-            mentions = [Mention(0, len(text), text, None, None, (), False)]
+            mentions = [Mention(0, len(text), text, None)]
+        names_only = bool(mentions) and not intent and _only_names(text, mentions)
+        if names_only and patterns("other")["is_it_ok"].fullmatch(text):
+            intent = "report"
+        elif names_only:
+            return self._asking_nothing([replace(x, recipient=False) for x in mentions])
         for mention in reversed(mentions):
             if mention.site or mention.suggestions:
                 text = f"{text[: mention.start]}{SITE}{text[mention.end :]}"
-        names_only = bool(mentions) and not intent and self._only_names(text, mentions)
-        text = _gist(text)
-        questions = [] if intent else self._several(text)
-        questions = questions or [self.question(text, intent)]
+        questions, rival = self.questions.parse(_gist(text), intent)
         if all(x.recipient for x in mentions) and not HANDING_OVER & set(questions[0].categories):
             mentions = [replace(x, recipient=False) for x in mentions]  # "is data sent to X safe?"
-        names = tuple(mention.typed for mention in mentions if mention.recipient)
-        questions = [replace(x, recipients=names) for x in questions]
-        return Understanding(questions, mentions, names_only)
+        companies = [mention.typed for mention in mentions if mention.recipient]
+        return Request([naming(x, companies) for x in questions], mentions, rival=rival)
 
-    def question(self, text: str, intent: str | None = None) -> Question:
-        return self._question(read_intent(text, self._encoder.encode), intent)
+    def _asking_nothing(self, mentions: list[Mention]) -> Request:
+        return Request([self.questions.usual(SELL)], mentions, asks=False)
 
-    def _question(self, reading: IntentReading, intent: str | None = None) -> Question:
-        (best, _), (second, _) = reading.ranked[:2]
-        intent = intent or self._untrained_intent(reading)
-        rival = second if reading.unsure and not intent else None
-        intent = intent or best
-        practice = self._practice(intent, reading.text)
-        categories = tuple(practice.categories) if practice else self.topics[intent].categories
-        return Question(intent, reading.text, reading.vector, categories, practice, rival)
 
-    def _several(self, text: str) -> list[Question]:
-        """The message's questions if it clearly asks more than one, and else none."""
-        parts = [part for part in NEW_QUESTION.split(text) if len(part.split()) > 1]
-        if not 1 < len(parts) <= 2 * MOST_QUESTIONS:
-            return []
-        questions: dict[str, Question] = {}
-        for reading in (read_intent(part, self._encoder.encode) for part in parts):
-            question = self._question(reading)
-            if reading.ranked[0][1] >= SURE_OF_PART and question.categories:
-                name = question.practice.name if question.practice else question.intent
-                questions.setdefault(name, question)
-        return list(questions.values())[:MOST_QUESTIONS] if len(questions) > 1 else []
+def _only_names(text: str, mentions: list[Mention]) -> bool:
+    for mention in reversed(mentions):
+        text = text.replace(mention.typed, " ")
+    return not patterns("other")["filler"].sub("", text)
 
-    def _untrained_intent(self, reading: IntentReading) -> str | None:
-        """A practice added as data alone is known by a cue and a likeness to its questions."""
-        for practice, examples in self._untrained:
-            likeness = np.max(examples @ reading.vector)
-            if practice.cue.search(reading.text) and likeness >= LIKE_A_QUESTION:
-                return practice.intent
-        return None
 
-    def _practice(self, intent: str, text: str) -> Practice | None:
-        for practice in self.practices.values():
-            if (
-                practice.intent == intent
-                and practice.asked_with
-                and practice.asked_with.search(text)
-            ):
-                return practice
-        return self.practices.get(intent)
-
-    @staticmethod
-    def _only_names(text: str, mentions: list[Mention]) -> bool:
-        for mention in mentions:
-            text = text.replace(mention.typed, SITE)
-        return not FILLER.sub("", text)
+def _addresses(text: str) -> list[Mention]:
+    """Return each word but the options as a mention, which has a site only if it is an address."""
+    words = [x for x in re.finditer(r"[^\s,;]+", text) if not whole_phrase("options", x[0])]
+    return [Mention(x.start(), x.end(), x[0], site_of(x[0])) for x in words]
 
 
 def _gist(text: str) -> str:
-    """Of a long message, the sentences that ask something or name a site, if any do."""
+    """Of a long message, return the sentences that ask something or name a site, if any do."""
     if len(text) <= READ:
         return text
     sentences = re.split(r"(?<=[.!?])\s+|\n", text)

@@ -1,4 +1,4 @@
-"""The commands that take questions."""
+"""The commands that take questions: ask, chat, parse and report."""
 
 import json
 import sys
@@ -11,15 +11,14 @@ import typer
 
 from adapters.cli import terminal
 from bot.assistant import Assistant
-from bot.conversation.dialogue import Dialogue
 from bot.conversation.targets import File
 from bot.messages import Message, Pending, Reply
 from bot.replies.html import render
 from bot.settings import load_settings
 from bot.skills.report import report_json
-from bot.startup import open_assistant, open_interpreter, open_library
+from bot.startup import open_assistant, open_library
 from bot.wording import say
-from knowledge.acquire.files import site_named_by
+from knowledge.api.documents import site_named_by
 
 app = typer.Typer()
 
@@ -46,7 +45,7 @@ def ask(
     file: Given = None,
 ) -> None:
     """Answer one question, such as "does example.com sell my data?"."""
-    assistant = _assistant(offline, file)
+    assistant = _assistant(offline=offline, file=file)
     draw = terminal.show_on_one_line if question == ["-"] else terminal.show
     for text in _messages(question):
         message = Message(text, page="none" if as_json or question == ["-"] else "file")
@@ -59,7 +58,7 @@ def chat(offline: Offline = False, file: Given = None) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401  (gives `input` line editing, where the system has it)
 
-    assistant = _assistant(offline, file)
+    assistant = _assistant(offline=offline, file=file)
     terminal.print_notice(say("chat.welcome"))
     with suppress(EOFError, KeyboardInterrupt):
         while (text := whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
@@ -71,13 +70,12 @@ def chat(offline: Offline = False, file: Given = None) -> None:
 @app.command(epilog=terminal.examples('parse "is insta selling my info"'))
 def parse(message: Words) -> None:
     """Show the intent, sites and categories that a message is understood to have."""
-    settings = load_settings()
-    interpreter = open_interpreter(settings, open_library(settings))
+    interpreter = _assistant(offline=True).services.interpreter
     for text in _messages(message):
-        typer.echo(json.dumps(Dialogue(interpreter).describe(text)))
+        typer.echo(json.dumps(interpreter.understand(text).as_json()))
 
 
-def _assistant(offline: bool, file: Path | None = None) -> Assistant:
+def _assistant(*, offline: bool, file: Path | None = None) -> Assistant:
     settings = load_settings()
     given = File(file, site_named_by(file)) if file else None
     return open_assistant(settings, open_library(settings), offline=offline, file=given)
@@ -116,8 +114,7 @@ def report(
     """Report on a site's policy: selling, risk, topics, grade and GDPR coverage."""
     if as_json and as_html:
         raise typer.BadParameter("choose --json or --html, not both.")
-    settings = load_settings()
-    assistant = open_assistant(settings, open_library(settings), offline=offline)
+    assistant = _assistant(offline=offline)
     text = whole(" ".join(["/report", *site]))
     reply = answer(assistant, Message(text, page="file" if as_html else "none"))
     if (as_json or as_html) and reply.source and not reply.report:

@@ -21,16 +21,21 @@ from bot.skills.changes.page import changes_page
 from bot.startup import open_store
 from bot.storage import Store
 from bot.wording import say, table
-from knowledge.acquire.files import read_file, site_named_by
-from knowledge.changes import Change, Comparison, Phrase, compare_sentences
-from knowledge.changes.alignment import Encode
-from knowledge.changes.soundness import comparison_error
-from knowledge.changes.timeline import timeline_of
-from knowledge.document.text import PolicyPage
+from knowledge.api.changes import (
+    Change,
+    Comparison,
+    Encode,
+    Phrase,
+    compare_sentences,
+    comparison_error,
+    timeline_of,
+)
+from knowledge.api.documents import PolicyPage, read_file, site_named_by
+from knowledge.api.store import HistoryEntry
+from knowledge.api.verdicts import SellingVerdict, Verdict
+from knowledge.api.workers import Encoder, Vectors
 from knowledge.errors import ReadError, Status
-from knowledge.models.encoder import Encoder, Vectors
 from knowledge.sites import site_of
-from knowledge.store.history import HistoryEntry
 
 SHORT_HASH = 12
 
@@ -194,9 +199,9 @@ def _result_json(result: DiffResult) -> dict[str, Any]:
         "switch": comparison.switch,
         "practices": [
             {
-                "practice": shift.practice,
-                "old": {"answer": shift.old.answer, "risk": shift.old.risk},
-                "new": {"answer": shift.new.answer, "risk": shift.new.risk},
+                "practice": shift.topic,
+                "old": _verdict_json(shift.old, with_risk=shift.has_risk),
+                "new": _verdict_json(shift.new, with_risk=shift.has_risk),
                 "effect": shift.effect,
             }
             for shift in comparison.shifts
@@ -204,6 +209,11 @@ def _result_json(result: DiffResult) -> dict[str, Any]:
         "changes": [_change_json(change) for change in comparison.changes],
         "text": Reply(result.status, tuple(result.parts)).text,
     }
+
+
+def _verdict_json(verdict: Verdict, *, with_risk: bool) -> dict[str, str | None]:
+    answer = verdict.status if isinstance(verdict, SellingVerdict) else verdict.answer
+    return {"answer": answer, "risk": verdict.risk if with_risk else None}
 
 
 def _change_json(change: Change) -> dict[str, Any]:

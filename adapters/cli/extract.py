@@ -8,13 +8,17 @@ import typer
 
 from adapters.cli import terminal
 from bot.wording import explain, say
-from knowledge.acquire.files import read_file
-from knowledge.analysis import scope
-from knowledge.document.export import as_text, as_xml
-from knowledge.document.refusals import require_policy
-from knowledge.document.screening import language_in
-from knowledge.document.sentences import Sentence, sentences_of
-from knowledge.document.tree import Document
+from knowledge.api.documents import (
+    Document,
+    Sentence,
+    as_text,
+    as_xml,
+    language_in,
+    read_file,
+    require_policy,
+    scope,
+    sentences_of,
+)
 from knowledge.errors import ReadError
 
 app = typer.Typer()

@@ -15,7 +15,7 @@ from bot.alerts.schedule import check_site
 from bot.settings import load_settings
 from bot.startup import open_library
 from bot.wording import say
-from knowledge.store import backups
+from knowledge.api.store import backups
 
 app = typer.Typer()
 

@@ -14,17 +14,20 @@ from bot.settings import load_settings
 from bot.startup import open_directory, open_library, open_store
 from bot.storage import Store
 from bot.wording import explain, format_date, join_words, say
-from knowledge.acquire.archives.git import folder_of
-from knowledge.acquire.archives.open_terms import read_collection
-from knowledge.acquire.files import site_named_by
-from knowledge.acquire.site_lists import read_site_list
-from knowledge.errors import ReadError
-from knowledge.ingest.importing import Imported, Outcome, import_service
-from knowledge.ingest.update import is_stale
-from knowledge.library import Library
-from knowledge.models.version import models_version
+from knowledge.api.documents import read_site_list, site_named_by
+from knowledge.api.store import (
+    Imported,
+    Library,
+    Outcome,
+    StoredSite,
+    folder_of,
+    import_service,
+    is_stale,
+    read_collection,
+)
+from knowledge.api.workers import models_version
+from knowledge.errors import ReadError, cause
 from knowledge.sites import site_of
-from knowledge.store.stored_site import StoredSite
 from nlu.languages.en.vocabulary import key_of
 from nlu.sites.directory import Directory
 from nlu.sites.imported import assign_sites
@@ -58,14 +61,14 @@ def import_collection(
                 if services[name] is service:
                     done[name] = import_service(store, sites[name], service, history=history)
                 else:
-                    skipped.append((name, say("import.twice")))
+                    skipped.append((name, cause("import.twice")))
             except ReadError as error:
-                skipped.append((name, say("import.broken", cause=error.cause)))
+                skipped.append((name, cause("import.broken", why=error.cause)))
     for name, imported in done.items():
         for note in _import_notes(name, sites[name], imported, directory):
             terminal.print_result(note)
-    for name, cause in sorted(skipped):
-        terminal.print_result(say("import.skipped", name=name, cause=cause))
+    for name, why in sorted(skipped, key=lambda pair: pair[0]):
+        terminal.print_result(say("import.skipped", name=name, cause=why))
     counts = Counter(imported.outcome for imported in done.values())
     totals = {outcome.value: counts[outcome] for outcome in Outcome}
     terminal.print_result(say("import.summary", **totals, skipped=len(skipped)))

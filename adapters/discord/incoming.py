@@ -15,9 +15,10 @@ from adapters.discord.exchange import (
     share,
 )
 from adapters.discord.servers import server_name
-from bot.conversation.links import question_on_links
 from bot.messages import Alerting, Message, Upload
-from bot.wording import say
+from bot.skills.skill import MOST_SITES
+from bot.wording import join_words, say
+from nlu.sites.links import linked_sites
 
 MEDIA = ("image/", "audio/", "video/")
 
@@ -35,8 +36,8 @@ class DiscordInbox:
     async def check_link(self, interaction: Interaction, message: discord.Message) -> None:
         """Ask about the links in someone's message. None of its other text goes further."""
         text = " ".join([message.content, *(embed.url for embed in message.embeds if embed.url)])
-        if question := question_on_links(text):
-            return self.command(interaction, question)
+        if sites := linked_sites(text)[:MOST_SITES]:
+            return self.command(interaction, say("chat.about_sites", sites=join_words(sites)))
         exchange = InteractionExchange(interaction)
         self._dispatcher.tell(self._message(interaction, ""), say("chat.no_link"), exchange)
 

@@ -12,10 +12,9 @@ from bot.jobs.queue import Job, Lane, Queue
 from bot.settings import Settings
 from bot.startup import open_store
 from bot.wording import explain, say
+from knowledge.api.store import fault_in
+from knowledge.api.workers import WEIGHTS, Encoder, arrays_in
 from knowledge.errors import SetupError, cause
-from knowledge.models.encoder import Encoder
-from knowledge.models.linear import WEIGHTS, arrays_in
-from knowledge.store.backups import fault_in
 from nlu import intents
 
 LEAST_FREE = 200 * 10**6  # bytes

@@ -17,10 +17,8 @@ from bot.jobs.queue import Queue
 from bot.jobs.worker import Worker
 from bot.settings import Settings, load_settings
 from bot.wording import explain
+from knowledge.api.workers import Encoder, GpuEncoder, Processor
 from knowledge.errors import SetupError
-from knowledge.ingest.process import Processor
-from knowledge.models.encoder import Encoder
-from knowledge.models.gpu_encoder import GpuEncoder
 
 FROZEN_SECONDS = 120
 RESTART_SECONDS = 1.0

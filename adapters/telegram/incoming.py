@@ -12,10 +12,10 @@ from adapters.chat.dispatch import Dispatcher, blocking
 from adapters.telegram.exchange import TelegramExchange, topic_of
 from adapters.telegram.inline import site_in_link
 from adapters.telegram.pastes import Pastes
-from bot.conversation.commands import COMMANDS, command_in
-from bot.conversation.copies import TAKE_A_COPY
+from bot.conversation.commands import COMMANDS
 from bot.messages import Alerting, Message, Upload
 from bot.wording import say
+from nlu.splitting import TAKE_A_COPY, split_command
 
 # Edits, channel posts, notices such as "message pinned" and shared verdicts ask nothing.
 NEW_MESSAGES = filters.UpdateType.MESSAGE & ~filters.StatusUpdate.ALL & ~filters.VIA_BOT
@@ -45,7 +45,7 @@ class TelegramInbox:
         text = _words_for_us(message, written)
         if text is None:
             return
-        asked = replace(asked, text=text, upload=_upload(message, command_in(text)[0]))
+        asked = replace(asked, text=text, upload=_upload(message, split_command(text)[0]))
         if private:
             self.pastes.submit(asked, exchange)
         else:

@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import dataclass, replace
 
 from adapters.chat.dispatch import Dispatcher, Exchange
-from bot.conversation.commands import command_in
 from bot.messages import Message
+from nlu.splitting import split_command
 
 SHORTEST_PIECE = 2000  # characters: an app cuts at a paragraph, somewhere short of 4,096
 LONGEST_PASTE = 1_000_000
@@ -28,7 +28,7 @@ class Pastes:
 
     def submit(self, message: Message, exchange: Exchange) -> None:
         chat, more_to_come = message.chat, len(message.text) >= SHORTEST_PIECE
-        if message.upload or command_in(message.text)[0]:
+        if message.upload or split_command(message.text)[0]:
             self._flush(chat)
         if paste := self._open.pop(chat, None):
             paste.timer.cancel()

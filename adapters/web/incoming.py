@@ -6,8 +6,8 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from aiohttp import hdrs, web
 
-from bot.conversation.dialogue import LONGEST_MESSAGE
 from knowledge.sites import site_of
+from nlu.understanding import LONGEST_MESSAGE
 
 LARGEST_BODY = 64 * 1024  # room for the longest question, however it is escaped
 NAME = re.compile(r"\w[\w .&'’+!-]{0,59}")

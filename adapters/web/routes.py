@@ -10,12 +10,12 @@ from aiohttp.typedefs import Handler
 
 from adapters.chat.dispatch import Dispatcher, apology
 from adapters.web import incoming
-from bot.conversation.dialogue import LONGEST_MESSAGE
 from bot.messages import Line, Message, Part, Reply
 from bot.replies.html import content_policy, render
-from bot.skills.report import FEWEST_COMPARED, MOST_COMPARED, report_json
+from bot.skills.report import COMPARE, report_json
 from bot.wording import say
 from knowledge.errors import Status
+from nlu.understanding import LONGEST_MESSAGE
 
 HEADERS = {
     "Cache-Control": "no-store",
@@ -78,7 +78,7 @@ class Routes:
         return self._reply_page(await self._answer(request, f"/report {site}", page="file"))
 
     async def _compare(self, request: web.Request) -> web.Response:
-        sites = incoming.sites(request, FEWEST_COMPARED, MOST_COMPARED)
+        sites = incoming.sites(request, COMPARE.fewest_sites, COMPARE.most_sites)
         return self._reply_page(
             await self._answer(request, f"/compare {', '.join(sites)}", page="file")
         )

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from knowledge.changes import Comparison, compare
-from knowledge.ingest.update import FetchedDocument
-from knowledge.policy import Policy
-from knowledge.verdicts.selling import read_selling
-from knowledge.verdicts.selling_rule import SaleStatus
+from knowledge.api.changes import Comparison, compare
+from knowledge.api.store import FetchedDocument
+from knowledge.api.verdicts import Policy, judge_selling
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class News:
 
 
 def news_between(old: Sequence[FetchedDocument], new: Sequence[FetchedDocument]) -> News | None:
-    """Each starts with its main document. None if they are for different regions or languages."""
+    """Compare two copies, each main document first. Return None for other regions or languages."""
     main = compare(old[0].document, new[0].document)
     if main.switch:
         return None
@@ -40,9 +38,5 @@ def news_between(old: Sequence[FetchedDocument], new: Sequence[FetchedDocument])
     ]
     before, after = (Policy(None, [x.document for x in copies]) for copies in (old, new))
     unpaired = len(pairs) < max(len(old), len(new))
-    rearranged = unpaired and verdict_of(before) != verdict_of(after)
+    rearranged = unpaired and judge_selling(before).status != judge_selling(after).status
     return News(before, after, [x for x in comparisons if x.material], rearranged)
-
-
-def verdict_of(policy: Policy) -> SaleStatus:
-    return read_selling(policy).decision.verdict

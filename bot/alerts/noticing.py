@@ -11,14 +11,12 @@ from bot.alerts.compose import alert_parts, pack
 from bot.alerts.news import News, news_between
 from bot.storage import Store
 from bot.storage.watches import Edition
+from knowledge.api.documents import PolicyPage
+from knowledge.api.store import FetchedDocument
+from knowledge.api.verdicts import Origin
+from knowledge.api.workers import Encoder, analyse_page, models_version
 from knowledge.clock import now
-from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
-from knowledge.ingest.analysing import analyse_page
-from knowledge.ingest.update import FetchedDocument
-from knowledge.models.encoder import Encoder
-from knowledge.models.version import models_version
-from knowledge.policy import Origin
 
 SETTLED = timedelta(days=14)  # a text that has been away this long is no side of a flip
 MOST_EDITIONS = 6

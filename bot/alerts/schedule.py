@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 from bot.alerts.compose import failure_parts, pack
 from bot.jobs.periodic import repeating
 from bot.storage import Store
+from knowledge.api.store import Library
 from knowledge.clock import now
 from knowledge.errors import Busy, ReadError
-from knowledge.library import Library
 
 EVERY = timedelta(days=1)
 LEASE = timedelta(hours=1)  # a check that ended in an error of ours waits this long
@@ -20,14 +20,14 @@ AFTER_BUSY = timedelta(minutes=1)
 
 
 def next_check(site: str, after: datetime) -> datetime:
-    """A hash picks the time of day, so that sites added together are not visited together."""
+    """Return the next check's time. A hash picks the hour, so that sites are spread over a day."""
     offset = EVERY * (zlib.crc32(site.encode()) / 2**32)
     wait = EVERY - (after - datetime.fromtimestamp(0, UTC) - offset) % EVERY
     return after + (wait if wait > LEASE else wait + EVERY)
 
 
 def check_site(library: Library[Store], site: str) -> ReadError | None:
-    """Returns why it failed, if it did. The library's observer queues any alert of a change."""
+    """Fetch a watched site, and return any failure. ChangeDetector queues the alerts."""
     store, failure = library.store, None
     store.watches.schedule(site, now() + LEASE)
     try:

@@ -11,88 +11,74 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.conversation.dialogue import Dialogue
-from bot.conversation.memory import Conversation, next_page
+from bot.conversation.memory import Conversation
 from bot.conversation.targets import Site, Target, readable
-from bot.messages import Button, Line, Message, Reply, remark
-from bot.skills.skill import Task
-from bot.wording import say, table
+from bot.messages import Button, Line, Message, Reply
+from bot.wording import say
+from knowledge.api.verdicts import Question
 from knowledge.errors import Status
 from knowledge.sites import site_of
-from nlu.understanding import NOT_QUESTIONS, Interpreter, Question
+from nlu.questions import QuestionParser
+from nlu.request import Request
+from nlu.sites.mentions import Mention
 
 ASK, MORE, CHOOSE = "a", "m", "c"
 DATA = re.compile(rf"([{ASK}{MORE}{CHOOSE}]) (\w+) (\d{{1,2}}) (\S+)", re.ASCII)
 LONGEST_DATA = 64  # Telegram's limit, the stricter one
+NO_USUAL_QUESTION = ("help", "off_topic", "other")  # a free-form question is never kept
 
 
-class Buttons:
-    def __init__(self, interpreter: Interpreter, dialogue: Dialogue) -> None:
-        self._interpreter, self._dialogue = interpreter, dialogue
-
-    def offer(self, reply: Reply, message: Message, conversation: Conversation) -> Reply:
-        """The terminal has no buttons, so it is told what to type."""
-        if not (message.chat and conversation.questions):
-            return reply
-        more = bool(conversation.more and (reply.quotes or reply.source))
-        if message.in_terminal:
-            return replace(reply, parts=(*reply.parts, *[Line(say("chat.more"))] * more))
-        buttons = _buttons(reply, message, conversation, more)
-        return replace(reply, buttons=tuple(x for x in buttons if DATA.fullmatch(x.data)))
-
-    def press(self, data: str, conversation: Conversation) -> Task | Reply:
-        expired = remark("buttons.expired", "other", Status.NEEDS_SITE)
-        if not (found := DATA.fullmatch(data)):
-            return expired
-        verb, topic, page, whose = found.groups()
-        on_topic = bool(conversation.questions) and _topic(conversation.questions[0]) == topic
-        chosen = [x for x in conversation.suggested if whose in (x, _digest([Site(x)]))]
-        if verb == CHOOSE and on_topic and chosen:
-            return self._dialogue.choose(chosen[0], conversation)
-        targets = conversation.targets if whose == _digest(conversation.targets) else []
-        targets = targets or ([Site(whose)] if site_of(whose) == whose else [])
-        in_step = targets == conversation.targets and int(page) == conversation.pages_shown
-        if verb == MORE and on_topic and targets and in_step and conversation.more:
-            return titled(next_page(conversation), targets)
-        if not (targets and (question := self._question(topic))):
-            return expired
-        conversation.questions, conversation.targets = [question], targets
-        task = self._dialogue.settle(conversation)
-        if verb == MORE and isinstance(task, Task):
-            return replace(task, more_page=int(page))
-        return task
-
-    def _question(self, topic: str) -> Question | None:
-        """The usual question on a topic. A free-form one is never kept, so it can't come back."""
-        if practice := self._interpreter.practices.get(topic):
-            question = self._interpreter.question(practice.questions[0], practice.intent)
-            return replace(question, practice=practice)
-        if topic not in self._interpreter.topics or topic in (*NOT_QUESTIONS, "other"):
-            return None
-        return self._interpreter.question(table("report.questions").get(topic, topic), topic)
+def add_buttons(reply: Reply, message: Message, conversation: Conversation) -> Reply:
+    """Return the reply with its buttons. The terminal has none, so it is told what to type."""
+    if not (message.chat and conversation.request):
+        return reply
+    has_more = bool(conversation.more and (reply.quotes or reply.source))
+    if message.in_terminal:
+        return reply.followed_by(Line(say("chat.more"))) if has_more else reply
+    buttons = _buttons(reply, message, conversation, has_more=has_more)
+    return replace(reply, buttons=tuple(x for x in buttons if DATA.fullmatch(x.data)))
 
 
-def titled(page: Reply, targets: Sequence[Target]) -> Reply:
-    """The button may be far up the chat, so its quotes say whose they are."""
-    if len(targets) != 1 or not page.quotes:
-        return page
-    title = Line(say("buttons.more_from", subject=targets[0].subject), strong=True)
-    return replace(page, parts=(title, *page.parts))
+def request_of(data: str, conversation: Conversation, questions: QuestionParser) -> Request:
+    """Return what pressing a button asks for."""
+    expired = Request([Question("expired")])
+    found = DATA.fullmatch(data)
+    if not found:
+        return expired
+    verb, topic, page, whose = found.groups()
+    last = conversation.request
+    on_topic = last is not None and last.questions[0].topic == topic
+    for number, site in enumerate(conversation.suggested):
+        if verb == CHOOSE and on_topic and whose in (site, _digest([Site(site)])):
+            return replace(expired, choice=number)
+    targets = conversation.targets
+    same_targets = bool(targets) and (whose == _digest(targets) or targets == [Site(whose)])
+    in_step = same_targets and int(page) == conversation.pages_shown
+    if verb == MORE and on_topic and in_step and conversation.more:
+        return Request([Question("more")])
+    known = topic in questions.practices or topic in questions.intents
+    if not known or topic in NO_USUAL_QUESTION or not (same_targets or site_of(whose) == whose):
+        return expired
+    mentions = [] if same_targets else [Mention(0, len(whose), whose, whose)]
+    return Request([questions.usual(topic)], mentions, page=int(page) if verb == MORE else None)
 
 
 def _buttons(
-    reply: Reply, message: Message, conversation: Conversation, more: bool
+    reply: Reply, message: Message, conversation: Conversation, *, has_more: bool
 ) -> Iterator[Button]:
-    topic, targets = _topic(conversation.questions[0]), conversation.targets
+    assert conversation.request
+    topic, targets = conversation.request.questions[0].topic, conversation.targets
     if reply.status is Status.NEEDS_SITE:
         for site in conversation.suggested:
             yield Button(readable(site)[:60], _data(CHOOSE, topic, [Site(site)]))
-    if more:
+    if has_more:
         yield Button(say("buttons.more"), _data(MORE, topic, targets, conversation.pages_shown))
     if not reply.source or len(targets) != 1:
         return
-    can_watch = message.alerting and message.alerting.can_post and isinstance(targets[0], Site)
-    for other in ("opt_out", "report", *["watch"] * bool(can_watch)):
+    others = ["opt_out", "report"]
+    if message.alerting and message.alerting.can_post and isinstance(targets[0], Site):
+        others.append("watch")
+    for other in others:
         if other != topic:
             yield Button(say(f"buttons.{other}"), _data(ASK, other, targets))
 
@@ -106,7 +92,3 @@ def _data(verb: str, topic: str, targets: Sequence[Target], page: int = 0) -> st
 
 def _digest(targets: Sequence[Target]) -> str:
     return "#" + hashlib.sha256(ascii(list(targets)).encode()).hexdigest()[:12]
-
-
-def _topic(question: Question) -> str:
-    return question.practice.name if question.practice else question.intent

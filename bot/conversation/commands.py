@@ -1,24 +1,34 @@
-"""The chat commands. Help, both platforms' menus and the table in docs/chat.md come from here."""
+"""The chat commands. The help and both platforms' menus come from this list.
 
-import re
+Each one's descriptions are in bot/wording/en/commands.toml, and a skill answers its intent.
+"""
+
 from dataclasses import dataclass
 from typing import Literal
 
-COMMAND = re.compile(r"(?s)/(\w+)(?:@\w+)?(?:\s+(.*))?")
-ONE_SITE = "For example: example.com"
+from bot.wording import table
 
 
 @dataclass(frozen=True)
 class Command:
-    """With `file`, which describes it, a file may be sent too. `sites` says which to suggest."""
-
     name: str
-    description: str
     argument: str | None = None
-    argument_description: str = ""
     optional: bool = False
-    file: str = ""
-    sites: Literal["known", "watched"] | None = None
+    sites: Literal["known", "watched"] | None = None  # which to suggest as someone types
+    intent: str = ""  # by default, its name
+
+    @property
+    def description(self) -> str:
+        return self._words("description")
+
+    @property
+    def argument_description(self) -> str:
+        return self._words("argument")
+
+    @property
+    def file(self) -> str:
+        """The description of a file that may be sent with it, if one may."""
+        return self._words("file")
 
     @property
     def usage(self) -> str:
@@ -26,49 +36,25 @@ class Command:
         shown = self.argument if self.file or not self.optional else None
         return f"/{self.name} {shown.upper()}" if shown else f"/{self.name}"
 
+    def _words(self, key: str) -> str:
+        return str(table(f"commands.{self.name}").get(key, ""))
+
 
 COMMANDS = (
-    Command(
-        "ask",
-        "Ask about a site's privacy policy",
-        "question",
-        "For example: does example.com sell my data?",
-        file="Your own copy of the policy, as HTML, PDF or text",
-    ),
-    Command("report", "A site's whole policy at a glance", "site", ONE_SITE, sites="known"),
-    Command(
-        "compare",
-        "Set two to four sites side by side",
-        "sites",
-        "For example: example.com example.org",
-        sites="known",
-    ),
-    Command("optout", "Find the ways to opt out at a site", "site", ONE_SITE, sites="known"),
-    Command("changes", "What last changed in a policy", "site", ONE_SITE, sites="known"),
-    Command(
-        "watch",
-        "Get an alert when a policy changes",
-        "sites",
-        "One or more sites. Add “weekly” for a digest",
-        optional=True,
-        file="A text or CSV file of sites",
-        sites="known",
-    ),
-    Command("unwatch", "Stop alerts", "sites", "One or more sites, or “all”", sites="watched"),
-    Command("watching", "List this chat's watches", "format", "“csv” for a file", optional=True),
-    Command("privacy", "What I keep about you and this chat"),
-    Command("forget", "Erase what I keep, at once"),
-    Command("help", "What I can answer, with examples"),
+    Command("ask", "question"),
+    Command("report", "site", sites="known"),
+    Command("compare", "sites", sites="known"),
+    Command("optout", "site", sites="known", intent="opt_out"),
+    Command("changes", "site", sites="known"),
+    Command("watch", "sites", optional=True, sites="known"),
+    Command("unwatch", "sites", sites="watched"),
+    Command("watching", "format", optional=True),
+    Command("privacy"),
+    Command("forget"),
+    Command("help"),
 )
-
-
-def command_in(text: str) -> tuple[str, str]:
-    """The name of a leading command, in lower case, and the rest. Both are empty if it has none."""
-    found = COMMAND.fullmatch(text.strip())
-    return (found[1].lower(), found[2] or "") if found else ("", "")
-
-
-def reference() -> str:
-    """A Markdown table."""
-    rows = (f"| `{command.usage}` | {command.description} |" for command in COMMANDS)
-    return "\n".join(["| Command | Does |", "|---|---|", *rows])
+# The platforms send /start by themselves, so it is in no menu.
+INTENTS = {command.name: command.intent or command.name for command in COMMANDS} | {
+    "start": "start"
+}
+LISTS = [command.name for command in COMMANDS if command.argument == "sites"]

@@ -1,51 +1,78 @@
-"""Tell when a message brings a policy of its own, as a file or as pasted text."""
+"""A person's own copy of a policy, sent as a file or pasted. It is only ever in memory."""
 
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
+from typing import ClassVar
 
-from bot.conversation.commands import command_in
-from bot.conversation.targets import OwnCopy
 from bot.messages import Message, Upload
+from bot.storage import Store
 from bot.wording import say
-from knowledge.acquire.files import page_of_file, site_named_by
-from knowledge.document.page import Page, check_size
-from knowledge.document.refusals import require_policy
-from knowledge.document.sentences import sentences_of
-from knowledge.errors import ReadError, Status
-from knowledge.policy import Policy
-from knowledge.recent import Recent
+from knowledge.api.documents import Page, check_size, page_of_file, site_named_by
+from knowledge.api.store import Library
+from knowledge.api.verdicts import Policy
+from knowledge.cache import ExpiringCache
+from knowledge.errors import ReadError, Status, cause
+from nlu.request import Request
+from nlu.splitting import pasted_page
 
 COPY_SECONDS = 3600
 MOST_COPIES = 24
-SHORTEST_PASTE = 500  # characters
-SURELY_PASTED = 4097  # more than one message holds, so no question
-LONGEST_QUESTION = 200
-TAKE_A_COPY = ("", "ask", "report", "optout")  # commands; the first is none
-PASTE = PurePosixPath("pasted.txt")
+
+
+@dataclass
+class OwnCopy:
+    """For its sender it stands in for `site`, but it never speaks in the site's name.
+
+    It is analysed once, and lasts as long as `cache` keeps it.
+    """
+
+    site: str | None
+    fetch: Callable[[], Page] | None = field(repr=False)
+    cache: ExpiringCache[str, Policy] = field(repr=False, compare=False)
+    pasted: bool = False
+    token: str = field(default_factory=secrets.token_hex)
+    kind: ClassVar[str] = "copy"
+
+    @property
+    def subject(self) -> str:
+        return say("copy.subject")
+
+    @property
+    def what(self) -> str:
+        return say("copy.what")
+
+    @property
+    def policy(self) -> Policy | None:
+        return self.cache.get(self.token)
+
+    def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
+        return self.policy
+
+    def load(self, library: Library[Store], *, offline: bool) -> Policy:
+        fetch, self.fetch = self.fetch, None
+        if not fetch:
+            raise ReadError(Status.UNREADABLE, cause("copy.gone"))
+        policy = self.cache[self.token] = library.load_page(fetch(), self.site)
+        return policy
 
 
 class Copies:
-    """They stay in memory, and nothing about them is written down."""
-
     def __init__(self) -> None:
-        self._shelf = Recent[Policy](MOST_COPIES, COPY_SECONDS)
+        self._cache = ExpiringCache[str, Policy](MOST_COPIES, COPY_SECONDS)
 
-    def brought_by(self, message: Message) -> tuple[str, OwnCopy] | None:
-        """The words that came with the copy, and the copy."""
-        if upload := message.upload:
-            path = PurePosixPath(upload.name[-100:] or "file")
-            load = partial(_download, upload, path)
-            return message.text, OwnCopy(site_named_by(path), load, self._shelf)
-        if not message.chat or len(message.text) < SHORTEST_PASTE:
-            return None
-        name, rest = command_in(message.text)
-        if name not in TAKE_A_COPY:
-            return None
-        question, text = _question_apart(rest if name else message.text)
-        load_text = partial(page_of_file, PASTE, text.encode("utf-8", "replace"))
-        if len(text) < SURELY_PASTED and not _is_policy(load_text()):
-            return None
-        return f"/{name or 'ask'} {question}", OwnCopy(None, load_text, self._shelf, pasted=True)
+    def sent_with(self, message: Message, request: Request) -> OwnCopy | None:
+        """Return the copy that a message brings, if any. Nothing is downloaded or parsed yet."""
+        site = next((mention.site for mention in request.subjects if mention.site), None)
+        if message.upload:
+            path = PurePosixPath(message.upload.name[-100:] or "file")
+            download = partial(_download, message.upload, path)
+            return OwnCopy(site or site_named_by(path), download, self._cache)
+        if request.pasted:
+            return OwnCopy(site, partial(pasted_page, request.pasted), self._cache, pasted=True)
+        return None
 
 
 def _download(upload: Upload, path: PurePosixPath) -> Page:
@@ -53,24 +80,4 @@ def _download(upload: Upload, path: PurePosixPath) -> Page:
     try:
         return page_of_file(path, upload.read())
     except OSError:
-        raise ReadError(Status.UNREACHABLE, say("copy.not_downloaded")) from None
-
-
-def _question_apart(text: str) -> tuple[str, str]:
-    """A question may open or close a paste. One with "we" or "your" is the policy's heading."""
-    lines = text.strip().split("\n")
-    for end in (0, -1):
-        line = lines[end].strip()
-        theirs = {"we", "our", "your", "us"} & set(line.lower().rstrip("?").split())
-        if len(lines) > 1 and line.endswith("?") and len(line) <= LONGEST_QUESTION and not theirs:
-            return lines.pop(end), "\n".join(lines)
-    return "", text
-
-
-def _is_policy(page: Page) -> bool:
-    try:
-        document = page.parse()
-        require_policy(document.title, sentences_of(document), strict=True)
-    except ReadError:
-        return False
-    return True
+        raise ReadError(Status.UNREACHABLE, cause("copy.not_downloaded")) from None

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from bot.conversation.commands import command_in
 from bot.messages import Message, Reply, remark
 from bot.storage.watches import room_of
+from bot.wording import say
+from knowledge.cache import ExpiringCache
 from knowledge.errors import Status
-from knowledge.recent import Recent
+from nlu.splitting import split_command
 
 MOST_PEOPLE = 20_000
 MINUTE, HOUR = 60, 3600
@@ -24,23 +25,23 @@ class Allowance:
         self, most: int, seconds: float, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._most, self._seconds, self._clock = most, seconds, clock
-        self._uses = Recent[list[float]](MOST_PEOPLE, seconds)
+        self._uses = ExpiringCache[str, list[float]](MOST_PEOPLE, seconds)
         self._lock = threading.Lock()
 
     def spend(self, person: str, amount: int = 1) -> int:
-        """0 if it is granted. Otherwise nothing is spent, and this is the seconds to wait."""
+        """Count the uses and return 0, or count nothing and return the seconds to wait."""
         with self._lock:
             now = self._clock()
             uses = [x for x in self._uses.get(person) or () if x > now - self._seconds]
             uses += [now] * min(amount, self._most)
             if len(uses) > self._most:
                 return math.ceil(uses[-self._most - 1] + self._seconds - now)
-            self._uses.put(person, uses)
+            self._uses[person] = uses
             return 0
 
     def refund(self, person: str, amount: int) -> None:
         with self._lock:
-            self._uses.put(person, (self._uses.get(person) or [])[:-amount])
+            self._uses[person] = self._uses.get(person, [])[:-amount]
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,13 @@ class Limits:
     erasures: Allowance = field(default_factory=partial(Allowance, 5, MINUTE))
 
     def ask(self, message: Message) -> Reply | None:
-        """Having asked too much never keeps anyone from being forgotten."""
-        if message.preview or command_in(message.text)[0] == "forget":
+        """Count a message. Having asked too much never keeps anyone from being forgotten."""
+        if message.preview or split_command(message.text)[0] == "forget":
             own = self.previews if message.preview else self.erasures
             return _refusal("limits.own.questions", "other", own.spend(message.person))
         return _spend("questions", self.questions, self.group_questions, message, "other", 1)
 
-    def read(self, message: Message, intent: str, sites: int) -> Reply | None:
+    def ingest(self, message: Message, intent: str, sites: int) -> Reply | None:
         return _spend("readings", self.readings, self.group_readings, message, intent, sites)
 
     def watch(self, message: Message, sites: int) -> Reply | None:
@@ -89,5 +90,5 @@ def _refusal(key: str, intent: str, seconds: int) -> Reply | None:
     if not seconds:
         return None
     number, unit = (seconds, "second") if seconds < 60 else (math.ceil(seconds / 60), "minute")
-    wait = f"{number} {unit}{'s' * (number > 1)}"
+    wait = say(f"limits.{unit}s" if number > 1 else f"limits.{unit}", number=number)
     return replace(remark(key, intent, Status.REFUSED, wait=wait), retry_after=seconds)

@@ -18,7 +18,7 @@ class Suggestions:
         self._known = sorted(named | {(key_of(site), site) for _, site in named})
 
     def complete(self, typed: str, chat: str, watched_only: bool, most: int) -> list[str]:
-        """`typed` with its last word completed, in each way."""
+        """Return `typed` with its last word completed, in each possible way."""
         word = re.split(r"[\s,;]", typed)[-1]
         before, start = typed.removesuffix(word), key_of(word)
         sites = [x.site for x in self._watches.of(chat) if start in key_of(x.site)]

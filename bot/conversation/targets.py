@@ -1,25 +1,41 @@
 """Whose policy a question is about: a site's, or the one at an address, in a file or in a chat."""
 
-import secrets
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 import httpx
 
 from bot.storage import Store
 from bot.wording import say
-from knowledge.acquire.files import read_file
-from knowledge.acquire.site.leads.app_stores import is_listing
-from knowledge.document.names import PRIVACY
-from knowledge.document.page import Page
-from knowledge.errors import ReadError, Status
-from knowledge.library import Library
-from knowledge.policy import Policy
-from knowledge.recent import Recent
+from knowledge.api.documents import read_file
+from knowledge.api.store import Library
+from knowledge.api.verdicts import Policy
+from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import NO_HOST
+from nlu.sites.links import is_policy_address
 from nlu.sites.mentions import Mention
+
+
+class Target(Protocol):
+    kind: ClassVar[str]  # picks the wording of a failure
+
+    @property
+    def site(self) -> str | None: ...
+
+    @property
+    def subject(self) -> str:
+        """What a reply calls it: "SUBJECT says that…"."""
+
+    @property
+    def what(self) -> str:
+        """What a notice calls it: "Reading WHAT…"."""
+
+    def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
+        """Return its policy if that takes no slow work. Raises ReadError if it can't be had."""
+
+    def load(self, library: Library[Store], *, offline: bool) -> Policy:
+        """Fetch and analyse as needed. Raises ReadError."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class Site:
 
     site: str
     name: str = field(default="", compare=False)
-    kind: ClassVar = "site"
+    kind: ClassVar[str] = "site"
 
     @property
     def subject(self) -> str:
@@ -38,14 +54,14 @@ class Site:
     def what(self) -> str:
         return say("failure.site_policy", site=self.subject)
 
-    def ready(self, library: Library[Store], offline: bool = False) -> Policy | None:
-        return library.cached_site(self.site, offline)
+    def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
+        policy = library.cached_site(self.site, offline=offline)
+        if offline and not policy and not library.holds(self.site):
+            raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
+        return policy
 
-    def needs_network(self, library: Library[Store]) -> bool:
-        return not library.holds(self.site)
-
-    def read(self, library: Library[Store], offline: bool = False) -> Policy:
-        return library.load_site(self.site, offline)
+    def load(self, library: Library[Store], *, offline: bool) -> Policy:
+        return library.load_site(self.site, offline=offline)
 
 
 @dataclass(frozen=True)
@@ -54,7 +70,7 @@ class Address:
 
     site: str
     url: str
-    kind: ClassVar = "address"
+    kind: ClassVar[str] = "address"
 
     @property
     def subject(self) -> str:
@@ -64,29 +80,30 @@ class Address:
     def what(self) -> str:
         return say("failure.page", site=self.site)
 
-    def ready(self, library: Library[Store], offline: bool = False) -> Policy | None:
-        return library.cached_address(self.url)
+    def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
+        policy = library.cached_address(self.url)
+        if offline and not policy:
+            raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
+        return policy
 
-    def needs_network(self, library: Library[Store]) -> bool:
-        return True
-
-    def read(self, library: Library[Store], offline: bool = False) -> Policy:
+    def load(self, library: Library[Store], *, offline: bool) -> Policy:
         """People paste any page of a site. One that is plainly no policy stands for the site."""
         try:
             return library.load_address(self.url)
         except ReadError as error:
-            meant = is_listing(self.url) or PRIVACY.search(httpx.URL(self.url).path)
-            if meant or error.status is not Status.NO_POLICY:
+            if is_policy_address(self.url) or error.status is not Status.NO_POLICY:
                 raise
-        return library.load_site(self.site, offline)
+        return library.load_site(self.site, offline=offline)
 
 
 @dataclass
 class File:
+    """A policy given with --file."""
+
     path: Path
     site: str | None
     policy: Policy | None = None
-    kind: ClassVar = "file"
+    kind: ClassVar[str] = "file"
 
     @property
     def subject(self) -> str:
@@ -96,80 +113,12 @@ class File:
     def what(self) -> str:
         return str(self.path)
 
-    def ready(self, library: Library[Store], offline: bool = False) -> Policy | None:
+    def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         return self.policy
 
-    def needs_network(self, library: Library[Store]) -> bool:
-        return False
-
-    def read(self, library: Library[Store], offline: bool = False) -> Policy:
+    def load(self, library: Library[Store], *, offline: bool) -> Policy:
         self.policy = library.load_page(read_file(self.path), self.site)
         return self.policy
-
-
-@dataclass
-class OwnCopy:
-    """A policy that someone sent in chat. It is read once, and lasts as long as `shelf` keeps it.
-
-    For that person it stands in for `site`, but it never speaks in the site's name.
-    """
-
-    site: str | None
-    load: Callable[[], Page] | None = field(repr=False)
-    shelf: Recent[Policy] = field(repr=False)
-    pasted: bool = False
-    token: str = field(default_factory=secrets.token_hex)
-    kind: ClassVar = "copy"
-
-    @property
-    def subject(self) -> str:
-        return say("copy.subject")
-
-    @property
-    def what(self) -> str:
-        return say("copy.what")
-
-    @property
-    def policy(self) -> Policy | None:
-        return self.shelf.get(self.token)
-
-    def ready(self, library: Library[Store], offline: bool = False) -> Policy | None:
-        return self.policy
-
-    def needs_network(self, library: Library[Store]) -> bool:
-        return False
-
-    def read(self, library: Library[Store], offline: bool = False) -> Policy:
-        load, self.load = self.load, None
-        if not load:
-            raise ReadError(Status.UNREADABLE, say("copy.gone"))
-        self.shelf.put(self.token, policy := library.load_page(load(), self.site))
-        return policy
-
-
-Target = Site | Address | File | OwnCopy
-
-
-def subjects(store: Store) -> dict[str, str]:
-    """The name to show for each site that only stands for an imported service."""
-    return {site: name for name, site in store.names().items() if site.endswith(NO_HOST)}
-
-
-def readable(site: str) -> str:
-    """A stand-in for an imported service is no address, so it is shown as the words in it."""
-    return site.removesuffix(NO_HOST).replace("-", " ") if site.endswith(NO_HOST) else site
-
-
-def named(target: Target, library: Library[Store]) -> Target:
-    if not (isinstance(target, Site) and target.site.endswith(NO_HOST)):
-        return target
-    return Site(target.site, subjects(library.store).get(target.site, ""))
-
-
-def subject_of(target: Target, policy: Policy) -> str:
-    """Whose policy it turned out to be, which may be the target's parent."""
-    own = isinstance(target, Site) and policy.site == target.site
-    return target.subject if own else policy.site or target.subject
 
 
 def target_of(mention: Mention) -> Site | Address | None:
@@ -178,3 +127,25 @@ def target_of(mention: Mention) -> Site | Address | None:
     if mention.url and httpx.URL(mention.url).path.strip("/"):
         return Address(mention.site, mention.url)
     return Site(mention.site)
+
+
+def imported_names(store: Store) -> dict[str, str]:
+    """Return the name to show for each site that only stands for an imported service."""
+    return {site: name for name, site in store.names().items() if site.endswith(NO_HOST)}
+
+
+def with_name(target: Target, store: Store) -> Target:
+    if isinstance(target, Site) and target.site.endswith(NO_HOST):
+        return Site(target.site, imported_names(store).get(target.site, ""))
+    return target
+
+
+def readable(site: str) -> str:
+    """Return a site as people know it. A stand-in for an imported service is no address."""
+    return site.removesuffix(NO_HOST).replace("-", " ") if site.endswith(NO_HOST) else site
+
+
+def subject_of(target: Target, policy: Policy) -> str:
+    """Return whose policy it turned out to be, which may be the target's parent."""
+    own = isinstance(target, Site) and policy.site == target.site
+    return target.subject if own else policy.site or target.subject

@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager
 
 from bot.jobs.periodic import repeating
 from bot.storage import Store
+from knowledge.api.store import Library
+from knowledge.api.workers import models_version
 from knowledge.errors import Busy
-from knowledge.library import Library
-from knowledge.models.version import models_version
 
 REST = 1  # times as long as the work took, so that the backlog has half of the time at most
 FIRST_LOOK_SECONDS = 2.0

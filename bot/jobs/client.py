@@ -14,9 +14,9 @@ from bot.jobs.queue import Job, Lane, Note, Queue, work_version
 from bot.settings import Settings
 from bot.storage import Store
 from bot.wording import explain
+from knowledge.api.workers import Order, OrderResult
 from knowledge.clock import now
 from knowledge.errors import Busy, Outage, ReadError, Status, cause
-from knowledge.ingest.orders import Order, OrderResult
 
 MOST_ATTEMPTS = 3
 NO_WORKER_SECONDS = 30.0  # with no word from any worker, none is taken to be there

@@ -16,9 +16,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from redis import ConnectionPool, RedisError
 
 from bot.settings import Settings
+from knowledge.api.workers import Order, OrderResult, models_version
 from knowledge.errors import Cause, Outage, SetupError, Status, cause
-from knowledge.ingest.orders import Order, OrderResult
-from knowledge.models.version import models_version
 
 FORMAT = 2  # of Job and Note
 TIMEOUT_SECONDS = 5
@@ -63,7 +62,7 @@ class Note(_Json):
     state: Literal["working", "done", "failed", "returned"]
     result: OrderResult | None = None
     status: Status = Status.UNREADABLE
-    cause: Cause | str = Cause("jobs.failed")
+    cause: Cause = Cause("jobs.failed")
 
 
 Message = TypeVar("Message", Job, Note)

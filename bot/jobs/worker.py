@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from bot.jobs.queue import Job, Lane, Note, Queue
 from bot.wording import explain
+from knowledge.api.workers import ProcessOrder
 from knowledge.errors import Outage, ReadError, SetupError, cause
-from knowledge.ingest.orders import ProcessOrder
 
 LOOK_SECONDS = 0.05
 RETRY_SECONDS = 0.5

@@ -6,14 +6,19 @@ from collections.abc import Sequence
 from bot.messages import Line, Part, Quote
 from bot.replies.quoting import LONGEST_SECTION, link_to
 from bot.replies.sources import file_name
-from bot.wording import format_date, say, table
-from knowledge.changes import Change, Comparison, Excerpt, Phrase, Shift
-from knowledge.changes.results import Reason, Stand
-from knowledge.changes.timeline import Timeline, Update
-from knowledge.document.sentences import Sentence
-from knowledge.policy import Origin, Passage
-from knowledge.taxonomy.categories import Category
-from knowledge.taxonomy.practice import shipped_practices
+from bot.wording import format_date, say, says, table, topic_name
+from knowledge.api.changes import (
+    Change,
+    Comparison,
+    Excerpt,
+    Phrase,
+    Reason,
+    Shift,
+    Timeline,
+    Update,
+)
+from knowledge.api.documents import Sentence
+from knowledge.api.verdicts import Category, Origin, Passage, SellingVerdict, Verdict
 
 MOST_CHANGES = 3
 MOST_SHIFTS = 4
@@ -28,11 +33,11 @@ def timeline_parts(subject: str, timeline: Timeline) -> list[Part]:
         day = format_date(timeline.since.date()) if timeline.since else None
         key = "none_since" if day else "none"
         parts = [Line(say(f"changes.history.{key}", subject=subject, day=day), strong=True)]
-    return parts + [Line(say("changes.history.broken"))] * timeline.broken
+    return [*parts, Line(say("changes.history.broken"))] if timeline.broken else parts
 
 
 def update_lines(update: Update) -> list[Part]:
-    """When it happened, and in which document."""
+    """Say when the change happened, and in which document."""
     version = update.new.entry.version
     imported, file = version.origin is Origin.IMPORTED, file_name(version.url)
     key = (
@@ -40,11 +45,12 @@ def update_lines(update: Update) -> list[Part]:
     )
     old, new = (format_date(x.entry.since.date()) for x in (update.old, update.new))
     when = say(f"changes.history.{key}", old=old, new=new, file=file)
-    return [Line(when, url="" if file else version.url), *[Line(say("source.credit"))] * imported]
+    line = Line(when, url="" if file else version.url)
+    return [line, Line(say("source.credit"))] if imported else [line]
 
 
 def change_parts(subject: str, comparison: Comparison) -> list[Part]:
-    """`subject` names the site. The policy's text is only ever in a Quote."""
+    """Return the summary and as many changes as fit a screen. `subject` names the site."""
     parts = summary_parts(subject, comparison, MOST_SHIFTS)
     material = [change for change in comparison.changes if change.material]
     shown: list[Part] = []
@@ -63,7 +69,7 @@ def change_parts(subject: str, comparison: Comparison) -> list[Part]:
 
 
 def summary_parts(subject: str, comparison: Comparison, most: int | None = None) -> list[Part]:
-    """The headline, and `most` of the changed verdicts. They quote nothing."""
+    """Return the headline, and `most` of the changed verdicts. They quote nothing."""
     if comparison.switch:
         return [Line(say(f"changes.{comparison.switch}", subject=subject), strong=True)]
     if not comparison.material:
@@ -79,22 +85,24 @@ def summary_parts(subject: str, comparison: Comparison, most: int | None = None)
             return [Line(rewrote, strong=True), Line(f"{say('changes.same_answers')} {overview}")]
         return [Line(say("changes.changed", subject=subject, topics=topics), strong=True)]
     first, *others = comparison.shifts[:most]
-    headline = say("changes.shift", subject=subject, says=_says(first, first.new))
-    before = say("changes.earlier", says=_says(first, first.old))
-    if first.old.risk != first.new.risk:
+    headline = say("changes.shift", subject=subject, says=verdict_words(first.new))
+    before = say("changes.earlier", says=verdict_words(first.old))
+    if first.has_risk and first.old.risk != first.new.risk:
         before += " " + say("changes.risk", old=first.old.risk, new=first.new.risk)
     parts: list[Part] = [
         Line(f"{say(f'changes.marks.{first.effect}')} {headline}", strong=True),
         Line(before),
     ]
-    parts += [Line(f"{rewrote} {overview}")] if comparison.rewritten else []
+    if comparison.rewritten:
+        parts.append(Line(f"{rewrote} {overview}"))
     return parts + [
-        Line(say("changes.also", topic=_subject(x), says=_says(x, x.new))) for x in others
+        Line(say("changes.also", topic=topic_name(x.topic), says=verdict_words(x.new)))
+        for x in others
     ]
 
 
 def one_change(change: Change, url: str = "") -> list[Part]:
-    """`url` is the new version's address. The old words are no longer there to link to."""
+    """Return a change with its quotes. Only the new words, at `url`, are there to link to."""
 
     def label(key: str) -> Line:
         effect, topic = say(f"changes.effects.{change.effect}"), topic_of(change.categories[0])
@@ -119,20 +127,17 @@ def _topics(categories: Sequence[str]) -> str:
     return "; ".join(map(topic_of, categories[:MOST_TOPICS]))
 
 
-def _says(shift: Shift, stand: Stand) -> str:
-    doubted = table("changes.says.doubted").get(stand.answer) if stand.doubted else None
-    return stand.says or doubted or say(f"changes.says.{shift.practice}.{stand.answer}")
-
-
-def _subject(shift: Shift) -> str:
-    declared = shipped_practices().get(shift.practice)
-    return declared.subject if declared else say(f"changes.subjects.{shift.practice}")
+def verdict_words(verdict: Verdict) -> str:
+    """Return what one version says on a topic, in words that hold with no quote beside them."""
+    if isinstance(verdict, SellingVerdict):
+        return say(f"changes.says.{'doubted' if verdict.doubted else 'sell'}.{verdict.status}")
+    return says(verdict)
 
 
 def _ground(shift: Shift, change: Change, url: str) -> list[Part]:
-    """The headline's own quote, where the change only removed what outweighed it."""
-    ground = shift.new.ground
-    if not ground or (change.new and shift.new.ground in change.new.sentences):
+    """Return the headline's own quote, where the change only removed what outweighed it."""
+    ground = shift.new.passages[0].sentence if shift.new.passages else None
+    if not ground or (change.new and ground in change.new.sentences):
         return []
     return [Line(say("changes.ground")), _quote(ground, ground.text, url)]
 

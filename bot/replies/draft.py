@@ -1,18 +1,15 @@
-"""What a skill returns: an answer that doesn't yet name its site or its source."""
+"""An answer that doesn't yet name its site or its source, and the reply that it becomes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
 from bot.conversation.targets import Target, subject_of
 from bot.messages import Line, Part, Quote, Reply, Source
-from bot.wording import say
+from bot.wording import because, risk_mark, say
+from knowledge.api.verdicts import NEGATIONS, Answer, Policy, Risk, SellingVerdict, Verdict, tokens
 from knowledge.errors import Status
-from knowledge.models.tokens import NEGATIONS, tokens
-from knowledge.policy import Policy
-from knowledge.taxonomy.practice import Answer
-from knowledge.taxonomy.risk import Risk
 
 ALIKE = 96  # out of 100
 
@@ -25,13 +22,16 @@ class Draft:
     risk: Risk | None = None
     reason: str = ""
     answer: Answer | None = None
-    sell: str | None = None
-    share_statement: dict[str, str] | None = None
+    selling: SellingVerdict | None = None
+    links: list[dict[str, str]] = field(default_factory=list)
+    cautious: bool = False  # a US notice that wasn't read could overturn this answer
     body: list[Part] = field(default_factory=list)
     more: list[Part] = field(default_factory=list)
     closing: list[Line] = field(default_factory=list)
-    links: list[dict[str, str]] = field(default_factory=list)
-    cautious: bool = False  # a US notice that wasn't read could overturn this answer
+
+    @classmethod
+    def of(cls, verdict: Verdict, says: str) -> "Draft":
+        return cls(says, verdict.risk, because(verdict), verdict.answer)
 
     @property
     def quotes(self) -> list[Quote]:
@@ -39,15 +39,42 @@ class Draft:
 
     def show(self, found: Iterable[Quote], most: int = 1, before: str = "") -> None:
         """Show the first `most` of `found`, passing over any that is shown already."""
-        new = list(_new(found, self.body))[:most]
+        new = list(_unseen(found, self.body))[:most]
         self.more = [part for part in self.more if part not in new]
         self.body += [Line(before), *new] if before and new else new
 
     def keep(self, found: Iterable[Quote], most: int = 6) -> None:
-        self.more += list(_new(found, self.body + self.more))[:most]
+        """Keep the first `most` of `found` for "more"."""
+        self.more += list(_unseen(found, self.body + self.more))[:most]
+
+    def as_reply(self, intent: str, target: Target, policy: Policy) -> Reply:
+        """Return the reply without its lines on the source, which several answers may share."""
+        headline = f"{subject_of(target, policy)} {self.says}"
+        parts: list[Part] = [Line(headline, strong=True), *self.body]
+        if self.risk:
+            parts[0] = Line(f"{risk_mark(self.risk)} {headline}", strong=True)
+            parts.append(Line(say("risk.line", level=self.risk, reason=self.reason)))
+        parts += self.closing
+        if self.cautious and policy.unread_supplements:
+            parts.append(Line(say("source.unread"), url=policy.unread_supplements[0]))
+        main, day = policy.main, policy.main.analysis.effective_date
+        dated = day.isoformat() if day else None
+        return Reply(
+            Status.ANSWERED,
+            tuple(parts),
+            intent,
+            target.site,
+            answer=self.answer,
+            sell=self.selling.status if self.selling else None,
+            share_statement=self.selling.share_statement if self.selling else None,
+            risk=self.risk,
+            quotes=tuple(self.quotes),
+            links=tuple(self.links),
+            source=Source(main.url, main.fetched_at.isoformat(), dated, main.analysis.region),
+        )
 
 
-def _new(found: Iterable[Quote], known: list[Part]) -> Iterable[Quote]:
+def _unseen(found: Iterable[Quote], known: list[Part]) -> Iterator[Quote]:
     """Policies repeat themselves, and a list's item may already stand in a longer quote."""
     seen = [f"{part.lead_in} {part.text}".casefold() for part in known if isinstance(part, Quote)]
     for quote in found:
@@ -64,34 +91,3 @@ def _alike(one: str, other: str) -> bool:
     if not fuzz.ratio(one, other, score_cutoff=ALIKE):
         return False
     return not any(x in NEGATIONS or x.isdigit() for x in set(tokens(one)) ^ set(tokens(other)))
-
-
-def answered(intent: str, target: Target, policy: Policy, draft: Draft) -> Reply:
-    """The source comes apart, from `source_lines`, as several answers may share one."""
-    subject = subject_of(target, policy)
-    mark = f"{say(f'risk.marks.{draft.risk}')} " if draft.risk else ""
-    parts: list[Part] = [Line(f"{mark}{subject} {draft.says}", strong=True), *draft.body]
-    if draft.risk:
-        parts.append(Line(say("risk.line", level=draft.risk, reason=draft.reason)))
-    parts += draft.closing
-    if draft.cautious and policy.unread_supplements:
-        parts.append(Line(say("source.unread"), url=policy.unread_supplements[0]))
-    main, day = policy.main, policy.main.analysis.effective_date
-    return Reply(
-        Status.ANSWERED,
-        tuple(parts),
-        intent,
-        target.site,
-        draft.answer,
-        draft.sell,
-        draft.share_statement,
-        draft.risk,
-        tuple(draft.quotes),
-        tuple(draft.links),
-        Source(
-            main.url,
-            main.fetched_at.isoformat(),
-            day.isoformat() if day else None,
-            main.analysis.region,
-        ),
-    )

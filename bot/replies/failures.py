@@ -7,7 +7,7 @@ from knowledge.errors import Busy, ReadError, Status
 
 
 def failed(intent: str, target: Target, error: ReadError, message: Message) -> Reply:
-    """Only a person in the terminal is told of commands and settings."""
+    """Return the cause and a next step. Only the terminal is told of commands and settings."""
     in_terminal = message.in_terminal
     if error.status is Status.NOT_CACHED:
         key = "not_cached_address" if target.kind == "address" else "not_cached"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.messages import Attachment, Quote
-from bot.wording import format_date, join_words, say
+from bot.wording import format_date, join_words, say, table
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -23,21 +23,25 @@ LONGEST_NAME = 100
 
 
 def render(template: str, **values: object) -> str:
-    """`home` is the address of the web pages' form, for a page that should link to it."""
+    """Return the page. `home` is the address of the web pages' form, if it should link to that."""
     defaults = {"home": "", "today": datetime.now(UTC).date()}
     page = UNPRINTABLE.sub("", _templates().get_template(template).render(defaults | values))
     return page.replace(POLICY_SLOT, content_policy(page), 1)
 
 
 def content_policy(page: str) -> str:
-    """The content security policy that allows the page's first style sheet, and nothing else."""
+    """Return a content security policy that allows only the page's first style sheet."""
     style = STYLE.search(page)
     digest = b64encode(sha256(style[1].encode() if style else b"").digest()).decode()
     return f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'self'"
 
 
+def category_name(category: str) -> str:
+    return str(table("pages.categories")[category])
+
+
 def as_file(page: str, *names: str) -> Attachment:
-    """The file is called after `names`, such as a site and "report"."""
+    """Return the page as a file, called after `names`, such as a site and "report"."""
     stem = re.sub(r"[^A-Za-z0-9.]+", "-", " ".join(names))[:LONGEST_NAME].strip(".-")
     return Attachment(f"{stem or 'page'}.html", page.encode())
 
@@ -54,7 +58,7 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals["say"] = say
+    templates.globals |= {"say": say, "category_name": category_name}
     templates.filters |= {"join_words": join_words, "format_date": format_date}
     templates.tests["linkable"] = lambda url: bool(url and LINKABLE.fullmatch(url))
     templates.tests["quotation"] = lambda part: isinstance(part, Quote)

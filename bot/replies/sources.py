@@ -1,19 +1,19 @@
-"""A skill's draft, or a failure to read, as a whole reply: headline, quotes, risk and source."""
+"""The lines that say whose policy an answer rests on, from where and of when."""
 
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-from bot.conversation.targets import Address, OwnCopy, Site, Target
+from bot.conversation.copies import OwnCopy
+from bot.conversation.targets import Address, Site, Target
 from bot.messages import Line
 from bot.wording import format_date, say
-from knowledge.policy import AnalysedDocument, Origin, Policy
+from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
 from knowledge.sites import NO_HOST, same_owner, site_of
 
 AGES = {"years": 365.25, "months": 30.44, "days": 1}
 
 
 def source_lines(target: Target, policy: Policy) -> list[Line]:
-    """Whose policy was read, from where and when."""
     main, lines = policy.main, []
     name = f"“{main.analysis.name}”" if main.analysis.name else say("source.policy")
     if main.analysis.region:
@@ -47,7 +47,7 @@ def source_lines(target: Target, policy: Policy) -> list[Line]:
 
 
 def file_name(url: str) -> str:
-    """Empty for a web address."""
+    """Return the name in a file's address, or "" for a web address."""
     return unquote(url.removeprefix("file:")) if url.startswith("file:") else ""
 
 

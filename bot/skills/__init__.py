@@ -1,1 +1,1 @@
-"""One skill for each kind of request."""
+"""One file or folder for each thing that a person can ask. skill.py has their contract."""

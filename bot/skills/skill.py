@@ -1,85 +1,97 @@
-"""What a message asks for, and the kind of skill that takes all of it at once."""
+"""The one contract between the assistant and everything that it can answer."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
-from bot.conversation.memory import Conversation
+from bot.conversation.limits import Limits
+from bot.conversation.memory import Conversation, Memory
 from bot.conversation.targets import Target
-from bot.messages import Line, Message, Part, Reply
-from bot.replies.draft import Draft, answered
+from bot.messages import Line, Message, Reply, joined
+from bot.replies.draft import Draft
 from bot.replies.failures import failed
 from bot.replies.sources import source_lines
+from bot.storage import Store
+from knowledge.api.store import Library
+from knowledge.api.verdicts import Judge, Policy, Question
 from knowledge.errors import ReadError
-from knowledge.policy import Policy
-from nlu.understanding import Question
+from nlu.request import Request
+from nlu.understanding import Interpreter
 
 MOST_SITES = 5
 
 
 @dataclass(frozen=True)
-class Task:
-    """Answer each question about each target. `intent` is what the person asked for.
+class Services:
+    """What bot/startup.py builds once, for every skill to use."""
 
-    With `more_page`, they have the answer already, and want that page of its further quotes.
-    """
-
-    intent: str
-    questions: list[Question]
-    targets: list[Target]
-    after: list[Line] = field(default_factory=list)
-    more_page: int | None = None
+    library: Library[Store]
+    interpreter: Interpreter
+    judge: Judge
+    memory: Memory
+    limits: Limits | None
+    grade_weights: Mapping[str, float]
+    pages_url: str  # where others can open the web pages, or ""
 
 
 @dataclass(frozen=True)
-class Job:
-    """`found` has the policy of each target, or why there is none. It is empty if none was read."""
+class Turn:
+    """One message being answered.
+
+    `policies` has each target's policy, or the error that it met. It is empty if none was loaded.
+    """
 
     message: Message
+    request: Request
     conversation: Conversation
-    questions: list[Question]
     targets: list[Target]
-    found: Sequence[Policy | ReadError]
+    policies: Sequence[Policy | ReadError]
+    services: Services
 
     @property
-    def intent(self) -> str:
-        return self.questions[0].intent
+    def store(self) -> Store:
+        return self.services.library.store
+
+    @property
+    def loaded(self) -> list[tuple[Target, Policy | ReadError]]:
+        return list(zip(self.targets, self.policies, strict=True))
+
+    @property
+    def home(self) -> str:
+        """The address of the web pages' form, or "" if the asker can't reach one."""
+        public = self.services.pages_url
+        return self.message.home or (f"{public}/" if public else "")
 
 
-@dataclass(frozen=True)
-class TaskSkill:
-    """Answers an intent for all targets at once. With too few, the person is asked for a site.
+@dataclass(frozen=True, eq=False)
+class Skill:
+    """Answers some intents. bot/startup.py lists every skill.
 
-    `reads` says whether to fetch or load the policies first. A `slow` skill shows a notice, and
-    runs beside the readings. With `takes_list`, each word after its command may be a site's name.
+    With fewer than `fewest_sites`, the person is asked for one. A skill whose `most_sites` is 0
+    leaves the conversation's site and question as they are. `needs_policies` says whether to load
+    the policies first. A `slow` skill shows a notice, and runs beside the fetching.
     """
 
-    answer: Callable[[Job], Reply]
-    fewest_sites: int = 1
-    most_sites: int = MOST_SITES
-    reads: Callable[[Message, Sequence[Target]], bool] = lambda *_: True
+    intents: Sequence[str]
+    answer: Callable[[Turn], Reply]
+    fewest_sites: int = 0
+    most_sites: int = 0
+    needs_policies: Callable[[Message, Sequence[Target]], bool] = lambda *_: True
     slow: bool = False
-    takes_list: bool = False
 
 
-def answer_each(job: Job, skill: Callable[[Question, Policy], Draft]) -> Reply:
-    """Several answers come as one reply, whose fields describe the first."""
-    replies: list[Reply] = []
-    parts: list[Part] = []
-    for target, policy in zip(job.targets, job.found, strict=True):
+def answer_each(turn: Turn, draft_for: Callable[[Policy, Question], Draft]) -> Reply:
+    """Answer each question about each target, in one reply whose fields describe the first."""
+    intent, replies = turn.request.intent, []
+    for target, policy in turn.loaded:
         if isinstance(policy, ReadError):
-            replies.append(failed(job.intent, target, policy, job.message))
-            parts += replies[-1].parts
+            replies.append(failed(intent, target, policy, turn.message))
             continue
-        for question in job.questions:
-            draft = skill(question, policy)
-            replies.append(answered(job.intent, target, policy, draft))
-            parts += replies[-1].parts
-            job.conversation.more += _titled(draft, target) if len(job.found) > 1 else draft.more
-        parts += source_lines(target, policy)
-    return replace(replies[0], parts=tuple(parts))
-
-
-def _titled(draft: Draft, target: Target) -> list[Part]:
-    """Among several sites' further quotes, each must say whose it is."""
-    title = Line(f"{target.subject}:", strong=True)
-    return [part for further in draft.more for part in (title, further)]
+        for question in turn.request.questions:
+            draft = draft_for(policy, question)
+            replies.append(draft.as_reply(intent, target, policy))
+            for further in draft.more:
+                if len(turn.targets) > 1:  # among several sites' quotes, each says whose it is
+                    turn.conversation.more.append(Line(f"{target.subject}:", strong=True))
+                turn.conversation.more.append(further)
+        replies[-1] = replies[-1].followed_by(*source_lines(target, policy))
+    return joined(replies)

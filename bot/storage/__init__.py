@@ -4,8 +4,7 @@ from bot.storage.chats import ChatStore
 from bot.storage.facts import Facts
 from bot.storage.outbox import Outbox
 from bot.storage.watches import WatchStore
-from knowledge.store.database import Connections
-from knowledge.store.policies import PolicyStore
+from knowledge.api.store import Connections, PolicyStore
 
 
 class Store(PolicyStore):

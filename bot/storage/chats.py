@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from bot.storage.watches import IN_ROOM
-from knowledge.store.database import Connections
+from knowledge.api.store import Connections
 
 PERSONAL = ("chats", "watches", "watched", "outbox")
 

@@ -1,6 +1,6 @@
 """Small things to remember between runs, by name."""
 
-from knowledge.store.database import Connections
+from knowledge.api.store import Connections
 
 
 class Facts:

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from bot.storage.watches import room_of
+from knowledge.api.store import Connections, as_text, as_time
 from knowledge.clock import now
-from knowledge.store.database import Connections, as_text, as_time
 
 DIGEST_EVERY = timedelta(days=7)
 

@@ -9,9 +9,9 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
+from knowledge.api.store import Connections, as_cause, as_json, as_text, as_time
 from knowledge.clock import now
 from knowledge.errors import Cause
-from knowledge.store.database import Connections, as_cause, as_json, as_text, as_time
 
 # ";" is the character after ":", so the range holds the room's topics and uses the index.
 IN_ROOM = "({0} = :room or {0} between :room || ':' and :room || ';')"
@@ -23,7 +23,7 @@ class Watch:
 
     site: str
     alerted_at: datetime | None
-    failure: Cause | str | None
+    failure: Cause | None
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class WatchStore:
         with self._connections.writing() as db:
             db.execute("update watched set due_at = ? where site = ?", [as_text(due_at), site])
 
-    def note_failure(self, site: str, cause: Cause | str) -> int:
+    def note_failure(self, site: str, cause: Cause) -> int:
         """Record a failed check, and return how many in a row have now failed."""
         query = """
             update watched set failures = failures + 1, failure = ? where site = ?

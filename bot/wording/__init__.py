@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from knowledge.api.verdicts import Practice, Verdict
 from knowledge.errors import Cause
 
 
@@ -17,7 +18,7 @@ def _wording() -> dict[str, Any]:
 
 
 def table(key: str) -> dict[str, Any]:
-    """The table under a dotted key."""
+    """Return the table under a dotted key."""
     found = _wording()
     for name in key.split("."):
         found = found[name]
@@ -31,9 +32,32 @@ def say(key: str, **values: object) -> str:
     return str(table(group)[name]).format(**worded)
 
 
-def explain(cause: Cause | str) -> str:
+def explain(cause: Cause) -> str:
     """Put the cause of an error into words."""
-    return say(f"causes.{cause.code}", **cause.values) if isinstance(cause, Cause) else cause
+    return say(f"causes.{cause.code}", **cause.values)
+
+
+def topic_name(topic: str, practice: Practice | None = None) -> str:
+    """Return what a topic is called in a sentence. An operator's practice brings its own name."""
+    return practice.subject if practice and practice.subject else say(f"subjects.{topic}")
+
+
+def says(verdict: Verdict, **values: object) -> str:
+    """Return what a verdict claims, in words that follow the site's name."""
+    practice = verdict.question.practice
+    own = practice.outcomes[verdict.claim].says if practice else ""
+    return own or say(f"{verdict.topic}.says.{verdict.claim}", **values)
+
+
+def because(verdict: Verdict) -> str:
+    """Return the reason for a verdict's risk, in words that follow "because"."""
+    practice = verdict.question.practice
+    own = practice.outcomes[verdict.reason].reason if practice else ""
+    return own or say(f"{verdict.topic}.because.{verdict.reason}")
+
+
+def risk_mark(risk: str) -> str:
+    return say(f"risk.marks.{risk}")
 
 
 def join_words(words: Sequence[str], joint: str = "and") -> str:

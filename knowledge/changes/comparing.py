@@ -9,11 +9,12 @@ from knowledge.analysis import scope
 from knowledge.changes.alignment import Alignment, Encode, align
 from knowledge.changes.describing import describe
 from knowledge.changes.results import Comparison, Effect, Switch
-from knowledge.changes.shifts import SELL, find_shifts
+from knowledge.changes.shifts import find_shifts
 from knowledge.document.screening import language_in, word_count
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import DIMENSIONS, Vectors
 from knowledge.policy import AnalysedDocument
+from knowledge.verdicts.verdict import SELL
 
 REWRITTEN = 0.6  # the share of both versions' words that is in changed sentences
 FEWEST_REWRITTEN = 12  # changes; fewer can be read one by one
@@ -62,7 +63,7 @@ def compare_sentences(
     effects = {
         shift.change: shift.effect
         for shift in reversed(shifts)
-        if shift.practice == SELL or changes[shift.change].effect is Effect.NEUTRAL
+        if shift.topic == SELL or changes[shift.change].effect is Effect.NEUTRAL
     }
     order = list(dict.fromkeys([*(shift.change for shift in shifts), *range(len(changes))]))
     return Comparison(

@@ -1,10 +1,10 @@
-"""What a comparison yields. It is plain data, so that it can be stored or sent between machines."""
+"""What a comparison yields."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from knowledge.document.sentences import Sentence
-from knowledge.taxonomy.risk import Risk
+from knowledge.verdicts.verdict import Verdict
 
 
 class Effect(StrEnum):
@@ -76,31 +76,23 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Stand:
-    """One version's answer on a practice. `says` follows a site's name, where it is declared.
-
-    `ground` is the sentence that best supports it. It is `doubted` if another may say otherwise.
-    """
-
-    answer: str
-    risk: Risk | None = None
-    says: str = ""
-    ground: Sentence | None = None
-    doubted: bool = False
-
-
-@dataclass(frozen=True)
 class Shift:
-    """A changed verdict or risk. `change` is the place, in `changes`, of the one behind it.
+    """A changed verdict. `change` is the place, in `changes`, of the change behind it."""
 
-    `practice` is a declared practice, "sell", or a kind of recipient: "marketers", "advertisers".
-    """
-
-    practice: str
-    old: Stand
-    new: Stand
+    old: Verdict
+    new: Verdict
     effect: Effect
     change: int
+
+    @property
+    def topic(self) -> str:
+        """A practice, "sell", or a kind of recipient: "marketers" or "advertisers"."""
+        return self.new.topic
+
+    @property
+    def has_risk(self) -> bool:
+        """The risk of selling or sharing rests on the whole policy, which one document isn't."""
+        return self.new.question.practice is not None
 
 
 @dataclass(frozen=True)

@@ -1,125 +1,106 @@
-"""The verdicts and risks that material changes overturned."""
+"""The verdicts that material changes overturned."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 
-from knowledge.analysis import disclosures, stances
-from knowledge.analysis import selling_roles as roles
+from knowledge.analysis import disclosures, selling_roles, stances
 from knowledge.analysis.disclosures import Recipient
+from knowledge.analysis.findings import Analysis, Finding
+from knowledge.analysis.pipeline import DISCLOSURE, WITH_CONSENT
 from knowledge.changes.alignment import Encode
-from knowledge.changes.results import Change, Effect, Excerpt, Shift, Stand
+from knowledge.changes.results import Change, Effect, Excerpt, Shift
 from knowledge.document.sentences import Sentence
 from knowledge.models.linear import shipped
-from knowledge.policy import Evidence, Passage
-from knowledge.taxonomy.practice import Answer, Practice, shipped_practices
+from knowledge.policy import AnalysedDocument, Policy
+from knowledge.taxonomy.practice import shipped_practices
 from knowledge.taxonomy.risk import SEVERITY, Risk
-from knowledge.verdicts.practice import answer_from
-from knowledge.verdicts.selling import SURE_OF_MARKETERS
-from knowledge.verdicts.selling_rule import Roles, SaleStatus, decide
+from knowledge.verdicts.practice import judge_shipped
+from knowledge.verdicts.ranking import severity
+from knowledge.verdicts.selling import judge_selling
+from knowledge.verdicts.sharing import judge_recipient
+from knowledge.verdicts.verdict import SELL, Question, Verdict
 
-SELL = "sell"
-VERDICTS = (  # the best first
-    SaleStatus.DOES_NOT_SELL,
-    SaleStatus.WITH_CONSENT,
-    SaleStatus.NOT_STATED,
-    SaleStatus.LEGAL_SALE_ONLY,
-    SaleStatus.SELLS,
-)
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A stand, how grave it is, and the sentences that it rests on, the best first."""
-
-    stand: Stand
-    gravity: int
-    grounds: list[int]
-
-    def quoting(self, sentences: Sequence[Sentence]) -> Stand:
-        return replace(self.stand, ground=sentences[self.grounds[0]] if self.grounds else None)
+RECIPIENTS = (Recipient.MARKETERS.value, Recipient.ADVERTISERS.value)
+EFFECTS = {0: Effect.NEUTRAL, 1: Effect.WORSE, -1: Effect.BETTER}
 
 
 def find_shifts(
     old: Sequence[Sentence], new: Sequence[Sentence], changes: Sequence[Change], encode: Encode
 ) -> list[Shift]:
-    """A shift must rest on a material change, so a model that wavers over a rewording is unheard.
+    """Return the changed verdicts, the most important first.
 
-    A practice is read in the whole text only if the changed sentences alone bear on it.
+    A shift must rest on a material change, so a model that wavers over a rewording is unheard.
+    A topic is judged in the whole text only if the changed sentences alone bear on it.
     """
-    material = [(n, change) for n, change in enumerate(changes) if change.material]
-    olds, news = (
-        _holders((n, x.old) for n, x in material),
-        _holders((n, x.new) for n, x in material),
-    )
-    changed = [*(old[n] for n in olds), *(new[n] for n in news)]
-    readers: dict[str, Callable[[Sequence[Sentence], Encode], Reading]] = {
-        SELL: _selling,
-        **{x.value: partial(_recipient, x) for x in (Recipient.MARKETERS, Recipient.ADVERTISERS)},
-        **{name: partial(_practice, x) for name, x in shipped_practices().items()},
-    }
+    material = [(number, change) for number, change in enumerate(changes) if change.material]
+    in_old = _changes_by_sentence((number, change.old) for number, change in material)
+    in_new = _changes_by_sentence((number, change.new) for number, change in material)
+    changed = [old[number] for number in in_old] + [new[number] for number in in_new]
     shifts = []
-    for name, read in readers.items():
-        if not changed or not read(changed, encode).grounds:
+    for topic in (SELL, *RECIPIENTS, *shipped_practices()):
+        if not changed or not _judge(topic, changed, encode).passages:
             continue
-        was, now = read(old, encode), read(new, encode)
-        behind = [news[n] for n in now.grounds if n in news]
-        behind += [olds[n] for n in was.grounds if n in olds]
-        if behind and (was.stand.answer, was.gravity) != (now.stand.answer, now.gravity):
-            effect = (Effect.NEUTRAL, Effect.WORSE, Effect.BETTER)[
-                np.sign(now.gravity - was.gravity)
-            ]
-            shifts.append(Shift(name, was.quoting(old), now.quoting(new), effect, behind[0]))
+        was, now = _judge(topic, old, encode), _judge(topic, new, encode)
+        behind = [in_new[x.number] for x in now.passages if x.number in in_new]
+        behind += [in_old[x.number] for x in was.passages if x.number in in_old]
+        if behind and (was.answer, severity(was)) != (now.answer, severity(now)):
+            effect = EFFECTS[np.sign(severity(now) - severity(was))]
+            shifts.append(Shift(was, now, effect, behind[0]))
     return sorted(shifts, key=_importance)
 
 
 def _importance(shift: Shift) -> tuple[bool, int, int]:
-    """Selling, then what got worse, the highest risk first. Only recipients have no risk."""
-    gravest = -SEVERITY[shift.new.risk or Risk.HIGH]
-    return shift.practice != SELL, list(Effect).index(shift.effect), gravest
+    """Selling, then what got worse, the highest risk first."""
+    risk = shift.new.risk if shift.has_risk else Risk.HIGH
+    return shift.topic != SELL, list(Effect).index(shift.effect), -SEVERITY[risk]
 
 
-def _holders(excerpts: Iterator[tuple[int, Excerpt | None]]) -> dict[int, int]:
-    """The change that each sentence is part of."""
-    return {n: change for change, excerpt in excerpts if excerpt for n in excerpt.numbers}
+def _changes_by_sentence(excerpts: Iterable[tuple[int, Excerpt | None]]) -> dict[int, int]:
+    return {number: change for change, excerpt in excerpts if excerpt for number in excerpt.numbers}
 
 
-def _selling(sentences: Sequence[Sentence], encode: Encode) -> Reading:
-    numbers = roles.candidates(sentences)
-    chosen = [sentences[n] for n in numbers]
-    found = roles.find_roles(chosen, encode([x.text for x in chosen]))
-    decision = decide(Roles((numbers[x.sentence], x.label, x.probability) for x in found))
-    grounds = sorted(decision.grounds, key=lambda n: -decision.grounds[n])
-    stand = Stand(decision.verdict.value, doubted=bool(decision.doubts))
-    return Reading(stand, VERDICTS.index(decision.verdict), grounds)
+def _judge(topic: str, sentences: Sequence[Sentence], encode: Encode) -> Verdict:
+    """Return the verdict on one topic, encoding only the sentences that can bear on it."""
+    segments: list[tuple[str, ...]] = [()] * (max((x.segment for x in sentences), default=0) + 1)
+    findings = _findings(topic, sentences, encode)
+    analysis = Analysis("", None, None, list(sentences), segments, findings, [])
+    document = AnalysedDocument("", "", datetime.now(UTC), analysis, encode([]))
+    policy = Policy(None, [document], unread=())
+    if topic == SELL:
+        return judge_selling(policy)
+    if topic in RECIPIENTS:
+        return judge_recipient(policy, Question(topic, recipient=Recipient(topic)))
+    return judge_shipped(policy, topic)
 
 
-def _recipient(recipient: Recipient, sentences: Sequence[Sentence], encode: Encode) -> Reading:
-    numbers = [n for n, x in enumerate(sentences) if disclosures.is_candidate(x)]
-    chosen = [sentences[n] for n in numbers]
-    least = SURE_OF_MARKETERS if recipient is Recipient.MARKETERS else 0
-    grounds = [
-        numbers[x.sentence]
-        for x in disclosures.find_disclosures(chosen, encode([x.text for x in chosen]))
-        if x.recipient is recipient and x.probability >= least and not x.with_consent
-    ]
-    answer = Answer.YES if grounds else Answer.NOT_STATED
-    return Reading(Stand(answer.value), bool(grounds), grounds)
-
-
-def _practice(practice: Practice, sentences: Sequence[Sentence], encode: Encode) -> Reading:
-    numbers = stances.candidates(practice, sentences)
-    vectors = encode([sentences[n].text for n in numbers])
-    examples = [
-        stances.example(practice, sentences[n], x) for n, x in zip(numbers, vectors, strict=True)
-    ]
-    model = shipped(stances.weights_name(practice))
-    evidence = [
-        Evidence(Passage(x.sentence, sentences[x.sentence], "", ()), x.label, x.probability)
-        for x in stances.findings_of(practice, model, numbers, examples)
-    ]
-    found = answer_from(practice, evidence, np.zeros(len(sentences), np.float32))
-    stand = Stand(found.answer.value, found.outcome.risk, found.outcome.says)
-    return Reading(stand, SEVERITY[found.outcome.risk], [x.number for x in found.grounds])
+def _findings(topic: str, sentences: Sequence[Sentence], encode: Encode) -> list[Finding]:
+    if topic == SELL:
+        numbers = selling_roles.candidates(sentences)
+    elif topic in RECIPIENTS:
+        numbers = [n for n, sentence in enumerate(sentences) if disclosures.is_candidate(sentence)]
+    else:
+        numbers = stances.candidates(shipped_practices()[topic], sentences)
+    chosen = [sentences[number] for number in numbers]
+    vectors = encode([sentence.text for sentence in chosen])
+    if topic == SELL:
+        found = selling_roles.find_roles(chosen, vectors)
+    elif topic in RECIPIENTS:
+        found = [
+            Finding(
+                DISCLOSURE,
+                x.sentence,
+                x.recipient,
+                x.probability,
+                WITH_CONSENT if x.with_consent else "",
+            )
+            for x in disclosures.find_disclosures(chosen, vectors)
+        ]
+    else:
+        practice = shipped_practices()[topic]
+        examples = [stances.example(practice, *pair) for pair in zip(chosen, vectors, strict=True)]
+        model = shipped(stances.weights_name(practice))
+        found = stances.findings_of(practice, model, range(len(chosen)), examples)
+    return [replace(finding, sentence=numbers[finding.sentence]) for finding in found]

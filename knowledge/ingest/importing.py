@@ -30,7 +30,7 @@ class Imported:
 
     outcome: Outcome
     recording: Recording
-    broken: Cause | str | None
+    broken: Cause | None
 
 
 def import_service(store: PolicyStore, site: str, service: Service, *, history: bool) -> Imported:
@@ -75,9 +75,7 @@ def _page(service: Service, recording: Recording) -> Page:
     return Page(service.addresses[0], content, Format.MARKDOWN, None, recording.time)
 
 
-def _last_sound(
-    service: Service, stored_pages: list[Page]
-) -> tuple[Recording, Page, Cause | str | None]:
+def _last_sound(service: Service, stored_pages: list[Page]) -> tuple[Recording, Page, Cause | None]:
     failure = None
     for number in list(reversed(range(len(service.recordings))))[:MOST_TRIED]:
         recording = service.recordings[number]

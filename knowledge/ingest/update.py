@@ -47,7 +47,7 @@ class RecentFailures:
     """Lets the many askers of one site or address share one failed visit, for a few minutes."""
 
     def __init__(self) -> None:
-        self._failures = ExpiringCache[str, tuple[Status, Cause | str]](
+        self._failures = ExpiringCache[str, tuple[Status, Cause]](
             FAILURES_IN_MEMORY, FAILURE_SECONDS
         )
 

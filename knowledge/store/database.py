@@ -15,7 +15,7 @@ from knowledge.store.migrations import CURRENT_FORMAT, format_of, migrations
 
 BUSY_SECONDS = 30
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-CAUSE: TypeAdapter[Cause | str] = TypeAdapter(Cause | str)
+CAUSE: TypeAdapter[Cause] = TypeAdapter(Cause)
 
 
 class Connections:
@@ -102,9 +102,9 @@ def as_time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
 
 
-def as_json(failure: Cause | str) -> str:
+def as_json(failure: Cause) -> str:
     return CAUSE.dump_json(failure).decode()
 
 
-def as_cause(text: str | None) -> Cause | str | None:
+def as_cause(text: str | None) -> Cause | None:
     return CAUSE.validate_json(text) if text else None

@@ -85,7 +85,7 @@ class SiteEditor:
             row["footer"] = FOOTER.dump_json(list(footer)).decode()
             self._db.table("homes").insert(row | _page_columns(home))
 
-    def note_failure(self, cause: Cause | str) -> None:
+    def note_failure(self, cause: Cause) -> None:
         self._set(failed_at=as_text(now()), failure=as_json(cause))
 
     def save_analysis(self, version: int, document: AnalysedDocument, models_version: str) -> None:

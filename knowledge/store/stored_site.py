@@ -46,7 +46,7 @@ class StoredSite:
     addresses: tuple[str, ...]
     unread: tuple[str, ...] | None
     failed_at: datetime | None
-    failure: Cause | str | None
+    failure: Cause | None
     fell_back_at: datetime | None
 
     @property

@@ -19,6 +19,16 @@ class Concept(Strict):
     practice: str | None = None
 
     @property
+    def required(self) -> bool:
+        """Whether Articles 13 and 14 ask for it, at least where it applies."""
+        return self.asked is not None
+
+    @property
+    def conditional(self) -> bool:
+        """Whether only some companies need it, as with a data protection officer."""
+        return self.asked == "if it applies"
+
+    @property
     def parent(self) -> str | None:
         return self.id.rpartition(".")[0] or None
 

@@ -1,8 +1,11 @@
-"""A practice, such as collecting location, declared once as a TOML file. See docs/practices.md."""
+"""A practice, such as collecting location, declared once as a TOML file.
+
+The sentences of a shipped practice are in bot/wording. An operator's own practice has no wording
+file, so it brings its `subject`, and each outcome's `says` and `reason`, along with it.
+"""
 
 import re
 import tomllib
-from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,7 +14,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from knowledge.decoding import decode
-from knowledge.errors import SetupError
+from knowledge.errors import SetupError, cause
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.risk import Risk
 
@@ -29,11 +32,11 @@ class Strict(BaseModel):
 
 
 class Outcome(Strict):
-    """`says` follows the site's name, and `reason` follows "Risk: low, because"."""
+    """The risk of one answer."""
 
-    says: str
     risk: Risk
-    reason: str
+    says: str = ""
+    reason: str = ""
 
 
 class Silence(Outcome):
@@ -46,6 +49,7 @@ class Variant(Outcome):
     With `unless`, no such sentence may match that.
     """
 
+    code: str = ""
     answer: Answer = Answer.YES
     when: re.Pattern[str]
     unless: re.Pattern[str] | None = None
@@ -69,7 +73,7 @@ class Examples(Strict):
 class Practice(Strict):
     name: str
     intent: str
-    subject: str
+    subject: str = ""
     categories: list[Category] = Field(min_length=1)
     questions: list[str] = Field(min_length=1)
     asked_with: re.Pattern[str] | None = None
@@ -83,6 +87,12 @@ class Practice(Strict):
     examples: Examples
 
     @cached_property
+    def outcomes(self) -> dict[str, Outcome]:
+        """Return every outcome under its code: an answer's name, or a variant's."""
+        plain = {"yes": self.yes, "no": self.no, "not_stated": self.not_stated}
+        return plain | {x.code or str(number): x for number, x in enumerate(self.variants)}
+
+    @cached_property
     def cue(self) -> re.Pattern[str]:
         """Finds a word that starts with a cue, in lower-case text. A last space ends the word."""
         starts = (
@@ -91,22 +101,32 @@ class Practice(Strict):
         return re.compile(rf"\b(?:{'|'.join(starts)})")
 
 
-def load_practices(folder: Path, as_text: Callable[[bytes], str] = decode) -> dict[str, Practice]:
-    return {path.stem: _load(path, as_text) for path in sorted(folder.glob("*.toml"))}
-
-
 @cache
 def shipped_practices() -> dict[str, Practice]:
-    return load_practices(SHIPPED, bytes.decode)  # ours are UTF-8, and `decode` is slow to start
+    """Return the practices that come with Fineprint, by name."""
+    return {x.stem: _parse(x.stem, x.read_text("utf-8")) for x in sorted(SHIPPED.glob("*.toml"))}
 
 
-def _load(path: Path, as_text: Callable[[bytes], str]) -> Practice:
+def all_practices(folder: Path) -> dict[str, Practice]:
+    """Return the shipped practices, then the operator's from `folder`. Raises SetupError."""
+    return shipped_practices() | {x.stem: _load_own(x) for x in sorted(folder.glob("*.toml"))}
+
+
+def _parse(name: str, text: str) -> Practice:
+    return Practice.model_validate({"intent": name, **tomllib.loads(text), "name": name})
+
+
+def _load_own(path: Path) -> Practice:
+    if path.stem in shipped_practices():
+        raise SetupError(cause("practice.taken", name=path.stem, folder=str(path.parent)))
     try:
-        declared = tomllib.loads(as_text(path.read_bytes()))
-        return Practice.model_validate({"intent": path.stem, **declared, "name": path.stem})
+        practice = _parse(path.stem, decode(path.read_bytes()))
     except ValidationError as error:
-        problem = error.errors()[0]
-        cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        first = error.errors()[0]
+        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        raise SetupError(cause("practice.invalid", path=str(path), problem=problem)) from None
     except (OSError, tomllib.TOMLDecodeError) as error:
-        cause = str(error)
-    raise SetupError(f"The practice in {path} is not valid ({cause}). Correct or remove the file.")
+        raise SetupError(cause("practice.invalid", path=str(path), problem=str(error))) from None
+    if not (practice.subject and all(x.says and x.reason for x in practice.outcomes.values())):
+        raise SetupError(cause("practice.unworded", path=str(path)))
+    return practice

@@ -1,16 +1,17 @@
-"""From the stances of a policy's sentences to its answer on one practice."""
+"""From the stances of a policy's sentences to its verdict on one practice.
+
+The risk of each answer is declared in the practice's file, in knowledge/taxonomy/practices.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from collections.abc import Iterable
 
 from knowledge.analysis.stances import Stance
 from knowledge.document.sentences import Kind
-from knowledge.models.linear import Floats
 from knowledge.policy import Evidence, Passage, Policy
-from knowledge.taxonomy.practice import Answer, Outcome, Practice, Specific, shipped_practices
+from knowledge.retrieval.index import in_categories, nearest
+from knowledge.taxonomy.practice import Answer, Practice, Specific, Variant, shipped_practices
+from knowledge.verdicts.verdict import Question, Verdict
 
 LIKELY = 0.4  # enough for a yes; a no, which reassures, must be SURE
 SURE = 0.5
@@ -19,55 +20,66 @@ ASIDE_WORTH = 0.4  # of a direct statement, in choosing what to quote first
 CLOSENESS_WORTH = 0.6
 NEARLY_AS_CLOSE = 0.05  # a partial denial that is further from the question is only a distraction
 SCRAP, SCRAP_COST = 30, 0.15  # characters; what so short a passage loses as a quote
-MOST_SPECIFICS = 8
+RELATED = 0.4  # cosine similarity
+MOST_DETAILS = 8
 
 Chances = dict[Passage, dict[str, float]]
 
 
-@dataclass(frozen=True)
-class PracticeAnswer:
-    """`grounds` support the answer, best first. `contrary` say the opposite, wholly or in part.
+def judge_practice(policy: Policy, question: Question, evidence: Iterable[Evidence]) -> Verdict:
+    practice, vector = question.practice, question.vector
+    assert practice
 
-    `related` may bear on it, but decide nothing.
-    """
+    def closeness(passage: Passage) -> float:
+        return 0 if vector is None else float(policy.vectors[passage.number] @ vector)
 
-    answer: Answer
-    outcome: Outcome
-    grounds: list[Passage]
-    contrary: list[Passage]
-    related: list[Passage]
-    specifics: dict[str, dict[str, Passage]]  # by label: each detail, and a passage that gives it
-
-
-def answer_from(
-    practice: Practice, evidence: Iterable[Evidence], closeness: Floats
-) -> PracticeAnswer:
-    """`closeness` is each passage's similarity to the question. It only picks the quotes."""
     chances: Chances = defaultdict(lambda: defaultdict(float))
-    for x in evidence:
-        if x.passage.sentence.kind is not Kind.HEADING:
-            chances[x.passage][x.label] = x.probability
+    for found in evidence:
+        if found.passage.sentence.kind is not Kind.HEADING:
+            chances[found.passage][found.label] = found.probability
     yes, no = _ranked(chances, Stance.YES, LIKELY), _ranked(chances, Stance.NO, SURE)
     stronger = max(no.values(), default=0) >= max(yes.values(), default=0)
     if no and (not yes or (practice.on_conflict == "stronger" and stronger)):
-        answer, outcome, grounds, contrary = Answer.NO, practice.no, list(no), list(yes)
+        answer, grounds, contrary = Answer.NO, list(no), list(yes)
     else:
-        answer = Answer.YES if yes else Answer.NOT_STATED
-        outcome, grounds = practice.yes if yes else practice.not_stated, list(yes)
+        answer, grounds = Answer.YES if yes else Answer.NOT_STATED, list(yes)
         limits = _ranked(chances, Stance.PARTIAL_NO, SURE)
-        bar = max((closeness[x.number] for x in grounds), default=0) - NEARLY_AS_CLOSE
-        contrary = [*no, *(x for x in limits if closeness[x.number] >= bar)]
-    worth = {**no, **yes}
-    grounds.sort(key=lambda x: -worth[x] - CLOSENESS_WORTH * closeness[x.number])
-    outcome, grounds = _vary(practice, answer, outcome, grounds)
+        bar = max(map(closeness, grounds), default=0) - NEARLY_AS_CLOSE
+        contrary = [*no, *(passage for passage in limits if closeness(passage) >= bar)]
+    worth = no | yes
+    grounds.sort(key=lambda passage: -worth[passage] - CLOSENESS_WORTH * closeness(passage))
+    code, grounds = _variant(practice, answer, grounds)
     possible = _ranked(chances, Stance.NO if answer is Answer.NO else Stance.YES, POSSIBLE)
     related = [passage for passage in possible if passage not in grounds]
-    specifics = {x.label: found for x in practice.specifics if (found := _details(x, grounds))}
-    return PracticeAnswer(answer, outcome, grounds, contrary, related, specifics)
+    if not (grounds or contrary or related):
+        related = _closest(policy, question, practice)
+    risk = practice.outcomes[code].risk
+    return Verdict(question, answer, code, risk, code, grounds, contrary, related)
+
+
+def judge_shipped(policy: Policy, name: str) -> Verdict:
+    """Return the verdict on a practice that comes with Fineprint, asked in no particular words."""
+    question = Question(name, practice=shipped_practices()[name])
+    return judge_practice(policy, question, policy.evidence(name))
+
+
+def details_of(specific: Specific, passages: Iterable[Passage]) -> dict[str, Passage]:
+    """Return each detail that the passages give, such as a period, with one that gives it."""
+    details: dict[str, tuple[str, Passage]] = {}
+    for passage in passages:
+        text = passage.sentence.in_context
+        if specific.unless and specific.unless.search(text):
+            continue
+        names = [name for name, pattern in specific.terms.items() if pattern.search(text)]
+        if specific.quote:
+            names += [match[match.lastindex or 0] for match in specific.quote.finditer(text)]
+        for name in names:
+            details.setdefault(name.casefold(), (name.strip(), passage))
+    return dict(list(details.values())[:MOST_DETAILS])
 
 
 def _ranked(chances: Chances, stance: Stance, at_least: float) -> dict[Passage, float]:
-    """The passages that take `stance`, by their worth as a quote. An aside counts as a yes."""
+    """Return the passages that take `stance`, by their worth as a quote. An aside is a yes."""
     worth = {}
     for passage, chance in chances.items():
         aside = chance[Stance.ASIDE] if stance is Stance.YES else 0
@@ -77,36 +89,25 @@ def _ranked(chances: Chances, stance: Stance, at_least: float) -> dict[Passage, 
     return dict(sorted(worth.items(), key=lambda pair: -pair[1]))
 
 
-def _vary(
-    practice: Practice, answer: Answer, outcome: Outcome, passages: list[Passage]
-) -> tuple[Outcome, list[Passage]]:
-    """The first variant that applies, with the passage behind it among the first two."""
-    for variant in (x for x in practice.variants if x.answer is answer):
-        matching = [x for x in passages if variant.when.search(x.sentence.in_context)]
-        barred = variant.unless and any(
-            variant.unless.search(x.sentence.in_context) for x in passages
-        )
-        if matching and not barred:
-            return variant, list(dict.fromkeys([passages[0], matching[0], *passages]))
-    return outcome, passages
-
-
-def _details(specific: Specific, passages: Sequence[Passage]) -> dict[str, Passage]:
-    details: dict[str, tuple[str, Passage]] = {}
-    for passage in passages:
-        text = passage.sentence.in_context
-        if specific.unless and specific.unless.search(text):
+def _variant(
+    practice: Practice, answer: Answer, passages: list[Passage]
+) -> tuple[str, list[Passage]]:
+    """Return the outcome's code, and the passages with the one behind it among the first two."""
+    for code, variant in practice.outcomes.items():
+        if not (isinstance(variant, Variant) and variant.answer is answer):
             continue
-        names = [name for name, pattern in specific.terms.items() if pattern.search(text)]
-        if specific.quote:
-            names += [x[x.lastindex or 0] for x in specific.quote.finditer(text)]
-        for name in names:
-            details.setdefault(name.casefold(), (name.strip(), passage))
-    return dict(list(details.values())[:MOST_SPECIFICS])
+        matching = [x for x in passages if variant.when.search(x.sentence.in_context)]
+        unless = variant.unless
+        if matching and not (
+            unless and any(unless.search(x.sentence.in_context) for x in passages)
+        ):
+            return code, list(dict.fromkeys([passages[0], matching[0], *passages]))
+    return answer.value, passages
 
 
-def grounds_of(policy: Policy, practice: str, only: Answer | None = None) -> list[Passage]:
-    """The passages behind the answer on `practice`, best first; none if it is not `only`."""
-    unranked = np.zeros(len(policy.passages), np.float32)
-    found = answer_from(shipped_practices()[practice], policy.evidence(practice), unranked)
-    return found.grounds if only in (None, found.answer) else []
+def _closest(policy: Policy, question: Question, practice: Practice) -> list[Passage]:
+    if question.vector is None:
+        return []
+    on_topic = in_categories(policy, question.categories)
+    cued = [passage for passage in on_topic if practice.cue.search(passage.sentence.text.lower())]
+    return [x for x, score in nearest(policy, question.vector, cued, 1) if score >= RELATED]

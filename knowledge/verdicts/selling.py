@@ -1,57 +1,191 @@
-"""What a whole policy, over all of its documents, says on selling and sharing."""
+"""Does it sell my data? The answer, and why it carries the risk that it does."""
 
+import re
 from dataclasses import dataclass
 
 from knowledge.analysis.disclosures import Recipient
-from knowledge.analysis.pipeline import DISCLOSURE, SHARE_STATEMENT
-from knowledge.analysis.selling_roles import TOPIC
+from knowledge.analysis.pipeline import SHARE_STATEMENT
+from knowledge.analysis.selling_roles import SELLING_WORD, TOPIC, Role
 from knowledge.analysis.share_statement import POLARITY
-from knowledge.policy import Evidence, Passage, Policy
-from knowledge.verdicts.selling_rule import Decision, Roles, SaleStatus, decide
+from knowledge.policy import Passage, Policy
+from knowledge.retrieval.index import in_categories, nearest
+from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import Risk
+from knowledge.verdicts.context import best_first, with_context
+from knowledge.verdicts.recipients import needs_consent, recipients
+from knowledge.verdicts.selling_rule import DENIAL, Decision, Roles, SaleStatus, decide
+from knowledge.verdicts.verdict import SELL, Question, Verdict
 
-# The class of the sentence that decided the verdict. It stands in where a policy has no general
-# statement, or one that its own admissions or denials belie.
+LIMITED = re.compile(
+    r"(?i)\b(except|unless|other than|without|however|nevada"
+    r"|for (their|its|\w+ marketing|marketing))\b"
+)
+MONEY = re.compile(r"(?i)mone|pay|paid|compensat|profit|conventional|traditional|ordinar|common")
+ANSWERS = {SaleStatus.DOES_NOT_SELL: Answer.NO, SaleStatus.NOT_STATED: Answer.NOT_STATED}
+STATEMENTS = [x for x in Role if x not in (Role.RIGHTS_RECITAL, Role.BUSINESS_SALE, Role.OTHER)]
+# Sun's class for each status. It stands in where a policy has no general statement on sharing, or
+# one that its own admissions or denials belie.
 IMPLIED_CLASS = {
     SaleStatus.SELLS: "sellshare",
     SaleStatus.LEGAL_SALE_ONLY: "nolimitshare",
     SaleStatus.WITH_CONSENT: "shareonlyconsent",
     SaleStatus.DOES_NOT_SELL: "notsell",
 }
-
-SURE_OF_MARKETERS = 0.8  # the gravest recipient is also the one that the model most often mistakes
-
-
-@dataclass(frozen=True)
-class Selling:
-    """`statement` is the policy's share statement, and `share_statement` its class and polarity."""
-
-    roles: Roles
-    decision: Decision
-    statement: Passage | None
-    share_statement: dict[str, str] | None
+ANY_SALE = Question(SELL)
 
 
-def read_selling(policy: Policy) -> Selling:
+@dataclass(frozen=True, kw_only=True)
+class SellingVerdict(Verdict):
+    """Its `contrary` passages are the denials beside an admission, or else possible admissions."""
+
+    status: SaleStatus
+    statement: Passage | None  # the policy's general attitude to sharing
+    share_statement: dict[str, str] | None  # that attitude's class and polarity
+    partial_denials: list[Passage]  # for only some data, or only minors
+    footer_links: list[Passage]  # "Do Not Sell", where the policy admits nothing
+    on_focus: list[Passage]
+    third_parties: dict[Recipient, list[Passage]]  # who gets data for their own ends, worst first
+    further: list[Passage]
+
+    @property
+    def admits_sale(self) -> bool:
+        return self.status in (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
+
+    @property
+    def doubted(self) -> bool:
+        """Whether it rests on a denial or on silence, though a passage may admit a sale."""
+        return self.answer is not Answer.YES and bool(self.contrary)
+
+
+def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdict:
     roles = Roles((x.passage.number, x.label, x.probability) for x in policy.evidence(TOPIC))
     decision = decide(roles)
-    found = next(iter(policy.evidence(SHARE_STATEMENT)), None)
-    if found and not _agrees(found.label, decision.verdict):
-        found = None
-    label = found.label if found else IMPLIED_CLASS.get(decision.verdict)
+    status = decision.status
+    grounds = best_first(policy, decision.grounds)
+    denials = best_first(policy, decision.money_denials or decision.denials)
+    claim = _claim(policy, decision, grounds, denials)
+    footer_links = _footer_links(policy) if status in ANSWERS else []
+    third_parties, unconsented = _third_parties(policy)
+    risk, reason = _risk(policy, status, claim, unconsented, footer_links)
+    statement, share_statement = _share_statement(policy, status)
+    admits = status in (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
+    partial = roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
+    stated = best_first(policy, roles.having(*STATEMENTS, at_least=DENIAL))
+    focus = question.focus
+    return SellingVerdict(
+        question,
+        ANSWERS.get(status, Answer.YES),
+        claim,
+        risk,
+        reason,
+        grounds,
+        contrary=denials if admits else best_first(policy, decision.doubts),
+        related=[] if grounds else [statement] if statement else _on_sharing(policy, question),
+        status=status,
+        statement=statement,
+        share_statement=share_statement,
+        partial_denials=[] if grounds else best_first(policy, partial),
+        footer_links=footer_links,
+        on_focus=[x for x in stated if focus and focus.pattern.search(x.sentence.in_context)],
+        third_parties=third_parties,
+        further=best_first(policy, decision.offers)[:2] + best_first(policy, decision.denials),
+    )
+
+
+def _risk(
+    policy: Policy,
+    status: SaleStatus,
+    claim: str,
+    unconsented: Recipient | None,
+    footer_links: list[Passage],
+) -> tuple[Risk, str]:
+    """Return the risk and its reason. Only a denial with nothing against it is low."""
+    if status is SaleStatus.SELLS:
+        return Risk.HIGH, status
+    if unconsented is Recipient.MARKETERS:
+        return (Risk.MEDIUM if status is SaleStatus.DOES_NOT_SELL else Risk.HIGH), "marketers"
+    if status is not SaleStatus.DOES_NOT_SELL:
+        return Risk.MEDIUM, status
+    if claim == "doubted_denial":
+        return Risk.MEDIUM, "doubt"
+    if footer_links:
+        return Risk.MEDIUM, "footer"
+    if unconsented is Recipient.ADVERTISERS:
+        return Risk.MEDIUM, "advertisers"
+    if claim in ("qualified_denial", "money_denial"):
+        return Risk.MEDIUM, "qualified"
+    if policy.unread_supplements:
+        return Risk.MEDIUM, "unread"
+    return Risk.LOW, status
+
+
+def _claim(
+    policy: Policy, decision: Decision, grounds: list[Passage], denials: list[Passage]
+) -> str:
+    """Return the code for a headline that claims no more than the quotes under it."""
+    first = " ".join(with_context(policy, grounds[0])) if grounds else ""
+    for_money = decision.money_denials and MONEY.search(with_context(policy, denials[0])[1])
+    match decision.status:
+        case SaleStatus.SELLS if decision.denials:
+            return "sale_and_denial"
+        case SaleStatus.SELLS if decision.role is Role.LISTED_SALE:
+            return "listed_sale_or_share" if re.search(r"(?i)\bshar", first) else "listed_sale"
+        case SaleStatus.SELLS:
+            return "sale"
+        case SaleStatus.LEGAL_SALE_ONLY:
+            basis = "offer" if decision.role is Role.OPT_OUT_OFFER else "legal_sale"
+            if for_money:
+                return f"{basis}_and_money_denial"
+            return f"{basis}_and_denial" if decision.denials else basis
+        case SaleStatus.WITH_CONSENT:
+            return "consent"
+        case SaleStatus.NOT_STATED:
+            return "doubted_silence" if decision.doubts else "silent"
+    if decision.doubts:
+        return "doubted_denial"
+    if decision.role is Role.LISTED_DENIAL:
+        return "table_denial"
+    if for_money and decision.money_denials.keys() >= decision.denials.keys():
+        return "money_denial"
+    return "qualified_denial" if LIMITED.search(first) else "denial"
+
+
+def _footer_links(policy: Policy) -> list[Passage]:
+    """A "Do Not Sell" link is no statement of the policy's, but it tells against a denial."""
+    return [link for link, _ in policy.footer_opt_outs if SELLING_WORD.search(link.sentence.text)]
+
+
+def _third_parties(policy: Policy) -> tuple[dict[Recipient, list[Passage]], Recipient | None]:
+    """Return the passages on marketers and advertisers, and the worst who needs no consent."""
+    named = recipients(policy)
+    found = [x for x in (Recipient.MARKETERS, Recipient.ADVERTISERS) if x in named]
+    found.sort(key=lambda recipient: needs_consent(named[recipient][0]))
+    passages: dict[Recipient, list[Passage]] = {}
+    for recipient in found:
+        first = named[recipient][0]
+        alike = [x for x in named[recipient] if needs_consent(x) == needs_consent(first)]
+        passages[recipient] = best_first(policy, {x.passage.number: x.probability for x in alike})
+    return passages, next((x for x in found if not needs_consent(named[x][0])), None)
+
+
+def _share_statement(
+    policy: Policy, status: SaleStatus
+) -> tuple[Passage | None, dict[str, str] | None]:
+    agreeing = (x for x in policy.evidence(SHARE_STATEMENT)[:1] if _agrees(x.label, status))
+    found = next(agreeing, None)
+    label = found.label if found else IMPLIED_CLASS.get(status)
     described = {"class": label, "polarity": POLARITY[label]} if label else None
-    return Selling(roles, decision, found.passage if found else None, described)
+    return found.passage if found else None, described
 
 
-def _agrees(label: str, verdict: SaleStatus) -> bool:
-    if verdict is SaleStatus.SELLS or label == IMPLIED_CLASS[SaleStatus.SELLS]:
-        return label == IMPLIED_CLASS.get(verdict)
-    return POLARITY[label] != "positive" or verdict is not SaleStatus.LEGAL_SALE_ONLY
+def _agrees(label: str, status: SaleStatus) -> bool:
+    if status is SaleStatus.SELLS or label == IMPLIED_CLASS[SaleStatus.SELLS]:
+        return label == IMPLIED_CLASS.get(status)
+    return POLARITY[label] != "positive" or status is not SaleStatus.LEGAL_SALE_ONLY
 
 
-def recipients(policy: Policy) -> dict[Recipient, list[Evidence]]:
-    """Who may get the data, most worrying first. Evidence that needs no consent comes first."""
-    found = {x: policy.evidence(DISCLOSURE, [x]) for x in Recipient}
-    marketers = found[Recipient.MARKETERS]
-    found[Recipient.MARKETERS] = [x for x in marketers if x.probability >= SURE_OF_MARKETERS]
-    found[Recipient.PARTNERS] += [x for x in marketers if x.probability < SURE_OF_MARKETERS]
-    return {k: sorted(v, key=lambda x: bool(x.detail)) for k, v in found.items() if v}
+def _on_sharing(policy: Policy, question: Question) -> list[Passage]:
+    if question.vector is None:
+        return []
+    found = nearest(policy, question.vector, in_categories(policy, question.categories), 5)
+    return [passage for passage, _ in found if len(passage.sentence.text) > 60]

@@ -1,4 +1,4 @@
-"""From the roles of a policy's sentences to its verdict."""
+"""The rule that turns the roles of a policy's sentences into its status on selling."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -33,8 +33,11 @@ class Roles:
             self._found[sentence][role] = probability
 
     def having(self, *roles: Role, at_least: float) -> dict[int, float]:
-        """The sentences that probably have one of `roles`, and how probably."""
-        sums = {n: sum(x.get(role, 0) for role in roles) for n, x in self._found.items()}
+        """Return the sentences that probably have one of `roles`, and how probably."""
+        sums = {
+            sentence: sum(chances.get(role, 0) for role in roles)
+            for sentence, chances in self._found.items()
+        }
         return {sentence: total for sentence, total in sums.items() if total >= at_least}
 
 
@@ -42,11 +45,11 @@ class Roles:
 class Decision:
     """Each mapping is from a sentence's number to its probability.
 
-    `grounds` decided the verdict, and `role` is theirs. `doubts` may be admissions, though none is
+    `grounds` decided the status, and `role` is theirs. `doubts` may be admissions, though none is
     sure enough to decide.
     """
 
-    verdict: SaleStatus
+    status: SaleStatus
     role: Role | None
     grounds: dict[int, float]
     denials: dict[int, float]
@@ -56,6 +59,7 @@ class Decision:
 
 
 def decide(roles: Roles) -> Decision:
+    """Return the first line of the rule that some sentence supports."""
     sale = roles.having(Role.SALE, at_least=ADMISSION)
     listed = roles.having(Role.SALE, Role.LISTED_SALE, at_least=ADMISSION)
     legal = roles.having(Role.LEGAL_SALE, at_least=ADMISSION)
@@ -79,5 +83,5 @@ def decide(roles: Roles) -> Decision:
         (SaleStatus.DOES_NOT_SELL, Role.LISTED_DENIAL, table),
     )
     silent: tuple[SaleStatus, None, dict[int, float]] = (SaleStatus.NOT_STATED, None, {})
-    verdict, role, grounds = next((line for line in rule if line[2]), silent)
-    return Decision(verdict, role, grounds, denials, money, offers, doubts)
+    status, role, grounds = next((line for line in rule if line[2]), silent)
+    return Decision(status, role, grounds, denials, money, offers, doubts)

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from bot.settings import Settings
 from bot.startup import open_library
-from knowledge.changes import compare
+from knowledge.changes.comparing import compare
 from knowledge.changes.words import words_of
 from lab.corpora import ROOT, content, rows
 

@@ -9,11 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from bot.report import Reporter
-from bot.report.passages import rate_passages
 from bot.settings import Settings
-from bot.skills.question import Skills
-from bot.startup import open_interpreter, open_library
+from bot.skills.report import report_on
+from bot.startup import open_assistant, open_library
 from knowledge.analysis.blocks import blocks_of
 from knowledge.analysis.gdpr import find_concepts
 from knowledge.analysis.topics import find_topics
@@ -31,9 +29,7 @@ def measure() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(home=Path(home))
         library = open_library(settings)
-        interpreter = open_interpreter(settings, library)
-        skills = Skills(interpreter.practices, library.encoder)
-        reporter = Reporter(skills, interpreter, settings.home)
+        services = open_assistant(settings, library).services
         library.add(long, "long.example")
         sites = (f"copy{number}.example" for number in range(ROUNDS))
         read = _seconds(lambda: library.add(usual, next(sites)))
@@ -43,16 +39,14 @@ def measure() -> dict[str, float]:
             return open_library(settings, library.encoder).load_site(site, offline=True)
 
         policy = stored("copy0.example")
-        lines = reporter.report(policy).practices
+        report_on(services, policy)
         coverage = _seconds(lambda: _coverage(policy))
-        risk = _seconds(lambda: rate_passages(policy, lines, skills))
-        report = _seconds(lambda: reporter.report(policy))
+        report = _seconds(lambda: report_on(services, policy))
         return {
             "report_words": words[usual],
-            "report_ms": 1000 * _seconds(lambda: reporter.report(stored("copy0.example"))),
+            "report_ms": 1000 * _seconds(lambda: report_on(services, stored("copy0.example"))),
             "report_long_words": words[long],
-            "report_long_ms": 1000 * _seconds(lambda: reporter.report(stored("long.example"))),
-            "sentence_risk_over_read": risk / (read - coverage),
+            "report_long_ms": 1000 * _seconds(lambda: report_on(services, stored("long.example"))),
             "coverage_over_read": coverage / (read - coverage),
             "report_analysis_over_read": (coverage + report) / (read - coverage),
         }

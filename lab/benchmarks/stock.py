@@ -23,7 +23,7 @@ from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
 from bot.storage import Store
-from knowledge.changes import compare
+from knowledge.changes.comparing import compare
 from knowledge.changes.words import words_of
 from knowledge.library import Library
 from lab import COMMAND

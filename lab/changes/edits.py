@@ -1,6 +1,7 @@
 """Measure whether model-written edits are found to matter, and to be for better or worse."""
 
-from knowledge.changes import Effect, compare_sentences
+from knowledge.changes.comparing import compare_sentences
+from knowledge.changes.results import Effect
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
 from lab import corpora

@@ -1,28 +1,26 @@
 """Agreement on the test answers: the product's, the paper's method's and a direct model's."""
 
-import tempfile
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 from statistics import mean
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from bot.report import PracticeLine, Reporter
-from bot.settings import Settings
-from bot.skills.question import Skills
-from bot.startup import open_interpreter, open_library
 from knowledge.analysis.pipeline import analyse
+from knowledge.models.encoder import Encoder
 from knowledge.models.linear import Example
 from knowledge.models.tokens import negated, ngrams, tokens
 from knowledge.policy import AnalysedDocument, Policy
-from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.practice import Answer, shipped_practices
 from knowledge.taxonomy.risk import SEVERITY, Risk
+from knowledge.verdicts.judge import Judge
+from knowledge.verdicts.verdict import Verdict
 from lab import corpora, vectors
 from lab.fitting import DesignMatrix
 from lab.risk.cases import PRACTICES, Case, cases
 from lab.risk.flexgrams import Flexgrams, written_bags
+from nlu.questions import QuestionParser
 
 STEM = 6
 C = 10  # by cross-validation on the training answers
@@ -68,18 +66,12 @@ def evaluate() -> dict[str, float]:
     }
 
 
-def _product(test: Sequence[Case]) -> list[PracticeLine]:
-    """The report's line on each case's practice, which is the answer in chat."""
-    with tempfile.TemporaryDirectory() as home:
-        settings = Settings(home=Path(home))
-        library = open_library(settings)
-        interpreter = open_interpreter(settings, library)
-        skills = Skills(interpreter.practices, library.encoder)
-        reporter = Reporter(skills, interpreter, settings.home)
-        return [
-            next(x for x in reporter.report(_policy(case)).practices if x.name == case.practice)
-            for case in test
-        ]
+def _product(test: Sequence[Case]) -> list[Verdict]:
+    """Return the verdict on each case's practice, as chat and the report give it."""
+    encoder = Encoder.load()
+    questions = QuestionParser(encoder, shipped_practices()).for_a_report
+    judge = Judge(shipped_practices(), encoder)
+    return [judge.decide(_policy(case), questions[case.practice]) for case in test]
 
 
 def _policy(case: Case) -> Policy:

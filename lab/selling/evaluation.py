@@ -40,7 +40,7 @@ def evaluate() -> dict[str, float]:
 def _verdict(model: LinearModel, policy: CorpusPolicy) -> SaleStatus:
     chosen = [policy.sentences[number] for number in candidates(policy.sentences)]
     found = roles_by(model, chosen, encode([sentence.text for sentence in chosen]))
-    return decide(Roles((x.sentence, x.label, x.probability) for x in found)).verdict
+    return decide(Roles((x.sentence, x.label, x.probability) for x in found)).status
 
 
 def _cross_validated(trained_on: Sequence[CorpusPolicy]) -> Verdicts:

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from bot.messages import Part
 from bot.replies.changes import summary_parts
 from bot.replies.html import render
-from bot.skills.report.policy_text import category_name
-from knowledge.changes import Comparison, Excerpt, Phrase
+from knowledge.api.changes import Comparison, Excerpt, Phrase
 
 
 def changes_page(
     subject: str, comparison: Comparison, source: Sequence[Part], home: str = ""
 ) -> str:
-    """`source` says which versions these are."""
+    """Return the page. `source` says which versions these are."""
     return render(
         "changes.html",
         home=home,
@@ -21,13 +20,12 @@ def changes_page(
         source=source,
         material=[change for change in comparison.changes if change.material],
         minor=[change for change in comparison.changes if not change.material],
-        category_name=category_name,
         pieces=_pieces,
     )
 
 
 def _pieces(excerpt: Excerpt, phrases: Sequence[Phrase]) -> Iterator[tuple[str, Phrase | None]]:
-    """The whole text in order, each stretch with the changed phrase that it is, if it is one."""
+    """Yield the text in stretches, each with the changed phrase that it is, if it is one."""
     text, done = excerpt.text, 0
     for phrase in phrases:
         yield text[done : phrase.start], None

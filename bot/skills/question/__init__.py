@@ -1,43 +1,31 @@
-"""Which skill answers which question."""
+"""Any question about a policy. knowledge/verdicts decides, and this folder words the verdict."""
 
-from collections.abc import Callable, Mapping
-
+from bot.messages import Reply
 from bot.replies.draft import Draft
-from bot.skills.question.any import answer_passages
-from bot.skills.question.opt_out import answer_opt_out
-from bot.skills.question.practice import answer_practice
-from bot.skills.question.selling import answer_selling
-from bot.skills.question.sharing import answer_sharing
-from knowledge.analysis.stances import is_trained
-from knowledge.models.encoder import Encoder
-from knowledge.policy import Evidence, Policy
-from knowledge.retrieval.search import search
-from knowledge.taxonomy.practice import Practice
-from knowledge.verdicts.resemblance import Resemblance
-from nlu.understanding import Question
-
-BY_INTENT: dict[str, Callable[[Question, Policy], Draft]] = {
-    "sell": answer_selling,
-    "share": answer_sharing,
-    "opt_out": answer_opt_out,
-}
+from bot.skills.question.any import word_passages
+from bot.skills.question.opt_out import word_opt_out
+from bot.skills.question.practice import word_practice
+from bot.skills.question.selling import word_selling
+from bot.skills.question.sharing import word_sharing
+from bot.skills.skill import MOST_SITES, Skill, Turn, answer_each
+from knowledge.api.verdicts import OptOutVerdict, Policy, SellingVerdict, SharingVerdict, Verdict
 
 
-class Skills:
-    def __init__(self, practices: Mapping[str, Practice], encoder: Encoder) -> None:
-        self.practices = practices
-        self._untrained = {
-            name: Resemblance(x, encoder) for name, x in practices.items() if not is_trained(x)
-        }
+def word(policy: Policy, verdict: Verdict) -> Draft:
+    match verdict:
+        case SellingVerdict():
+            return word_selling(policy, verdict)
+        case SharingVerdict():
+            return word_sharing(policy, verdict)
+        case OptOutVerdict():
+            return word_opt_out(policy, verdict)
+    return (word_practice if verdict.question.practice else word_passages)(policy, verdict)
 
-    def answer(self, question: Question, policy: Policy) -> Draft:
-        if practice := question.practice:
-            return answer_practice(question, policy, practice, self.evidence(practice, policy))
-        if skill := BY_INTENT.get(question.intent):
-            return skill(question, policy)
-        found = search(policy, question.plain, question.vector, question.categories)
-        return answer_passages(policy, found)
 
-    def evidence(self, practice: Practice, policy: Policy) -> list[Evidence]:
-        untrained = self._untrained.get(practice.name)
-        return untrained.evidence(policy) if untrained else policy.evidence(practice.name)
+def _answer(turn: Turn) -> Reply:
+    decide = turn.services.judge.decide
+    return answer_each(turn, lambda policy, question: word(policy, decide(policy, question)))
+
+
+# It also takes every intent that no skill lists, as each practice is one.
+QUESTION = Skill(["other"], _answer, fewest_sites=1, most_sites=MOST_SITES)

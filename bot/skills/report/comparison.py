@@ -1,69 +1,76 @@
-"""Which of these sites is better?"""
+"""Words a comparison of sites for one screen."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from bot.messages import Line, Part
-from bot.report import Comparison, Report, Row
-from bot.wording import join_words, say
-from knowledge.taxonomy.risk import SEVERITY, Risk
+from bot.skills.report.summary import title_of
+from bot.wording import because, join_words, risk_mark, say, says
+from knowledge.api.verdicts import SELL, SEVERITY, Report, Risk, differences, least_risky
 
 MOST_ROWS = 4  # after selling
 
 
-def comparison_parts(comparison: Comparison) -> list[Part]:
-    """Selling, then the practices on which the risks are furthest apart."""
-    read = sum(report is not None for _, report in comparison.sites)
-    key = "best" if comparison.best else "tie" if read > 1 else "too_few"
+@dataclass(frozen=True)
+class Column:
+    """One of the compared sites. `source` says where its policy came from, or why none did."""
+
+    name: str
+    report: Report | None
+    source: Sequence[Part] = ()
+    link: str = ""
+
+
+def comparison_parts(columns: Sequence[Column]) -> list[Part]:
+    """Return the winner, then selling, then the practices on which the risks are furthest apart."""
+    read = [(column.name, column.report) for column in columns if column.report]
+    reports = [report for _, report in read]
+    best = least_risky(reports)
+    winner = next((name for name, report in read if report is best), None)
+    key = "best" if winner else "tie" if len(read) > 1 else "too_few"
     parts: list[Part] = [
-        Line(say(f"compare.{key}", site=comparison.best), strong=True),
-        Line("\n".join(_overall(site, report) for site, report in comparison.sites)),
+        Line(say(f"compare.{key}", site=winner), strong=True),
+        Line("\n".join(map(_overall, columns))),
     ]
-    if read < 2:
+    if len(read) < 2:
         return parts
-    selling, *others = comparison.rows
-    differing = sorted((row for row in others if row.differs), key=_gap, reverse=True)
-    parts.append(_selling(comparison, selling.title))
-    parts += [_row(comparison, row) for row in differing[:MOST_ROWS]]
-    differ = sum(row.differs for row in comparison.rows)
-    count = say("compare.others", differing=differ, all=len(comparison.rows))
+    gaps = differences(reports)
+    widest = sorted((topic for topic in gaps if topic != SELL), key=lambda topic: -gaps[topic])
+    parts += [_selling(read), *(_row(read, topic) for topic in widest[:MOST_ROWS])]
+    count = say("compare.others", differing=len(gaps), all=len(reports[0].verdicts))
     return [*parts, Line(f"{count} {say('compare.note')}")]
 
 
-def _overall(site: str, report: Report | None) -> str:
+def _overall(column: Column) -> str:
+    site, report = column.name, column.report
     if not report:
         return say("compare.unread", site=site)
-    mark = say(f"risk.marks.{report.risk}")
+    mark = risk_mark(report.risk)
     return say("compare.site", mark=mark, site=site, level=report.risk, grade=report.topics.grade)
 
 
-def _selling(comparison: Comparison, title: str) -> Line:
-    """In the verdict's own words, as a bare "no" would hide its limits."""
-    lines = [say("compare.question", title=title)]
-    for site, report in ((site, x) for site, x in comparison.sites if x):
-        level, says = report.selling.risk, report.selling.says.removesuffix(".")
-        mark = say(f"risk.marks.{level}")
-        lines.append(say("compare.selling", mark=mark, site=site, says=says, level=level))
-        if report.cautious:
-            lines[-1] += f". {say('compare.unread_notice')}"
+def _selling(read: list[tuple[str, Report]]) -> Line:
+    """Use each verdict's own words, as a bare "no" would hide its limits."""
+    lines = [say("compare.question", title=title_of(read[0][1].selling))]
+    for site, report in read:
+        level, words = report.selling.risk, says(report.selling).removesuffix(".")
+        line = say("compare.selling", mark=risk_mark(level), site=site, says=words, level=level)
+        lines.append(f"{line}. {say('compare.unread_notice')}" if report.may_miss_a_sale else line)
     return Line("\n".join(lines))
 
 
-def _gap(row: Row) -> int:
-    levels = [SEVERITY[line.risk] for line in row.lines if line]
-    return max(levels) - min(levels)
-
-
-def _row(comparison: Comparison, row: Row) -> Line:
-    """The least risky first. Where one answer carries different risks, each gives its reason."""
-    cells = [(site, x) for (site, _), x in zip(comparison.sites, row.lines, strict=True) if x]
+def _row(read: list[tuple[str, Report]], topic: str) -> Line:
+    """Put the least risky first. Where one answer carries several risks, each gives its reason."""
+    cells = [(site, report.verdicts[topic]) for site, report in read]
     alike: dict[tuple[Risk, str, str], list[str]] = defaultdict(list)
-    for site, line in sorted(cells, key=lambda cell: SEVERITY[cell[1].risk]):
-        puzzling = any(x.answer is line.answer and x.risk is not line.risk for _, x in cells)
-        alike[line.risk, line.answer, line.reason if puzzling else ""].append(site)
+    for site, verdict in sorted(cells, key=lambda cell: SEVERITY[cell[1].risk]):
+        puzzling = any(x.answer is verdict.answer and x.risk is not verdict.risk for _, x in cells)
+        alike[verdict.risk, verdict.answer, because(verdict) if puzzling else ""].append(site)
     lines = [
         say(
             "compare.cell_and_reason" if reason else "compare.cell",
-            mark=say(f"risk.marks.{risk}"),
+            mark=risk_mark(risk),
             sites=join_words(sites),
             answer=say(f"compare.answers.{answer}"),
             level=risk,
@@ -71,4 +78,4 @@ def _row(comparison: Comparison, row: Row) -> Line:
         )
         for (risk, answer, reason), sites in alike.items()
     ]
-    return Line("\n".join([say("compare.question", title=row.title), *lines]))
+    return Line("\n".join([say("compare.question", title=title_of(cells[0][1])), *lines]))

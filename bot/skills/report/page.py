@@ -1,59 +1,48 @@
 """The report's page, and the comparison's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 
 from bot.conversation.targets import Target, subject_of
-from bot.messages import Line, Quote
 from bot.replies.html import render
+from bot.replies.quoting import quote
 from bot.replies.sources import source_lines
-from bot.report import Comparison, Report
-from bot.report.levels import highlights
-from bot.skills.report.comparison import comparison_parts
-from bot.skills.report.policy_text import (
-    blocks_of,
-    category_name,
-    filters_of,
-    format_articles,
-    place_of,
-)
-from knowledge.policy import Policy
-from knowledge.taxonomy.topics import topics
+from bot.skills.question import word
+from bot.skills.report.comparison import Column, comparison_parts
+from bot.skills.report.policy_text import blocks_of, filters_of, format_articles, place_of
+from bot.skills.report.summary import overall_reason, title_of
+from knowledge.api.verdicts import Report, articles_of, differences, topics
 
 
-@dataclass(frozen=True)
-class Column:
-    """One of the compared sites. `source` says where its policy came from, or why none did."""
-
-    name: str
-    report: Report | None
-    source: Sequence[Line | Quote]
-    link: str
-
-
-def report_page(target: Target, policy: Policy, report: Report, home: str = "") -> str:
-    blocks, (worst, best) = blocks_of(report), highlights(report)
+def report_page(target: Target, report: Report, home: str = "") -> str:
+    policy, blocks = report.policy, blocks_of(report)
     return render(
         "report.html",
         home=home,
         subject=subject_of(target, policy),
         report=report,
-        worst=worst,
-        best=best,
+        reason=overall_reason(report),
+        answers={topic: word(policy, verdict) for topic, verdict in report.verdicts.items()},
         source=source_lines(target, policy),
-        unread=policy.unread_supplements,
         blocks=blocks,
         filters=filters_of(blocks),
-        place=cache(partial(place_of, passages=report.passages)),
-        category_name=category_name,
+        place=cache(partial(place_of, passages=policy.passages)),
+        quote_of=partial(quote, policy),
+        title_of=title_of,
         articles=format_articles,
+        articles_of=articles_of,
         topics=topics(),
     )
 
 
-def comparison_page(comparison: Comparison, columns: Sequence[Column], home: str = "") -> str:
-    headline = comparison_parts(comparison)[0].text
+def comparison_page(columns: Sequence[Column], home: str = "") -> str:
+    reports = [column.report for column in columns if column.report]
     return render(
-        "comparison.html", home=home, headline=headline, columns=columns, rows=comparison.rows
+        "comparison.html",
+        home=home,
+        headline=comparison_parts(columns)[0].text,
+        columns=columns,
+        titles={topic: title_of(verdict) for topic, verdict in reports[0].verdicts.items()},
+        differing=list(differences(reports)),
+        word=word,
     )

@@ -5,17 +5,22 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bot.messages import Quote
-from bot.report import RatedPassage, Report
-from bot.wording import table
-from knowledge.document.sentences import Kind
-from knowledge.taxonomy.categories import Category
-from knowledge.taxonomy.risk import Risk
-from knowledge.taxonomy.topics import topics
-from knowledge.verdicts.coverage import TopicCoverage
+from bot.replies.html import category_name
+from bot.wording import because
+from knowledge.api.documents import Kind
+from knowledge.api.verdicts import (
+    Category,
+    Passage,
+    RatedPassage,
+    Report,
+    Risk,
+    TopicCoverage,
+    topics,
+)
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class TextLine:
     """`label` is the header above a table's cell."""
 
     kind: Kind
@@ -31,7 +36,7 @@ class Filter:
     choices: dict[str, str]
 
 
-class Block:
+class TextBlock:
     """A heading, or the rest of a segment. `keys` are the choices that show it."""
 
     def __init__(self, sentences: list[RatedPassage], coverage: TopicCoverage) -> None:
@@ -41,7 +46,8 @@ class Block:
         categories = list(dict.fromkeys(name for x in sentences for name in x.categories))
         self.names = [category_name(name) for name in categories]
         self.articles = sorted({number for x in sentences for number in x.articles})
-        self.reasons = list(dict.fromkeys((x.risk, x.reason) for x in sentences if x.risk))
+        verdicts = [x.verdict for x in sentences if x.verdict]
+        self.reasons = list(dict.fromkeys((x.risk, because(x)) for x in verdicts))
         self.keys = sorted(
             {
                 *(f"r-{risk}" for risk, _ in self.reasons),
@@ -52,29 +58,29 @@ class Block:
         )
 
     @property
-    def paragraphs(self) -> list[Paragraph]:
-        found: list[Paragraph] = []
+    def paragraphs(self) -> list[TextLine]:
+        found: list[TextLine] = []
         for rated in self.sentences:
             sentence = rated.passage.sentence
             label = sentence.lead_in if sentence.kind is Kind.CELL else ""
             # Only an item's first sentence has the list's lead-in.
             opens = sentence.kind is Kind.ITEM and sentence.lead_in
             if opens or not found or (found[-1].kind, found[-1].label) != (sentence.kind, label):
-                found.append(Paragraph(sentence.kind, label, []))
+                found.append(TextLine(sentence.kind, label, []))
             found[-1].sentences.append(rated)
         return found
 
 
-def blocks_of(report: Report) -> list[Block]:
+def blocks_of(report: Report) -> list[TextBlock]:
     def place(rated: RatedPassage) -> tuple[object, ...]:
         sentence = rated.passage.sentence
         return rated.passage.url, sentence.segment, sentence.section, sentence.kind is Kind.HEADING
 
-    return [Block(list(group), report.topics) for _, group in groupby(report.passages, place)]
+    return [TextBlock(list(group), report.topics) for _, group in groupby(report.passages, place)]
 
 
-def filters_of(blocks: Sequence[Block]) -> list[Filter]:
-    """Only choices that would show something."""
+def filters_of(blocks: Sequence[TextBlock]) -> list[Filter]:
+    """Return the filters, with only the choices that would show something."""
     used = {key for block in blocks if not block.is_heading for key in block.keys}
     numbers = sorted({number for block in blocks for number in block.articles})
     offered = {
@@ -89,24 +95,20 @@ def filters_of(blocks: Sequence[Block]) -> list[Filter]:
     ]
 
 
-def place_of(quote: Quote, passages: Sequence[RatedPassage]) -> str:
-    """The id of the quote's main sentence in the page. Empty for a quote from a site's footer."""
+def place_of(quote: Quote, passages: Sequence[Passage]) -> str:
+    """Return the id of the quote's main sentence in the page, or "" for one from a footer."""
 
-    def fit(rated: RatedPassage) -> tuple[bool, bool, int]:
-        sentence = rated.passage.sentence
+    def fit(passage: Passage) -> tuple[bool, bool, int]:
+        sentence = passage.sentence
         in_section = sentence.section.startswith(quote.section.removesuffix("…"))
         return in_section, sentence.lead_in == quote.lead_in, len(sentence.text)
 
-    within = [x for x in passages if x.passage.sentence.text in quote.text]
-    return f"s{max(within, key=fit).passage.number}" if within else ""
-
-
-def category_name(category: str) -> str:
-    return str(table("pages.categories")[category])
+    within = [x for x in passages if x.sentence.text in quote.text]
+    return f"s{max(within, key=fit).number}" if within else ""
 
 
 def format_articles(numbers: Sequence[int]) -> str:
-    """Three or more in a row become a range."""
+    """Return the numbers as a citation. Three or more in a row become a range."""
     runs = ([x for _, x in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
     spans = (f"{x[0]}–{x[-1]}" if len(x) > 2 else ", ".join(map(str, x)) for x in runs)
     return f"Art. {', '.join(spans)}"

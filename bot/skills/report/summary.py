@@ -1,55 +1,68 @@
-"""Is this site OK? The report, on one screen."""
-
-from collections.abc import Sequence
+"""Words the report for one screen."""
 
 from bot.messages import Line
 from bot.replies.draft import Draft
-from bot.report import PracticeLine, Report
-from bot.report.levels import highlights
-from bot.wording import say
-from knowledge.taxonomy.practice import Answer
-from knowledge.verdicts.coverage import title_of
+from bot.skills.question import word
+from bot.wording import because, risk_mark, say, table, topic_name
+from knowledge.api.verdicts import Answer, Report, Risk, Verdict, opt_out_links, topics
 
 MOST_LISTED = 3
 
 
-def answer_report(report: Report) -> Draft:
-    """The quotes behind the listed practices are kept for "more"."""
-    selling = report.selling
+def word_report(report: Report) -> Draft:
+    """Return the summary. The quotes behind the listed practices are kept for "more"."""
+    selling = word(report.policy, report.selling)
     draft = Draft(
         say("report.says", level=report.risk),
         report.risk,
-        report.reason,
+        overall_reason(report),
         selling.answer,
-        report.sell,
-        report.share_statement,
+        report.selling,
+        opt_out_links(report.policy),
+        cautious=report.may_miss_a_sale,
         body=[Line(_item(selling))],
         closing=[_coverage(report)],
-        links=list(report.links),
-        cautious=report.cautious,
     )
     if selling.answer is not Answer.NOT_STATED:
         draft.show(selling.quotes)
         draft.keep(selling.quotes, 1)
-    worst, best = highlights(report)
-    draft.body += [_list(key, lines) for key, lines in (("worst", worst), ("best", best)) if lines]
-    for line in (x for x in worst + best if x.answer is not Answer.NOT_STATED):
-        draft.more += [Line(say("report.evidence", says=line.says)), *line.quotes[:1]]
+    for key, verdicts in (("worst", report.worst), ("best", report.best)):
+        answers = [word(report.policy, verdict) for verdict in verdicts]
+        if answers:
+            draft.body.append(Line("\n".join([say(f"report.{key}"), *map(_item, answers)])))
+        for answer in answers:
+            if answer.answer is not Answer.NOT_STATED:
+                draft.more += [Line(say("report.evidence", says=answer.says)), *answer.quotes[:1]]
     return draft
 
 
-def _list(key: str, lines: Sequence[PracticeLine]) -> Line:
-    return Line("\n".join([say(f"report.{key}"), *(_item(line) for line in lines)]))
+def overall_reason(report: Report) -> str:
+    if report.reason == "selling":
+        return because(report.selling)
+    risks = [verdict.risk for verdict in report.verdicts.values()]
+    counts = {"high": risks.count(Risk.HIGH), "low": risks.count(Risk.LOW), "all": len(risks)}
+    return say(f"report.because.{report.reason}", **counts)
 
 
-def _item(line: PracticeLine) -> str:
-    says = line.says[:1].upper() + line.says[1:].removesuffix(".")
-    return say("report.item", mark=say(f"risk.marks.{line.risk}"), says=says, level=line.risk)
+def title_of(verdict: Verdict) -> str:
+    """Return a heading that the verdict's yes or no replies to."""
+    name = topic_name(verdict.topic, verdict.question.practice)
+    return str(table("report.titles").get(verdict.topic, _capitalised(name)))
+
+
+def _item(answer: Draft) -> str:
+    assert answer.risk
+    says = _capitalised(answer.says).removesuffix(".")
+    return say("report.item", mark=risk_mark(answer.risk), says=says, level=answer.risk)
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _coverage(report: Report) -> Line:
     text = say("report.grade", grade=report.topics.grade)
-    names = [title_of(name) for name in report.topics.missing]
+    names = [topics()[name].title for name in report.topics.missing]
     if len(names) > MOST_LISTED + 1:
         names[MOST_LISTED:] = [say("report.further", number=len(names) - MOST_LISTED)]
     return Line(f"{text} {say('report.missing', topics='; '.join(names))}" if names else text)

@@ -1,209 +1,198 @@
-"""What a chat asks of its watches: start, stop, list, or change the pace."""
+"""/watch, /unwatch and /watching: start, stop and list a chat's watches, and set their pace."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.alerts.schedule import next_check
-from bot.conversation.commands import command_in
-from bot.conversation.limits import Limits
-from bot.conversation.targets import Site, Target, subjects
+from bot.conversation.targets import Site, Target, imported_names
 from bot.messages import Line, Message, Reply, remark
 from bot.replies.failures import failed
-from bot.skills.skill import MOST_SITES, Job, TaskSkill
+from bot.skills.skill import MOST_SITES, Skill, Turn
 from bot.skills.watch.listing import export, listing
-from bot.storage import Store
 from bot.wording import explain, format_date, join_words, say
-from knowledge.acquire.site_lists import parse_site_list
+from knowledge.api.documents import parse_site_list
 from knowledge.clock import now
 from knowledge.errors import ReadError, SetupError, Status
-from knowledge.sites import site_of
 
-WATCH, UNWATCH = "watch", "unwatch"
 MOST_WATCHES = 100
 LARGEST_LIST = 100_000  # bytes
 MOST_NAMED = 10
 
-PACE = re.compile(r"(?i)(?<![\w./-])(?:(?P<weekly>weekly|digest)|instant(?:ly)?)(?![\w/-]|\.\w)")
-EVERYTHING = re.compile(r"(?i)(?<![\w./-])(all|everything)(?![\w/-]|\.\w)")
-LIST = re.compile(
-    r"(?i)\W*((what|which)( sites)? (am i|are we) (watching|following|subscribed to)"
-    r"|((list|show)( me)? |what are )?(my|our) (watches|watch ?list|alerts|subscriptions))\W*"
-)
+
+def _watch(turn: Turn) -> Reply:
+    sites, notes, status = [], [], Status.ANSWERED
+    for number, target in enumerate(turn.targets):
+        policy = turn.policies[number] if turn.policies else None
+        if not isinstance(target, Site):
+            notes.append(Line(say("watch.address", site=target.site or "example.com")))
+        elif isinstance(policy, ReadError):
+            notes.append(Line(failed("watch", target, policy, turn.message).parts[0].text))
+            notes.append(Line(say("watch.unread", site=target.subject)))
+            status = policy.status
+        else:
+            sites.append(target.site)
+    reply = _start(turn, sites, notes)
+    return replace(reply, status=reply.status if sites else status, site=turn.targets[0].site)
 
 
-class Watching:
-    def __init__(self, store: Store, limits: Limits | None = None) -> None:
-        self._store, self._watches, self._limits = store, store.watches, limits
-
-    def skills(self) -> dict[str, TaskSkill]:
-        """They take more sites than a chat can watch, so that they can say which were left out."""
-        most = 10 * MOST_WATCHES
-        return {
-            WATCH: TaskSkill(self._watch, 1, most, reads=_read_on_the_spot, takes_list=True),
-            UNWATCH: TaskSkill(self._unwatch, 0, most, reads=lambda *_: False, takes_list=True),
-        }
-
-    def shortcut(self, message: Message) -> Reply | None:
-        """The requests that name no site, so that none is taken from the conversation."""
-        name, rest = command_in(message.text)
-        if name == "watching" or LIST.fullmatch(message.text):
-            return self._list(message, as_file=rest.lower() == "csv")
-        if name == WATCH and message.upload:
-            return _refusal(message, WATCH) or self._watch_list(message, rest)
-        if name == WATCH and PACE.fullmatch(rest):
-            return _refusal(message, WATCH) or self._change_pace(message.chat, rest)
-        if name == UNWATCH and EVERYTHING.fullmatch(rest):
-            return _refusal(message, UNWATCH) or self._stop(message.chat, self._sites(message.chat))
-        return None
-
-    def _watch(self, job: Job) -> Reply:
-        job.conversation.questions = []  # a site named next is not one more to watch
-        if refusal := _refusal(job.message, WATCH):
-            return refusal
-        sites, notes, status = [], [], Status.ANSWERED
-        for number, target in enumerate(job.targets):
-            found = job.found[number] if job.found else None
-            if not isinstance(target, Site):
-                notes.append(Line(say("watch.address", site=target.site or "example.com")))
-            elif isinstance(found, ReadError):
-                notes.append(Line(failed(WATCH, target, found, job.message).parts[0].text))
-                notes.append(Line(say("watch.unread", site=target.subject)))
-                status = found.status
-            else:
-                sites.append(target.site)
-        if refusal := self._too_many(job.message, sites):
-            return refusal
-        lines = self._start(job.message, sites, job.questions[0].text) + notes
-        return Reply(Status.ANSWERED if sites else status, tuple(lines), WATCH, job.targets[0].site)
-
-    def _watch_list(self, message: Message, typed: str) -> Reply:
-        assert message.upload
-        if message.upload.size > LARGEST_LIST:
-            return remark("watch.too_large", WATCH, Status.REFUSED, most=LARGEST_LIST // 1000)
-        try:
-            wanted = parse_site_list(message.upload.read(), say("watch.the_file"))
-        except OSError:
-            return remark("watch.not_downloaded", WATCH, Status.UNREACHABLE)
-        except SetupError as error:
-            return Reply(Status.UNREADABLE, (Line(explain(error.cause)),), WATCH)
-        words = {word: site_of(word) for word in re.findall(r"[^\s,;]+", PACE.sub("", typed))}
-        sites = [*filter(None, words.values()), *wanted.sites]
-        if refusal := self._too_many(message, sites):
-            return refusal
-        lines = self._start(message, sites, typed)
-        if not all(words.values()):
-            lines.append(Line(say("watch.names_with_file")))
-        if wanted.skipped:
-            lines.append(
-                Line(say("watch.skipped", lines=_few([str(n) for n, _ in wanted.skipped])))
-            )
-        return Reply(Status.ANSWERED, tuple(lines), WATCH)
-
-    def _too_many(self, message: Message, sites: Sequence[str]) -> Reply | None:
-        new = min(len(set(sites) - set(self._sites(message.chat))), MOST_WATCHES)
-        return self._limits.watch(message, new) if self._limits and new else None
-
-    def _start(self, message: Message, sites: Sequence[str], words: str) -> list[Line]:
-        """`words` may ask for a pace."""
-        chat = message.chat
-        due, unread, files, notes = {}, [], [], []
-        for site in dict.fromkeys(sites):
-            if not (held := self._store.stored_site(site)):
-                due[site] = now()
-                unread.append(site)
-            elif not held.from_the_web:
-                files.append(site)
-            else:
-                due[held.site] = next_check(held.site, now())
-                if held.site != site:
-                    notes.append(say("watch.parent", site=site, parent=held.site))
-                if held.failure:
-                    notes.append(say("watch.failing", site=site, cause=held.failure))
-        left_out = self._watches.add(chat, due.items(), MOST_WATCHES)
-        if message.alerting and message.alerting.server:
-            self._store.chats.place([chat], message.alerting.server)
-        notes = notes[:MOST_SITES]
-        unread = [site for site in unread if site not in left_out]
-        for key, some in (("not_read_yet", unread), ("file", files), ("full", left_out)):
-            if some:
-                notes.append(say(f"watch.{key}", sites=self._named(some), most=MOST_WATCHES))
-        lines = [Line(note) for note in notes]
-        if started := [site for site in due if site not in left_out]:
-            done = Line(say("watch.done", sites=self._named(started)), strong=True)
-            lines = [done, self._pace(chat, words), *lines]
-        return lines
-
-    def _change_pace(self, chat: str, words: str) -> Reply:
-        if not self._sites(chat):
-            return remark("watch.pace_first", WATCH)
-        return Reply(Status.ANSWERED, (self._pace(chat, words),), WATCH)
-
-    def _pace(self, chat: str, words: str) -> Line:
-        """Sets the pace that `words` ask for, if any, and says which now holds."""
-        if asked := PACE.search(words):
-            self._store.outbox.set_weekly(chat, bool(asked["weekly"]))
-        digest = self._store.outbox.digest_at(chat)
-        return Line(
-            say("watch.weekly", day=format_date(digest.date())) if digest else say("watch.at_once")
-        )
-
-    def _unwatch(self, job: Job) -> Reply:
-        job.conversation.questions = []
-        if refusal := _refusal(job.message, UNWATCH):
-            return refusal
-        watched = self._sites(job.message.chat)
-        if watched and (not job.targets or EVERYTHING.search(job.questions[0].text)):
-            return remark("unwatch.confirm", UNWATCH, Status.NEEDS_SITE)
-        named = [target.site for target in job.targets if target.site]
-        held = {x: self._store.stored_site(x) for x in named if x not in watched}
-        return self._stop(job.message.chat, [y.site if (y := held.get(x)) else x for x in named])
-
-    def _stop(self, chat: str, sites: Sequence[str]) -> Reply:
-        if not (watched := self._sites(chat)):
-            return remark("unwatch.nothing", UNWATCH)
-        self._watches.remove(chat, sites)
-        lines = [
-            Line(say(f"unwatch.{key}", sites=self._named(some)), strong=known)
-            for key, known in (("done", True), ("not_watched", False))
-            if (some := [site for site in dict.fromkeys(sites) if (site in watched) is known])
-        ]
-        return Reply(Status.ANSWERED, tuple(lines), UNWATCH)
-
-    def _list(self, message: Message, as_file: bool) -> Reply:
-        if not message.alerting:
-            return remark("watch.undeliverable", WATCH)
-        if not (watches := self._watches.of(message.chat)):
-            return remark("watching.none", WATCH)
-        if as_file:
-            file = export(watches, subjects(self._store))
-            return replace(remark("watching.file", WATCH), files=(file,))
-        return Reply(Status.ANSWERED, tuple(listing(self._store, message.chat, watches)), WATCH)
-
-    def _sites(self, chat: str) -> list[str]:
-        return [watch.site for watch in self._watches.of(chat)]
-
-    def _named(self, sites: Sequence[str]) -> str:
-        names = subjects(self._store)
-        return _few([names.get(site, site) for site in sites])
+def _watch_file(turn: Turn) -> Reply:
+    upload, mentions = turn.message.upload, turn.request.mentions
+    assert upload
+    if upload.size > LARGEST_LIST:
+        return remark("watch.too_large", "watch", Status.REFUSED, most=LARGEST_LIST // 1000)
+    try:
+        wanted = parse_site_list(upload.read(), say("watch.the_file"))
+    except OSError:
+        return remark("watch.not_downloaded", "watch", Status.UNREACHABLE)
+    except SetupError as error:
+        return Reply(Status.UNREADABLE, (Line(explain(error.cause)),), "watch")
+    notes = []
+    if not all(mention.site for mention in mentions):
+        notes.append(Line(say("watch.names_with_file")))
+    if wanted.skipped:
+        notes.append(Line(say("watch.skipped", lines=_few([str(n) for n, _ in wanted.skipped]))))
+    return _start(turn, [*(x.site for x in mentions if x.site), *wanted.sites], notes)
 
 
-def _read_on_the_spot(message: Message, targets: Sequence[Target]) -> bool:
-    """A few sites are, so that a mistyped one is noticed at once. More wait for their check."""
+def _start(turn: Turn, sites: Sequence[str], closing: list[Line]) -> Reply:
+    message, store, limits = turn.message, turn.store, turn.services.limits
+    new = min(len(set(sites) - set(_watched(turn))), MOST_WATCHES)
+    if limits and new and (refusal := limits.watch(message, new)):
+        return refusal
+    due, unread, files, notes = {}, [], [], []
+    for site in dict.fromkeys(sites):
+        stored = store.stored_site(site)
+        if not stored:
+            due[site] = now()
+            unread.append(site)
+        elif not stored.from_the_web:
+            files.append(site)
+        else:
+            due[stored.site] = next_check(stored.site, now())
+            if stored.site != site:
+                notes.append(say("watch.parent", site=site, parent=stored.site))
+            if stored.failure:
+                notes.append(say("watch.failing", site=site, cause=stored.failure))
+    left_out = store.watches.add(message.chat, due.items(), MOST_WATCHES)
+    if message.alerting and message.alerting.server:
+        store.chats.place([message.chat], message.alerting.server)
+    notes = notes[:MOST_SITES]
+    unread = [site for site in unread if site not in left_out]
+    for key, some in (("not_read_yet", unread), ("file", files), ("full", left_out)):
+        if some:
+            notes.append(say(f"watch.{key}", sites=_named(turn, some), most=MOST_WATCHES))
+    lines = [*map(Line, notes), *closing]
+    if started := [site for site in due if site not in left_out]:
+        done = Line(say("watch.done", sites=_named(turn, started)), strong=True)
+        lines = [done, _set_pace(turn), *lines]
+    return Reply(Status.ANSWERED, tuple(lines), "watch")
+
+
+def _change_pace(turn: Turn) -> Reply:
+    if not _watched(turn):
+        return remark("watch.pace_first", "watch")
+    return Reply(Status.ANSWERED, (_set_pace(turn),), "watch")
+
+
+def _set_pace(turn: Turn) -> Line:
+    """Set the pace that the request asks for, if any, and say which now holds."""
+    chat, outbox, options = turn.message.chat, turn.store.outbox, turn.request.options
+    if options & {"weekly", "instant"}:
+        outbox.set_weekly(chat, weekly="weekly" in options)
+    if digest := outbox.digest_at(chat):
+        return Line(say("watch.weekly", day=format_date(digest.date())))
+    return Line(say("watch.at_once"))
+
+
+def _unwatch(turn: Turn) -> Reply:
+    watched = _watched(turn)
+    if not watched:
+        return remark("unwatch.nothing", "unwatch")
+    if turn.request.intent == "unwatch_all":
+        sites = watched
+    elif not turn.targets or "everything" in turn.request.options:
+        return remark("unwatch.confirm", "unwatch", Status.NEEDS_SITE)
+    else:
+        sites = []
+        for site in filter(None, (target.site for target in turn.targets)):
+            stored = None if site in watched else turn.store.stored_site(site)
+            sites.append(stored.site if stored else site)  # a subdomain may use its parent's policy
+    turn.store.watches.remove(turn.message.chat, sites)
+    lines = []
+    if stopped := [site for site in dict.fromkeys(sites) if site in watched]:
+        lines.append(Line(say("unwatch.done", sites=_named(turn, stopped)), strong=True))
+    if unknown := [site for site in dict.fromkeys(sites) if site not in watched]:
+        lines.append(Line(say("unwatch.not_watched", sites=_named(turn, unknown))))
+    return Reply(Status.ANSWERED, tuple(lines), "unwatch")
+
+
+def _list(turn: Turn) -> Reply:
+    if not turn.message.alerting:
+        return remark("watch.undeliverable", "watch")
+    watches = turn.store.watches.of(turn.message.chat)
+    if not watches:
+        return remark("watching.none", "watch")
+    if "csv" in turn.request.options:
+        file = export(watches, imported_names(turn.store))
+        return replace(remark("watching.file", "watch"), files=(file,))
+    return Reply(Status.ANSWERED, tuple(listing(turn.store, turn.message.chat, watches)), "watch")
+
+
+def _managers_only(intent: str, change: Callable[[Turn], Reply]) -> Callable[[Turn], Reply]:
+    """Return `change` behind the checks that the chat can get alerts and the asker may set them."""
+
+    def answer(turn: Turn) -> Reply:
+        if turn.request.intent == intent:
+            turn.conversation.request = None  # a site named next is not one more to watch
+        alerting = turn.message.alerting
+        if not alerting:
+            return remark(f"{intent}.undeliverable", intent)
+        if not alerting.may_manage():
+            return remark("watch.not_manager", intent, Status.REFUSED)
+        if intent == "watch" and not alerting.can_post:
+            return remark("watch.cannot_post", intent, Status.REFUSED)
+        return change(turn)
+
+    return answer
+
+
+def _few_enough_to_load(message: Message, targets: Sequence[Target]) -> bool:
+    """A few sites are read at once, so that a mistyped one is noticed. More wait for a check."""
     return bool(message.alerting) and len(targets) <= MOST_SITES
 
 
-def _refusal(message: Message, intent: str) -> Reply | None:
-    if not message.alerting:
-        return remark(f"{intent}.undeliverable", intent)
-    if not message.alerting.may_manage():
-        return remark("watch.not_manager", intent, Status.REFUSED)
-    if intent == WATCH and not message.alerting.can_post:
-        return remark("watch.cannot_post", intent, Status.REFUSED)
-    return None
+def _watched(turn: Turn) -> list[str]:
+    return [watch.site for watch in turn.store.watches.of(turn.message.chat)]
+
+
+def _named(turn: Turn, sites: Sequence[str]) -> str:
+    names = imported_names(turn.store)
+    return _few([names.get(site, site) for site in sites])
 
 
 def _few(names: Sequence[str]) -> str:
     if len(names) > MOST_NAMED + 1:
         names = [*names[:MOST_NAMED], say("watch.others", number=len(names) - MOST_NAMED)]
     return join_words(names)
+
+
+MOST_TAKEN = 10 * MOST_WATCHES  # more than a chat can watch, so as to say which were left out
+WATCHES = (
+    Skill(
+        ["watch"],
+        _managers_only("watch", _watch),
+        fewest_sites=1,
+        most_sites=MOST_TAKEN,
+        needs_policies=_few_enough_to_load,
+    ),
+    Skill(["watch_file"], _managers_only("watch", _watch_file)),
+    Skill(["watch_pace"], _managers_only("watch", _change_pace)),
+    Skill(
+        ["unwatch"],
+        _managers_only("unwatch", _unwatch),
+        most_sites=MOST_TAKEN,
+        needs_policies=lambda *_: False,
+    ),
+    Skill(["unwatch_all"], _managers_only("unwatch", _unwatch)),
+    Skill(["watching"], _list),
+)

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
-from bot.conversation.targets import subjects
+from bot.conversation.targets import imported_names
 from bot.messages import Attachment, Line
 from bot.storage import Store
 from bot.storage.watches import Watch
@@ -15,7 +15,7 @@ FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def listing(store: Store, chat: str, watches: Sequence[Watch]) -> list[Line]:
-    names = subjects(store)
+    names = imported_names(store)
     rows = (f"• {names.get(x.site, x.site)}: {_state(store, x)}" for x in watches)
     title = say("watching.title" if len(watches) > 1 else "watching.one", number=len(watches))
     digest = store.outbox.digest_at(chat)

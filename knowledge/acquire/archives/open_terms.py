@@ -49,7 +49,7 @@ class Collection:
     """
 
     services: list[Service]
-    skipped: dict[str, Cause | str]
+    skipped: dict[str, Cause]
     names: list[str]
 
 

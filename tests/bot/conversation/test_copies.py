@@ -5,6 +5,7 @@ from bot.messages import Message, Upload
 from bot.settings import load_settings
 from bot.startup import open_assistant
 from tests.fakes.storing import DENIES, RECIPE, SELLS, dump, markdown
+from tests.fakes.verdicts import MadeUpJudge
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def test_pasted_text_is_read_with_its_question(ask, form):
 
 def test_it_expires(library, monkeypatch):
     monkeypatch.setattr(copies, "COPY_SECONDS", 0)
-    assistant = open_assistant(load_settings(), library)
+    assistant = open_assistant(load_settings(), library, judge=MadeUpJudge())
     assert assistant.answer(Message(markdown(), "chat", "ana")).sell == "sells"
     assert "no longer have it" in assistant.answer(Message("any cookies?", "chat", "ana")).text
 

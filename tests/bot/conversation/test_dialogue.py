@@ -6,6 +6,7 @@ from bot.conversation.memory import LIFETIME_SECONDS, Memory
 from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant
+from tests.fakes.verdicts import MadeUpJudge
 
 SALE = "<p>We sell your personal information to data brokers.</p>"
 DENIAL = "<p>We do not sell your personal information.</p>"
@@ -18,7 +19,9 @@ def now():
 
 @pytest.fixture
 def assistant(library, now):
-    return open_assistant(load_settings(), library, offline=True, memory=Memory(lambda: now[0]))
+    return open_assistant(
+        load_settings(), library, judge=MadeUpJudge(), offline=True, memory=Memory(lambda: now[0])
+    )
 
 
 @pytest.fixture(autouse=True)

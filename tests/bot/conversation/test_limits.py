@@ -4,6 +4,7 @@ from bot.conversation.limits import Allowance, Limits
 from bot.messages import Alerting, Message
 from bot.settings import load_settings
 from bot.startup import open_assistant
+from tests.fakes.verdicts import MadeUpJudge
 from tests.fakes.website import shop
 
 
@@ -15,7 +16,7 @@ def now():
 @pytest.fixture
 def assistant(library, now):
     limits = Limits(Allowance(4, 60, lambda: now[0]), Allowance(1, 3600, lambda: now[0]))
-    return open_assistant(load_settings(), library, limits=limits)
+    return open_assistant(load_settings(), library, judge=MadeUpJudge(), limits=limits)
 
 
 def test_the_wait_is_until_enough_uses_have_aged_and_a_refusal_costs_nothing(now):
@@ -60,7 +61,7 @@ def test_asking_too_much_keeps_nobody_from_being_forgotten(ask):
 
 def test_too_many_new_watches_are_told_when_to_add_more(library):
     limits = Limits(watches=Allowance(8, 3600))
-    assistant = open_assistant(load_settings(), library, limits=limits)
+    assistant = open_assistant(load_settings(), library, judge=MadeUpJudge(), limits=limits)
     for letter in "ab":
         text = " ".join(["/watch", *(f"{letter}{n}.example" for n in range(6))])
         reply = assistant.answer(

@@ -1,13 +1,12 @@
 from datetime import UTC, datetime
 
 import pytest
-from pydantic import TypeAdapter
 
 from bot.messages import Line, Message, Quote
 from bot.replies.changes import change_parts
 from bot.settings import load_settings
 from bot.startup import open_assistant
-from knowledge.changes import Comparison, compare
+from knowledge.changes.comparing import compare
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
@@ -55,12 +54,6 @@ def test_a_changed_verdict_leads_and_both_wordings_are_quoted(compared):
     assert new.url.startswith("https://kettle.example/privacy#")
     assert "36 months" in rest[-1].text
     assert not any("brokers" in x.text for x in parts if isinstance(x, Line))
-
-
-def test_a_comparison_survives_json(compared):
-    comparison, adapter = compared(POLICY, SELLING), TypeAdapter(Comparison)
-    assert comparison.shifts
-    assert adapter.validate_json(adapter.dump_json(comparison)) == comparison
 
 
 def test_a_new_date_is_reported_as_no_matter(compared):

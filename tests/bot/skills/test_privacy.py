@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.conversation.commands import reference
+from bot.conversation.commands import COMMANDS
 from bot.messages import Alerting, Message
 from tests.fakes.storing import markdown, sql
 from tests.fakes.watching import watch
@@ -59,4 +59,5 @@ def test_a_groups_watches_outlast_a_member_or_a_slip(tell, library, text, manage
 
 
 def test_the_docs_list_the_commands_as_they_are_declared():
-    assert reference() in (Path(__file__).parents[3] / "docs/chat.md").read_text("utf-8")
+    docs = "".join(x.read_text("utf-8") for x in Path(__file__).parents[3].glob("docs/*.md"))
+    assert all(f"| `{x.usage}` | {x.description} |" in docs for x in COMMANDS)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from knowledge.changes import compare_sentences
+from knowledge.changes.comparing import compare_sentences
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import sentences_of
 

@@ -9,9 +9,9 @@ from knowledge.document.sentences import Kind, Sentence
 from knowledge.errors import SetupError
 from knowledge.taxonomy.gdpr import concepts
 from knowledge.taxonomy.practice import shipped_practices
-from knowledge.taxonomy.topics import topics
-from knowledge.verdicts.coverage import gdpr_coverage, load_weights, title_of, topic_coverage
-from knowledge.verdicts.practice import grounds_of
+from knowledge.taxonomy.topics import grade_weights, topics
+from knowledge.verdicts.coverage import gdpr_coverage, topic_coverage
+from knowledge.verdicts.practice import judge_shipped
 from tests.fakes.errors import raises_saying
 
 EXAMPLE = (Path(__file__).parents[3] / "examples" / "shop.example.md").read_text("utf-8")
@@ -68,17 +68,17 @@ def weights_from(home):
     def load(content):
         home.mkdir(exist_ok=True)
         (home / "grade.toml").write_bytes(content)
-        return load_weights(home)
+        return grade_weights(home / "grade.toml")
 
     return load
 
 
 def by_id(policy):
-    return {x.id: x for x in gdpr_coverage(policy)}
+    return {x.concept.id: x for x in gdpr_coverage(policy)}
 
 
 def test_each_topic_is_quoted_from_the_place_that_covers_it(read, home):
-    found = topic_coverage(read(EXAMPLE), load_weights(home))
+    found = topic_coverage(read(EXAMPLE), grade_weights(home / "grade.toml"))
     expected = {
         "Children": "under 16",
         "Security": "TLS",
@@ -96,7 +96,7 @@ def test_each_topic_is_quoted_from_the_place_that_covers_it(read, home):
 
 def test_a_paragraph_may_have_several_topics_or_none(read, home):
     policy = read(EXAMPLE)
-    found = topic_coverage(policy, load_weights(home))
+    found = topic_coverage(policy, grade_weights(home / "grade.toml"))
     of = {x.sentence.text: found.topics_of(x) for x in policy.passages}
     assert {"Retention", "Security"} <= set(of["We keep order records for six years."])
     assert of["Effective 3 March 2026"] == []
@@ -108,7 +108,7 @@ def test_sharing_is_told_apart_by_sub_topic(read, home):
         "information as part of the sale of our assets.\n\nWe may disclose your information when "
         "required by law, to comply with a subpoena or court order."
     )
-    found = topic_coverage(policy, load_weights(home)).sub_topics
+    found = topic_coverage(policy, grade_weights(home / "grade.toml")).sub_topics
     assert len(found) == 11
     assert ["acquired" in x.sentence.text for x in found["Share MA"]] == [True]
     assert ["subpoena" in x.sentence.text for x in found["Share Law"]] == [True]
@@ -116,14 +116,14 @@ def test_sharing_is_told_apart_by_sub_topic(read, home):
 
 def test_a_title_alone_covers_nothing(read, home):
     policy = read(BARE)
-    found = topic_coverage(policy, load_weights(home))
+    found = topic_coverage(policy, grade_weights(home / "grade.toml"))
     assert {"Children", "Retention"} <= set(found.missing)
     assert found.grade < 3
     assert not any(by_id(policy)[x].found for x in ("15", "16.1", "4.7"))
 
 
 def test_missing_topics_come_heaviest_first_and_omit_ended_schemes(read, home):
-    weights = load_weights(home)
+    weights = grade_weights(home / "grade.toml")
     missing = topic_coverage(read(BARE), weights).missing
     assert [weights[x] for x in missing] == sorted((weights[x] for x in missing), reverse=True)
     assert not {"Truste", "SafeHarbor"} & set(missing)
@@ -131,8 +131,12 @@ def test_missing_topics_come_heaviest_first_and_omit_ended_schemes(read, home):
 
 def test_nothing_that_chat_would_quote_is_called_missing(read, home):
     policy = read(EXAMPLE)
-    found = topic_coverage(policy, load_weights(home))
-    stated = [n for n, x in topics().items() if any(grounds_of(policy, p) for p in x.practices)]
+    found = topic_coverage(policy, grade_weights(home / "grade.toml"))
+    stated = [
+        n
+        for n, x in topics().items()
+        if any(judge_shipped(policy, p).passages for p in x.practices)
+    ]
     assert len(stated) >= 10
     assert not set(stated) & set(found.missing)
 
@@ -151,7 +155,7 @@ def test_weights_are_read_as_people_save_them(weights_from, encoding):
 
 
 def test_an_empty_file_changes_no_weight(weights_from, tmp_path):
-    assert weights_from(b"") == load_weights(tmp_path)
+    assert weights_from(b"") == grade_weights(tmp_path / "none.toml")
 
 
 @pytest.mark.parametrize(
@@ -203,9 +207,9 @@ def test_a_keyword_in_another_sense_is_not_a_right(read):
 
 def test_a_found_concept_has_a_found_parent_unless_it_stands_apart(read):
     found = by_id(read(EXAMPLE + EUROPEAN))
-    children = [x for x in found.values() if x.found and x.parent and not concepts()[x.id].apart]
+    children = [x for x in found.values() if x.found and x.concept.parent and not x.concept.apart]
     assert children
-    assert all(found[x.parent].found for x in children)
+    assert all(found[x.concept.parent].found for x in children)
     assert found["4.1.1"].found
     assert not found["4.1"].found
 
@@ -218,7 +222,6 @@ def test_the_taxonomies_are_whole():
         assert concept.parent in (None, *ids)
         assert concept.practice in (None, *shipped_practices())
         assert not concept.asked or any(re.match(r"1[34]\(", x) for x in concept.articles)
-    assert title_of("Cookies") == "Cookies"
     assert topics()["Cookies"].sub_topics["Cookies"] == "Cookies in general"
 
 

@@ -114,6 +114,7 @@ def test_the_practice_in_the_docs_works_as_data_alone(store, declare, text, answ
         ("calls", ("[yes]", "[yes"), "line"),
         ("calls", ("cues =", "clues ="), "cues"),
         ("calls", ('"medium"', '"low"'), "not_stated.risk"),
+        ("calls", ('reason = "the policy rules it out"', ""), "`reason` for each answer"),
         ("location", ("", ""), "already has a practice"),
     ],
 )

@@ -4,14 +4,14 @@ import pytest
 
 from bot.conversation.targets import Site
 from bot.messages import plain
-from bot.replies.draft import answered
-from bot.report import Reporter, compare
 from bot.settings import load_settings
-from bot.skills.question import Skills
-from bot.skills.report.comparison import comparison_parts
-from bot.skills.report.gdpr import answer_gdpr
-from bot.skills.report.summary import answer_report
-from bot.startup import open_interpreter
+from bot.skills.question import word
+from bot.skills.report import report_on
+from bot.skills.report.comparison import Column, comparison_parts
+from bot.skills.report.gdpr import word_gdpr
+from bot.skills.report.summary import overall_reason, title_of, word_report
+from bot.startup import open_assistant
+from bot.wording import because
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import shipped_practices
 from knowledge.taxonomy.risk import SEVERITY
@@ -31,40 +31,41 @@ KIND = [
 
 
 @pytest.fixture
-def reporter(library, home):
-    def build():
-        interpreter = open_interpreter(load_settings(), library)
-        return Reporter(Skills(interpreter.practices, library.encoder), interpreter, home)
+def report_now(library):
+    """The report on a stored site, with the operator's files as they are now."""
 
-    return build
-
-
-@pytest.fixture
-def report_of(store, library, reporter):
-    """The report on a routine policy that also says `sentences`."""
-    made = reporter()
-
-    def report(*sentences, site="shop.example"):
-        store("".join(f"<p>{x}</p>" for x in sentences), site)
-        return made.report(library.cached_site(site, offline=True))
+    def report(site="shop.example"):
+        services = open_assistant(load_settings(), library).services
+        return report_on(services, library.cached_site(site, offline=True))
 
     return report
 
 
 @pytest.fixture
-def example(library, reporter):
+def report_of(store, library, assistant):
+    """The report on a routine policy that also says `sentences`."""
+
+    def report(*sentences, site="shop.example"):
+        store("".join(f"<p>{x}</p>" for x in sentences), site)
+        return report_on(assistant.services, library.cached_site(site, offline=True))
+
+    return report
+
+
+@pytest.fixture
+def example(library, report_now):
     library.add(ROOT / "examples/shop.example.md", "shop.example")
-    return reporter().report(library.cached_site("shop.example", offline=True))
+    return report_now()
 
 
 @pytest.fixture
 def shown(library, example):
     policy = library.cached_site("shop.example", offline=True)
-    return lambda draft: answered("report", Site("shop.example"), policy, draft).text
+    return lambda draft: draft.as_reply("report", Site("shop.example"), policy).text
 
 
 def line_on(report, name):
-    return next(x for x in report.practices if x.name == name)
+    return word(report.policy, report.verdicts[name])
 
 
 def passage(report, text):
@@ -72,57 +73,61 @@ def passage(report, text):
 
 
 def compared(*sites):
-    return "\n".join(map(plain, comparison_parts(compare(sites))))
+    return "\n".join(map(plain, comparison_parts([Column(*site) for site in sites])))
 
 
 def test_every_line_is_the_answer_in_chat(example, ask):
     questions = {name: x.questions[0] for name, x in shipped_practices().items()}
     questions |= {"sell": "do they sell data?", "share": "who gets my data?", "opt_out": "/optout"}
-    assert {x.name for x in example.practices} == questions.keys()
+    assert example.verdicts.keys() == questions.keys()
     ask("shop.example")
-    for line in example.practices:
-        reply = ask(questions[line.name])
-        assert (reply.answer, reply.risk) == (line.answer, line.risk), line.name
+    for name in example.verdicts:
+        line, reply = line_on(example, name), ask(questions[name])
+        assert (reply.answer, reply.risk) == (line.answer, line.risk), name
         assert line.says in reply.text and line.reason in reply.text
-        assert reply.quotes[:1] == line.quotes[:1]
+        assert list(reply.quotes[:1]) == line.quotes[:1]
 
 
 def test_no_sentence_or_category_contradicts_an_answer(example):
-    risks = {x.title: x.risk for x in example.practices}
-    rated = [x for x in example.passages if x.risk]
+    risks = {topic: x.risk for topic, x in example.verdicts.items()}
+    rated = [x.verdict for x in example.passages if x.verdict]
     assert {x.risk for x in rated} == {"low", "medium", "high"}
     for x in rated:
-        assert x.reason and SEVERITY[x.risk] <= SEVERITY[risks[x.practice]]
-        assert x.risk != "low" or risks[x.practice] == "low"
+        assert because(x) and SEVERITY[x.risk] <= SEVERITY[risks[x.topic]]
+        assert x.risk != "low" or risks[x.topic] == "low"
     assert [x.category for x in example.categories] == list(Category)
     for x in example.categories:
-        assert x.risk == max((line.risk for line in x.practices), key=SEVERITY.get)
+        assert x.risk == max((line.risk for line in x.verdicts), key=SEVERITY.get)
 
 
 def test_a_sentence_has_its_own_risk_reason_and_articles(example):
     kept = passage(example, "We keep order records for six years.")
-    assert kept.risk == "medium" and kept.categories[0] == Category.RETENTION
+    assert kept.verdict.risk == "medium" and kept.categories[0] == Category.RETENTION
     assert {5, 13, 14, 25, 30} <= set(kept.articles)
-    assert passage(example, "Effective 3 March 2026").risk is None
+    assert passage(example, "Effective 3 March 2026").verdict is None
 
 
 def test_a_sale_is_high_throughout_and_its_denial_is_not_low(report_of):
     report = report_of(DENIES, SELLS)
-    assert (report.sell, report.risk, passage(report, SELLS).risk) == ("sells", "high", "high")
-    assert passage(report, DENIES).risk is None
+    assert (report.selling.status, report.risk, passage(report, SELLS).verdict.risk) == (
+        "sells",
+        "high",
+        "high",
+    )
+    assert passage(report, DENIES).verdict is None
 
 
 def test_a_way_out_elsewhere_lowers_a_sentence_with_its_answer(report_of):
-    assert passage(report_of(ADS), ADS).risk == "high"
+    assert passage(report_of(ADS), ADS).verdict.risk == "high"
     report = report_of(ADS, "You can opt out of targeted advertising in your settings.")
-    assert line_on(report, "targeted_ads").risk == passage(report, ADS).risk == "medium"
+    assert line_on(report, "targeted_ads").risk == passage(report, ADS).verdict.risk == "medium"
 
 
 def test_only_a_denial_of_selling_can_make_a_site_low_risk(report_of):
     assert report_of(*KIND).risk == "low"
     silent = report_of(*KIND[1:])
-    assert silent.risk == "medium" and "rules out a sale" in silent.reason
-    unsaid = [x for x in silent.practices if x.answer == "not_stated"]
+    assert silent.risk == "medium" and "rules out a sale" in overall_reason(silent)
+    unsaid = [x for x in silent.verdicts.values() if x.answer == "not_stated"]
     assert unsaid and all(x.risk != "low" for x in unsaid)
 
 
@@ -166,31 +171,31 @@ def test_the_level_follows_what_the_policy_commits_to(report_of, name, risks):
     assert {text: line_on(report_of(text), name).risk for text in risks} == risks
 
 
-def test_an_operator_s_practice_and_weights_count(store, library, reporter, home):
+def test_an_operator_s_practice_and_weights_count(store, report_now, home):
     declared = (ROOT / "docs/practices.md").read_text("utf-8").split("```toml")[1].split("```")[0]
     text = "We may record your calls to our help line, for training."
     store(f"<p>{text}</p>")
-    policy = library.cached_site("shop.example", offline=True)
-    before = reporter().report(policy).topics.grade
+    before = report_now().topics.grade
     (home / "practices").mkdir()
     (home / "practices/calls.toml").write_text(declared, "utf-8")
     (home / "grade.toml").write_text("Children = 100", "utf-8")
-    report = reporter().report(policy)
-    assert report.practices[-1].title == passage(report, text).practice == "Call recording"
+    report = report_now()
+    assert list(report.verdicts)[-1] == "calls"
+    assert title_of(passage(report, text).verdict) == "Call recording"
     assert report.topics.grade < before
 
 
 def test_the_report_fits_one_screen_and_keeps_its_quotes_for_more(example, shown):
-    draft = answer_report(example)
+    draft = word_report(example)
     text = shown(draft)
-    assert len(text) < 1300 and example.selling.quotes[0].text in text
+    assert len(text) < 1300 and line_on(example, "sell").quotes[0].text in text
     assert all(x in text for x in ("Most worrying:", "Best:", f"{example.topics.grade:g}/10"))
     assert "safe" not in text
     assert line_on(example, "cookies").quotes[0] in draft.more
 
 
 def test_the_gdpr_answer_lists_gaps_and_passes_no_judgement(example, shown):
-    draft = answer_gdpr(example)
+    draft = word_gdpr(example)
     text = shown(draft)
     assert "The right to data portability (Art. 13(2)(b))" in text.split("Not found:")[1]
     assert len(text) < 1300 and "not legal advice" in text and "compliant" not in text
@@ -204,16 +209,15 @@ def test_a_comparison_names_the_kinder_site_and_never_an_unread_one(report_of):
     text = compared(gone, sells, kind)
     assert text.startswith("b.example has the least risky") and text.count("gone.example") == 1
     assert "Targets ads?\n🟢 b.example: no (low risk)\n🔴 a.example: yes (high risk)" in text
-    assert compare([gone, sells]).best is None and "can't compare" in compared(gone, sells)
-    assert compare([gone, gone]).rows == ()
-    assert compare([kind, ("c.example", kind[1])]).best is None
+    assert "can't compare" in compared(gone, sells) and "can't compare" in compared(gone, gone)
+    assert compared(kind, ("c.example", report_of(*KIND))).startswith("No policy is clearly")
 
 
 def test_silence_wins_no_comparison(report_of):
     frank = report_of(ADS, "We collect your precise GPS location.")
     silent = report_of()
     assert line_on(frank, "location").risk == line_on(frank, "targeted_ads").risk == "high"
-    assert compare([("frank.example", frank), ("silent.example", silent)]).best is None
+    assert compared(("frank.example", frank), ("mute.example", silent)).startswith("No policy")
 
 
 def test_a_comparison_owns_up_to_a_notice_that_it_has_not_read(report_of):

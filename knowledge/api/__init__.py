@@ -1,0 +1,1 @@
+"""The front of `knowledge`: with errors, sites, clock and cache, what bot/ and adapters/ use."""

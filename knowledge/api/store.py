@@ -1,0 +1,13 @@
+"""The library of policies, and the database under it."""
+
+from knowledge.acquire.archives.git import folder_of
+from knowledge.acquire.archives.open_terms import read_collection
+from knowledge.ingest.importing import Imported, Outcome, import_service
+from knowledge.ingest.update import FetchedDocument, is_stale
+from knowledge.library import Library
+from knowledge.store import backups
+from knowledge.store.backups import fault_in
+from knowledge.store.database import Connections, as_cause, as_json, as_text, as_time
+from knowledge.store.history import HistoryEntry
+from knowledge.store.policies import PolicyStore
+from knowledge.store.stored_site import StoredSite

@@ -1,0 +1,71 @@
+"""How do I opt out? The ways that a policy offers, best first."""
+
+from dataclasses import dataclass
+
+from knowledge.analysis.opt_outs.choices import OptOut
+from knowledge.analysis.opt_outs.finding import LIKELY
+from knowledge.policy import Passage, Policy
+from knowledge.sites import brand
+from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import Risk
+from knowledge.verdicts.verdict import Question, Verdict
+
+PARTIES = ("first", "third", "browser")
+PURPOSES = ("sharing", "ads", "communications", "analytics", "cookies")
+
+Choice = tuple[Passage, OptOut]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptOutVerdict(Verdict):
+    """`choices` are those for `purposes`, or all of them if there is none for those."""
+
+    purposes: list[str]
+    choices: list[Choice]
+
+
+def judge_opt_out(policy: Policy, question: Question) -> OptOutVerdict:
+    offered, purposes = choices_of(policy), list(question.purposes)
+    if purposes == ["sharing"] and not any(way.purpose == "sharing" for _, way in offered):
+        purposes.append("ads")  # what the law calls a sale is mostly targeted advertising
+    wanted = [(passage, way) for passage, way in offered if not purposes or way.purpose in purposes]
+    if wanted:
+        answer, claim = Answer.YES, "found_for" if purposes else "found"
+        reason = "own" if wanted[0][1].party == "first" else "elsewhere"
+    else:
+        answer, claim, reason = Answer.NOT_STATED, "none_for" if offered else "none", "none"
+    risk = Risk.LOW if reason == "own" else Risk.MEDIUM
+    passages, choices = [passage for passage, _ in wanted], _varied(wanted or offered)
+    return OptOutVerdict(
+        question, answer, claim, risk, reason, passages, purposes=purposes, choices=choices
+    )
+
+
+def choices_of(policy: Policy) -> list[Choice]:
+    """Return each way once: likely ones first, then the site's own, then links before advice."""
+    name = brand(policy.site or "")
+
+    def rank(choice: Choice) -> tuple[bool, int, bool, int, bool, float]:
+        way = choice[1]
+        party, purpose = PARTIES.index(way.party), PURPOSES.index(way.purpose)
+        sister = name not in (way.url or "")  # a group's policy has a link for each of its brands
+        return way.probability < LIKELY, party, not way.url, purpose, sister, -way.probability
+
+    unique: dict[str, Choice] = {}
+    for passage, way in sorted(policy.opt_outs, key=rank):
+        unique.setdefault(way.url or passage.sentence.text, (passage, way))
+    return list(unique.values())
+
+
+def opt_out_links(policy: Policy) -> list[dict[str, str]]:
+    """Return the ways that have an address, as the JSON field `links` has them."""
+    ways = (way for _, way in choices_of(policy))
+    return [{"url": x.url, "party": x.party, "purpose": x.purpose} for x in ways if x.url]
+
+
+def _varied(choices: list[Choice]) -> list[Choice]:
+    """Put the best of each party and purpose before a second of any."""
+    best: dict[tuple[str, str], Choice] = {}
+    for passage, way in choices:
+        best.setdefault((way.party, way.purpose), (passage, way))
+    return list(dict.fromkeys([*best.values(), *choices]))

@@ -1,0 +1,22 @@
+"""Who a policy says may get the data."""
+
+from knowledge.analysis.disclosures import Recipient
+from knowledge.analysis.pipeline import DISCLOSURE
+from knowledge.policy import Evidence, Policy
+
+SURE_OF_MARKETERS = 0.8  # the gravest recipient is also the one that the model most often mistakes
+
+
+def recipients(policy: Policy) -> dict[Recipient, list[Evidence]]:
+    """Return the recipients, most worrying first. Evidence that needs no consent comes first."""
+    found = {recipient: policy.evidence(DISCLOSURE, [recipient]) for recipient in Recipient}
+    marketers = found[Recipient.MARKETERS]
+    found[Recipient.MARKETERS] = [x for x in marketers if x.probability >= SURE_OF_MARKETERS]
+    found[Recipient.PARTNERS] += [x for x in marketers if x.probability < SURE_OF_MARKETERS]
+    return {
+        name: sorted(evidence, key=needs_consent) for name, evidence in found.items() if evidence
+    }
+
+
+def needs_consent(disclosure: Evidence) -> bool:
+    return bool(disclosure.detail)

@@ -1,0 +1,185 @@
+"""A whole policy's verdicts, and the risk of the site, of each category and of each sentence."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from knowledge.analysis.opt_outs.finding import LIKELY
+from knowledge.analysis.pipeline import DISCLOSURE
+from knowledge.policy import Passage, Policy
+from knowledge.taxonomy.categories import Category
+from knowledge.taxonomy.practice import Answer
+from knowledge.taxonomy.risk import SEVERITY, Risk, articles_of
+from knowledge.verdicts.coverage import (
+    ConceptCoverage,
+    TopicCoverage,
+    gdpr_coverage,
+    topic_coverage,
+)
+from knowledge.verdicts.judge import Judge
+from knowledge.verdicts.practice import judge_practice
+from knowledge.verdicts.recipients import needs_consent
+from knowledge.verdicts.selling import SellingVerdict
+from knowledge.verdicts.sharing import RISKS, reason_for
+from knowledge.verdicts.verdict import OPT_OUT, SELL, SHARE, Question, Verdict
+
+# The most important first. Any other practice follows these.
+ORDER = (
+    SELL, SHARE, "targeted_ads", "ai_training", "biometrics", "location", "deletion", "retention",
+    "government", "collect", "cookies", "encryption", "security", "children", OPT_OUT, "access",
+    "change_notice", "transfers", "do_not_track", "contact",
+)  # fmt: skip
+MANY_HIGH = 0.3  # of the verdicts: about one real policy in five has as many
+HIGHLIGHTS = 3
+# A partial yes to one of these reads as good news, so it is not listed as a worry.
+PROTECTIONS = ("deletion", "retention", "encryption", "security", "access", OPT_OUT)
+
+
+@dataclass(frozen=True)
+class CategoryRisk:
+    """One of OPP-115's categories, with its verdicts, worst first."""
+
+    category: str
+    verdicts: list[Verdict]
+
+    @property
+    def risk(self) -> Risk:
+        return self.verdicts[0].risk
+
+
+@dataclass(frozen=True)
+class RatedPassage:
+    """A sentence, and the verdict that it supports, at the risk that it would earn alone.
+
+    A sentence that supports no verdict has no risk, which is not the same as a low one.
+    """
+
+    passage: Passage
+    verdict: Verdict | None
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        own = self.verdict.question.categories[:1] if self.verdict else ()
+        return tuple(dict.fromkeys([*own, *self.passage.categories]))
+
+    @property
+    def articles(self) -> tuple[int, ...]:
+        return articles_of(*self.categories)
+
+
+@dataclass(frozen=True)
+class Report:
+    """`verdicts` are by topic, selling first. The `reason` "selling" defers to that verdict's."""
+
+    policy: Policy
+    selling: SellingVerdict
+    verdicts: dict[str, Verdict]
+    risk: Risk
+    reason: str
+    passages: list[RatedPassage]
+    topics: TopicCoverage
+    gdpr: list[ConceptCoverage]
+
+    @property
+    def categories(self) -> list[CategoryRisk]:
+        verdicts = _worst_first(self.verdicts.values())
+        return [
+            CategoryRisk(name, [x for x in verdicts if x.question.categories[0] == name])
+            for name in Category
+        ]
+
+    @property
+    def worst(self) -> list[Verdict]:
+        """The most worrying practices, apart from selling."""
+        return _worst_first(filter(_worries, list(self.verdicts.values())[1:]))[:HIGHLIGHTS]
+
+    @property
+    def best(self) -> list[Verdict]:
+        return [x for x in list(self.verdicts.values())[1:] if x.risk is Risk.LOW][:HIGHLIGHTS]
+
+    @property
+    def may_miss_a_sale(self) -> bool:
+        """Whether a linked notice that wasn't read could overturn the verdict on selling."""
+        return self.selling.answer is not Answer.YES and bool(self.policy.unread_supplements)
+
+
+def build_report(
+    policy: Policy, judge: Judge, questions: Mapping[str, Question], weights: Mapping[str, float]
+) -> Report:
+    """Put each topic's usual question to the policy, so that the report and chat can't disagree."""
+    topics = dict.fromkeys([*ORDER, *questions])
+    verdicts = {topic: judge.decide(policy, questions[topic]) for topic in topics}
+    selling = verdicts[SELL]
+    assert isinstance(selling, SellingVerdict)
+    risk, reason = _site_risk(selling, [verdict.risk for verdict in verdicts.values()])
+    passages = _rate_passages(policy, judge, verdicts.values())
+    coverage = topic_coverage(policy, weights)
+    return Report(
+        policy, selling, verdicts, risk, reason, passages, coverage, gdpr_coverage(policy)
+    )
+
+
+def _site_risk(selling: Verdict, risks: list[Risk]) -> tuple[Risk, str]:
+    """Return a risk that is never below that of selling, and never low beside a high one."""
+    high = risks.count(Risk.HIGH)
+    if selling.risk is Risk.HIGH:
+        return Risk.HIGH, "selling"
+    if high / len(risks) >= MANY_HIGH:
+        return Risk.HIGH, "high"
+    if high:
+        return Risk.MEDIUM, "medium"
+    return (Risk.LOW, "low") if selling.risk is Risk.LOW else (Risk.MEDIUM, "selling")
+
+
+def _worst_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """At one level, what a policy states comes before what it leaves unsaid."""
+    return sorted(verdicts, key=lambda x: (-SEVERITY[x.risk], x.answer is Answer.NOT_STATED))
+
+
+def _worries(verdict: Verdict) -> bool:
+    if verdict.risk is Risk.MEDIUM:
+        return not (verdict.topic in PROTECTIONS and verdict.answer is Answer.YES)
+    return verdict.risk is Risk.HIGH
+
+
+def _rate_passages(policy: Policy, judge: Judge, verdicts: Iterable[Verdict]) -> list[RatedPassage]:
+    """A sentence that supports several verdicts takes the worst of their risks."""
+    worst: dict[int, Verdict] = {}
+    for verdict in (x for x in verdicts if x.answer is not Answer.NOT_STATED):
+        for passage, alone in _judged_alone(policy, judge, verdict):
+            # The verdict has weighed the rest, so a sentence is never worse, nor low unless it is.
+            if SEVERITY[alone.risk] > SEVERITY[verdict.risk]:
+                alone = verdict
+            elif alone.risk is Risk.LOW and verdict.risk is not Risk.LOW:
+                continue
+            earlier = worst.get(passage.number)
+            if not earlier or SEVERITY[alone.risk] > SEVERITY[earlier.risk]:
+                worst[passage.number] = alone
+    return [RatedPassage(passage, worst.get(passage.number)) for passage in policy.passages]
+
+
+def _judged_alone(
+    policy: Policy, judge: Judge, verdict: Verdict
+) -> Iterator[tuple[Passage, Verdict]]:
+    """Yield each sentence that supports `verdict`, with the verdict that it would earn alone."""
+    if verdict.question.practice:
+        question, by_passage = replace(verdict.question, vector=None), defaultdict(list)
+        for evidence in judge.evidence(policy, verdict.question.practice):
+            by_passage[evidence.passage].append(evidence)
+        for passage, own in by_passage.items():
+            alone = judge_practice(policy, question, own)
+            if alone.answer is verdict.answer:
+                yield passage, alone
+    elif verdict.topic == SHARE:
+        for disclosure in policy.evidence(DISCLOSURE):
+            reason = reason_for(disclosure)
+            if verdict.answer is Answer.NO:
+                yield disclosure.passage, verdict
+            elif reason in RISKS and not needs_consent(disclosure):
+                yield disclosure.passage, replace(verdict, risk=RISKS[reason], reason=reason)
+    elif verdict.topic == OPT_OUT:
+        for passage, way in policy.opt_outs:
+            if way.probability >= LIKELY and way.party == "first":
+                yield passage, verdict
+    else:
+        yield from ((passage, verdict) for passage in verdict.passages)

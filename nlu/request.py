@@ -1,0 +1,43 @@
+"""What a message asks for. Nothing that receives a Request reads the message's text again."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from knowledge.verdicts.verdict import Question
+from nlu.sites.mentions import Mention
+
+# The JSON shows the documented intents, of which these are finer kinds.
+DOCUMENTED_INTENTS = {"thanks": "off_topic", "watching": "watch", "watch_pace": "watch"}
+DOCUMENTED_INTENTS |= {"watch_file": "watch", "unwatch_all": "unwatch"}
+DOCUMENTED_INTENTS |= dict.fromkeys(["start", "more", "privacy", "forget", "forget_what"], "help")
+
+
+@dataclass(frozen=True)
+class Request:
+    """A command, a greeting and a question alike are `questions`, whose intents pick the skills."""
+
+    questions: list[Question]
+    mentions: list[Mention] = field(default_factory=list)
+    asks: bool = True  # false for a bare site or policy, whose question is only a default
+    rival: Question | None = None  # a second reading, as likely as the first
+    choice: int | Literal["none"] | None = None  # if it could be the reply to a question of ours
+    options: frozenset[str] = frozenset()  # see [options] in languages/en/phrases.toml
+    pasted: str = ""  # a policy in the message itself
+    english: bool = True
+    page: int | None = None  # a button wants this page of the answer's further quotes
+
+    @property
+    def intent(self) -> str:
+        return self.questions[0].intent
+
+    @property
+    def subjects(self) -> list[Mention]:
+        """The sites asked about. In "do they share it with Facebook?" there is none."""
+        return [mention for mention in self.mentions if not mention.recipient]
+
+    def as_json(self) -> dict[str, object]:
+        """Return what `fineprint parse` prints. A lone word that is no site means nothing."""
+        sites = [mention.site for mention in self.subjects if mention.site]
+        question = self.questions[0] if self.asks or sites else Question("off_topic")
+        intent = DOCUMENTED_INTENTS.get(question.intent, question.intent)
+        return {"intent": intent, "sites": sites, "categories": question.categories}
