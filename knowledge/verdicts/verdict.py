@@ -33,6 +33,8 @@ class Question:
     companies: tuple[Focus, ...] = ()  # "does it share with Facebook?"
     recipient: Recipient | None = None  # "does it share with advertisers?"
     purposes: tuple[str, ...] = ()  # "how do I stop their emails?"
+    specific: bool = False  # it goes to the reader, and the practice is only the wider answer
+    age: int | None = None  # "can my 12-year-old use it?"
 
     @property
     def topic(self) -> str:
