@@ -72,7 +72,7 @@ def evaluate() -> dict[str, float]:
     test = [row for policy in policies for row in policy.segments]
     truth = _majority(test)
     found = np.vstack([_marks(categories.categorise(x.sentences, x.vectors)) for x in policies])
-    kept = unseen([row["text"] for row in test], (x["text"] for x in _segments("train", "dev")))
+    kept = unseen([row["text"] for row in test], (row["text"] for row in _segments("train", "dev")))
     results = {
         "opp115": (truth, found),
         "opp115_no_twins": (truth[kept], found[kept]),
@@ -150,14 +150,16 @@ def _fit_text_models(
         for examples in (segments, sentences)
     )
 
-    design = DesignMatrix([x for examples in segments for x in examples])
-    openings = hashed([word for examples in segments for x in examples for word in x.bags[1]], 1)
+    design = DesignMatrix([example for examples in segments for example in examples])
+    openings = hashed(
+        [word for examples in segments for example in examples for word in example.bags[1]], 1
+    )
     scale = np.ones(design.matrix.shape[1])
     scale[np.flatnonzero(np.isin(design.terms, openings))] = OPENING_WEIGHT
     votes = np.vstack([_votes(row, [(0, len(row["text"]))]) for row in corpus])
     segment_scores, segment_model = _cross_fit(design, scale, votes, segment_policy % FOLDS)
 
-    design = DesignMatrix([x for examples in sentences for x in examples])
+    design = DesignMatrix([example for examples in sentences for example in examples])
     scale = np.ones(design.matrix.shape[1])
     votes = np.vstack([_votes(row, split_text(row["text"])) for row in corpus])
     sentence_scores, sentence_model = _cross_fit(design, scale, votes, sentence_policy % FOLDS)

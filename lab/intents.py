@@ -60,7 +60,7 @@ AGREES = {
 
 
 @dataclass(frozen=True)
-class Phrase:
+class TrainingPhrase:
     text: str
     intent: str
     weight: float = 1.0
@@ -74,26 +74,26 @@ class Phrase:
         return crc32(corpora.text_key(self.text).encode()) % FOLDS
 
 
-def written() -> list[Phrase]:
+def written() -> list[TrainingPhrase]:
     """Return the phrases of lab/data/intents."""
     return [
-        Phrase(text, path.stem)
+        TrainingPhrase(text, path.stem)
         for path in sorted((corpora.DATA / "intents").glob("*.txt"))
         for text in path.read_text("utf-8").splitlines()
     ]
 
 
-def borrowed() -> list[Phrase]:
+def borrowed() -> list[TrainingPhrase]:
     """Return the labelled questions of privacyqa's `train` split, and each practice's own."""
     rows = corpora.rows("privacyqa/questions.jsonl")
     questions = [row["question"] for row in rows if row["split"] == "train"]
     asked = {corpora.text_key(question): question for question in questions}
     labels = corpora.table("intents/privacyqa.tsv")
     return [
-        Phrase(THE_APP.sub(SLOT, asked[key], count=1), intent, CROWD_WEIGHT)
+        TrainingPhrase(THE_APP.sub(SLOT, asked[key], count=1), intent, CROWD_WEIGHT)
         for key, intent in labels
     ] + [
-        Phrase(question, practice.intent, PRACTICE_WEIGHT)
+        TrainingPhrase(question, practice.intent, PRACTICE_WEIGHT)
         for practice in shipped_practices().values()
         for question in practice.questions
     ]
@@ -111,7 +111,7 @@ def mistyped(text: str, rng: random.Random) -> str:
     return text[:at] + slip + text[at + 2 :]
 
 
-def variants(phrase: Phrase) -> list[str]:
+def variants(phrase: TrainingPhrase) -> list[str]:
     """Return the phrase as written, and with another name for the site, a typo or some chatter."""
     rng = random.Random(f"{SEED}{phrase.text}")
     if phrase.weight < 1:  # the crowd's questions are rough already
@@ -139,7 +139,7 @@ def examples(texts: Sequence[str]) -> list[Example]:
     return [example(*pair) for pair in zip(ready, vectors, strict=True)]
 
 
-def fit(phrases: Sequence[Phrase]) -> LinearModel:
+def fit(phrases: Sequence[TrainingPhrase]) -> LinearModel:
     texts, labels, weights = zip(
         *((text, phrase.intent, phrase.weight) for phrase in phrases for text in variants(phrase)),
         strict=True,

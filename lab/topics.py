@@ -54,8 +54,8 @@ def evaluate() -> dict[str, float]:
     baseline = make_pipeline(TfidfVectorizer(stop_words="english"), LinearSVC(random_state=SEED))
     baseline.fit([row["text"] for row in known], [row["topic"] for row in known])
     found: list[list[str]] = [[] for _ in test]
-    for x in finding.find_topics(blocks):
-        found[blocks.block_numbers[x.sentence]].append(x.label)
+    for hit in finding.find_topics(blocks):
+        found[blocks.block_numbers[hit.sentence]].append(hit.label)
     marks = MultiLabelBinarizer(classes=names).fit_transform
     best = np.array(names)[margins[:, : len(names)].argmax(axis=1)]
     kept = unseen([row["text"] for row in test], (row["text"] for row in known))
@@ -95,7 +95,7 @@ def _unrelated() -> list[Example]:
         for example, votes, fits in zip(
             finding.examples(blocks)[0], policy.votes, plain, strict=True
         ):
-            roots = {x.partition(".")[0] for listed in votes for x in listed}
+            roots = {concept.partition(".")[0] for listed in votes for concept in listed}
             if fits and roots and roots <= {"10", "11"}:
                 found.append(example)
     return [found[x] for x in np.random.default_rng(SEED).permutation(len(found))[:UNRELATED]]

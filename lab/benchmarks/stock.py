@@ -58,7 +58,9 @@ def measure() -> dict[str, float]:
             old, new = Path(home, "old.md"), Path(home, "new.md")
             paragraphs = b"\n\n".join(path.read_bytes() for path in parts).split(b"\n\n")
             old.write_bytes(b"\n\n".join(paragraphs))
-            new.write_bytes(b"\n\n".join(x for n, x in enumerate(paragraphs, 1) if n % EDITED))
+            new.write_bytes(
+                b"\n\n".join(text for n, text in enumerate(paragraphs, 1) if n % EDITED)
+            )
             found = {"words": words_in(old), **_compare_sides(old, new, ROUNDS[size])}
         figures |= {f"{size}_{name}": value for name, value in found.items()}
     return figures

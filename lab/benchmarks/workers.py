@@ -71,7 +71,8 @@ async def _run(sites: list[str], workers: int) -> dict[str, float]:
             after = time.perf_counter(), sum(process.cpu_times()[:2]), time.process_time()
             names = f"worker_{name}_seconds", f"worker_{name}_cpu", f"serve_{name}_cpu"
             figures |= {
-                x: (b - a) / len(sites) for x, a, b in zip(names, before, after, strict=True)
+                figure: (end - start) / len(sites)
+                for figure, start, end in zip(names, before, after, strict=True)
             }
         stored = settings.database.stat().st_size
         return figures | {

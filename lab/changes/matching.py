@@ -36,10 +36,14 @@ class Revision:
 def evaluate() -> dict[str, float]:
     figures: dict[str, float] = {}
     for name, revisions in (("matching", list(_edited())), ("matching_written", [_written()])):
-        truth = {(n, pair) for n, x in enumerate(revisions) for pair in x.truth}
-        ours = {(n, pair) for n, x in enumerate(revisions) for pair in _product(x)}
+        truth = {(n, pair) for n, revision in enumerate(revisions) for pair in revision.truth}
+        ours = {(n, pair) for n, revision in enumerate(revisions) for pair in _product(revision)}
         # The paper sets its threshold where precision equals recall.
-        scored = [(score, (n, pair)) for n, x in enumerate(revisions) for score, pair in _paper(x)]
+        scored = [
+            (score, (n, pair))
+            for n, revision in enumerate(revisions)
+            for score, pair in _paper(revision)
+        ]
         theirs = {pair for _, pair in sorted(scored, reverse=True)[: len(truth)]}
         figures |= {
             f"{name}_pairs": len(truth),
@@ -61,8 +65,10 @@ def _paper(revision: Revision) -> Iterator[tuple[float, Pair]]:
         [replace(sentence, segment=n) for n, sentence in enumerate(side)]
         for side in (revision.old, revision.new)
     ]
-    vectors = [encode([x.text for x in side]) for side in sides]
-    old, new = ([x[0] for x in categorise(*pair)] for pair in zip(sides, vectors, strict=True))
+    vectors = [encode([sentence.text for sentence in side]) for side in sides]
+    old, new = (
+        [found[0] for found in categorise(*pair)] for pair in zip(sides, vectors, strict=True)
+    )
     scores = np.where(np.equal.outer(np.array(old), np.array(new)), vectors[0] @ vectors[1].T, 0)
     unchanged = {x.text for x in revision.new}
     for a, row in enumerate(scores):
@@ -78,7 +84,7 @@ def _edited() -> Iterator[Revision]:
         for policy in corpora.policies("modern")
     ]
     long = [x for x in prose if len(x) == SENTENCES]
-    foreign = [x.text for sentences in long[POLICIES:] for x in sentences]
+    foreign = [sentence.text for sentences in long[POLICIES:] for sentence in sentences]
     for old in long[:POLICIES]:
         made = list(_edits([x.text for x in old], foreign, rng))
         start = rng.randrange(len(made) - MOVED)
@@ -123,4 +129,4 @@ def _written() -> Revision:
     )
     random.Random(SEED).shuffle(new)
     truth = {(old.index(a), new.index(b)) for a, b in rows if "-" not in (a, b)}
-    return Revision([Sentence(x) for x in old], [Sentence(x) for x in new], truth)
+    return Revision([Sentence(text) for text in old], [Sentence(text) for text in new], truth)

@@ -29,14 +29,14 @@ def annotated(split: str) -> Iterator[tuple[Sentence, Matter]]:
     segments = [x for x in corpora.rows("opp115/segments.jsonl.gz") if x["split"] == split]
     stating = [x for x in segments if "Other" not in x["majority"]]
     for row in rng.sample(stating, min(len(stating), MOST_SEGMENTS)):
-        yield from ((x, Matter.PRACTICE) for x in _sentences(row["text"])[:3])
+        yield from ((sentence, Matter.PRACTICE) for sentence in _sentences(row["text"])[:3])
     for row in segments:
         if row["majority"] == ["Other"] and "Practice not covered" not in str(row["practices"]):
-            yield from ((x, Matter.BOILERPLATE) for x in _sentences(row["text"]))
+            yield from ((sentence, Matter.BOILERPLATE) for sentence in _sentences(row["text"]))
     spans = [x for x in corpora.rows("c3pa/spans.jsonl.gz") if x["split"] == split]
     spans = [x for x in spans if x["label"] not in UNSTATED]
     for row in rng.sample(spans, min(len(spans), MOST_SPANS)):
-        yield from ((x, Matter.PRACTICE) for x in _sentences(row["text"])[:1])
+        yield from ((sentence, Matter.PRACTICE) for sentence in _sentences(row["text"])[:1])
     for page in webpages(split):
         for sentence in rng.sample(page.sentences, min(len(page.sentences), MOST_A_PAGE)):
             yield sentence, Matter.FOREIGN
@@ -57,9 +57,10 @@ def recent() -> Iterator[tuple[Sentence, Matter]]:
     barred = {x["site"] for x in corpora.rows("modern/sites.jsonl") if x["name"] in scored}
     for policy in corpora.policies("modern"):
         if policy.name not in barred:
-            yield from (
-                (x, stated[key]) for x in policy.sentences if (key := corpora.key(x)) in stated
-            )
+            for sentence in policy.sentences:
+                key = corpora.key(sentence)
+                if key in stated:
+                    yield sentence, stated[key]
 
 
 def _sentences(text: str) -> list[Sentence]:

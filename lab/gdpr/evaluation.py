@@ -15,7 +15,7 @@ from lab.gdpr.training import FOLDS, evidence, fit_deciding_model, fit_text_mode
 def evaluate() -> dict[str, float]:
     """Return each figure's mean over the folds."""
     figures = [_fold(fold) for fold in sorted(FOLDS)]
-    return {name: float(np.mean([x[name] for x in figures])) for name in figures[0]}
+    return {name: float(np.mean([fold[name] for fold in figures])) for name in figures[0]}
 
 
 def _fold(fold: int) -> dict[str, float]:
@@ -37,8 +37,8 @@ def _fold(fold: int) -> dict[str, float]:
     cues = [concepts()[label].cues for label in labels()]
     cued = np.vstack([x.blocks.means(x.blocks.cue_marks(cues)) > 0 for x in test])
     shown = [
-        _shown(x, by_block, text_model.scores(x.blocks.sentence_examples))
-        for x, by_block in zip(test, probabilities, strict=True)
+        _shown(policy, by_block, text_model.scores(policy.blocks.sentence_examples))
+        for policy, by_block in zip(test, probabilities, strict=True)
     ]
     present = np.array([truth([x]).any(axis=0) for x in test])
     return {

@@ -32,7 +32,9 @@ def train() -> None:
 @cache
 def labels() -> tuple[str, ...]:
     """Return the concepts with enough examples, but for 19, which marks whatever fits no other."""
-    counts = Counter(x for policy in policies() for v in policy.votes for x in set.union(*v))
+    counts = Counter(
+        concept for policy in policies() for votes in policy.votes for concept in set.union(*votes)
+    )
     return tuple(x for x in concepts() if counts[x] >= FEWEST and x != "19")
 
 
@@ -46,9 +48,9 @@ def truth(chosen: Sequence[GoppcPolicy]) -> Array:
 def fit_text_model(folds: frozenset[int]) -> LinearModel:
     """Fit an SVM on the terms, blended with a ridge regression on the vectors."""
     chosen = [x for x in policies() if x.fold in folds]
-    examples = [example for x in chosen for example in x.blocks.block_examples]
+    examples = [example for policy in chosen for example in policy.blocks.block_examples]
     design, marks = DesignMatrix([Example(x.bags) for x in examples], MIN_COUNT), truth(chosen)
-    in_titles = hashed(list({term for x in examples for term in x.bags[1]}), 1)
+    in_titles = hashed(list({term for example in examples for term in example.bags[1]}), 1)
     scale = np.where(np.isin(design.terms, in_titles), TITLE_WEIGHT, 1)
     matrix = design.matrix @ sparse.diags(scale)
     svms = [LinearSVC(C=C, dual=True, tol=0.1, random_state=SEED).fit(matrix, y) for y in marks.T]
@@ -66,14 +68,15 @@ def fit_deciding_model(folds: frozenset[int]) -> LinearModel:
     Each policy's scores come from a text model that hasn't seen it, or they'd be trusted too much.
     """
     chosen = [x for x in policies() if x.fold in folds]
-    rows = np.vstack([evidence(x, fit_text_model(folds - {x.fold})) for x in chosen]).astype(
-        np.float64
-    )
+    by_policy = [evidence(policy, fit_text_model(folds - {policy.fold})) for policy in chosen]
+    rows = np.vstack(by_policy).astype(np.float64)
     marks, count = truth(chosen), len(labels())
     weights, bias = np.zeros((rows.shape[1], count), np.float32), np.zeros(count, np.float32)
     for column, label in enumerate(labels()):
         # A concept sees only its own columns and its parent's: rare ones overfit the rest.
-        family = [n for n, x in enumerate(labels()) if x in (label, concepts()[label].parent)]
+        family = [
+            n for n, other in enumerate(labels()) if other in (label, concepts()[label].parent)
+        ]
         seen = [*(kind * count + n for kind in range(finding.KINDS) for n in family), -2, -1]
         model = LogisticRegression(solver="newton-cholesky").fit(rows[:, seen], marks[:, column])
         weights[seen, column], bias[column] = model.coef_[0], model.intercept_[0]

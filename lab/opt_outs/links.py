@@ -43,7 +43,11 @@ def candidate_key(candidate: OptOutCandidate, sentences: Sequence[Sentence]) -> 
 
 def vectors_for(candidates: Sequence[OptOutCandidate], sentences: Sequence[Sentence]) -> Vectors:
     """Return a row for each sentence, encoding only those that are used: candidates and openers."""
-    numbers = [n for x in candidates for n in (x.number, opener(sentences, x.number, x.address))]
+    numbers = [
+        n
+        for candidate in candidates
+        for n in (candidate.number, opener(sentences, candidate.number, candidate.address))
+    ]
     vectors = np.zeros((len(sentences), DIMENSIONS), np.float32)
     vectors[numbers] = encode([sentences[number].text for number in numbers])
     return vectors
@@ -119,7 +123,9 @@ def evaluate() -> dict[str, float]:
         pairs.append((given, wanted))
     figures: dict[str, float] = {}
     for suffix, part in (("", pairs), ("_unseen", pairs[STUDIED:])):
-        both = [(given[x], wanted[x]) for given, wanted in part for x in given if x in wanted]
+        both = [
+            (given[url], wanted[url]) for given, wanted in part for url in given if url in wanted
+        ]
         figures |= {
             f"opt_out_link_precision{suffix}": fmean(
                 len(given.keys() & wanted) / len(given) for given, wanted in part if given

@@ -84,7 +84,7 @@ def fit(sentences: Sequence[VotedSentence]) -> LinearModel:
 
 
 def probabilities(model: LinearModel, sentences: Sequence[VotedSentence]) -> NDArray[np.float64]:
-    kept = [number for number, x in enumerate(sentences) if _plausible(x)]
+    kept = [number for number, sentence in enumerate(sentences) if _plausible(sentence)]
     found = np.zeros(len(sentences))
     found[kept] = model.probabilities(_examples([sentences[number] for number in kept]))[:, 0]
     return found

@@ -29,5 +29,8 @@ def sentence_f1(practice: Practice) -> float:
 
 
 def evaluate() -> dict[str, float]:
-    each = {f"practice_{name}_f1": sentence_f1(x) for name, x in shipped_practices().items()}
+    each = {
+        f"practice_{name}_f1": sentence_f1(practice)
+        for name, practice in shipped_practices().items()
+    }
     return {"practice_mean_f1": fmean(each.values()), **each}

@@ -40,12 +40,12 @@ def evaluate() -> dict[str, float]:
         "risk_agreement": mean(agrees),
         **{
             f"risk_agreement_{name}": mean(
-                x for x, case in zip(agrees, test, strict=True) if case.practice == name
+                agreed for agreed, case in zip(agrees, test, strict=True) if case.practice == name
             )
             for name in PRACTICES.values()
         },
         "risk_agreement_where_stated": mean(
-            x for x, unsaid in zip(agrees, silent, strict=True) if not unsaid
+            agreed for agreed, unsaid in zip(agrees, silent, strict=True) if not unsaid
         ),
         "risk_low_for_high": mean(
             line.risk is Risk.LOW

@@ -73,8 +73,8 @@ def fit_class(own: Sequence[Statement], extra: Sequence[Statement]) -> LinearMod
 def fit_finder(found: Sequence[LabelledSentence]) -> LinearModel:
     vectors = encode([x.sentence.text for x in found])
     examples = [
-        finder_example(x.policy.sentences, x.number, vector)
-        for x, vector in zip(found, vectors, strict=True)
+        finder_example(row.policy.sentences, row.number, vector)
+        for row, vector in zip(found, vectors, strict=True)
     ]
     # Written statements stand alone, as they do in a policy of a few lines.
     texts = [text for text, _ in written()]
@@ -83,7 +83,9 @@ def fit_finder(found: Sequence[LabelledSentence]) -> LinearModel:
         for text, vector in zip(texts, encode(texts), strict=True)
     ]
     targets = [STANDING[x.columns[1]] for x in found]
-    targets += [STANDING["weak" if x == "nolimitshare" else "general"] for _, x in written()]
+    targets += [
+        STANDING["weak" if label == "nolimitshare" else "general"] for _, label in written()
+    ]
     return fit_multi_label(examples, ["statement"], np.array(targets)[:, None], FINDER_C)
 
 
