@@ -88,7 +88,7 @@ def declare(home, library):
 
 
 def documented_practice():
-    return (ROOT / "docs/practices.md").read_text("utf-8").split("```toml")[1].split("```")[0]
+    return (ROOT / "docs/operating.md").read_text("utf-8").split("```toml")[1].split("```")[0]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,6 @@ def test_a_faulty_practice_is_named_with_its_cause(declare, name, change, cause)
 
 
 def test_every_shipped_practice_has_a_model_and_a_row_in_the_docs():
-    docs = (ROOT / "docs/practices.md").read_text("utf-8")
+    docs = (ROOT / "docs/reference.md").read_text("utf-8")
     for name, practice in shipped_practices().items():
         assert is_trained(practice) and f"| `{name}` |" in docs

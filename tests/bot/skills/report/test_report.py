@@ -172,7 +172,7 @@ def test_the_level_follows_what_the_policy_commits_to(report_of, name, risks):
 
 
 def test_an_operator_s_practice_and_weights_count(store, report_now, home):
-    declared = (ROOT / "docs/practices.md").read_text("utf-8").split("```toml")[1].split("```")[0]
+    declared = (ROOT / "docs/operating.md").read_text("utf-8").split("```toml")[1].split("```")[0]
     text = "We may record your calls to our help line, for training."
     store(f"<p>{text}</p>")
     before = report_now().topics.grade
