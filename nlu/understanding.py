@@ -53,10 +53,7 @@ class Interpreter:
         elif intent and intent not in self.questions.intents:
             request = Request([Question(intent)], self._sites.find(words))
         elif name in self._lists:
-            # A name that is also a word counts in a list, which "/compare zoom slack" is meant as.
-            as_list = ", ".join(word.strip(",") for word in words.split())
-            readings = (self._read(x, intent) for x in dict.fromkeys([words, as_list]))
-            request = max(readings, key=lambda x: sum(bool(y.site) for y in x.mentions))
+            request = self._read(words, intent, is_list=True)
         else:
             request = self._read(words, intent, expects_site=expects_site)
         if has_file or pasted:
@@ -82,8 +79,10 @@ class Interpreter:
             return "forget_what"  # "/forget example.com" must not erase all of a chat's watches
         return self._commands.get(name, name if name in self.questions.intents else "help")
 
-    def _read(self, text: str, intent: str | None, *, expects_site: bool = False) -> Request:
-        mentions = self._sites.find(text)
+    def _read(
+        self, text: str, intent: str | None, *, expects_site: bool = False, is_list: bool = False
+    ) -> Request:
+        mentions = self._sites.find(text, is_list=is_list)
         if not mentions and (intent or expects_site) and re.fullmatch(r"[\w-]{3,}", text):
             mentions = [Mention(0, len(text), text, None)]
         names_only = bool(mentions) and not intent and _only_names(text, mentions)

@@ -3,20 +3,25 @@
 import re
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
 from nlu.languages.en.grammar import ADDRESS, Likelihood, ParsedMessage, SiteRole
 from nlu.languages.en.vocabulary import SortedWords, Token, key_of, split_words, vocabulary
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow
 from nlu.sites.directory import MAX_WORDS, Directory
-from nlu.sites.spelling import Spellings, is_clear_typo, is_one_edit_from
+from nlu.sites.spans import (
+    COUNTS,
+    UNKNOWN_WORDS,
+    Span,
+    accepted_spans,
+    with_roles,
+    with_unknown_items,
+)
+from nlu.sites.spelling import Respeller, Spellings, is_clear_typo, is_one_edit_from
 from nlu.sites.stored import StoredNames
 
 MAX_SUGGESTIONS = 3
-_UNKNOWN_WORDS = 3
 _INSIDE_A_NAME = frozenset([" ", "  ", "\xa0", " & ", ".", ". ", ": ", "- ", " - "])
-_COUNTS = re.compile(r"(under|over)?\d")  # "under-13s"
 _ABSTRACT = ("ing", "tion", "sion", "ment", "ity", "ness", "ly", "ed", "s")
 
 
@@ -37,20 +42,6 @@ class Mention:
     recipient: bool = False
 
 
-@dataclass(slots=True)
-class _Span:
-    """`words[first:end]`, which is a mention if `accepted`, or if listed beside one."""
-
-    first: int
-    end: int
-    _: KW_ONLY
-    accepted: bool
-    site: str | None = None
-    url: str | None = None
-    suggestions: tuple[str, ...] = ()
-    weak: bool = False  # gives way to any surer mention
-
-
 class SiteFinder:
     """Finds sites in messages, by address, by the directory's names and by stored sites' names.
 
@@ -68,13 +59,19 @@ class SiteFinder:
         self._stored, self._imported = stored, imported
         self._lists = vocabulary()
         self._spellings = Spellings(directory.names)
+        self._helpers = Respeller(self._lists.auxiliary)
+        self._verbs = Respeller(self._lists.verb | self._lists.gerund | self._lists.adverb)
         self._keys = SortedWords(sorted(directory.names))
         self._stored_names, self._lock = StoredNames(), threading.Lock()
 
-    def find(self, text: str) -> list[Mention]:
-        """Return the sites that the text names, in its order, with no site twice."""
+    def find(self, text: str, *, is_list: bool = False) -> list[Mention]:
+        """Return the sites that the text names, in its order, with no site twice.
+
+        With `is_list`, as after /compare, any word that is no part of a question is a name.
+        """
         self._learn_new_sites()
-        message, addresses = self._parse(narrow(text))
+        words, addresses = self._split(narrow(text))
+        message = ParsedMessage(narrow(text), self._respelt(words), is_list=is_list)
         spans, index = [], 0
         while index < len(message.words):
             span = (
@@ -87,8 +84,9 @@ class SiteFinder:
                 index = span.end
             else:
                 index += 1
+        spans = with_unknown_items(message, accepted_spans(message, spans))
         mentions: dict[str, Mention] = {}
-        for span, role in _with_roles(message, _accepted(message, spans)):
+        for span, role in with_roles(message, spans):
             start, end = message.words[span.first].start, message.words[span.end - 1].end
             typed, recipient = text[start:end], role is SiteRole.RECIPIENT
             mention = Mention(
@@ -112,7 +110,7 @@ class SiteFinder:
             names.grow(stored, self._imported())
             self._stored_names = names
 
-    def _parse(self, text: str) -> tuple[ParsedMessage, dict[int, AddressSpan]]:
+    def _split(self, text: str) -> tuple[list[Token], dict[int, AddressSpan]]:
         """Split the text into words, with a whole address as one. Return those by index too."""
         words: list[Token] = []
         addresses, position = {}, 0
@@ -124,7 +122,33 @@ class SiteFinder:
             addresses[len(words)] = address
             words.append(Token(address.start, address.end, ADDRESS, gap, possessive))
             position = address.end + len("'s") if possessive else address.end
-        return ParsedMessage(text, words + split_words(text, position, len(text))), addresses
+        return words + split_words(text, position, len(text)), addresses
+
+    def _respelt(self, words: list[Token]) -> list[Token]:
+        """Return the words with misspelt verbs put right, since names are found by their verbs."""
+        lists, keys = self._lists, ["", *(word.key for word in words), ""]
+        for index, word in enumerate(words, 1):
+            before, key, after = keys[index - 1 : index + 2]
+            # Where a name is expected, a word that sounds like a verb may still be one.
+            if before in lists.before_a_name or not key.isalpha() or lists.is_word(key):
+                continue
+            in_name = (before and self._starts_name(before + key)) or (
+                after and self._starts_name(key + after)
+            )
+            if in_name or self._is_name(key):
+                continue
+            opens = (
+                not before or word.gap.strip() or before in lists.opener or before in lists.filler
+            )
+            cue = self._helpers.respell(key) if opens and after else key
+            if cue == key and before:
+                cue = self._verbs.respell(key)
+            if cue != key and not self._is_typo_of_name(key):
+                keys[index] = cue
+        return [replace(word, key=key) for word, key in zip(words, keys[1:-1], strict=True)]
+
+    def _is_typo_of_name(self, key: str) -> bool:
+        return any(is_clear_typo(key, name) for name in self._similar_names(key))
 
     def _is_site(self, site: str) -> bool:
         return site in self._directory.sites or site in self._stored_names.stored
@@ -150,10 +174,10 @@ class SiteFinder:
         sites = dict.fromkeys(site for key in keys for site in self._sites(key))
         return tuple(sites)[:MAX_SUGGESTIONS]
 
-    def _address(self, message: ParsedMessage, index: int, address: AddressSpan) -> _Span | None:
+    def _address(self, message: ParsedMessage, index: int, address: AddressSpan) -> Span | None:
         if not address.meant_as_site:
             return None
-        span = _Span(index, index + 1, accepted=True, site=address.site, url=address.url)
+        span = Span(index, index + 1, accepted=True, site=address.site, url=address.url)
         if address.site is None:
             labels = message.text[address.start : address.end].split(".")
             span.suggestions = self._suggest([key_of(label) for label in labels[-2:-1]])
@@ -181,64 +205,117 @@ class SiteFinder:
                 key += "s"
         return matches
 
-    def _known_name(self, message: ParsedMessage, first: int) -> _Span | None:
+    def _known_name(self, message: ParsedMessage, first: int) -> Span | None:
         """Return the longest known name at `first`, preferring one that is used as a name."""
-        words, matches = message.words, self._matches(message, first)
         spans = []
-        for end, key in reversed(matches):
-            parts = [word.key for word in words[first:end]]
-            name = self._directory.names.get(key)
-            respaced = len(parts) > 1 and (name is None or name.text.isalnum())
-            plain = all(part in self._lists.english or len(part) == 1 for part in parts)
-            if respaced and all(part in self._lists.never_a_name for part in parts):
-                needed = Likelihood.CERTAIN
-            elif (name.ordinary if name else plain) or (respaced and plain):
-                needed = Likelihood.POSSIBLE
-            else:
-                needed = Likelihood.NONE
-            likelihood = (
-                message.likelihood(first, end) if needed > Likelihood.NONE else Likelihood.CERTAIN
+        for end, key in reversed(self._matches(message, first)):
+            needed = self._likelihood_needed(message, first, end, key)
+            if needed is None:
+                continue
+            likelihood = Likelihood.CERTAIN
+            if needed > Likelihood.NONE:
+                whole = message.product_end(first, end) or end
+                likelihood = max(message.likelihood(first, end), message.likelihood(first, whole))
+            accepted = likelihood >= needed or (message.is_list and needed < Likelihood.CERTAIN)
+            marked = (
+                message.is_list or message.capitalised(first) or message.follows_auxiliary(first)
             )
-            accepted = likelihood >= needed
+            weak = likelihood is Likelihood.POSSIBLE and not marked
             sites = self._sites(key)
-            span = _Span(
-                first, end, accepted=accepted, site=sites[0], weak=likelihood is Likelihood.POSSIBLE
-            )
-            if len(sites) > 1:
+            span = Span(first, end, accepted=accepted, site=sites[0], weak=weak)
+            bare = likelihood < Likelihood.CERTAIN and message.at(end) not in self._lists.product
+            either = bare and not message.compares and self._is_acronyms(message.typed(first, end))
+            if len(sites) > 1 or either:
                 span.site, span.suggestions = None, sites[:MAX_SUGGESTIONS]
             if accepted:
-                longer = self._unknown_subject(message, first) if span.weak else None
-                return longer or span
+                return self._whole_name(message, span)
             if needed < Likelihood.CERTAIN:
                 spans.append(span)
         if not spans:
             return None
         return self._unknown_subject(message, first) or spans[0]
 
-    def _unknown_name(self, message: ParsedMessage, first: int) -> _Span | None:
+    def _likelihood_needed(
+        self, message: ParsedMessage, first: int, end: int, key: str
+    ) -> Likelihood | None:
+        """Return how plainly a known name must be used as one, or None if here it is a plural."""
+        lists, name = self._lists, self._directory.names.get(key)
+        parts = [word.key for word in message.words[first:end]]
+        plain = all(part in lists.english or len(part) == 1 for part in parts)
+        if len(parts) > 1 and (name is None or name.text.isalnum()):  # "my life" for MyLife
+            if parts[0] in lists.determiner or lists.never_a_name.issuperset(parts):
+                return Likelihood.CERTAIN
+            if plain:
+                return Likelihood.POSSIBLE
+        if not ((name.ordinary if name else plain) or self._is_acronyms(message.typed(first, end))):
+            return Likelihood.NONE
+        if len(parts) == 1 and message.is_plural(first, end):
+            return None
+        joined = {message.before(first) + key, key + message.at(end)} - {key}
+        if any(word in lists.jargon or word.removesuffix("s") in lists.jargon for word in joined):
+            return Likelihood.CERTAIN  # "wish list"
+        return Likelihood.POSSIBLE
+
+    def _is_acronyms(self, typed: str) -> bool:
+        """Return whether a name in capitals is typed like a plural: "cvs" or "CVs" for CVS."""
+        name = self._directory.names.get(key_of(typed))
+        if name is None or not (name.text.isupper() and typed.endswith("s")):
+            return False
+        return (
+            typed[:-1].isupper() or key_of(typed)[:-1] in self._lists.jargon | self._lists.grammar
+        )
+
+    def _whole_name(self, message: ParsedMessage, span: Span) -> Span:
+        """Return the span, or a doubtful one if the words after it make it another product."""
+        end = message.product_end(span.first, span.end)
+        if end is None or self._is_name(message.at(span.end)):
+            return span
+        if (
+            self._lists.is_word(message.words[span.first].key)
+            and message.before(span.first) == "the"
+        ):
+            return replace(span, end=end, accepted=False, site=None)  # "the United States"
+        suggestions = (span.site,) if span.site else span.suggestions
+        return replace(span, end=end, site=None, suggestions=suggestions)
+
+    def _unknown_name(self, message: ParsedMessage, first: int) -> Span | None:
         """Return a span for a word that is no known name, if it is a typo or is used as a name."""
         lists, word = self._lists, message.words[first]
         key = word.key
-        if key in lists.never_a_name or len(key) < 3 or _COUNTS.match(key):
+        if key in lists.never_a_name or len(key) < 3 or COUNTS.match(key):
             return None
-        parts = message.text[word.start : word.end].lower().split("-")
-        if key in lists.english or all(part in lists.english for part in parts):
+        typed = message.typed(first, first + 1)
+        parts = [part for part in typed.lower().split("-") if not part.isdigit()]
+        owned = message.before(first) in lists.determiner
+        acronym = typed.isupper() and message.capitalised(first)
+        if owned and acronym and message.at(first + 1) not in lists.product:
+            return None  # "my UID"
+        misspelt = self._is_typo_of_name(key)
+        plural = message.is_plural(first, first + 1) and not misspelt
+        if plural or lists.is_word(key) or all(map(lists.is_word, parts)):
             return self._unknown_subject(message, first) or self._english_word(message, first)
         likelihood = message.likelihood(first, first + 1)
+        if message.before(first) in lists.command:
+            likelihood = max(likelihood, Likelihood.POSSIBLE)
         near = self._similar_names(key)
         if (site := self._corrected(key, near, likelihood)) is not None:
-            return _Span(first, first + 1, accepted=True, site=site)
+            return self._whole_name(message, Span(first, first + 1, accepted=True, site=site))
         if span := self._unknown_subject(message, first):
             return span
-        if likelihood is Likelihood.NONE and message.before(first) not in lists.conjunction:
-            return None
         if is_one_edit_from(key, lists.never_a_name):
             return None
-        named = likelihood >= Likelihood.LIKELY or (
-            likelihood is Likelihood.POSSIBLE
-            and not is_one_edit_from(key, lists.english.starting_with(key[:2]))
+        listed = message.before(first) in lists.conjunction
+        if likelihood is Likelihood.NONE and not (misspelt or listed):
+            return None
+        wordlike = self._resembles_word(key) or (
+            lists.is_compound(key) and not message.capitalised(first)
         )
-        return _Span(
+        named = (
+            misspelt
+            or likelihood >= Likelihood.LIKELY
+            or (likelihood is Likelihood.POSSIBLE and not wordlike)
+        )
+        return Span(
             first,
             first + 1,
             accepted=named,
@@ -246,29 +323,35 @@ class SiteFinder:
             weak=likelihood < Likelihood.LIKELY,
         )
 
-    def _english_word(self, message: ParsedMessage, first: int) -> _Span | None:
+    def _english_word(self, message: ParsedMessage, first: int) -> Span | None:
         """Return suggestions for a real word near a name: "watch kinder". Never correct one."""
         key = message.words[first].key
-        if len(key) < 6 or key.endswith(_ABSTRACT):
+        if (
+            len(key) < 6
+            or key.endswith(_ABSTRACT)
+            or message.before(first) in self._lists.determiner
+        ):
             return None
         if message.likelihood(first, first + 1) < Likelihood.LIKELY:
             return None
         names = self._directory.names
         near = [other for other in self._spellings.near(key) if len(other) == len(key) < 8]
         sites = self._suggest([other for other in near if not names[other].ordinary])
-        return _Span(first, first + 1, accepted=True, suggestions=sites) if sites else None
+        return Span(first, first + 1, accepted=True, suggestions=sites) if sites else None
 
-    def _unknown_subject(self, message: ParsedMessage, first: int) -> _Span | None:
+    def _unknown_subject(self, message: ParsedMessage, first: int) -> Span | None:
         """Return up to three words between an auxiliary and its verb: "does delta dental sell"."""
         lists = self._lists
         if message.before(first) not in lists.auxiliary:
             return None
         keys: list[str] = []
-        for end in range(first + 1, first + _UNKNOWN_WORDS + 1):
+        for end in range(first + 1, first + UNKNOWN_WORDS + 1):
             key = message.at(end - 1)
             if not key or key == ADDRESS or key in lists.grammar:
                 return None
             if keys and (name := self._directory.names.get(key)) and not name.ordinary:
+                return None
+            if keys and message.words[end - 2].possessive:
                 return None
             keys.append(key)
             if message.likelihood(first, end) is Likelihood.CERTAIN:
@@ -277,16 +360,25 @@ class SiteFinder:
             return None
         joined = "".join(keys)
         near = self._similar_names(joined)
-        if all(key in lists.english for key in keys):
-            generic = keys[-1] in lists.topic and keys[-1] not in lists.business
-            plural = message.before(first) in ("do", "dont", "are")
-            if generic or plural or (len(keys) == 1 and joined.endswith(_ABSTRACT) and not near):
+        typed = message.typed(first, end)
+        plain = all(lists.is_word(key_of(part)) for part in re.split(r"[\s-]+", typed))
+        if plain or lists.is_word(joined):
+            if _is_common_noun(message, first, end):
                 return None
-        elif len(keys) > 1 and (site := self._corrected(joined, near, Likelihood.CERTAIN)):
-            return _Span(first, end, accepted=True, site=site)
-        elif is_one_edit_from(keys[0], lists.pronoun | lists.determiner | lists.topic) and not near:
+        elif message.is_plural(first, end) and not self._is_typo_of_name(joined):
             return None
-        return _Span(first, end, accepted=True, suggestions=self._suggest(near + keys[:1]))
+        elif len(keys) > 1 and (site := self._corrected(joined, near, Likelihood.CERTAIN)):
+            return Span(first, end, accepted=True, site=site)
+        elif not near:
+            usual = lists.determiner if len(keys) > 1 else lists.pronoun
+            if is_one_edit_from(keys[0], usual | lists.topic):
+                return None
+        weak = plain and not message.opens_question(first - 1)  # "my data will stay secure"
+        suggestions = self._suggest(near + keys[:1])
+        return Span(first, end, accepted=True, suggestions=suggestions, weak=weak)
+
+    def _resembles_word(self, key: str) -> bool:
+        return is_one_edit_from(key, self._lists.english.starting_with(key[:2]))
 
     def _similar_names(self, key: str) -> list[str]:
         return self._spellings.near(key) or self._stored_names.spellings.near(key)
@@ -304,49 +396,22 @@ class SiteFinder:
             and is_clear_typo(key, other)
             and (likelihood >= Likelihood.LIKELY or not names[other].ordinary)
         }
-        if len(sites) != 1 or (
-            likelihood < Likelihood.CERTAIN and is_one_edit_from(key, self._lists.topic)
+        if (
+            len(sites) != 1
+            or (likelihood < Likelihood.CERTAIN and is_one_edit_from(key, self._lists.topic))
+            or (likelihood is Likelihood.NONE and self._resembles_word(key))
         ):
             return None
         return sites.pop()
 
 
-def _accepted(message: ParsedMessage, spans: list[_Span]) -> list[_Span]:
-    """Return the accepted spans, and doubtful ones listed with them: "telegram or signal"."""
+def _is_common_noun(message: ParsedMessage, first: int, end: int) -> bool:
+    """Return whether English words after an auxiliary are a kind of thing: "can search engines"."""
     lists = vocabulary()
-    if any(span.accepted and not span.weak for span in spans):
-        for span in spans:
-            span.accepted &= not span.weak
-    pairs = [
-        (left, right) for left, right in pairwise(spans) if message.joined(left.end, right.first)
-    ]
-    for left, right in pairs:
-        both_known = left.site and right.site and message.before(left.first) not in lists.subject
-        if (left.accepted or both_known) and message.ends_item(right.end):
-            right.accepted = True
-    for left, right in reversed(pairs):
-        if right.accepted and message.before(left.first) not in lists.determiner - {"both"}:
-            left.accepted = True
-    return [span for span in spans if span.accepted]
-
-
-def _with_roles(message: ParsedMessage, spans: list[_Span]) -> list[tuple[_Span, SiteRole]]:
-    """Return each span with its role, leaving out means and whatever precedes the subject."""
-    roles: list[SiteRole] = []
-    for index, span in enumerate(spans):
-        listed = index > 0 and message.joined(spans[index - 1].end, span.first)
-        starts_clause = message.at(span.end) in vocabulary().finite
-        own = message.role(span.first, span.end)
-        roles.append(roles[-1] if listed and not starts_clause else own)
-    # An aside stands in for the subject where there is none.
-    kept = (
-        SiteRole.ASIDE
-        if SiteRole.ASIDE in roles and SiteRole.SUBJECT not in roles
-        else SiteRole.SUBJECT
-    )
-    start = roles.index(kept) if kept in roles else 0
-    return [
-        (span, role)
-        for span, role in list(zip(spans, roles, strict=True))[start:]
-        if role in (kept, SiteRole.RECIPIENT) or (span.url and role is SiteRole.ASIDE)
-    ]
+    auxiliary, head = message.before(first), message.words[end - 1].key
+    if auxiliary in lists.plural or (head in lists.topic and head not in lists.business):
+        return True
+    if head.endswith("s") and not head.endswith("ss"):
+        return auxiliary not in lists.singular and not message.capitalised(end - 1)
+    described = message.words[first].key.endswith(("ed", "ing"))
+    return (described or head.endswith(_ABSTRACT)) and not message.capitalised(first)

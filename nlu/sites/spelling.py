@@ -1,5 +1,6 @@
 """Misspelt names. An edit distance can't tell a typo from another name, but the edit's kind can."""
 
+import re
 from collections.abc import Collection, Iterable
 from itertools import groupby
 
@@ -10,6 +11,7 @@ MIN_LENGTH = 4
 # Few other names lie within one edit of a name this long.
 LONG = 8
 _SOUND_ALIKE = ("ck", "kq", "iy", "sz", "cs")
+_SAME_SOUND = str.maketrans("cqz", "kks")
 _VOWELS = frozenset("aeiouy")
 
 
@@ -64,5 +66,30 @@ def _without_doubles(word: str) -> str:
 
 
 def is_one_edit_from(typed: str, words: Collection[str]) -> bool:
-    """Return whether at most one edit turns `typed` into one of `words`."""
-    return process.extractOne(typed, words, scorer=OSA.distance, score_cutoff=1) is not None
+    """Return whether `typed` is one of `words`, but for one edit after its first letter."""
+    found = process.extract(typed, words, scorer=OSA.distance, score_cutoff=1, limit=None)
+    return any(word[0] == typed[0] for word, _, _ in found)
+
+
+class Respeller:
+    """Finds the word, among a few, that a misspelling stands for: "duz" is "does"."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = sorted(words)
+        self._by_sound: dict[str, list[str]] = {}
+        for word in self._words:
+            self._by_sound.setdefault(_sound(word), []).append(word)
+
+    def respell(self, typed: str) -> str:
+        """Return the closest word that sounds like `typed` or is one edit from it, or `typed`."""
+        alike = self._by_sound.get(_sound(typed), [])
+        found = process.extractOne(typed, alike, scorer=OSA.distance, score_cutoff=3)
+        if not found and len(typed) >= MIN_LENGTH:
+            found = process.extractOne(typed, self._words, scorer=OSA.distance, score_cutoff=1)
+        return found[0] if found else typed
+
+
+def _sound(word: str) -> str:
+    """Return the first letter and the consonants, with one letter for those that sound alike."""
+    letters = _without_doubles(word.translate(_SAME_SOUND))
+    return letters[:1] + re.sub("[aeiouy]", "", letters[1:])

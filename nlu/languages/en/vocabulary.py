@@ -14,6 +14,10 @@ _LETTERS = rf"(?:[^\W_]|[{MARKS}])++"
 _WORD = re.compile(rf"{_LETTERS}(?:['’&*-]{_LETTERS})*+\+?")
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 _POSSESSIVE = ("'s", "’s", "'S", "’S")
+_PREFIX = re.compile(r"^(?:un|re|de|non|sub|pre|anti)(?=.{5})")
+_BRITISH = re.compile(r"(?<=...[iy])s(?=e|ing|ation)")
+# An ending, and what the stem may have lost to it.
+_ENDINGS = (("s", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
 
 
 def key_of(name: str) -> str:
@@ -92,6 +96,7 @@ class Vocabulary:
         lists = {name: frozenset(words.split()) for name, words in cues.items()}
         self.do, self.be = lists["do"], lists["be"]
         self.auxiliary = self.do | self.be | lists["modal"]
+        self.singular, self.plural = lists["singular"], lists["plural"]
         self.subject = lists["subject"]
         self.pronoun = lists["pronoun"] | self.subject
         self.determiner = lists["determiner"]
@@ -107,6 +112,10 @@ class Vocabulary:
         self.moving, self.modifier = lists["moving"], lists["modifier"]
         self.object = lists["object"] | self.pronoun | self.determiner
         self.extension, self.venue = lists["extension"], lists["venue"]
+        self.platform, self.tool = lists["platform"], lists["tool"]
+        self.linking, self.supplier = lists["linking"], lists["supplier"]
+        self.seeing = lists["seeing"]
+        self.edition, self.audience = lists["edition"], lists["audience"]
         self.verb = lists["verb"]
         self.gerund = _with_ending(self.verb, "ing") | {"gonna"}
         self.past = _with_ending(self.verb, "ed")
@@ -119,12 +128,33 @@ class Vocabulary:
             self.pronoun, self.determiner, self.conjunction, self.preposition, self.filler,
             self.adverb, self.versus,
         )  # fmt: skip
+        self.before_a_name = self.auxiliary | self.versus | self.command | self.preposition - {"to"}
         self.topic = lists["topic"] | self.product | self.device
         self.never_a_name = self.grammar.union(
             self.topic, self.verb, self.gerund, self.finite, self.quality, self.command,
             self.comparison,
         )  # fmt: skip
-        self.english = SortedWords(english.split(), self.never_a_name)
+        self.jargon = lists["jargon"]
+        self._everyday = self.topic | self.jargon | self.extension
+        self.english = SortedWords(english.split(), self.never_a_name | self._everyday)
+
+    def is_word(self, key: str) -> bool:
+        """Return whether `key` is in the dictionary, or is a regular form of a word that is."""
+        for form in {key, _BRITISH.sub("z", key), _PREFIX.sub("", key)}:
+            stems = [form.removesuffix(end) + lost for end, lost in _ENDINGS if form.endswith(end)]
+            # The dictionary has the other forms of its own words, so only ours can lack them.
+            singular = form.removesuffix("s") if len(form) > 5 else form
+            if form in self.english or singular in self.english or self._everyday & set(stems):
+                return True
+        return False
+
+    def is_adverb(self, key: str) -> bool:
+        return key in self.adverb or (len(key) > 6 and key.endswith("ly") and key in self.english)
+
+    def is_compound(self, key: str) -> bool:
+        """Return whether `key` is two words run together, as "guestbook" and many names are."""
+        cuts = range(4, len(key) - 3)
+        return any(key[:cut] in self.english and key[cut:] in self.english for cut in cuts)
 
 
 @cache

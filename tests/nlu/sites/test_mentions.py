@@ -245,3 +245,134 @@ def test_a_typed_domain_is_never_changed(prefix, name, scheme, wrapping):
 def test_every_listed_name_is_found():
     wrong = [n for n in DIRECTORY.names.values() if sites(f"does {n.text} sell it") != [n.site]]
     assert not wrong
+
+
+@cases("""
+    what do bots get to see about our members? =>
+    can bots read the channel =>
+    can mods see my dms =>
+    do my alts get linked =>
+    is my signup anonymised =>
+    can I export it as JSON =>
+    how long does shop.example keep old CVs => shop.example
+    do they keep old cvs =>
+    what happens to CVs =>
+    do CVs get deleted =>
+    does cvs sell my data => cvs.com
+    i shop at CVS a lot => cvs.com
+    are my threads encrypted =>
+    does threads sell my data => threads.com
+    do Boots sell my data => boots.com
+    is my wish list public =>
+    when do policy changes kick in =>
+    is it stored in the United States =>
+    can they tell the police if my life is in danger =>
+""")
+def test_a_real_word_is_not_taken_for_a_name(text, want):
+    assert sites(text) == want
+
+
+@cases("""
+    duz redit trak me => reddit.com
+    dus spotfy colect my data => spotify.com
+    wil signal shair my number => signal.org
+    kan netflx sel it => netflix.com
+    iz zoom safe => zoom.us
+    duz blorptech trak me => ?
+    duz it trak me =>
+    deos the app colect my locaton =>
+    my freind is on redit alot => ?
+""")
+def test_a_name_is_found_among_misspelt_words(text, want):
+    assert sites(text) == want
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "known"),
+    [
+        ("does youtube kids track my son", "youtube kids", "youtube.com"),
+        ("how do i clear the history on youtube kids", "youtube kids", "youtube.com"),
+        ("does yuotube kids have ads", "yuotube kids", "youtube.com"),
+        ("is uber for business safe", "uber for business", "uber.com"),
+        ("does amazon luna sell my data", "amazon luna", "amazon.com"),
+        ("is delta dental safe", "delta dental", "delta.com"),
+        ("what about Google Fi?", "Google Fi", "google.com"),
+    ],
+)
+def test_a_longer_name_is_asked_about(text, typed, known):
+    assert [(m.typed, m.site, m.suggestions) for m in find(text)] == [(typed, None, (known,))]
+
+
+@cases("""
+    does youtube show kids ads => youtube.com
+    is youtube for kids => youtube.com
+    is youtube safe for kids => youtube.com
+    i use zoom for work, is it safe => zoom.us
+    does youtube music sell my data => youtube.com
+    does spotify premium sell my data => spotify.com
+    does zoom knowingly collect my data => zoom.us
+    does spotify verify email => spotify.com
+    can reddit moderators see my IP => reddit.com
+    is zoom PCI compliant => zoom.us
+""")
+def test_other_words_after_a_name_leave_it_whole(text, want):
+    assert sites(text) == want
+
+
+@cases("""
+    compare spotify and acme => spotify.com ?
+    compare acme with spotify => ? spotify.com
+    spotify vs teapot shop vs deezer => spotify.com ? deezer.com
+    do spotify and acme sell my data => spotify.com ?
+    watch spotify, acme and deezer => spotify.com ? deezer.com
+    is spotify better than competitors => spotify.com
+    watch spotify and ping me => spotify.com
+    compare spotify and deezer on pricing => spotify.com deezer.com
+""")
+def test_an_unknown_item_of_a_list_is_kept(text, want):
+    assert sites(text) == want
+
+
+@cases("""
+    zoom slack box => zoom.us slack.com box.com
+    netflix youtube kids => netflix.com ?
+    netflix blorptech hulu => netflix.com ? hulu.com
+    acme netflix => ? netflix.com
+    netflix and the teapot => netflix.com ?
+    netflix, teapot shop => netflix.com ?
+    netflix vs amazon luna => netflix.com ?
+    acme, blorptech => ? ?
+    netflix zoom for business => netflix.com ?
+    uber eats just eat => ubereats.com just-eat.co.uk
+    netflix and hulu on pricing please => netflix.com hulu.com
+    netflix hulu cookies => netflix.com hulu.com
+    netflix weekly => netflix.com
+""")
+def test_after_a_command_any_word_may_be_a_name(text, want):
+    assert [mention.site or "?" for mention in find(text, is_list=True)] == want
+
+
+@cases("""
+    if I log in with Google, does shop.example get my contacts? => shop.example
+    if I connect Facebook can spotify get my friends => spotify.com
+    can Stripe see my card on shop.example => shop.example
+    can Stripe see my card on etsy => etsy.com
+    does google get any of my data from shop.example => shop.example
+    is spotify hosted on AWS => spotify.com
+    is yahoo part of Verizon => yahoo.com
+    can search engines see my comments on reddit => reddit.com
+    what do I hand over to sign up with shop.example => shop.example
+    does spotify sell my data? and what about deezer => spotify.com deezer.com
+    does it use Google Analytics? =>
+    how do I opt out of google analytics =>
+    is Stripe their payment processor =>
+    do my posts show up on Google =>
+    how do I block cookies in Firefox =>
+    does firefox track me => mozilla.org
+    can my boss read my messages =>
+    do cops need a warrant =>
+    can moderators see my IP =>
+    can aggregated data be kept =>
+""")
+def test_another_company_is_not_the_subject(text, want):
+    assert sites(text) == want
