@@ -91,7 +91,7 @@ def history(
 ) -> None:
     """List a site's stored versions, the latest first, with their dates and hashes."""
     store = open_store(load_settings())
-    for entry in store.history.entries(_stored_site(store, site)):
+    for entry in store.history(_stored_site(store, site)):
         terminal.print_result(json.dumps(_entry_json(entry)) if as_json else _entry_row(entry))
 
 
@@ -158,9 +158,7 @@ def _find_version(store: Callable[[], Store], name: str) -> HistoryEntry:
     if not (written and re.fullmatch("[0-9a-fA-F]+", start)):
         raise _usage_error("no_file", name=name)
     site = _stored_site(store(), written)
-    found = [
-        entry for entry in store().history.entries(site) if entry.sha256.startswith(start.lower())
-    ]
+    found = [entry for entry in store().history(site) if entry.sha256.startswith(start.lower())]
     if len({entry.sha256 for entry in found}) != 1:
         raise _usage_error("several" if found else "no_version", site=site, hash=start)
     return found[0]

@@ -1,17 +1,12 @@
 """Small things to remember between runs, by name."""
 
-from knowledge.api.store import Connections
+from knowledge.api.store import Tables
 
 
-class Facts:
-    def __init__(self, connections: Connections) -> None:
-        self._connections = connections
-
+class Facts(Tables):
     def get(self, name: str) -> str | None:
-        with self._connections.reading() as db:
-            row = db.execute("select value from facts where name = ?", [name]).fetchone()
-        return row[0] if row else None
+        rows = self._db.rows("select value from facts where name = ?", [name])
+        return rows[0][0] if rows else None
 
     def put(self, name: str, value: str) -> None:
-        with self._connections.writing() as db:
-            db.execute("insert or replace into facts values (?, ?)", [name, value])
+        self._db.write("insert or replace into facts values (?, ?)", [name, value])

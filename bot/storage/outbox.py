@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from bot.storage.watches import room_of
-from knowledge.api.store import Connections, as_text, as_time
+from knowledge.api.store import Tables, as_text, as_time
 from knowledge.clock import now
 
 DIGEST_EVERY = timedelta(days=7)
@@ -25,10 +25,7 @@ class QueuedAlert:
     attempts: int
 
 
-class Outbox:
-    def __init__(self, connections: Connections) -> None:
-        self._connections = connections
-
+class Outbox(Tables):
     def queue(self, site: str, parts: Sequence[Any], brief: Sequence[Any]) -> None:
         """Queue `parts` for each chat that watches `site`, or `brief` for its next digest."""
         query = """
@@ -37,12 +34,10 @@ class Outbox:
                 case when digest_at is null then :now end
             from watches join chats on address = chat where site = :site"""
         contents = {"parts": json.dumps(parts), "brief": json.dumps(brief)}
-        with self._connections.writing() as db:
-            db.execute(query, {**contents, "site": site, "now": as_text(now())})
+        self._db.write(query, {**contents, "site": site, "now": as_text(now())})
 
     def waiting(self) -> int:
-        with self._connections.reading() as db:
-            return int(db.execute("select count(*) from outbox").fetchone()[0])
+        return int(self._db.value("select count(*) from outbox"))
 
     def due(self, platform: str, busy: Collection[str], most: int) -> list[QueuedAlert]:
         """Return one alert for each room that isn't `busy`. A chat's alerts keep their order."""
@@ -54,7 +49,7 @@ class Outbox:
             order by id"""
         alerts: dict[str, QueuedAlert] = {}
         with (
-            self._connections.reading() as db,
+            self._db.reading() as db,
             closing(db.execute(query, [platform, as_text(now())])) as rows,
         ):
             for number, chat, parts, *counts in rows:
@@ -67,28 +62,23 @@ class Outbox:
 
     def page_sent(self, alert: QueuedAlert) -> None:
         query = "update outbox set pages_sent = ?, attempts = 0 where id = ?"
-        with self._connections.writing() as db:
-            db.execute(query, [alert.pages_sent + 1, alert.id])
+        self._db.write(query, [alert.pages_sent + 1, alert.id])
 
     def postpone(self, alert: QueuedAlert, wait: timedelta) -> None:
         query = "update outbox set attempts = attempts + 1, due_at = ? where id = ?"
-        with self._connections.writing() as db:
-            db.execute(query, [as_text(now() + wait), alert.id])
+        self._db.write(query, [as_text(now() + wait), alert.id])
 
     def remove(self, alert: QueuedAlert) -> None:
-        with self._connections.writing() as db:
-            db.execute("delete from outbox where id = ?", [alert.id])
+        self._db.write("delete from outbox where id = ?", [alert.id])
 
     def digest_at(self, chat: str) -> datetime | None:
         """Return when the chat's next digest is due, or None if its alerts come at once."""
-        with self._connections.reading() as db:
-            row = db.execute("select digest_at from chats where address = ?", [chat]).fetchone()
-        return as_time(row[0]) if row else None
+        return as_time(self._db.value("select digest_at from chats where address = ?", [chat]))
 
     def set_weekly(self, chat: str, weekly: bool) -> None:
         """Turn the weekly digest on or off. Turning it off sends whatever waited for it."""
         values = {"chat": chat, "now": as_text(now()), "first": as_text(now() + DIGEST_EVERY)}
-        with self._connections.writing() as db:
+        with self._db.writing() as db:
             if weekly:
                 query = "update chats set digest_at = coalesce(digest_at, :first)"
                 db.execute(f"{query} where address = :chat", values)
@@ -101,10 +91,9 @@ class Outbox:
         """Join what waited for each digest that is due into one alert. A quiet week sends none."""
         due = "select address, digest_at from chats where digest_at <= ?"
         waiting = "from outbox where chat = ? and due_at is null"
-        with self._connections.reading() as db:
-            if not db.execute(due, [as_text(now())]).fetchall():
-                return  # as nearly always, and without taking the lock
-        with self._connections.writing() as db:
+        if not self._db.rows(due, [as_text(now())]):
+            return  # as nearly always, and without taking the lock
+        with self._db.writing() as db:
             for chat, digest_at in db.execute(due, [as_text(now())]).fetchall():
                 rows = db.execute(f"select parts {waiting} order by id", [chat]).fetchall()
                 parts = [part for (text,) in rows for part in json.loads(text)]

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from knowledge.api.store import Connections, as_cause, as_json, as_text, as_time
+from knowledge.api.store import Tables, as_cause, as_json, as_text, as_time
 from knowledge.clock import now
 from knowledge.errors import Cause
 
@@ -46,17 +46,14 @@ def room_of(chat: str) -> str:
     return ":".join(chat.split(":")[:2])
 
 
-class WatchStore:
+class WatchStore(Tables):
     """A chat's row, and a site's, go with their last watch; so do their unsent alerts."""
-
-    def __init__(self, connections: Connections) -> None:
-        self._connections = connections
 
     def add(self, chat: str, sites: Iterable[tuple[str, datetime]], most: int) -> list[str]:
         """Watch `sites`, each with its first check's time. Return those beyond a room's `most`."""
         count = f"select count(*) from watches where {IN_ROOM.format('chat')}"
         left_out = []
-        with self._connections.writing() as db:
+        with self._db.writing() as db:
             known = {watch.site for watch in self.of(chat)}
             for site, due_at in sites:
                 if site in known:
@@ -71,7 +68,7 @@ class WatchStore:
         return left_out
 
     def remove(self, chat: str, sites: Iterable[str]) -> None:
-        with self._connections.writing() as db:
+        with self._db.writing() as db:
             for site in sites:
                 db.execute("delete from watches where chat = ? and site = ?", [chat, site])
 
@@ -79,16 +76,14 @@ class WatchStore:
         query = """
             select site, alerted_at, failure from watches join watched using (site)
             where chat = ? order by site"""
-        with self._connections.reading() as db:
-            rows = db.execute(query, [chat]).fetchall()
         return [
             Watch(site, as_time(alerted_at), as_cause(failure))
-            for site, alerted_at, failure in rows
+            for site, alerted_at, failure in self._db.rows(query, [chat])
         ]
 
     def move_chat(self, old: str, new: str) -> None:
         """Move a chat's watches and alerts to its new address, keeping what is there already."""
-        with self._connections.writing() as db:
+        with self._db.writing() as db:
             for query in (
                 "insert or ignore into chats "
                 "select :new, digest_at, server from chats where address = :old",
@@ -99,7 +94,7 @@ class WatchStore:
                 db.execute(query, {"old": old, "new": new})
 
     def move_site(self, old: str, new: str) -> None:
-        with self._connections.writing() as db:
+        with self._db.writing() as db:
             for query in (
                 "insert or ignore into watched (site, due_at) "
                 "select :new, :now from watched where site = :old",
@@ -109,50 +104,40 @@ class WatchStore:
                 db.execute(query, {"old": old, "new": new, "now": as_text(now())})
 
     def sites(self) -> list[str]:
-        with self._connections.reading() as db:
-            return [site for (site,) in db.execute("select site from watched order by site")]
+        return [site for (site,) in self._db.rows("select site from watched order by site")]
 
     def overdue(self) -> int:
         query = "select count(*) from watched where due_at <= ?"
-        with self._connections.reading() as db:
-            return int(db.execute(query, [as_text(now())]).fetchone()[0])
+        return int(self._db.value(query, [as_text(now())]))
 
     def claim_overdue(self, until: datetime) -> str | None:
         """Return the site that has waited longest for its check, and put it off `until` then."""
         first = "select site from watched where due_at <= :now order by due_at limit 1"
         values = {"now": as_text(now()), "until": as_text(until)}
-        with self._connections.reading() as db:
-            if not db.execute(first, values).fetchall():
-                return None  # as nearly always, and without taking the lock
-        with self._connections.writing() as db:
-            query = f"update watched set due_at = :until where site = ({first}) returning site"
-            rows = db.execute(query, values).fetchall()
+        if not self._db.rows(first, values):
+            return None  # as nearly always, and without taking the lock
+        query = f"update watched set due_at = :until where site = ({first}) returning site"
+        rows = self._db.write(query, values)
         return rows[0][0] if rows else None
 
     def schedule(self, site: str, due_at: datetime) -> None:
-        with self._connections.writing() as db:
-            db.execute("update watched set due_at = ? where site = ?", [as_text(due_at), site])
+        self._db.write("update watched set due_at = ? where site = ?", [as_text(due_at), site])
 
     def note_failure(self, site: str, cause: Cause) -> int:
         """Record a failed check, and return how many in a row have now failed."""
         query = """
             update watched set failures = failures + 1, failure = ? where site = ?
             returning failures"""
-        with self._connections.writing() as db:
-            return sum(count for (count,) in db.execute(query, [as_json(cause), site]))
+        return sum(count for (count,) in self._db.write(query, [as_json(cause), site]))
 
     def changes_told(self, site: str) -> int:
         """Return how many changes the site's watchers have been alerted to."""
-        with self._connections.reading() as db:
-            return sum(
-                n for (n,) in db.execute("select alerts from watched where site = ?", [site])
-            )
+        return self._db.value("select alerts from watched where site = ?", [site]) or 0
 
     def editions(self, site: str) -> list[Edition] | None:
         """Return the editions that new copies are compared with, or None if nobody watches."""
-        with self._connections.reading() as db:
-            row = db.execute("select editions from watched where site = ?", [site]).fetchone()
-        return EDITIONS.validate_json(row[0]) if row else None
+        stored = self._db.value("select editions from watched where site = ?", [site])
+        return EDITIONS.validate_json(stored) if stored else None
 
     def note_reading(self, site: str, editions: Sequence[Edition], alerted: bool) -> None:
         """Record a successful check, and whether it caused an alert."""
@@ -162,5 +147,4 @@ class WatchStore:
                 alerted_at = case when :alerted then :now else alerted_at end
             where site = :site"""
         values = {"editions": EDITIONS.dump_json(list(editions)).decode(), "alerted": alerted}
-        with self._connections.writing() as db:
-            db.execute(query, {**values, "site": site, "now": as_text(now())})
+        self._db.write(query, {**values, "site": site, "now": as_text(now())})

@@ -7,7 +7,6 @@ from knowledge.ingest.update import FetchedDocument, is_stale
 from knowledge.library import Library
 from knowledge.store import backups
 from knowledge.store.backups import fault_in
-from knowledge.store.database import Connections, as_cause, as_json, as_text, as_time
-from knowledge.store.history import HistoryEntry
+from knowledge.store.database import Connections, Tables, as_cause, as_json, as_text, as_time
 from knowledge.store.policies import PolicyStore
-from knowledge.store.stored_site import StoredSite
+from knowledge.store.stored_site import HistoryEntry, StoredSite

@@ -12,8 +12,8 @@ from knowledge.changes.comparing import compare_sentences, remembering
 from knowledge.changes.results import Comparison
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
-from knowledge.store.history import HistoryEntry
 from knowledge.store.policies import PolicyStore
+from knowledge.store.stored_site import HistoryEntry
 
 MOST_VERSIONS = 30  # of one document; each costs a parse
 
@@ -46,7 +46,7 @@ class Timeline:
 
 def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     lines: dict[object, list[HistoryEntry]] = defaultdict(list)
-    for entry in store.history.entries(site):
+    for entry in store.history(site):
         lines[entry.version.url, entry.form].append(entry)
     encode = remembering(encode, {})
     latest: Update | None = None

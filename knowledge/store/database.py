@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 from sqlite_utils import Database
@@ -16,6 +17,8 @@ from knowledge.store.migrations import CURRENT_FORMAT, format_of, migrations
 BUSY_SECONDS = 30
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 CAUSE: TypeAdapter[Cause] = TypeAdapter(Cause)
+
+Values = Sequence[object] | dict[str, Any]  # for a query's placeholders
 
 
 class Connections:
@@ -57,6 +60,21 @@ class Connections:
                 with db.atomic():
                     yield db
 
+    def rows(self, query: str, values: Values = ()) -> list[Any]:
+        """Return every row of a query that only reads."""
+        with self.reading() as db:
+            return db.execute(query, values).fetchall()
+
+    def value(self, query: str, values: Values = ()) -> Any:  # noqa: ANN401
+        """Return the first column of the query's first row, or None if it has no row."""
+        rows = self.rows(query, values)
+        return rows[0][0] if rows else None
+
+    def write(self, statement: str, values: Values = ()) -> list[Any]:
+        """Run one statement inside `writing`, and return the rows of its `returning` clause."""
+        with self.writing() as db:
+            return db.execute(statement, values).fetchall()
+
     def scrub(self, tables: Sequence[str]) -> bool:
         """Erase every trace of the rows deleted from `tables`.
 
@@ -92,6 +110,13 @@ class Connections:
         db.execute("pragma foreign_keys = on")
         db.execute("pragma secure_delete = on")
         return db
+
+
+class Tables:
+    """The queries on one group of tables. All groups share the connections and transactions."""
+
+    def __init__(self, connections: Connections) -> None:
+        self._db = connections
 
 
 def as_text(time: datetime) -> str:

@@ -74,8 +74,8 @@ class SiteEditor:
 
     def note_success(self, *, unread: Sequence[str] | None) -> None:
         """Clear any failure, and note the linked parts not fetched: None if none was tried."""
-        self._set(unread=None if unread is None else json.dumps(unread))
-        self._set(failed_at=None, failure=None)
+        listed = None if unread is None else json.dumps(unread)
+        self._set(unread=listed, failed_at=None, failure=None)
 
     def save_home(self, home: Page | None, footer: Sequence[FooterLink] = ()) -> None:
         """Replace the site's home page and the opt-outs in its footer. None deletes them."""

@@ -24,6 +24,22 @@ class Version:
     models_version: str | None
 
 
+@dataclass(frozen=True)
+class HistoryEntry:
+    """One version in a history. `since` is when it was first fetched or recorded."""
+
+    version: Version
+    since: datetime
+    sha256: str
+    format: str
+    current: bool
+
+    @property
+    def form(self) -> tuple[bool, str]:
+        """How its text was extracted. Between two forms, that alone would pass for a change."""
+        return self.version.origin is Origin.IMPORTED, self.format
+
+
 def version_from(row: Sequence[Any]) -> Version:
     """Build a Version from a row that has a column for each field, in their order."""
     number, site, url, origin, fetched_at, dated, technical, screened, stamp = row

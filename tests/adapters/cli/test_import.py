@@ -113,9 +113,9 @@ def test_history_can_come_later_and_keeps_its_order(fineprint, archive, library)
     archive.record("Kettle", markdown("Third."), "2024-01-01")
     archive.record("Kettle", markdown(), "2024-01-01", "Apply technical or declaration upgrade on")
     fineprint("import", *archive.folders)
-    assert len(library.store.versions_of("kettle.example", KETTLE)) == 1
+    assert len(library.store.history("kettle.example")) == 1
     fineprint("import", *archive.folders, "--history")
-    history = library.store.versions_of("kettle.example", KETTLE)
+    history = [entry.version for entry in reversed(library.store.history("kettle.example"))]
     texts = [library.store.page(version).content.decode() for version in history]
     assert texts == [markdown("First."), "Not found", markdown("Third."), markdown()]
     assert [x.technical for x in history] == [x.screened for x in history] == [0, 0, 0, 1]

@@ -40,7 +40,7 @@ def test_a_site_is_fresh_for_a_week(assistant, library, website, home):
     assert isinstance(reading, Pending)
     reply = reading.finish()
     assert reply.sell == "sells" and "read today" in reply.text
-    assert len(library.store.versions_of(site.name, f"{site.url}/privacy")) == 2
+    assert len(library.store.history(site.name)) == 2
     assert sql(home, "select count(*) from analyses") == [(1,)]
 
 
@@ -64,7 +64,7 @@ def test_an_unchanged_page_is_neither_sent_nor_encoded_again(
     monkeypatch.setattr(library.encoder, "encode", lambda _: pytest.fail("encoded again"))
     library.load_site(site.name)
     assert statuses == [200, 304] and library.cached_site(site.name)
-    assert len(library.store.versions_of(site.name, f"{site.url}/privacy")) == 1
+    assert len(library.store.history(site.name)) == 1
 
 
 @pytest.mark.parametrize(

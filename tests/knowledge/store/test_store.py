@@ -56,7 +56,7 @@ def test_a_database_from_a_later_release_is_refused(home):
 def test_only_changed_bytes_make_a_version_and_all_are_kept(home):
     store = opened(home)
     pages = [save(store, content) for content in (b"caf\xe9", b"caf\xe9", b"two", b"caf\xe9")]
-    history = store.versions_of(SITE, URL)
+    history = [entry.version for entry in reversed(store.history(SITE))]
     assert [store.page(version) for version in history] == pages[1:]
     assert store.current(SITE) == (history[-1],)
 
