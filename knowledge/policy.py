@@ -9,8 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knowledge.analysis.findings import Analysis, FooterLink
-from knowledge.analysis.opt_outs.choices import OptOut
+from knowledge.analysis.findings import Analysis, FooterLink, OptOut
 from knowledge.document.sentences import Sentence
 from knowledge.errors import Cause
 from knowledge.models.encoder import Vectors

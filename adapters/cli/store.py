@@ -188,8 +188,7 @@ def _import_notes(name: str, site: str, imported: Imported, directory: Directory
 
 
 def _document_names(library: Library[Store], site: str) -> list[str]:
-    urls = [version.url for version in library.store.current(site) if version.site == site]
-    return [file_name(url) or url for url in urls]
+    return [file_name(version.url) or version.url for version in library.store.own_versions(site)]
 
 
 def _added_line(path: Path, site: str, before: list[str], after: list[str]) -> str:

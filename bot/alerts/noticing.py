@@ -81,8 +81,7 @@ class ChangeDetector:
 
     def _held(self, site: str) -> list[Edition]:
         """What a site was when its watch began. An archive's recording is of another form."""
-        held = self._store.current(site)
-        versions = tuple(x.id for x in held if x.site == site and x.origin is Origin.FETCHED)
+        versions = tuple(x.id for x in self._store.own_versions(site) if x.origin is Origin.FETCHED)
         with suppress(ReadError):
             if copies := [self._recall(number) for number in versions]:
                 return [Edition(versions, _digest(copies), now())]

@@ -6,17 +6,19 @@ names the recipients. A single linear model would let a recipient's name outweig
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
+from knowledge.analysis.findings import Finding
 from knowledge.analysis.share_statement import mark_denied, outline
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, LinearModel, shipped
 from knowledge.models.tokens import ngrams, tokens
 
+DISCLOSURE = "disclosure"
+WITH_CONSENT = "with_consent"  # a finding's detail
 LEAST_PROBABILITY = 0.45
 STEM = 6  # letters kept of each word
 GIVING = re.compile(
@@ -49,29 +51,21 @@ class Recipient(StrEnum):
     NOBODY = "nobody"  # a general denial of sharing
 
 
-@dataclass(frozen=True)
-class Disclosure:
-    """A sentence, by its number, that gives data to one kind of recipient."""
-
-    sentence: int
-    recipient: Recipient
-    probability: float
-    with_consent: bool
-
-
-def find_disclosures(sentences: Sequence[Sentence], vectors: Vectors) -> list[Disclosure]:
-    """Return a Disclosure for each sentence and recipient, the most probable first."""
+def find_disclosures(sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
+    """Return a finding for each sentence and Recipient, the most probable first."""
     numbers = [number for number, sentence in enumerate(sentences) if is_candidate(sentence)]
     examples = [example(sentences[number], vectors[number]) for number in numbers]
     chances, consents = predict(
         examples, shipped("disclosure_stance"), shipped("disclosure_recipient")
     )
-    disclosures = [
-        Disclosure(number, recipient, float(chance), needs_consent(sentences[number], consent))
-        for number, row, consent in zip(numbers, chances, consents, strict=True)
-        for recipient, chance in zip(Recipient, row, strict=True)
-        if chance >= LEAST_PROBABILITY
-    ]
+    disclosures = []
+    for number, row, consent in zip(numbers, chances, consents, strict=True):
+        detail = WITH_CONSENT if needs_consent(sentences[number], consent) else ""
+        disclosures += [
+            Finding(DISCLOSURE, number, recipient, float(chance), detail)
+            for recipient, chance in zip(Recipient, row, strict=True)
+            if chance >= LEAST_PROBABILITY
+        ]
     return sorted(disclosures, key=lambda disclosure: -disclosure.probability)
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import date
 
-from knowledge.analysis.opt_outs.choices import OptOut
 from knowledge.document.sentences import Sentence
 
 
@@ -20,6 +19,22 @@ class Finding:
     label: str
     probability: float = 1.0
     detail: str = ""
+
+
+@dataclass(frozen=True)
+class OptOut:
+    """One way to opt out: the number of the sentence that offers it, and its link's `label`.
+
+    `url` is an absolute http, https or mailto address, or None for a choice with no link. `party`
+    is first, third or browser. `purpose` is ads, sharing, communications, analytics or cookies.
+    """
+
+    sentence: int
+    url: str | None
+    label: str
+    party: str
+    purpose: str
+    probability: float
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,6 @@ from knowledge.analysis.topics import find_topics
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 
-DISCLOSURE = "disclosure"
-SHARE_STATEMENT = "share_statement"
-WITH_CONSENT = "with_consent"
-
 
 def analyse(title: str, sentences: list[Sentence], vectors: Vectors, base: str) -> Analysis:
     """Return the analysis of a document, given its sentences and their vectors.
@@ -41,11 +37,9 @@ def analyse(title: str, sentences: list[Sentence], vectors: Vectors, base: str) 
 def _findings(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Finding]:
     yield from find_roles(sentences, vectors)
     yield from find_stances(sentences, vectors)
-    for found in find_disclosures(sentences, vectors):
-        detail = WITH_CONSENT if found.with_consent else ""
-        yield Finding(DISCLOSURE, found.sentence, found.recipient, found.probability, detail)
+    yield from find_disclosures(sentences, vectors)
     if statement := find_share_statement(sentences, vectors):
-        yield Finding(SHARE_STATEMENT, statement.sentence, statement.label)
+        yield statement
     if sentences:
         blocks = blocks_of(sentences, vectors)
         yield from find_topics(blocks)

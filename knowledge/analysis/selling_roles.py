@@ -56,9 +56,7 @@ KINDS = {
     "IF": "if whether were should event",
 }
 # Words that may stand between a subject and its selling word, as in "we may also share or sell".
-BETWEEN = {
-    *("GIVE", "SELL", "or", "and", "also", "otherwise", "use", "collect", "currently", '"'),
-}
+BETWEEN = {"GIVE", "SELL", "or", "and", "also", "otherwise", "use", "collect", "currently", '"'}
 KIND_OF = {word: kind for kind, words in KINDS.items() for word in words.split()}
 
 

@@ -5,16 +5,17 @@ One model picks the sentence, and another puts it in one of Sun's eight classes.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations, groupby, pairwise
 
 import numpy as np
 
+from knowledge.analysis.findings import Finding
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, shipped
 from knowledge.models.tokens import ngrams, tokens
 
+SHARE_STATEMENT = "share_statement"
 POLARITY: dict[str, str] = {
     "notsellnotshare": "positive",
     "notsell": "positive",
@@ -54,14 +55,6 @@ CUE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class ShareStatement:
-    """A sentence, by its number, and its class, which is a key of POLARITY."""
-
-    sentence: int
-    label: str
-
-
 def classify(sentences: Sequence[Sentence], vectors: Vectors) -> list[str]:
     """Return the class of each sentence, taking it to be a share statement."""
     model = shipped("share_class")
@@ -69,15 +62,15 @@ def classify(sentences: Sequence[Sentence], vectors: Vectors) -> list[str]:
     return [model.labels[best] for best in model.scores(examples).argmax(axis=1)]
 
 
-def find_share_statement(sentences: Sequence[Sentence], vectors: Vectors) -> ShareStatement | None:
-    """Return the policy's likeliest share statement, or None if no sentence is likely enough."""
+def find_share_statement(sentences: Sequence[Sentence], vectors: Vectors) -> Finding | None:
+    """Return the policy's likeliest share statement with its class, or None if none is likely."""
     numbers = [number for number, sentence in enumerate(sentences) if is_candidate(sentence)]
     examples = [finder_example(sentences, number, vectors[number]) for number in numbers]
     chances = shipped("share_finder").probabilities(examples)[:, 0]
     if not numbers or chances.max() < LEAST_PROBABILITY:
         return None
     best = numbers[chances.argmax()]
-    return ShareStatement(best, classify([sentences[best]], vectors[best : best + 1])[0])
+    return Finding(SHARE_STATEMENT, best, classify([sentences[best]], vectors[best : best + 1])[0])
 
 
 def is_candidate(sentence: Sentence) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from knowledge.analysis.findings import Finding
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
-from knowledge.models.linear import WEIGHTS, Example, LinearModel, shipped
+from knowledge.models.linear import WEIGHTS, Example, shipped
 from knowledge.models.tokens import NEGATIONS, negated, ngrams, stems, tokens
 from knowledge.taxonomy.practice import Practice, shipped_practices
 
@@ -83,10 +83,12 @@ def example(practice: Practice, sentence: Sentence, vector: Vectors) -> Example:
     return Example([phrases, near, context, shape, [word[:STEM] for word in plain]], vector)
 
 
-def findings_of(
-    practice: Practice, model: LinearModel, numbers: Sequence[int], examples: Sequence[Example]
+def stances_on(
+    practice: Practice, sentences: Sequence[Sentence], vectors: Vectors
 ) -> list[Finding]:
-    """Return each possible stance but OTHER, for the sentences with these numbers and examples."""
+    """Return each stance on the practice, but OTHER, that its model thinks possible."""
+    numbers, model = candidates(practice, sentences), shipped(weights_name(practice))
+    examples = [example(practice, sentences[number], vectors[number]) for number in numbers]
     chances = model.probabilities(examples)
     return [
         Finding(
@@ -100,6 +102,4 @@ def findings_of(
 def find_stances(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Finding]:
     """Yield the possible stances of the sentences on every trained practice."""
     for practice in filter(is_trained, shipped_practices().values()):
-        numbers = candidates(practice, sentences)
-        examples = [example(practice, sentences[number], vectors[number]) for number in numbers]
-        yield from findings_of(practice, shipped(weights_name(practice)), numbers, examples)
+        yield from stances_on(practice, sentences, vectors)

@@ -1,7 +1,6 @@
 """What changed between two versions of a policy."""
 
 from knowledge.changes.alignment import Encode
-from knowledge.changes.comparing import compare, compare_sentences
+from knowledge.changes.comparing import compare, compare_sentences, comparison_error
 from knowledge.changes.results import Change, Comparison, Effect, Excerpt, Phrase, Reason, Shift
-from knowledge.changes.soundness import comparison_error
 from knowledge.changes.timeline import Timeline, Update, timeline_of

@@ -10,14 +10,19 @@ from knowledge.changes.alignment import Alignment, Encode, align
 from knowledge.changes.describing import describe
 from knowledge.changes.results import Comparison, Effect, Switch
 from knowledge.changes.shifts import find_shifts
+from knowledge.changes.words import keys_of
 from knowledge.document.screening import language_in, word_count
 from knowledge.document.sentences import Sentence
+from knowledge.document.text import PolicyPage
+from knowledge.errors import ReadError, Status
 from knowledge.models.encoder import DIMENSIONS, Vectors
 from knowledge.policy import AnalysedDocument
 from knowledge.verdicts.verdict import SELL
 
 REWRITTEN = 0.6  # the share of both versions' words that is in changed sentences
 FEWEST_REWRITTEN = 12  # changes; fewer can be read one by one
+ALIKE = 0.5  # the share of their words that two texts have in common
+DOUBTFUL = (Status.NO_POLICY, Status.UNREADABLE)
 
 
 def compare(old: AnalysedDocument, new: AnalysedDocument) -> Comparison:
@@ -93,3 +98,18 @@ def _region_switched(old: Sequence[Sentence], new: Sequence[Sentence], *, rewrit
     if was and now:
         return set(was.split(", ")).isdisjoint(now.split(", "))
     return rewritten and was != now
+
+
+def comparison_error(page: PolicyPage, other: PolicyPage) -> ReadError | None:
+    """Return why `page` can't be compared with `other`, or None if it can.
+
+    A bot wall or an emptied page is no version. An excerpt is one, if the other is like it.
+    """
+    fault = page.refusal()
+    if not (fault and fault.status in DOUBTFUL):
+        return fault
+    own, others = (
+        {key for sentence in version.sentences for key in keys_of(sentence.text)}
+        for version in (page, other)
+    )
+    return None if own and len(own & others) >= ALIKE * len(own | others) else fault

@@ -1,19 +1,19 @@
 """The verdicts that material changes overturned."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 import numpy as np
 
 from knowledge.analysis import disclosures, selling_roles, stances
 from knowledge.analysis.disclosures import Recipient
 from knowledge.analysis.findings import Analysis, Finding
-from knowledge.analysis.pipeline import DISCLOSURE, WITH_CONSENT
 from knowledge.changes.alignment import Encode
 from knowledge.changes.results import Change, Effect, Excerpt, Shift
 from knowledge.document.sentences import Sentence
-from knowledge.models.linear import shipped
+from knowledge.models.encoder import Vectors
 from knowledge.policy import AnalysedDocument, Policy
 from knowledge.taxonomy.practice import shipped_practices
 from knowledge.taxonomy.risk import SEVERITY, Risk
@@ -77,30 +77,16 @@ def _judge(topic: str, sentences: Sequence[Sentence], encode: Encode) -> Verdict
 
 
 def _findings(topic: str, sentences: Sequence[Sentence], encode: Encode) -> list[Finding]:
+    find: Callable[[Sequence[Sentence], Vectors], list[Finding]]
     if topic == SELL:
-        numbers = selling_roles.candidates(sentences)
+        numbers, find = selling_roles.candidates(sentences), selling_roles.find_roles
     elif topic in RECIPIENTS:
         numbers = [n for n, sentence in enumerate(sentences) if disclosures.is_candidate(sentence)]
-    else:
-        numbers = stances.candidates(shipped_practices()[topic], sentences)
-    chosen = [sentences[number] for number in numbers]
-    vectors = encode([sentence.text for sentence in chosen])
-    if topic == SELL:
-        found = selling_roles.find_roles(chosen, vectors)
-    elif topic in RECIPIENTS:
-        found = [
-            Finding(
-                DISCLOSURE,
-                x.sentence,
-                x.recipient,
-                x.probability,
-                WITH_CONSENT if x.with_consent else "",
-            )
-            for x in disclosures.find_disclosures(chosen, vectors)
-        ]
+        find = disclosures.find_disclosures
     else:
         practice = shipped_practices()[topic]
-        examples = [stances.example(practice, *pair) for pair in zip(chosen, vectors, strict=True)]
-        model = shipped(stances.weights_name(practice))
-        found = stances.findings_of(practice, model, range(len(chosen)), examples)
+        numbers = stances.candidates(practice, sentences)
+        find = partial(stances.stances_on, practice)
+    chosen = [sentences[number] for number in numbers]
+    found = find(chosen, encode([sentence.text for sentence in chosen]))
     return [replace(finding, sentence=numbers[finding.sentence]) for finding in found]

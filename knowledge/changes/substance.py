@@ -73,16 +73,12 @@ def _introduction(sentences: Sequence[Sentence], number: int) -> list[int]:
     """Return the number of the sentence that introduces a cell or list item, if there is one."""
     sentence, before = sentences[number], reversed(range(number))
     if sentence.kind is Kind.CELL:
-        return list(
-            islice((earlier for earlier in before if sentences[earlier].kind is not Kind.CELL), 1)
-        )
-    if sentence.kind is Kind.ITEM and sentence.lead_in.endswith(":"):
-        return list(
-            islice(
-                (earlier for earlier in before if sentences[earlier].text == sentence.lead_in), 1
-            )
-        )
-    return []
+        found = (earlier for earlier in before if sentences[earlier].kind is not Kind.CELL)
+    elif sentence.kind is Kind.ITEM and sentence.lead_in.endswith(":"):
+        found = (earlier for earlier in before if sentences[earlier].text == sentence.lead_in)
+    else:
+        return []
+    return list(islice(found, 1))
 
 
 def _states_nothing(sentence: Sentence, headings: set[str]) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 
 from knowledge.document.sentences import Kind, Sentence
-from knowledge.models.linear import Example, LinearModel, shipped
+from knowledge.models.linear import Example, shipped
 from knowledge.models.tokens import ngrams, tokens
 
 MODEL = "detection"
@@ -52,25 +53,14 @@ def example(title: str, sentences: Sequence[Sentence]) -> Example:
     shares = [len(part) / (len(prose) + 3) for part in (practices, own)]
     linking = sum(bool(s.links) for s in sentences) / max(len(sentences), 1)
     names = [term for name in set(names_of(title, sentences)) for term in ngrams(tokens(name), 2)]
-    words = [tokens(s.text) for s in prose]
-    return Example(
-        [
-            names,
-            [word for sentence_words in words for word in sentence_words],
-            [
-                term
-                for sentence_words in words
-                for term in ngrams(sentence_words, 2)[len(sentence_words) :]
-            ],
-        ],
-        np.array([*shares, linking], np.float32),
-    )
+    lines = [tokens(s.text) for s in prose]
+    words = [word for line in lines for word in line]
+    pairs = [" ".join(pair) for line in lines for pair in pairwise(line)]
+    return Example([names, words, pairs], np.array([*shares, linking], np.float32))
 
 
-def likelihood(
-    title: str, sentences: Sequence[Sentence], model: LinearModel | None = None
-) -> float:
+def likelihood(title: str, sentences: Sequence[Sentence]) -> float:
     """Return the probability that the page is a privacy policy."""
-    model = model or shipped(MODEL)
+    model = shipped(MODEL)
     probabilities = model.probabilities([example(title, sentences)])
     return float(probabilities[0, model.labels.index(Genre.POLICY)])

@@ -13,11 +13,7 @@ from knowledge.document.formats.pdf import is_pdf
 from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.page import Page
 from knowledge.document.privacy_part import privacy_part
-from knowledge.document.refusals import (
-    error_named_by,
-    refusal_of,
-    require_policy,
-)
+from knowledge.document.refusals import error_named_by, refusal_of, require_policy
 from knowledge.document.screening import word_count
 from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.errors import ReadError

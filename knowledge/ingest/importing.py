@@ -38,7 +38,7 @@ def import_service(store: PolicyStore, site: str, service: Service, *, history: 
 
     It is one transaction, so an import can stop anywhere. Raises ReadError if none is sound.
     """
-    current = _own_versions(store, site)
+    current = store.own_versions(site)
     stored_pages = [store.page(version) for version in current]
     recording, page, broken = _last_sound(service, stored_pages)
     outcome = _outcome(current, stored_pages, recording, page)
@@ -47,7 +47,7 @@ def import_service(store: PolicyStore, site: str, service: Service, *, history: 
         with suppress(ReadError):
             others.append((other, _page(service, other)))
     with store.editing(site) as editor:
-        if outcome is Outcome.STORED and current != _own_versions(store, site):
+        if outcome is Outcome.STORED and current != store.own_versions(site):
             outcome = Outcome.KEPT  # it was fetched or added meanwhile
         editor.declare(service.name, service.addresses)
         for other, old in others:
@@ -58,14 +58,9 @@ def import_service(store: PolicyStore, site: str, service: Service, *, history: 
     return Imported(outcome, recording, broken)
 
 
-def _own_versions(store: PolicyStore, site: str) -> tuple[Version, ...]:
-    return tuple(version for version in store.current(site) if version.site == site)
-
-
 def _record(editor: SiteEditor, recording: Recording, page: Page, *, screened: bool) -> int:
-    technical = recording.technical
     return editor.save_recording(
-        page, dated=recording.dated, technical=technical, screened=screened
+        page, dated=recording.dated, technical=recording.technical, screened=screened
     )
 
 
@@ -99,7 +94,7 @@ def _screen(page: Page, recording: Recording, before: Recording | None) -> None:
 
 
 def _outcome(
-    current: tuple[Version, ...], stored_pages: list[Page], recording: Recording, page: Page
+    current: list[Version], stored_pages: list[Page], recording: Recording, page: Page
 ) -> Outcome:
     if not current:
         return Outcome.STORED

@@ -147,8 +147,7 @@ class Updater:
         """Store a file in place of one with its name. Unless it is `alone`, the others stay."""
         document = analyse_page(PolicyPage.from_page(page).screened(), site, self._encoder)
         with self._store.editing(site) as editor:
-            current = [] if alone else self._store.current(site)
-            versions = {x.url: x.id for x in current if x.site == site}
+            versions = {} if alone else {x.url: x.id for x in self._store.own_versions(site)}
             if not versions:
                 editor.note_success(unread=None)
                 editor.save_home(None)
@@ -193,7 +192,7 @@ class Updater:
 
     def _fall_back(self, site: str, parent: str) -> None:
         with self._store.editing(site) as editor:
-            if not any(version.site == site for version in self._store.current(site)):
+            if not self._store.own_versions(site):
                 editor.fall_back(parent)
 
     def _fetch(

@@ -76,6 +76,10 @@ class PolicyStore(Tables):
         stored = self.stored_site(site)
         return stored.versions if stored else ()
 
+    def own_versions(self, site: str) -> list[Version]:
+        """Return the site's current versions, which are none if it answers with its parent's."""
+        return [version for version in self.current(site) if version.site == site]
+
     def history(self, site: str) -> list[HistoryEntry]:
         """Return every version of every document, the latest first."""
         query = """

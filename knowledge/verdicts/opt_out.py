@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from knowledge.analysis.opt_outs.choices import OptOut
+from knowledge.analysis.findings import OptOut
 from knowledge.analysis.opt_outs.finding import LIKELY
 from knowledge.policy import Passage, Policy
 from knowledge.sites import brand

@@ -1,7 +1,6 @@
 """Who a policy says may get the data."""
 
-from knowledge.analysis.disclosures import Recipient
-from knowledge.analysis.pipeline import DISCLOSURE
+from knowledge.analysis.disclosures import DISCLOSURE, Recipient
 from knowledge.policy import Evidence, Policy
 
 SURE_OF_MARKETERS = 0.8  # the gravest recipient is also the one that the model most often mistakes

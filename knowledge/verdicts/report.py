@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from knowledge.analysis.disclosures import DISCLOSURE
 from knowledge.analysis.opt_outs.finding import LIKELY
-from knowledge.analysis.pipeline import DISCLOSURE
 from knowledge.policy import Passage, Policy
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Answer

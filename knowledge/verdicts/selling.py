@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass
 
 from knowledge.analysis.disclosures import Recipient
-from knowledge.analysis.pipeline import SHARE_STATEMENT
 from knowledge.analysis.selling_roles import SELLING_WORD, TOPIC, Role
-from knowledge.analysis.share_statement import POLARITY
+from knowledge.analysis.share_statement import POLARITY, SHARE_STATEMENT
 from knowledge.policy import Passage, Policy
 from knowledge.retrieval.index import in_categories, nearest
 from knowledge.taxonomy.practice import Answer

@@ -3,13 +3,13 @@
 import re
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import PurePosixPath
 
 import httpx
+from cachetools import LRUCache
 from protego import Protego
 
 from knowledge.acquire.network import browser
@@ -64,7 +64,7 @@ class Fetcher:
         self.user_agent = f"{PRODUCT}/{version('fineprint-bot')} ({about})"
         self.always_obey_robots = always_obey_robots
         self.use_browser = use_browser
-        self._hosts: OrderedDict[bytes, Host] = OrderedDict()
+        self._hosts = LRUCache[bytes, Host](MOST_HOSTS)
         self._lock = threading.Lock()
 
     def visit(self, *, background: bool = False, known: Sequence[Page] = ()) -> "Visit":
@@ -78,11 +78,7 @@ class Fetcher:
     def host(self, url: httpx.URL) -> Host:
         """Return the pace and robots.txt that we keep for the host of `url`."""
         with self._lock:
-            host = self._hosts.setdefault(url.netloc, Host())
-            self._hosts.move_to_end(url.netloc)
-            if len(self._hosts) > MOST_HOSTS:
-                self._hosts.popitem(last=False)
-        return host
+            return self._hosts.setdefault(url.netloc, Host())
 
 
 class Visit:

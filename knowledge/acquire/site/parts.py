@@ -92,8 +92,7 @@ def with_supplements(
         if part is None:
             if url not in optional:  # the policy's own text never made that one a part of it
                 unread.append(url)
-            continue
-        if _is_new(part, parts):
+        elif _is_new(part, parts):
             parts.append(part)
     return [replace(main, unread=(*unread, *main.unread), home=home), *parts[1:]]
 
@@ -127,8 +126,7 @@ def _fetch_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
     refusal = part.refusal()
     if refusal and refusal.status not in (Status.NO_POLICY, Status.UNREADABLE):
         raise refusal
-    is_home = home and (part.page.url == home.url or part.page.content == home.content)
-    if is_home:
+    if home and (part.page.url == home.url or part.page.content == home.content):
         raise ReadError(Status.NO_POLICY, cause("page.not_found"))
     if not any(s.kind is not Kind.HEADING and len(s.text.split()) > 3 for s in part.sentences):
         raise ReadError(Status.UNREADABLE, cause("page.no_text"))

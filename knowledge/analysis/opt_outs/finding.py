@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from knowledge.analysis.findings import OptOut
 from knowledge.analysis.opt_outs.addresses import url_key
 from knowledge.analysis.opt_outs.candidates import OptOutCandidate, candidates_in
-from knowledge.analysis.opt_outs.choices import OptOut
 from knowledge.analysis.opt_outs.features import example, sentence_example
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors

@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.analysis.disclosures import Recipient, find_disclosures
+from knowledge.analysis.disclosures import WITH_CONSENT, Recipient, find_disclosures
 from knowledge.document.sentences import Kind, Sentence
 
 
@@ -28,7 +28,7 @@ def find(encoder):
 )
 def test_each_recipient_is_recognised(find, text, recipient):
     best = find(Sentence(text))[0]
-    assert (best.recipient, best.with_consent) == (recipient, False)
+    assert (best.label, best.detail) == (recipient, "")
 
 
 @pytest.mark.parametrize(
@@ -49,18 +49,18 @@ def test_denials_rights_sources_and_anonymous_data_are_not_disclosures(find, tex
 
 def test_consent_is_noted(find):
     best = find(Sentence("With your consent, we give sponsors your name for their marketing."))[0]
-    assert (best.recipient, best.with_consent) == (Recipient.MARKETERS, True)
+    assert (best.label, best.detail) == (Recipient.MARKETERS, WITH_CONSENT)
 
 
 def test_without_consent_is_not_with_consent(find):
     best = find(Sentence("We may disclose your records to the police without your consent."))[0]
-    assert (best.recipient, best.with_consent) == (Recipient.AUTHORITIES, False)
+    assert (best.label, best.detail) == (Recipient.AUTHORITIES, "")
 
 
 def test_an_item_is_read_with_its_lead_in(find):
     item = "ad networks that choose which ads you see"
     given = find(Sentence(item, Kind.ITEM, "Fernhill shares your records with:"))
-    assert given[0].recipient is Recipient.ADVERTISERS
+    assert given[0].label is Recipient.ADVERTISERS
     assert find(Sentence(item, Kind.ITEM, "Fernhill receives records about you from:")) == []
 
 

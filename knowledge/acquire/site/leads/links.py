@@ -66,25 +66,12 @@ def policy_links(anchors: Iterable[Anchor], url: str, owner: Owner) -> list[Lead
         if not own and not (says_privacy and owner.may_claim(anchor, target, qualifier)):
             continue
         plain = says_privacy and not qualifier
-        says_policy, path_says_privacy = (
-            bool(POLICY.search(label)),
-            bool(PRIVACY.search(path_words(target))),
-        )
-        if (
-            plain
-            or says_policy
-            or (len(label.split()) <= LONGEST_NAME and not ARTICLE.search(target))
-        ):
+        says_policy = bool(POLICY.search(label))
+        is_name = len(label.split()) <= LONGEST_NAME and not ARTICLE.search(target)
+        if plain or says_policy or is_name:
+            by_label = "privacy" in label.lower(), says_policy, says_privacy
             # Among equals the last wins, since that is the footer's.
-            rank = (
-                plain,
-                own,
-                "privacy" in label.lower(),
-                says_policy,
-                says_privacy,
-                path_says_privacy,
-                place,
-            )
+            rank = plain, own, by_label, bool(PRIVACY.search(path_words(target))), place
             ranked.append((rank, Lead(target, plain)))
     best: dict[str, Lead] = {}
     for _, lead in sorted(ranked, key=lambda pair: pair[0], reverse=True):

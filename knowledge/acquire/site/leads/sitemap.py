@@ -3,6 +3,7 @@
 import html
 import re
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 
 import httpx
@@ -34,10 +35,7 @@ def sitemap_links(origin: str, visit: Visit) -> list[str]:
     """
     maps = []
     with suppress(ReadError):
-        maps = [
-            absolute_url(origin, href) or "" for href in visit.robots(httpx.URL(origin)).sitemaps
-        ]
-    maps = [url for url in maps if url and same_owner(url, origin)]
+        maps = _own_addresses(origin, visit.robots(httpx.URL(origin)).sitemaps)
     maps.append(str(httpx.URL(origin).join("/sitemap.xml")))
     for _ in range(MOST_MAPS):
         text = _fetch_sitemap(maps.pop(0), visit) if maps else ""
@@ -52,7 +50,7 @@ def sitemap_links(origin: str, visit: Visit) -> list[str]:
     return []
 
 
-def _own_addresses(origin: str, hrefs: list[str]) -> list[str]:
+def _own_addresses(origin: str, hrefs: Iterable[str]) -> list[str]:
     return [
         url for href in hrefs if (url := absolute_url(origin, href)) and same_owner(url, origin)
     ]
