@@ -6,75 +6,63 @@ go to many more sites than stay in memory, so each answer reads the database.
 
 import random
 import string
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from bot.assistant import Assistant
 from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
-from bot.storage import Store
 from knowledge.acquire.files import read_file
 from knowledge.document.page import Page
 from knowledge.errors import Status
-from knowledge.library import Library
 from knowledge.models.version import models_version
-from knowledge.policy import AnalysedDocument, Origin
+from knowledge.policy import Origin
 from lab.benchmarks.stock import QUESTIONS
 from lab.timing import seconds, usual_policies
 
 FEW, MANY = 100, 10_000
 ASKED = 1000
-ADDED = 20
 
 
 def measure() -> dict[str, float]:
     rng, page = random.Random(0), read_file(usual_policies()[0])
-    names = ["".join(rng.choices(string.ascii_lowercase, k=9)) for _ in range(MANY + ADDED)]
-    sites, later = [f"{x}.example" for x in names[:MANY]], [f"{x}.example" for x in names[MANY:]]
+    sites = ["".join(rng.choices(string.ascii_lowercase, k=9)) + ".example" for _ in range(MANY)]
     with TemporaryDirectory() as folder:
-        stores = [_FilledStore(Path(folder, str(size)), page, sites[:size]) for size in (FEW, MANY)]
-        rounds = [[store.ask(rng.choice) for store in stores] for _ in range(ASKED)]
-        after_new = []
-        for site in later:
-            stores[1].add(site)
-            after_new.append(stores[1].ask(rng.choice))
+        stores = {
+            size: _filled(Path(folder, str(size)), page, sites[:size]) for size in (FEW, MANY)
+        }
+        rounds = [
+            [_ask(assistant, sites[:size], rng) for size, assistant in stores.items()]
+            for _ in range(ASKED)
+        ]
     few, many = map(median, zip(*rounds, strict=True))
-    return {
-        "answer_among_100_ms": 1000 * few,
-        "answer_10000_over_100": many / few,
-        "first_answer_after_a_new_site_ms": 1000 * median(after_new),
-    }
+    return {"answer_among_100_ms": 1000 * few, "answer_10000_over_100": many / few}
 
 
-class _FilledStore:
-    """A data folder with a copy of one policy under each site's name."""
-
-    def __init__(self, home: Path, page: Page, sites: list[str]) -> None:
-        settings = Settings(home=home)
-        library, self._sites = open_library(settings), sites
-        self.add = partial(_store, library, page, library.load_page(page, None).main)
-        with library.store.transaction():
-            for site in sites:
-                self.add(site)
-        self._assistant = open_assistant(settings, library, offline=True)
-
-    def ask(self, choose: Callable[[list[str]], str]) -> float:
-        """Time a question about a site by its name, which is looked up among all the others."""
-        message = Message(choose(QUESTIONS).format(choose(self._sites).partition(".")[0]))
-
-        def answer() -> None:
-            if (status := self._assistant.answer(message).status) is not Status.ANSWERED:
-                raise RuntimeError(f"{message.text} ended as {status}")
-
-        return seconds(answer)
+def _filled(home: Path, page: Page, sites: list[str]) -> Assistant:
+    """Return an assistant whose store has a copy of one policy under each site's name."""
+    settings = Settings(home=home)
+    library = open_library(settings)
+    document = library.load_page(page, None).main
+    with library.store.transaction():
+        for site in sites:
+            with library.store.editing(site) as editor:
+                copy = replace(page, url=f"https://{site}/privacy")
+                version = editor.save_version(copy, Origin.FETCHED)
+                editor.save_analysis(version, document, models_version())
+                editor.set_current([version])
+    return open_assistant(settings, library, offline=True)
 
 
-def _store(library: Library[Store], page: Page, document: AnalysedDocument, site: str) -> None:
-    with library.store.editing(site) as editor:
-        version = editor.save_version(replace(page, url=f"https://{site}/privacy"), Origin.FETCHED)
-        editor.save_analysis(version, document, models_version())
-        editor.set_current([version])
+def _ask(assistant: Assistant, sites: list[str], rng: random.Random) -> float:
+    """Time a question about a site by its name, which is looked up among all the others."""
+    message = Message(rng.choice(QUESTIONS).format(rng.choice(sites).partition(".")[0]))
+
+    def answer() -> None:
+        if (status := assistant.answer(message).status) is not Status.ANSWERED:
+            raise RuntimeError(f"{message.text} ended as {status}")
+
+    return seconds(answer)

@@ -34,24 +34,18 @@ class Revision:
 
 
 def evaluate() -> dict[str, float]:
-    figures: dict[str, float] = {}
-    for name, revisions in (("matching", list(_edited())), ("matching_written", [_written()])):
-        truth = {(n, pair) for n, revision in enumerate(revisions) for pair in revision.truth}
-        ours = {(n, pair) for n, revision in enumerate(revisions) for pair in _product(revision)}
-        # The paper sets its threshold where precision equals recall.
-        scored = [
-            (score, (n, pair))
-            for n, revision in enumerate(revisions)
-            for score, pair in _paper(revision)
-        ]
-        theirs = {pair for _, pair in sorted(scored, reverse=True)[: len(truth)]}
-        figures |= {
-            f"{name}_pairs": len(truth),
-            f"{name}_precision": len(ours & truth) / len(ours),
-            f"{name}_recall": len(ours & truth) / len(truth),
-            f"{name}_baseline_precision": len(theirs & truth) / len(theirs),
-        }
-    return figures
+    revisions = list(enumerate(_edited()))
+    truth = {(n, pair) for n, revision in revisions for pair in revision.truth}
+    ours = {(n, pair) for n, revision in revisions for pair in _product(revision)}
+    # The paper sets its threshold where precision equals recall.
+    scored = [(score, (n, pair)) for n, revision in revisions for score, pair in _paper(revision)]
+    theirs = {pair for _, pair in sorted(scored, reverse=True)[: len(truth)]}
+    return {
+        "matching_pairs": len(truth),
+        "matching_precision": len(ours & truth) / len(ours),
+        "matching_recall": len(ours & truth) / len(truth),
+        "matching_baseline_precision": len(theirs & truth) / len(theirs),
+    }
 
 
 def _product(revision: Revision) -> set[Pair]:
@@ -118,15 +112,3 @@ def _edits(
             yield texts[n], [n]
         if edit in ("add", "replace"):
             yield other, []
-
-
-def _written() -> Revision:
-    """Return the model-written edits of one sentence, as a policy that is shuffled as revised."""
-    rows = [row[1:] for row in corpora.table("changes/edits.tsv")]
-    rows = [row for row in rows if not any("~" in text or ". " in text for text in row)]
-    old, new = (
-        list(dict.fromkeys(row[side] for row in rows if row[side] != "-")) for side in (0, 1)
-    )
-    random.Random(SEED).shuffle(new)
-    truth = {(old.index(a), new.index(b)) for a, b in rows if "-" not in (a, b)}
-    return Revision([Sentence(text) for text in old], [Sentence(text) for text in new], truth)

@@ -1,33 +1,30 @@
-"""Train and measure the models that find opt-outs, and give each a party and a purpose."""
+"""Train the models that find opt-outs and their party and purpose. `score optout` measures them."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
 from knowledge.analysis.opt_outs.addresses import url_key
 from knowledge.analysis.opt_outs.candidates import OptOutCandidate, candidates_in, opener
-from knowledge.analysis.opt_outs.finding import examples_of, find_opt_outs
+from knowledge.analysis.opt_outs.finding import examples_of
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.models.encoder import DIMENSIONS, Vectors
-from knowledge.models.linear import Example, LinearModel
-from lab.corpora import ROOT, CorpusPolicy, content, key, rows, table, trainable_policies
+from knowledge.models.linear import Example
+from lab.corpora import CorpusPolicy, key, rows, table, trainable_policies
 from lab.fitting import fit_exclusive, fit_multi_label
 from lab.vectors import encode
 
 C = 5.0
 WRITTEN_BASE = "https://shop.example/privacy"
-STUDIED = 9  # the first policies of optout.jsonl, which were read to learn its conventions
 
 
 @dataclass(frozen=True)
 class LabelledCandidate:
     """A candidate opt-out. `label` is "none", or a party and a purpose with a space between."""
 
-    policy: str
     linked: bool
     example: Example
     label: str
@@ -64,12 +61,12 @@ def training_policies() -> Iterator[tuple[CorpusPolicy, str]]:
 
 
 def _labelled(
-    policy: str, sentences: Sequence[Sentence], labels: dict[OptOutCandidate, str]
+    sentences: Sequence[Sentence], labels: dict[OptOutCandidate, str]
 ) -> list[LabelledCandidate]:
     chosen = list(labels)
     examples = examples_of(chosen, sentences, vectors_for(chosen, sentences))
     return [
-        LabelledCandidate(policy, candidate.address is not None, example, labels[candidate])
+        LabelledCandidate(candidate.address is not None, example, labels[candidate])
         for candidate, example in zip(chosen, examples, strict=True)
     ]
 
@@ -84,56 +81,21 @@ def labelled() -> list[LabelledCandidate]:
             for candidate in candidates_in(policy.sentences, base)
             if (label := unused.pop(candidate_key(candidate, policy.sentences), ""))
         }
-        found += _labelled(policy.name, policy.sentences, labels)
+        found += _labelled(policy.sentences, labels)
     for label, text in table("opt_outs/written.tsv"):
         sentences = sentences_of(parse(text.encode(), Format.MARKDOWN))
         labels = dict.fromkeys(candidates_in(sentences, WRITTEN_BASE), label)
-        found += _labelled("written", sentences, labels)
+        found += _labelled(sentences, labels)
     return found
 
 
-def fit(known: Sequence[LabelledCandidate]) -> dict[str, LinearModel]:
-    models = {}
+def train() -> None:
+    known = labelled()
     for name, linked in (("opt_out_link", True), ("opt_out_instruction", False)):
         alike = [x for x in known if x.linked == linked]
         targets = np.array([[x.label != "none"] for x in alike])
-        models[name] = fit_multi_label([x.example for x in alike], ["choice"], targets, C)
+        fit_multi_label([x.example for x in alike], ["choice"], targets, C).save(name)
     choices = [x for x in known if x.label != "none"]
     for part, name in enumerate(("opt_out_party", "opt_out_purpose")):
         labels = [x.label.split()[part] for x in choices]
-        models[name] = fit_exclusive([x.example for x in choices], labels, C)
-    return models
-
-
-def train() -> None:
-    for name, model in fit(labelled()).items():
-        model.save(name)
-
-
-def evaluate() -> dict[str, float]:
-    """Return figures averaged by policy, so that no page of many links decides them."""
-    pairs = []
-    for row in rows("modern/optout.jsonl"):
-        page = content(ROOT / "modern/policies" / f"{row['site']}.md")
-        sentences, base = sentences_of(parse(page, Format.MARKDOWN)), f"https://{row['site']}/"
-        vectors = vectors_for(candidates_in(sentences, base), sentences)
-        found = find_opt_outs(sentences, vectors, base)
-        given = {url_key(x.url): (x.party, x.purpose) for x in found if x.url}
-        wanted = {url_key(x["url"]): (x["party"], x["purpose"]) for x in row["links"]}
-        pairs.append((given, wanted))
-    figures: dict[str, float] = {}
-    for suffix, part in (("", pairs), ("_unseen", pairs[STUDIED:])):
-        both = [
-            (given[url], wanted[url]) for given, wanted in part for url in given if url in wanted
-        ]
-        figures |= {
-            f"opt_out_link_precision{suffix}": fmean(
-                len(given.keys() & wanted) / len(given) for given, wanted in part if given
-            ),
-            f"opt_out_link_recall{suffix}": fmean(
-                len(given.keys() & wanted) / len(wanted) for given, wanted in part if wanted
-            ),
-            f"opt_out_party{suffix}": fmean(ours[0] == truth[0] for ours, truth in both),
-            f"opt_out_purpose{suffix}": fmean(ours[1] == truth[1] for ours, truth in both),
-        }
-    return figures
+        fit_exclusive([x.example for x in choices], labels, C).save(name)

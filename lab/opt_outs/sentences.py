@@ -77,12 +77,6 @@ def _examples(sentences: Sequence[VotedSentence]) -> list[Example]:
     return list(map(sentence_example, texts, encode(texts)))
 
 
-def fit(sentences: Sequence[VotedSentence]) -> LinearModel:
-    kept = list(filter(_plausible, sentences))
-    shares = np.array([[min(x.votes, 3) / 3] for x in kept])
-    return fit_multi_label(_examples(kept), ["offer"], shares, C)
-
-
 def probabilities(model: LinearModel, sentences: Sequence[VotedSentence]) -> NDArray[np.float64]:
     kept = [number for number, sentence in enumerate(sentences) if _plausible(sentence)]
     found = np.zeros(len(sentences))
@@ -91,7 +85,9 @@ def probabilities(model: LinearModel, sentences: Sequence[VotedSentence]) -> NDA
 
 
 def train() -> None:
-    fit(annotated(test=False)).save("opt_out_sentence")
+    kept = list(filter(_plausible, annotated(test=False)))
+    shares = np.array([[min(x.votes, 3) / 3] for x in kept])
+    fit_multi_label(_examples(kept), ["offer"], shares, C).save("opt_out_sentence")
 
 
 def baseline(known: Sequence[VotedSentence], unknown: Sequence[VotedSentence]) -> NDArray[np.bool_]:

@@ -44,9 +44,6 @@ def evaluate() -> dict[str, float]:
             )
             for name in PRACTICES.values()
         },
-        "risk_agreement_where_stated": mean(
-            agreed for agreed, unsaid in zip(agrees, silent, strict=True) if not unsaid
-        ),
         "risk_low_for_high": mean(
             line.risk is Risk.LOW
             for line, case in zip(lines, test, strict=True)

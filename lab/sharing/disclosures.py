@@ -80,7 +80,8 @@ def evaluate() -> dict[str, float]:
     """Cross-validate by policy, against model labels."""
     rows = load()
     models = [fit([row for row in rows if row.fold != fold]) for fold in range(FOLDS)]
-    return _sentence_figures(rows, models) | _top_figures(rows, models)
+    top = _marketers_top_precision(rows, models)
+    return _sentence_figures(rows, models) | {"disclosure_marketers_top_precision": top}
 
 
 def _sentence_figures(
@@ -103,35 +104,20 @@ def _sentence_figures(
     }
 
 
-def _top_figures(
+def _marketers_top_precision(
     rows: Sequence[LabelledDisclosure], models: Sequence[tuple[LinearModel, LinearModel]]
-) -> dict[str, float]:
-    """Measure how often the sentence to be quoted is right. One with no label is counted apart."""
+) -> float:
+    """Return how often a policy's best sentence on marketers is right, where it has a label."""
     labels = {key(row.sentence): row.labels for row in rows}
-    right: dict[Recipient, list[bool]] = {recipient: [] for recipient in Recipient}
-    reached: dict[Recipient, list[bool]] = {recipient: [] for recipient in Recipient}
-    picks = 0
+    right = []
     for policy in policies("modern"):
         sentences = list(filter(is_candidate, policy.sentences))
         if not sentences:
             continue
         examples = list(map(example, sentences, encode([x.text for x in sentences])))
         probabilities, _ = predict(examples, *models[fold_of(policy)])
-        known = [labels.get(key(sentence), frozenset()) for sentence in sentences]
-        for recipient, column in zip(Recipient, probabilities.T, strict=True):
-            quoted = column.max() >= LEAST_PROBABILITY
-            picks += quoted
-            top = known[column.argmax()]
-            if quoted and top:
-                right[recipient].append(recipient in top)
-            if any(recipient in x and "weak" not in x for x in known):
-                reached[recipient].append(quoted)
-    judged = [verdict for verdicts in right.values() for verdict in verdicts]
-    figures = {
-        "disclosure_top_precision": float(np.mean(judged)),
-        "disclosure_top_labelled": float(len(judged) / picks),
-    }
-    for recipient in (Recipient.MARKETERS, Recipient.ADVERTISERS):
-        figures[f"disclosure_{recipient}_top_precision"] = float(np.mean(right[recipient]))
-        figures[f"disclosure_{recipient}_policy_recall"] = float(np.mean(reached[recipient]))
-    return figures
+        column = probabilities[:, list(Recipient).index(Recipient.MARKETERS)]
+        top = labels.get(key(sentences[column.argmax()]))
+        if top and column.max() >= LEAST_PROBABILITY:
+            right.append(Recipient.MARKETERS in top)
+    return float(np.mean(right))

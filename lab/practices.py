@@ -1,7 +1,11 @@
-"""Train each practice's model on its labelled sentences and written examples."""
+"""Train each practice's model, and cross-validate it by policy. `score facts` measures answers."""
 
 from dataclasses import dataclass
 from functools import cache
+from statistics import fmean
+from zlib import crc32
+
+from sklearn.metrics import f1_score
 
 from knowledge.analysis.stances import Stance, example, weights_name
 from knowledge.document.sentences import Sentence
@@ -12,6 +16,8 @@ from lab.fitting import fit_exclusive
 from lab.vectors import encode
 
 C = 12.0
+FOLDS = 3
+ANSWERS = {Stance.YES: "yes", Stance.ASIDE: "yes", Stance.NO: "no"}
 WRITTEN = ""  # in place of a policy's name
 
 
@@ -72,3 +78,26 @@ def fit(practice: Practice, rows: list[LabelledStance]) -> LinearModel:
 def train() -> None:
     for practice in shipped_practices().values():
         fit(practice, labelled(practice)).save(weights_name(practice))
+
+
+def sentence_f1(practice: Practice) -> float:
+    """Return micro F1 over yes and no, on corpus sentences that were picked for being hard."""
+    rows = labelled(practice)
+    # Written examples are in no fold: they are always trained on, and never scored.
+    folds = [None if x.policy == WRITTEN else crc32(x.policy.encode()) % FOLDS for x in rows]
+    wanted, given = [], []
+    for fold in range(FOLDS):
+        model = fit(practice, [row for row, at in zip(rows, folds, strict=True) if at != fold])
+        held = [row for row, at in zip(rows, folds, strict=True) if at == fold]
+        best = model.scores(examples(practice, [row.sentence for row in held])).argmax(axis=1)
+        wanted += [ANSWERS.get(Stance(row.stance), "") for row in held]
+        given += [ANSWERS.get(Stance(model.labels[column]), "") for column in best]
+    return float(f1_score(wanted, given, labels=["yes", "no"], average="micro"))
+
+
+def evaluate() -> dict[str, float]:
+    each = {
+        f"practice_{name}_f1": sentence_f1(practice)
+        for name, practice in shipped_practices().items()
+    }
+    return {"practice_mean_f1": fmean(each.values()), **each}
