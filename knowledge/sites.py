@@ -5,10 +5,9 @@ A site's name is a host without `www.` or `m.`, with its port where one was give
 
 import ipaddress
 import re
-from functools import cache
 
 import httpx
-from tldextract import ExtractResult, TLDExtract
+from tldextract import TLDExtract
 
 RESERVED = ("example", "test", "invalid", "localhost", "local", "internal")
 # These give strangers a subdomain each, but are missing from the public suffix list.
@@ -29,18 +28,13 @@ PLAIN = re.compile(r"(?:https?://)?((?:[a-z0-9]+(?:-[a-z0-9]+)*\.)+[a-z]+)(?:/[!
 WWW = re.compile(r"^(?:www|m)\.(?=.+\.)")
 
 
-@cache
-def _extractor() -> TLDExtract:
-    return TLDExtract(
-        cache_dir=None,
-        suffix_list_urls=(),
-        include_psl_private_domains=True,
-        extra_suffixes=RESERVED + SHARED_HOSTS,
-    )
-
-
-def _split(host: str) -> ExtractResult:
-    return _extractor()(host)
+# It loads its own copy of the public suffix list on first use, and never fetches one.
+_split = TLDExtract(
+    cache_dir=None,
+    suffix_list_urls=(),
+    include_psl_private_domains=True,
+    extra_suffixes=RESERVED + SHARED_HOSTS,
+)
 
 
 def is_ip(host: str) -> bool:

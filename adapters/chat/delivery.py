@@ -68,9 +68,8 @@ class AlertDelivery:
     def __init__(self, store: Store, sender: Sender) -> None:
         self._outbox, self._watches, self._chats = store.outbox, store.watches, store.chats
         self._sender = sender
-        self._busy_rooms: dict[
-            str, asyncio.Task[None]
-        ] = {}  # by room: its topics share a rate limit
+        # By room, since its topics share a rate limit.
+        self._busy_rooms: dict[str, asyncio.Task[None]] = {}
         self._stopping = asyncio.Event()
 
     @asynccontextmanager

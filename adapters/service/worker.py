@@ -24,10 +24,8 @@ FROZEN_SECONDS = 120
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 5.0
 NICENESS = 15
-WITHHELD_SETTINGS = (
-    "FINEPRINT_TELEGRAM_",
-    "FINEPRINT_DISCORD_",
-)  # a worker parses strangers' pages
+# A worker parses strangers' pages, so it gets no bot's token.
+WITHHELD_SETTINGS = ("FINEPRINT_TELEGRAM_", "FINEPRINT_DISCORD_")
 
 log = logging.getLogger("adapters.service.worker")  # __name__ may be __main__
 

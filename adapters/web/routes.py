@@ -64,7 +64,7 @@ class Routes:
 
     async def _ask(self, request: web.Request) -> web.Response:
         question = await incoming.form_question(request)
-        return self._reply_page(await self._answer(request, question, page="file"), question)
+        return self._reply_page(await self._answer(request, question), question)
 
     async def _find_report(self, request: web.Request) -> web.Response:
         [site] = incoming.sites(request, fewest=1, most=1)
@@ -75,17 +75,15 @@ class Routes:
 
     async def _report(self, request: web.Request) -> web.Response:
         site = incoming.site(request.match_info["site"])
-        return self._reply_page(await self._answer(request, f"/report {site}", page="file"))
+        return self._reply_page(await self._answer(request, f"/report {site}"))
 
     async def _compare(self, request: web.Request) -> web.Response:
         sites = incoming.sites(request, COMPARE.fewest_sites, COMPARE.most_sites)
-        return self._reply_page(
-            await self._answer(request, f"/compare {', '.join(sites)}", page="file")
-        )
+        return self._reply_page(await self._answer(request, f"/compare {', '.join(sites)}"))
 
     async def _changes(self, request: web.Request) -> web.Response:
         site = incoming.site(request.match_info["site"])
-        return self._reply_page(await self._answer(request, f"/changes {site}", page="file"))
+        return self._reply_page(await self._answer(request, f"/changes {site}"))
 
     async def _api_ask(self, request: web.Request) -> web.Response:
         reply = await self._answer(request, await incoming.json_question(request), page="none")
@@ -102,7 +100,7 @@ class Routes:
         return web.json_response({"status": "ok"})
 
     async def _answer(
-        self, request: web.Request, text: str, *, page: Literal["file", "none"]
+        self, request: web.Request, text: str, *, page: Literal["file", "none"] = "file"
     ) -> Reply:
         person = incoming.person(request, behind_proxy=self._behind_proxy)
         return await self._dispatcher.answer(

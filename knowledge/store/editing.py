@@ -126,13 +126,8 @@ class SiteEditor:
         return digest
 
     def _insert(self, document: int, digest: str, page: Page, origin: Origin, **flags: bool) -> int:
-        row = {
-            "document": document,
-            "sha256": digest,
-            "origin": origin.value,
-            **_page_columns(page),
-        }
-        row |= {"first_fetched_at": row["fetched_at"], **flags}
+        row: dict[str, object] = {"document": document, "sha256": digest, "origin": origin.value}
+        row |= {"first_fetched_at": as_text(page.fetched_at), **_page_columns(page), **flags}
         query = f"insert into versions ({', '.join(row)}) values ({', '.join('?' * len(row))})"
         return int(self._db.execute(query, list(row.values())).lastrowid or 0)
 

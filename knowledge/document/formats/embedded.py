@@ -117,9 +117,8 @@ def _rich_text_markup(value: object, depth: int) -> str:
                 for key, item in props.items()
                 if key != "children" and not isinstance(item, str)
             ]
-            inner = _rich_text_markup(props.get("children"), depth + 1) + _prose_markup(
-                rest, depth + 1
-            )
+            inner = _rich_text_markup(props.get("children"), depth + 1)
+            inner += _prose_markup(rest, depth + 1)
             return _element(tag if tag.isalnum() else "span", props, inner)
         case list():
             return "".join(_rich_text_markup(item, depth + 1) for item in value)
