@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
 from statistics import fmean
 from zlib import crc32
 
 from sklearn.metrics import f1_score
 
 from knowledge.analysis.stances import Stance, example, weights_name
+from knowledge.document.formats import Format
 from knowledge.document.sentences import Sentence
 from knowledge.models.linear import Example, LinearModel
 from knowledge.taxonomy.practice import Practice, shipped_practices
@@ -33,7 +35,27 @@ def training_policies() -> list[corpora.CorpusPolicy]:
     """Return the policies to learn from. Those that `score facts` asks about are left out."""
     measured = {row["site"] for row in corpora.rows("modern/facts.jsonl")}
     modern = [policy for policy in corpora.policies("modern") if policy.name not in measured]
-    return modern + [policy for policy in corpora.policies("c3pa") if policy.split == "train"]
+    c3pa = [policy for policy in corpora.policies("c3pa") if policy.split == "train"]
+    return modern + c3pa + _further_policies()
+
+
+def _further_policies() -> list[corpora.CorpusPolicy]:
+    """Return the texts of `unlabelled` that policies.tsv lists. The rest are kept for tests."""
+    texts = {
+        ("policies", row["name"]): row["text"]
+        for row in corpora.rows("unlabelled/policies.jsonl.gz")
+        if row["language"] == "en"
+    }
+    versions = sorted(corpora.rows("unlabelled/versions.jsonl.gz"), key=itemgetter("date"))
+    texts |= {("versions", row["name"]): row["new"] for row in versions}  # the latest one stays
+    return [
+        corpora.CorpusPolicy(
+            f"{file}/{name}",
+            "train",
+            *corpora.parse_page(texts[file, name].encode(), Format.MARKDOWN),
+        )
+        for file, name in corpora.table("practices/policies.tsv")
+    ]
 
 
 @cache

@@ -34,9 +34,9 @@ def weights_name(practice: Practice) -> str:
 
 
 def is_trained(practice: Practice) -> bool:
-    """Return whether the practice is built in and has a shipped model."""
+    """Return whether the practice is a shipped one, not an operator's, and has a shipped model."""
     return (
-        practice.name in shipped_practices()
+        practice == shipped_practices().get(practice.name)
         and (WEIGHTS / f"{weights_name(practice)}.npz").exists()
     )
 

@@ -41,6 +41,7 @@ class Outcome(Strict):
 
 class Silence(Outcome):
     risk: Literal[Risk.MEDIUM, Risk.HIGH]  # silence never earns low risk
+    is_a_worry: bool = True  # false where many services have nothing to say
 
 
 class Variant(Outcome):
@@ -108,7 +109,10 @@ def shipped_practices() -> dict[str, Practice]:
 
 
 def all_practices(folder: Path) -> dict[str, Practice]:
-    """Return the shipped practices, then the operator's from `folder`. Raises SetupError."""
+    """Return the shipped practices, then the operator's from `folder`. Raises SetupError.
+
+    An operator's practice replaces a shipped one of its name, so a new release can't lock them out.
+    """
     return shipped_practices() | {x.stem: _load_own(x) for x in sorted(folder.glob("*.toml"))}
 
 
@@ -117,8 +121,6 @@ def _parse(name: str, text: str) -> Practice:
 
 
 def _load_own(path: Path) -> Practice:
-    if path.stem in shipped_practices():
-        raise SetupError(cause("practice.taken", name=path.stem, folder=str(path.parent)))
     try:
         practice = _parse(path.stem, decode(path.read_bytes()))
     except ValidationError as error:

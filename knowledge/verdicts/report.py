@@ -25,9 +25,10 @@ from knowledge.verdicts.verdict import OPT_OUT, SELL, SHARE, Question, Verdict
 
 # The most important first. Any other practice follows these.
 ORDER = (
-    SELL, SHARE, "targeted_ads", "ai_training", "biometrics", "location", "deletion", "retention",
-    "government", "collect", "cookies", "encryption", "security", "children", OPT_OUT, "access",
-    "change_notice", "transfers", "do_not_track", "contact",
+    SELL, SHARE, "targeted_ads", "bought_data", "ai_training", "biometrics", "location",
+    "message_access", "public_by_default", "deletion", "retention", "government", "collect",
+    "cookies", "encryption", "security", "children", OPT_OUT, "access", "change_notice",
+    "breach_notice", "business_sale", "transfers", "gpc", "do_not_track", "contact",
 )  # fmt: skip
 MANY_HIGH = 0.3  # of the verdicts: about one real policy in five has as many
 HIGHLIGHTS = 3
@@ -137,6 +138,9 @@ def _worst_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
 
 
 def _worries(verdict: Verdict) -> bool:
+    practice = verdict.question.practice
+    if practice and verdict.answer is Answer.NOT_STATED and not practice.not_stated.is_a_worry:
+        return False
     if verdict.risk is Risk.MEDIUM:
         return not (verdict.topic in PROTECTIONS and verdict.answer is Answer.YES)
     return verdict.risk is Risk.HIGH

@@ -3,7 +3,7 @@
 from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.skills.question import word
-from bot.wording import because, risk_mark, say, table, topic_name
+from bot.wording import because, risk_mark, say
 from knowledge.api.verdicts import Answer, Report, Risk, Verdict, opt_out_links, topics
 
 MOST_LISTED = 3
@@ -46,8 +46,10 @@ def overall_reason(report: Report) -> str:
 
 def title_of(verdict: Verdict) -> str:
     """Return a heading that the verdict's yes or no replies to."""
-    name = topic_name(verdict.topic, verdict.question.practice)
-    return str(table("report.titles").get(verdict.topic, _capitalised(name)))
+    practice = verdict.question.practice
+    if practice and practice.subject:  # an operator's own, even under the name of a shipped one
+        return _capitalised(practice.subject)
+    return say(f"report.titles.{verdict.topic}")
 
 
 def _item(answer: Draft) -> str:

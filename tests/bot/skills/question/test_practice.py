@@ -108,6 +108,13 @@ def test_the_practice_in_the_docs_works_as_data_alone(store, declare, text, answ
     assert "call recording" in assistant.answer(Message("/help")).text
 
 
+def test_an_operator_s_practice_takes_the_place_of_a_shipped_one(store, declare):
+    store("<p>We may record your calls to our help line, for training.</p>")
+    assistant = declare("message_access", documented_practice())
+    reply = assistant.answer(Message("does shop.example record my calls?"))
+    assert reply.answer == "yes" and "may record your calls" in reply.text
+
+
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
@@ -115,7 +122,6 @@ def test_the_practice_in_the_docs_works_as_data_alone(store, declare, text, answ
         ("calls", ("cues =", "clues ="), "cues"),
         ("calls", ('"medium"', '"low"'), "not_stated.risk"),
         ("calls", ('reason = "the policy rules it out"', ""), "`reason` for each answer"),
-        ("location", ("", ""), "already has a practice"),
     ],
 )
 def test_a_faulty_practice_is_named_with_its_cause(declare, name, change, cause):

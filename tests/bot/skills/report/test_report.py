@@ -81,7 +81,9 @@ def test_every_line_is_the_answer_in_chat(example, ask):
     questions |= {"sell": "do they sell data?", "share": "who gets my data?", "opt_out": "/optout"}
     assert example.verdicts.keys() == questions.keys()
     ask("shop.example")
-    for name in example.verdicts:
+    for name, verdict in example.verdicts.items():
+        if verdict.question.intent == "other":  # such a question is answered as it was typed
+            continue
         line, reply = line_on(example, name), ask(questions[name])
         assert (reply.answer, reply.risk) == (line.answer, line.risk), name
         assert line.says in reply.text and line.reason in reply.text
