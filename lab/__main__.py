@@ -21,6 +21,7 @@ MODELS = (
     "opt_outs",
     "retrieval",
     "intents",
+    "routing",
     "detection",
     "topics",
     "gdpr",

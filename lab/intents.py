@@ -34,6 +34,7 @@ MIN_COUNT = 3
 FOLDS = 3
 CROWD_WEIGHT = 0.4  # privacyqa is mostly about collection, which chat is not
 PRACTICE_WEIGHT = 3.0  # a practice's own questions must come out right
+PAIR_WEIGHT = 0.5  # they come two to a wording, and have no counterpart for the tasks
 SLOT = "{site}"
 THE_APP = re.compile(r"\b(this|the) app\b")  # how privacyqa's questions name their site
 UNNAMED = ["it", "this app", "this site", "this company", "this website"]
@@ -83,6 +84,13 @@ def written() -> list[TrainingPhrase]:
     ]
 
 
+def paired() -> list[TrainingPhrase]:
+    """Return the general and specific questions of lab/data/routing, with their intents."""
+    intents = {name: practice.intent for name, practice in shipped_practices().items()}
+    rows = corpora.table("routing/pairs.tsv")
+    return [TrainingPhrase(text, intents.get(topic, topic), PAIR_WEIGHT) for _, topic, text in rows]
+
+
 def borrowed() -> list[TrainingPhrase]:
     """Return the labelled questions of privacyqa's `train` split, and each practice's own."""
     rows = corpora.rows("privacyqa/questions.jsonl")
@@ -114,7 +122,7 @@ def mistyped(text: str, rng: random.Random) -> str:
 def variants(phrase: TrainingPhrase) -> list[str]:
     """Return the phrase as written, and with another name for the site, a typo or some chatter."""
     rng = random.Random(f"{SEED}{phrase.text}")
-    if phrase.weight < 1:  # the crowd's questions are rough already
+    if phrase.weight < 1:  # the crowd's questions and the pairs are rough already
         return [phrase.plain]
 
     def name(_: re.Match[str]) -> str:
@@ -151,19 +159,19 @@ def fit(phrases: Sequence[TrainingPhrase]) -> LinearModel:
 
 
 def train() -> None:
-    fit(written() + borrowed()).save(WEIGHTS)
+    fit(written() + paired() + borrowed()).save(WEIGHTS)
 
 
 def evaluate() -> dict[str, float]:
     """Return figures on texts that have no near twin among the phrases trained on."""
-    trained_on = [phrase.plain for phrase in written() + borrowed()]
+    trained_on = [phrase.plain for phrase in written() + paired() + borrowed()]
     return _cross_validated() | _on_privacyqa(trained_on) | _on_messages(trained_on)
 
 
 def _cross_validated() -> dict[str, float]:
     """Score each variant of each written phrase, by a model that saw neither it nor a twin."""
     own = written()
-    phrases = own + borrowed()
+    phrases = own + paired() + borrowed()
     truth, by_fold = [], []
     for fold in range(FOLDS):
         held_out = [phrase for phrase in own if phrase.fold == fold]

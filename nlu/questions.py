@@ -1,4 +1,4 @@
-"""Reads the words of a message, with its sites masked, as one or more Questions."""
+"""Reads the words of a message, with the sites asked about masked, as one or more Questions."""
 
 import re
 import tomllib
@@ -13,10 +13,19 @@ from knowledge.analysis.disclosures import Recipient
 from knowledge.models.encoder import Encoder
 from knowledge.models.linear import shipped
 from knowledge.taxonomy.practice import Practice
-from knowledge.verdicts.verdict import Focus, Question
-from nlu.intents import SITE, WEIGHTS, IntentReading, read_intent
-from nlu.languages.en.phrases import patterns, phrases_in
+from knowledge.verdicts.verdict import Question
+from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
+from nlu.languages.en.ages import age_in
+from nlu.languages.en.clauses import background, refers_back, separate_questions, shortened
+from nlu.languages.en.phrases import phrases_in
+from nlu.routing import AGE, SPECIFIC, TASK, follow_up, is_specific, route_chances
 
+THIS_SITE = "this site"  # the reader's name for the site asked about
+OTHER, CHILDREN = "other", "children"
+# The intents that don't ask what a policy's text says.
+TASKS = ("help", "off_topic", "watch", "unwatch", "changes", "compare", "report", "gdpr")
+SURE_OF_TASK, LIKELY_TOPIC = 0.8, 0.15  # probabilities from the intent matcher
+UNLIKELY_TASK, SURE_OF_SPECIFIC = 0.25, 0.97  # and from the router
 MOST_QUESTIONS = 3
 SURE_OF_PART = 0.6
 LIKE_A_QUESTION = 0.5  # cosine similarity to the example questions of an untrained practice
@@ -33,18 +42,33 @@ class QuestionParser:
             if practice.intent not in shipped(WEIGHTS).labels
         ]
 
-    def parse(self, text: str, intent: str | None) -> tuple[list[Question], Question | None]:
+    def parse(
+        self,
+        text: str,
+        intent: str | None,
+        *,
+        companies: Sequence[str] = (),
+        may_follow_up: bool = False,
+    ) -> tuple[list[Question], Question | None]:
         """Return the questions, and a second reading of the first if that is as likely.
 
-        `intent` is given where a command has settled it.
+        `text` has SITE for each site asked about, and keeps the names of the `companies` that
+        would get the data. `intent` is given where a command has settled it.
         """
-        if not intent and (several := self._several(text)):
+        text = shortened(text, READ, SITE)
+        reading = self._read(text, companies)
+        if intent:
+            return [self._question(text, reading, intent)], None
+        if may_follow_up and (refers_to_answer := follow_up(reading)):
+            return [Question(refers_to_answer, text)], None
+        if several := self._several(text, companies):
             return several, None
-        reading = read_intent(text, self._encoder.encode)
-        intent = intent or self._untrained_intent(reading)
+        question = self._routed(text, reading, companies)
         (best, _), (second, _) = reading.ranked[:2]
-        rival = self._question(reading, second) if reading.unsure and not intent else None
-        return [self._question(reading, intent or best)], rival
+        is_settled = question.specific or question.age is not None or question.intent != best
+        if reading.unsure and not is_settled:
+            return [question], self._question(text, reading, second)
+        return [question], None
 
     def usual(self, topic: str) -> Question:
         """Return the plain question on a practice or an intent, which a button or a report asks."""
@@ -59,33 +83,63 @@ class QuestionParser:
         topics = [name for name, topic in self._topics.items() if "question" in topic]
         return {topic: self.usual(topic) for topic in [*topics, *self.practices]}
 
-    def _question(self, reading: IntentReading, intent: str) -> Question:
-        text = reading.text
-        practice = self._practice(intent, text)
+    def _read(self, text: str, companies: Sequence[str]) -> IntentReading:
+        for name in companies:
+            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SITE, text)
+        return read_intent(text, self._encoder.encode)
+
+    def _routed(self, text: str, reading: IntentReading, companies: Sequence[str]) -> Question:
+        """Return the question with its intent, and with who is to answer it."""
+        chances = route_chances(reading)
+        route, age = max(chances, key=chances.__getitem__), age_in(text)
+        if route == AGE and age is not None:
+            return replace(self._question(text, reading, CHILDREN), age=age)
+        names_company = any(name in text for name in companies)
+        if untrained := self._untrained_intent(reading):
+            # The router has seen no general question on this practice, and would find none.
+            return replace(self._question(text, reading, untrained), specific=names_company)
+        intent = _intent(reading, chances)
+        if intent in TASKS:
+            return self._question(text, reading, intent)
+        specific = (
+            is_specific(chances)
+            or intent == OTHER
+            or names_company
+            or (intent == CHILDREN and age is not None)
+        )
+        return replace(self._question(text, reading, intent), specific=specific)
+
+    def _question(self, text: str, reading: IntentReading, intent: str) -> Question:
+        practice = self._practice(intent, reading.text)
         declared = self._topics.get(intent, {}).get("categories", ())
-        focuses = [Focus(x, patterns("focuses")[x]) for x in phrases_in("focuses", text)]
         return Question(
             intent,
-            re.sub(rf"\b{SITE}\b", "you", text),
+            _for_reader(text),
             reading.vector,
             tuple(practice.categories if practice else declared),
             practice,
-            focus=next(iter(focuses), None),
-            recipient=next(map(Recipient, phrases_in("recipients", text)), None),
-            purposes=tuple(phrases_in("purposes", text)),
+            recipient=next(map(Recipient, phrases_in("recipients", reading.text)), None),
+            purposes=tuple(phrases_in("purposes", reading.text)),
+            specific=intent == OTHER,
         )
 
-    def _several(self, text: str) -> list[Question]:
+    def _several(self, text: str, companies: Sequence[str]) -> list[Question]:
         """Return the message's questions if it clearly asks more than one, and else none."""
-        parts = [x for x in patterns("other")["new_question"].split(text) if len(x.split()) > 1]
+        parts = separate_questions(text)
         if not 1 < len(parts) <= 2 * MOST_QUESTIONS:
             return []
         questions: dict[str, Question] = {}
-        for part in parts:
-            reading = read_intent(part, self._encoder.encode)
-            best, probability = reading.ranked[0]
-            question = self._question(reading, self._untrained_intent(reading) or best)
-            if probability >= SURE_OF_PART and question.categories:
+        for number, part in enumerate(parts):
+            reading = self._read(part, companies)
+            question = self._routed(part, reading, companies)
+            if question.specific and number:
+                if refers_back(part):
+                    return []
+                question = replace(question, text=_for_reader(background(parts[0]) + part))
+            is_clear = reading.ranked[0][1] >= SURE_OF_PART and question.categories
+            if question.specific or question.age is not None:
+                questions.setdefault(question.text, question)
+            elif is_clear:
                 questions.setdefault(question.topic, question)
         return list(questions.values())[:MOST_QUESTIONS] if len(questions) > 1 else []
 
@@ -105,7 +159,22 @@ class QuestionParser:
         return self.practices.get(intent)
 
 
-def naming(question: Question, companies: Sequence[str]) -> Question:
-    """Return the question with the names in "does it share with X?"."""
-    focuses = tuple(Focus(name, re.compile(rf"(?i)\b{re.escape(name)}\b")) for name in companies)
-    return replace(question, text=" ".join([question.text, *companies]), companies=focuses)
+def _intent(reading: IntentReading, chances: dict[str, float]) -> str:
+    """Return the likeliest intent, unless it is a task that the router overrules.
+
+    The router takes most unfamiliar things for specific, so it can't overrule a sure "off topic".
+    """
+    best, probability = reading.ranked[0]
+    if probability < SURE_OF_TASK:
+        overruled = chances[TASK] < UNLIKELY_TASK
+    else:
+        overruled = chances[SPECIFIC] > SURE_OF_SPECIFIC and best != "off_topic"
+    if best not in TASKS or not overruled:
+        return best
+    likely = (name for name, chance in reading.ranked if chance >= LIKELY_TOPIC)
+    return next((name for name in likely if name not in TASKS), OTHER)
+
+
+def _for_reader(text: str) -> str:
+    """Return the text with THIS_SITE for a site, or for a list of them: each is asked in turn."""
+    return re.sub(rf"\b{SITE}(?:(?:,|,? and|,? or| ?[&/]) ?{SITE})*\b", THIS_SITE, text)

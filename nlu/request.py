@@ -40,4 +40,9 @@ class Request:
         sites = [mention.site for mention in self.subjects if mention.site]
         question = self.questions[0] if self.asks or sites else Question("off_topic")
         intent = DOCUMENTED_INTENTS.get(question.intent, question.intent)
-        return {"intent": intent, "sites": sites, "categories": question.categories}
+        return {
+            "intent": intent,
+            "sites": sites,
+            "categories": question.categories,
+            "specific": question.specific,
+        }

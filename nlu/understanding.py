@@ -8,10 +8,12 @@ from typing import Literal
 from knowledge.sites import site_of
 from knowledge.taxonomy.categories import Category
 from knowledge.verdicts.verdict import SELL, Question
-from nlu.intents import READ, SITE
+from nlu.intents import SITE
+from nlu.languages.en.clauses import asks
 from nlu.languages.en.detect import is_english
 from nlu.languages.en.phrases import patterns, phrases_in, whole_phrase
-from nlu.questions import QuestionParser, naming
+from nlu.languages.en.vocabulary import key_of, vocabulary
+from nlu.questions import QuestionParser
 from nlu.request import Request
 from nlu.sites.mentions import Mention, SiteFinder
 from nlu.splitting import split_command, split_paste
@@ -42,8 +44,12 @@ class Interpreter:
         expects_site: bool = False,
         has_file: bool = False,
         in_chat: bool = False,
+        has_answer: bool = False,
     ) -> Request:
-        """Return what `text` asks for. Only a message `in_chat` can hold a pasted policy."""
+        """Return what `text` asks for. Only a message `in_chat` can hold a pasted policy.
+
+        Only if the conversation `has_answer` can a message be a follow-up, such as "why?".
+        """
         text, pasted = split_paste(text) if in_chat and not has_file else (text, "")
         name, words = split_command(text[:LONGEST_MESSAGE])
         options = frozenset(phrases_in("options", words))
@@ -55,9 +61,10 @@ class Interpreter:
         elif name in self._lists:
             request = self._read(words, intent, is_list=True)
         else:
-            request = self._read(words, intent, expects_site=expects_site)
+            has_answer = has_answer and not (has_file or pasted)
+            request = self._read(words, intent, expects_site=expects_site, has_answer=has_answer)
         if has_file or pasted:
-            if request.intent in SMALL_TALK or (request.intent == "other" and "?" not in words):
+            if request.intent in SMALL_TALK or (request.intent == "other" and not asks(words)):
                 request = self._asking_nothing(request.mentions)
         elif not intent:
             choice = CHOICES.get(whole_phrase("replies", words))
@@ -80,7 +87,13 @@ class Interpreter:
         return self._commands.get(name, name if name in self.questions.intents else "help")
 
     def _read(
-        self, text: str, intent: str | None, *, expects_site: bool = False, is_list: bool = False
+        self,
+        text: str,
+        intent: str | None,
+        *,
+        expects_site: bool = False,
+        is_list: bool = False,
+        has_answer: bool = False,
     ) -> Request:
         mentions = self._sites.find(text, is_list=is_list)
         if not mentions and (intent or expects_site) and re.fullmatch(r"[\w-]{3,}", text):
@@ -90,17 +103,45 @@ class Interpreter:
             intent = "report"
         elif names_only:
             return self._asking_nothing([replace(x, recipient=False) for x in mentions])
-        for mention in reversed(mentions):
-            if mention.site or mention.suggestions:
-                text = f"{text[: mention.start]}{SITE}{text[mention.end :]}"
-        questions, rival = self.questions.parse(_gist(text), intent)
-        if all(x.recipient for x in mentions) and not HANDING_OVER & set(questions[0].categories):
-            mentions = [replace(x, recipient=False) for x in mentions]  # "is data sent to X safe?"
+        request = self._parse(text, intent, mentions, may_follow_up=has_answer and not mentions)
+        only_recipients = mentions and not request.subjects
+        if only_recipients and not _hands_over(text, request.questions[0]):
+            subjects = [replace(x, recipient=False) for x in mentions]  # "is data sent to X safe?"
+            return self._parse(text, intent, subjects, may_follow_up=False)
+        return request
+
+    def _parse(
+        self, text: str, intent: str | None, mentions: list[Mention], *, may_follow_up: bool
+    ) -> Request:
         companies = [mention.typed for mention in mentions if mention.recipient]
-        return Request([naming(x, companies) for x in questions], mentions, rival=rival)
+        questions, rival = self.questions.parse(
+            _masked(text, mentions), intent, companies=companies, may_follow_up=may_follow_up
+        )
+        return Request(questions, mentions, rival=rival)
 
     def _asking_nothing(self, mentions: list[Mention]) -> Request:
         return Request([self.questions.usual(SELL)], mentions, asks=False)
+
+
+def _masked(text: str, mentions: list[Mention]) -> str:
+    """Return the text with SITE for each site asked about. Recipients keep their names."""
+    named = [mention for mention in mentions if not mention.recipient]
+    # An unknown name may be the very thing asked about, as in "how long is CCTV footage kept?".
+    subjects = [x for x in named if x.site or x.suggestions] or [
+        x for x in named if patterns("other")["before_a_subject"].search(text, 0, x.start)
+    ]
+    for mention in reversed(subjects):
+        text = f"{text[: mention.start]}{SITE}{text[mention.end :]}"
+    for mention in subjects:  # a site is mentioned once, however often it is named
+        if key_of(mention.typed) not in vocabulary().english or not mention.typed.islower():
+            text = re.sub(rf"(?<![\w@.]){re.escape(mention.typed)}(?!\w)", SITE, text)
+    return text
+
+
+def _hands_over(text: str, question: Question) -> bool:
+    """Return whether the question is about the conversation's site giving data to another."""
+    names_the_giver = patterns("other")["giver"].search(text)
+    return bool(HANDING_OVER & set(question.categories) or names_the_giver)
 
 
 def _only_names(text: str, mentions: list[Mention]) -> bool:
@@ -113,11 +154,3 @@ def _addresses(text: str) -> list[Mention]:
     """Return each word but the options as a mention, which has a site only if it is an address."""
     words = [x for x in re.finditer(r"[^\s,;]+", text) if not whole_phrase("options", x[0])]
     return [Mention(x.start(), x.end(), x[0], site_of(x[0])) for x in words]
-
-
-def _gist(text: str) -> str:
-    """Of a long message, return the sentences that ask something or name a site, if any do."""
-    if len(text) <= READ:
-        return text
-    sentences = re.split(r"(?<=[.!?])\s+|\n", text)
-    return " ".join(x for x in sentences if x.endswith("?") or SITE in x) or text

@@ -15,7 +15,7 @@ from bot.wording import explain, say
 from knowledge.api.store import fault_in
 from knowledge.api.workers import WEIGHTS, Encoder, arrays_in
 from knowledge.errors import SetupError, cause
-from nlu import intents
+from nlu import intents, routing
 
 LEAST_FREE = 200 * 10**6  # bytes
 WORKER_SECONDS = 3.0
@@ -64,7 +64,8 @@ def _database(settings: Settings) -> str:
 
 def _models(settings: Settings) -> str:
     Encoder.load(settings.model_dir)
-    loaded = [path for path in (*WEIGHTS.glob("*.npz"), intents.WEIGHTS) if arrays_in(path)]
+    for_messages = (intents.WEIGHTS, routing.WEIGHTS, routing.FOLLOW_UP_WEIGHTS)
+    loaded = [path for path in (*WEIGHTS.glob("*.npz"), *for_messages) if arrays_in(path)]
     return say("doctor.models", number=len(loaded))
 
 

@@ -89,6 +89,7 @@ def test_parse(fineprint, typed):
         "intent": "sell",
         "sites": ["instagram.com"],
         "categories": ["Third Party Sharing/Collection"],
+        "specific": False,
     }
 
 
