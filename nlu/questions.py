@@ -172,7 +172,8 @@ def _intent(reading: IntentReading, chances: dict[str, float]) -> str:
     if best not in TASKS or not overruled:
         return best
     likely = (name for name, chance in reading.ranked if chance >= LIKELY_TOPIC)
-    return next((name for name in likely if name not in TASKS), OTHER)
+    topics = (name for name in likely if name not in (*TASKS, OTHER))
+    return next(topics, OTHER if is_specific(chances) else best)
 
 
 def _for_reader(text: str) -> str:

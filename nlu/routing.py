@@ -22,7 +22,7 @@ FOLLOW_UP_WEIGHTS = Path(__file__).with_name("follow_ups.npz")
 GENERAL, SPECIFIC, AGE, TASK = "general", "specific", "age", "task"
 NEW = "new"  # the follow-up model's label for a message that stands on its own
 # Below a half, since a specific question that is answered as general gets a wrong yes or no.
-SPECIFIC_SHARE = 0.35
+SPECIFIC_SHARE = 0.45
 SURE_OF_FOLLOW_UP = 0.5
 UNUSUAL = "_"
 MOST_UNUSUAL = 3  # words; more tell nothing further
