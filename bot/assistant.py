@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.conversation.buttons import add_buttons, request_of
 from bot.conversation.copies import Copies, OwnCopy
-from bot.conversation.dialogue import Dialogue
+from bot.conversation.dialogue import Dialogue, SiteRange
 from bot.conversation.memory import Conversation
 from bot.conversation.targets import Address, File, Site, Target, with_name
 from bot.messages import Message, Pending, Reply, joined
@@ -45,7 +45,10 @@ class Assistant:
         )
         if isinstance(task, Reply):
             return add_buttons(task, message, conversation)
-        task = replace(task, targets=[with_name(x, library.store) for x in task.targets])
+        task = replace(
+            task,
+            targets=[with_name(x, self.services.directory, library.store) for x in task.targets],
+        )
         skills = self._route(task.request)
 
         # 4. Load: now what is at hand, and the rest in `finish`.
@@ -70,7 +73,7 @@ class Assistant:
         if missing:
             what = join_words([target.what for target in missing])
             return Pending(say("chat.reading", what=what), finish)
-        if any(skill.slow for skill, _ in skills):
+        if any(skill.slow(self.services, message, task.request) for skill, _ in skills):
             return Pending(say("chat.working"), finish)
         return finish()
 
@@ -85,6 +88,7 @@ class Assistant:
             return request_of(message.text, conversation, interpreter.questions)
         return interpreter.understand(
             message.text,
+            last=None if conversation.awaits_site else conversation.request,
             expects_site=conversation.awaits_site,
             has_file=bool(message.upload),
             in_chat=bool(message.chat),
@@ -94,13 +98,14 @@ class Assistant:
         """Return each skill that the request needs, with the questions that are for it."""
         routes: dict[Skill, list[Question]] = {}
         for question in request.questions:
+            # Each practice is an intent, and all of them belong to the skill for questions.
             skill = self._skills.get(question.intent, self._skills["other"])
             routes.setdefault(skill, []).append(question)
         return list(routes.items())
 
-    def _site_range(self, request: Request) -> tuple[int, int]:
+    def _site_range(self, request: Request) -> SiteRange:
         skills = [skill for skill, _ in self._route(request)]
-        return max(x.fewest_sites for x in skills), min(x.most_sites for x in skills)
+        return SiteRange(max(x.fewest_sites for x in skills), min(x.most_sites for x in skills))
 
     def _is_new(self, target: Target) -> bool:
         """Say whether loading it counts against the asker's limit."""
@@ -122,7 +127,7 @@ class Assistant:
 
     def _answer(self, turn: Turn) -> Reply:
         conversation, request = turn.conversation, turn.request
-        if self._site_range(request)[1]:
+        if self._site_range(request).most > 0:
             conversation.more, conversation.pages_shown = [], 0
             failed = len(turn.policies) == 1 and isinstance(turn.policies[0], ReadError)
             conversation.unread_site = turn.targets[0].site if failed else None
@@ -132,8 +137,7 @@ class Assistant:
         ]
         reply = joined(replies)
         if request.page is not None and reply.status is Status.ANSWERED:
-            for _ in range(
-                request.page + 1
-            ):  # an old button: its presser has seen the pages before
+            # An old button wants one page of further quotes: its presser has seen those before.
+            for _ in range(request.page + 1):
                 reply = next_page(conversation, titled=True)
         return reply

@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from knowledge.api.workers import Fetcher
+from knowledge.api.workers import Fetcher, LlmServer
 from knowledge.errors import SetupError, cause
 
 PREFIX = "FINEPRINT_"
@@ -37,6 +37,9 @@ class Settings(BaseSettings):
     worker_jobs: int = Field(default=4, ge=1, le=64)
     threads: int | None = Field(default=None, ge=1, le=64)
     encoder: Literal["onnx", "sentence-transformers"] = "onnx"
+    llm_url: SecretStr | None = None  # it may hold a password
+    llm_model: str = ""
+    llm_key: SecretStr | None = None
     checks_at_once: int = Field(default=2, ge=1, le=256)
     lease_seconds: float = Field(default=15, ge=0.5, le=120)
     log_format: Literal["json", "text"] | None = None
@@ -55,6 +58,19 @@ class Settings(BaseSettings):
     def allowed_hosts(self) -> frozenset[str]:
         return frozenset(re.findall(r"[^\s,;\[\]]+", self.allow_hosts.lower()))
 
+    @property
+    def llm(self) -> tuple[str, str, str] | None:
+        """The address, model and key of the operator's language model, if there is one."""
+        if not self.llm_url:
+            return None
+        key = self.llm_key.get_secret_value() if self.llm_key else ""
+        return self.llm_url.get_secret_value(), self.llm_model, key
+
+    @property
+    def llm_host(self) -> str:
+        """The host that specific questions are sent to, or "" if they go nowhere."""
+        return LlmServer(*self.llm).host if self.llm else ""
+
     def fetcher(self) -> Fetcher:
         """Build a Fetcher. A process needs just one, which remembers what each host has asked."""
         return Fetcher(
@@ -68,9 +84,12 @@ class Settings(BaseSettings):
 def load_settings() -> Settings:
     """Read the settings from the environment. Raises SetupError for the first invalid one."""
     try:
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0]).upper()
         name = name if name == "PORT" else PREFIX + name
         raise SetupError(cause("settings.invalid", name=name, why=problem["msg"])) from None
+    if settings.llm:
+        LlmServer(*settings.llm)  # checks the address and the key, and connects to nothing
+    return settings

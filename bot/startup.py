@@ -22,7 +22,13 @@ from bot.skills.skill import Services
 from bot.skills.watch import WATCHES
 from bot.storage import Store
 from knowledge.api.store import Connections, Library
-from knowledge.api.verdicts import Judge, all_practices, grade_weights
+from knowledge.api.verdicts import (
+    EmbeddedReader,
+    Judge,
+    LlmReader,
+    all_practices,
+    grade_weights,
+)
 from knowledge.api.workers import Encoder, ProcessOrder
 from nlu.questions import QuestionParser
 from nlu.sites.directory import Directory
@@ -64,15 +70,24 @@ def open_assistant(
     judge: Judge | None = None,
 ) -> Assistant:
     practices = all_practices(settings.home / "practices")
-    sites = SiteFinder(open_directory(settings), library.store.sites, library.store.names)
+    directory = open_directory(settings)
+    sites = SiteFinder(directory, library.store.sites, library.store.names)
     questions = QuestionParser(library.encoder, practices)
+    embedded = EmbeddedReader(library.encoder, settings.threads)
+    judge = preview_judge = judge or Judge(practices, library.encoder, embedded)
+    if settings.llm:
+        llm = LlmReader(*settings.llm, library.encoder, embedded)
+        judge = Judge(practices, library.encoder, llm)
     services = Services(
         library=library,
         interpreter=Interpreter(questions, sites, commands.INTENTS, commands.LISTS),
-        judge=judge or Judge(practices, library.encoder),
+        directory=directory,
+        judge=judge,
+        preview_judge=preview_judge,
         memory=memory or Memory(),
         limits=limits,
         grade_weights=grade_weights(settings.home / "grade.toml"),
         pages_url=settings.pages_url,
+        llm_host=settings.llm_host,
     )
     return Assistant(services, SKILLS, offline=offline, file=file)

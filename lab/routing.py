@@ -239,13 +239,17 @@ def _as_understood() -> dict[str, float]:
     }
     texts["reader_dev"] = [x.replace(SLOT, "shop.example") for x in reader_questions("dev")]
     figures: dict[str, float] = {}
+    last = interpreter.understand("can my boss read my messages?")
     for name, messages in texts.items():
-        requests = [interpreter.understand(text, has_answer=True) for text in messages]
+        requests = [interpreter.understand(text, last=last) for text in messages]
         counts = {
             "cases": len(requests),
             "specific": sum(x.questions[0].specific for x in requests),
             "task": sum(x.intent in TASKS for x in requests),
-            "follow_up": sum(x.intent not in parser.intents for x in requests),
+            "follow_up": sum(
+                x.explain or bool(x.about) or x.questions[0].text.startswith("I asked")
+                for x in requests
+            ),
             "two_readings": sum(x.rival is not None for x in requests),
             "split": sum(len(x.questions) > 1 for x in requests),
         }

@@ -17,6 +17,7 @@ from knowledge.verdicts.verdict import Question
 from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
 from nlu.languages.en.ages import age_in
 from nlu.languages.en.clauses import background, refers_back, separate_questions, shortened
+from nlu.languages.en.forms import form_of
 from nlu.languages.en.phrases import phrases_in
 from nlu.routing import AGE, SPECIFIC, TASK, follow_up, is_specific, route_chances
 
@@ -74,7 +75,8 @@ class QuestionParser:
         """Return the plain question on a practice or an intent, which a button or a report asks."""
         if practice := self.practices.get(topic):
             [question], _ = self.parse(practice.questions[0], practice.intent)
-            return replace(question, practice=practice, categories=tuple(practice.categories))
+            categories = tuple(practice.categories)
+            return replace(question, practice=practice, categories=categories, specific=False)
         return self.parse(self._topics[topic].get("question", topic), topic)[0][0]
 
     @cached_property
@@ -121,6 +123,7 @@ class QuestionParser:
             recipient=next(map(Recipient, phrases_in("recipients", reading.text)), None),
             purposes=tuple(phrases_in("purposes", reading.text)),
             specific=intent == OTHER,
+            form=form_of(text),
         )
 
     def _several(self, text: str, companies: Sequence[str]) -> list[Question]:

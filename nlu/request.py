@@ -24,6 +24,9 @@ class Request:
     options: frozenset[str] = frozenset()  # see [options] in languages/en/phrases.toml
     pasted: str = ""  # a policy in the message itself
     english: bool = True
+    bare: bool = False  # a site's name and nothing else, unlike "and X?"
+    explain: bool = False  # "why?": the questions are the last ones, and the reason is wanted
+    about: str = ""  # "which of those?": the topic of the last question
     page: int | None = None  # a button wants this page of the answer's further quotes
 
     @property

@@ -8,6 +8,7 @@ from typing import Literal
 from knowledge.sites import site_of
 from knowledge.taxonomy.categories import Category
 from knowledge.verdicts.verdict import SELL, Question
+from nlu.follow_ups import completed
 from nlu.intents import SITE
 from nlu.languages.en.clauses import asks
 from nlu.languages.en.detect import is_english
@@ -44,11 +45,11 @@ class Interpreter:
         expects_site: bool = False,
         has_file: bool = False,
         in_chat: bool = False,
-        has_answer: bool = False,
+        last: Request | None = None,
     ) -> Request:
         """Return what `text` asks for. Only a message `in_chat` can hold a pasted policy.
 
-        Only if the conversation `has_answer` can a message be a follow-up, such as "why?".
+        `last` is the request that was last answered, which a follow-up such as "why?" refers to.
         """
         text, pasted = split_paste(text) if in_chat and not has_file else (text, "")
         name, words = split_command(text[:LONGEST_MESSAGE])
@@ -61,11 +62,12 @@ class Interpreter:
         elif name in self._lists:
             request = self._read(words, intent, is_list=True)
         else:
-            has_answer = has_answer and not (has_file or pasted)
+            has_answer = last is not None and not (has_file or pasted)
             request = self._read(words, intent, expects_site=expects_site, has_answer=has_answer)
+            request = completed(request, last, self.questions) if last else request
         if has_file or pasted:
             if request.intent in SMALL_TALK or (request.intent == "other" and not asks(words)):
-                request = self._asking_nothing(request.mentions)
+                request = Request([self.questions.usual(SELL)], request.mentions, asks=False)
         elif not intent:
             choice = CHOICES.get(whole_phrase("replies", words))
             request = replace(request, choice=choice, english=is_english(words))
@@ -102,7 +104,9 @@ class Interpreter:
         if names_only and patterns("other")["is_it_ok"].fullmatch(text):
             intent = "report"
         elif names_only:
-            return self._asking_nothing([replace(x, recipient=False) for x in mentions])
+            subjects = [replace(x, recipient=False) for x in mentions]
+            bare = len(mentions) == 1 and text.strip(" ?!.") == mentions[0].typed
+            return Request([self.questions.usual("report")], subjects, asks=False, bare=bare)
         request = self._parse(text, intent, mentions, may_follow_up=has_answer and not mentions)
         only_recipients = mentions and not request.subjects
         if only_recipients and not _hands_over(text, request.questions[0]):
@@ -118,9 +122,6 @@ class Interpreter:
             _masked(text, mentions), intent, companies=companies, may_follow_up=may_follow_up
         )
         return Request(questions, mentions, rival=rival)
-
-    def _asking_nothing(self, mentions: list[Mention]) -> Request:
-        return Request([self.questions.usual(SELL)], mentions, asks=False)
 
 
 def _masked(text: str, mentions: list[Mention]) -> str:

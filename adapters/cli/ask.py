@@ -52,13 +52,25 @@ def ask(
         (terminal.show_json if as_json else draw)(answer(assistant, message))
 
 
-@app.command(epilog=terminal.examples("chat", "chat --file policy.pdf"))
-def chat(offline: Offline = False, file: Given = None) -> None:
+@app.command(
+    epilog=terminal.examples("chat", "chat --file policy.pdf", "chat --json <messages.txt")
+)
+def chat(
+    as_json: Annotated[
+        bool, typer.Option("--json", help="One JSON object for each line of standard input.")
+    ] = False,
+    offline: Offline = False,
+    file: Given = None,
+) -> None:
     """Have a conversation. End it with "quit" or Ctrl-D."""
+    assistant = _assistant(offline=offline, file=file)
+    if as_json:
+        for line in _messages(["-"]):
+            terminal.show_json(answer(assistant, Message(line, "terminal", page="none")))
+        return
     with suppress(ImportError):
         import readline  # noqa: F401  (gives `input` line editing, where the system has it)
 
-    assistant = _assistant(offline=offline, file=file)
     terminal.print_notice(say("chat.welcome"))
     with suppress(EOFError, KeyboardInterrupt):
         while (text := whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):

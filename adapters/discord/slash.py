@@ -69,7 +69,7 @@ def _slash_command(
         submit(interaction, words, file)
 
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        chat, watched_only = f"discord:{interaction.channel_id}", command.sites == "watched"
+        chat, watched_only = f"discord:{interaction.channel_id}", command.suggests == "watched"
         found = await asyncio.to_thread(
             suggestions.complete, typed, chat, watched_only, MOST_CHOICES
         )
@@ -88,6 +88,6 @@ def _slash_command(
     app_commands.rename(words=command.argument)(callback)
     about_file = {"file": command.file} if command.file else {}
     app_commands.describe(words=command.argument_description, **about_file)(callback)
-    if command.sites:
+    if command.suggests:
         app_commands.autocomplete(words=complete)(callback)
     return declare(callback)

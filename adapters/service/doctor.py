@@ -13,6 +13,7 @@ from bot.settings import Settings
 from bot.startup import open_store
 from bot.wording import explain, say
 from knowledge.api.store import fault_in
+from knowledge.api.verdicts import check_llm
 from knowledge.api.workers import WEIGHTS, Encoder, arrays_in
 from knowledge.errors import SetupError, cause
 from nlu import intents, routing
@@ -28,6 +29,7 @@ def run_checks(settings: Settings) -> Iterator[tuple[str, bool, str]]:
         "data folder": _folder,
         "database": _database,
         "models": _models,
+        "language model": _llm,
         "queue": _queue,
         "telegram": partial(_token, "telegram"),
         "discord": partial(_token, "discord"),
@@ -69,6 +71,13 @@ def _models(settings: Settings) -> str:
     return say("doctor.models", number=len(loaded))
 
 
+def _llm(settings: Settings) -> str:
+    if not settings.llm:
+        return say("doctor.off", name="FINEPRINT_LLM_URL")
+    is_right = check_llm(*settings.llm)
+    return say("doctor.llm" if is_right else "doctor.llm_wrong", host=settings.llm_host)
+
+
 def _queue(settings: Settings) -> str:
     queue, ticket = Queue(settings), secrets.token_hex(8)
     queue.send(Job(ticket=ticket, reply_to=REPLY_ADDRESS, lease_seconds=60), Lane.QUESTIONS)
@@ -85,7 +94,7 @@ def _queue(settings: Settings) -> str:
 
 def _token(platform: str, settings: Settings) -> str:
     if not getattr(settings, f"{platform}_token"):
-        return say("doctor.no_token", name=f"FINEPRINT_{platform.upper()}_TOKEN")
+        return say("doctor.off", name=f"FINEPRINT_{platform.upper()}_TOKEN")
     from adapters.discord.connection import check_token as check_discord
     from adapters.telegram.api import check_token as check_telegram
 

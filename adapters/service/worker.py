@@ -24,8 +24,8 @@ FROZEN_SECONDS = 120
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 5.0
 NICENESS = 15
-# A worker parses strangers' pages, so it gets no bot's token.
-WITHHELD_SETTINGS = ("FINEPRINT_TELEGRAM_", "FINEPRINT_DISCORD_")
+# A worker parses strangers' pages, so it gets no secret that it doesn't need.
+WITHHELD_SETTINGS = ("FINEPRINT_TELEGRAM_", "FINEPRINT_DISCORD_", "FINEPRINT_LLM_")
 
 log = logging.getLogger("adapters.service.worker")  # __name__ may be __main__
 

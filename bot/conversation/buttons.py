@@ -47,7 +47,7 @@ def request_of(data: str, conversation: Conversation, questions: QuestionParser)
         return expired
     verb, topic, page, whose = found.groups()
     last = conversation.request
-    on_topic = last is not None and last.questions[0].topic == topic
+    on_topic = last is not None and _topic(last) == topic
     for number, site in enumerate(conversation.suggested):
         if verb == CHOOSE and on_topic and whose in (site, _digest([Site(site)])):
             return replace(expired, choice=number)
@@ -67,7 +67,7 @@ def _buttons(
     reply: Reply, message: Message, conversation: Conversation, *, has_more: bool
 ) -> Iterator[Button]:
     assert conversation.request
-    topic, targets = conversation.request.questions[0].topic, conversation.targets
+    topic, targets = _topic(conversation.request), conversation.targets
     if reply.status is Status.NEEDS_SITE:
         for site in conversation.suggested:
             yield Button(readable(site)[:60], _data(CHOOSE, topic, [Site(site)]))
@@ -81,6 +81,12 @@ def _buttons(
     for other in others:
         if other != topic:
             yield Button(say(f"buttons.{other}"), _data(ASK, other, targets))
+
+
+def _topic(request: Request) -> str:
+    """Return the topic that a button could ask again. A specific question has none."""
+    question = request.questions[0]
+    return "other" if question.needs_reader or question.age is not None else question.topic
 
 
 def _data(verb: str, topic: str, targets: Sequence[Target], page: int = 0) -> str:

@@ -6,7 +6,7 @@ Each one's descriptions are in bot/wording/en/commands.toml, and a skill answers
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.wording import table
+from bot.wording import say, table
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,8 @@ class Command:
     name: str
     argument: str | None = None
     optional: bool = False
-    sites: Literal["known", "watched"] | None = None  # which to suggest as someone types
+    suggests: Literal["known", "watched"] | None = None  # which sites, as someone types
+    takes_list: bool = False  # each word after it may be a site's name
     intent: str = ""  # by default, its name
 
     @property
@@ -37,17 +38,17 @@ class Command:
         return f"/{self.name} {shown.upper()}" if shown else f"/{self.name}"
 
     def _words(self, key: str) -> str:
-        return str(table(f"commands.{self.name}").get(key, ""))
+        return say(f"commands.{self.name}.{key}") if key in table(f"commands.{self.name}") else ""
 
 
 COMMANDS = (
     Command("ask", "question"),
-    Command("report", "site", sites="known"),
-    Command("compare", "sites", sites="known"),
-    Command("optout", "site", sites="known", intent="opt_out"),
-    Command("changes", "site", sites="known"),
-    Command("watch", "sites", optional=True, sites="known"),
-    Command("unwatch", "sites", sites="watched"),
+    Command("report", "site", suggests="known"),
+    Command("compare", "sites", suggests="known", takes_list=True),
+    Command("optout", "site", suggests="known", intent="opt_out"),
+    Command("changes", "site", suggests="known"),
+    Command("watch", "sites", optional=True, suggests="known", takes_list=True),
+    Command("unwatch", "sites", suggests="watched", takes_list=True),
     Command("watching", "format", optional=True),
     Command("privacy"),
     Command("forget"),
@@ -57,4 +58,4 @@ COMMANDS = (
 INTENTS = {command.name: command.intent or command.name for command in COMMANDS} | {
     "start": "start"
 }
-LISTS = [command.name for command in COMMANDS if command.argument == "sites"]
+LISTS = [command.name for command in COMMANDS if command.takes_list]

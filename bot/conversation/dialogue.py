@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bot.conversation.copies import OwnCopy
 from bot.conversation.memory import Conversation
@@ -16,6 +17,13 @@ ON_THE_SITE_ITSELF = ("watch", "unwatch", "changes")  # no copy can stand in
 MOST_NAMED = 5
 
 
+class SiteRange(NamedTuple):
+    """How many sites a request takes. With `most` 0, it is about no site."""
+
+    fewest: int
+    most: int
+
+
 @dataclass(frozen=True)
 class Task:
     """Answer the request's questions about each target, and then add `notes`."""
@@ -26,9 +34,9 @@ class Task:
 
 
 class Dialogue:
-    """`site_range` gives the fewest and most sites for a request. `file` replaces every site."""
+    """With a `file`, every question is about that file."""
 
-    def __init__(self, site_range: Callable[[Request], tuple[int, int]], file: File | None) -> None:
+    def __init__(self, site_range: Callable[[Request], SiteRange], file: File | None) -> None:
         self._site_range, self._file = site_range, file
 
     def resolve(
@@ -39,26 +47,36 @@ class Dialogue:
             return outcome
         if not request.english:
             return remark("chat.not_english", "other", Status.UNSUPPORTED_LANGUAGE)
-        if self._site_range(request)[1] == 0:
+        if self._site_range(request).most == 0:
             return Task(request)
-        # With no question, a copy answers the one that just failed, and a site the last one.
-        carries_on = conversation.request and (conversation.unread_site or not copy)
-        if request.asks or not carries_on:
-            conversation.request = replace(request, pasted="", page=None)
+        if not self._continues(request, conversation, has_copy=bool(copy)):
+            conversation.request = replace(request, pasted="", page=None, explain=False)
         if copy:
             copy.site = copy.site or conversation.unread_site
             conversation.copy, conversation.targets = copy, [copy]
             return self._settle(conversation)
         outcome = self._follow(request.subjects, conversation)
-        return (
-            replace(outcome, request=request)
-            if request.asks and isinstance(outcome, Task)
-            else outcome
-        )
+        if isinstance(outcome, Reply):
+            return outcome
+        # These hold for this turn alone, so the conversation doesn't keep them.
+        once = replace(outcome.request, page=request.page, explain=request.explain)
+        return replace(outcome, request=once)
 
-    def _choose(self, reply: Request, conversation: Conversation) -> Task | Reply | None:
+    @staticmethod
+    def _continues(request: Request, conversation: Conversation, *, has_copy: bool) -> bool:
+        """Say whether a message with no question of its own takes up the last one.
+
+        "And X?" does. A bare name does if we asked for a site, and a copy if its site just failed.
+        """
+        if request.asks or not conversation.request:
+            return False
+        if has_copy:
+            return bool(conversation.unread_site)
+        return conversation.awaits_site or not request.bare
+
+    def _choose(self, request: Request, conversation: Conversation) -> Task | Reply | None:
         """Take "yes", "no" or a number as the reply to our last question, if it can be one."""
-        choice, asked = reply.choice, conversation.request
+        choice, asked = request.choice, conversation.request
         if choice == "none" and conversation.suggested:
             conversation.suggested = ()
             return remark("chat.declined", "other", Status.NEEDS_SITE)
@@ -76,14 +94,14 @@ class Dialogue:
     def _follow(self, subjects: list[Mention], conversation: Conversation) -> Task | Reply:
         assert conversation.request
         targets: list[Target] = [target for x in subjects if (target := target_of(x))]
-        doubtful = [x for x in subjects if not x.site and (x.suggestions or not targets)]
-        if subjects:
+        doubtful = [mention for mention in subjects if not mention.site]
+        if targets:  # a doubtful name alone leaves the conversation's site as it is
             self._move_to(targets, conversation)
         if self._file or not doubtful:
             return self._settle(conversation)
-        if len(targets) >= max(self._site_range(conversation.request)[0], 1):
-            return self._settle(conversation, *map(_doubt, doubtful[:2]))
-        conversation.targets = targets
+        if len(targets) >= max(self._site_range(conversation.request).fewest, 1):
+            return self._settle(conversation, *map(_doubt, doubtful[:MOST_NAMED]))
+        conversation.targets = targets or conversation.targets
         conversation.suggested, conversation.awaits_site = doubtful[0].suggestions, True
         return Reply(Status.NEEDS_SITE, (_doubt(doubtful[0]),), conversation.request.intent)
 
@@ -94,6 +112,8 @@ class Dialogue:
         fewest, most = self._site_range(conversation.request)
         if 0 < len(targets) < fewest:
             targets = [*(x for x in conversation.targets if x not in targets), *targets][-most:]
+        if targets != conversation.targets:
+            conversation.earlier = conversation.targets
         conversation.targets = targets
 
     def _settle(self, conversation: Conversation, *notes: Line) -> Task | Reply:
@@ -103,6 +123,9 @@ class Dialogue:
         fewest, most = self._site_range(request)
         if most == 0:
             return Task(request)
+        if request.about and len(targets) < fewest:  # "which of those two?", asked one by one
+            earlier = [target for target in conversation.earlier if target not in targets]
+            targets = conversation.targets = [*earlier, *targets][-most:]
         if self._file:
             targets = [
                 self._file,

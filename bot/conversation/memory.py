@@ -18,6 +18,7 @@ MOST_CONVERSATIONS = 2000
 class Conversation:
     request: Request | None = None  # the last that asked about a site
     targets: list[Target] = field(default_factory=list)
+    earlier: list[Target] = field(default_factory=list)  # the targets before those
     more: list[Part] = field(default_factory=list)  # further quotes, not shown yet
     pages_shown: int = 0  # of `more`
     suggested: tuple[str, ...] = ()  # the sites of an open "Did you mean…?"

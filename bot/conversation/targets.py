@@ -13,6 +13,7 @@ from knowledge.api.store import Library
 from knowledge.api.verdicts import Policy
 from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import NO_HOST
+from nlu.sites.directory import Directory
 from nlu.sites.links import is_policy_address
 from nlu.sites.mentions import Mention
 
@@ -40,7 +41,7 @@ class Target(Protocol):
 
 @dataclass(frozen=True)
 class Site:
-    """`name` is shown in place of a `site` that only stands for an imported service."""
+    """`name` is what people call the service, where the directory or an archive gives one."""
 
     site: str
     name: str = field(default="", compare=False)
@@ -52,7 +53,9 @@ class Site:
 
     @property
     def what(self) -> str:
-        return say("failure.site_policy", site=self.subject)
+        return say(
+            "failure.site_policy", site=self.subject if self.site.endswith(NO_HOST) else self.site
+        )
 
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         policy = library.cached_site(self.site, offline=offline)
@@ -83,17 +86,24 @@ class Address:
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         policy = library.cached_address(self.url)
         if offline and not policy:
+            if self._stands_for_stored_site(library):
+                return library.cached_site(self.site, offline=True)
             raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
         return policy
 
     def load(self, library: Library[Store], *, offline: bool) -> Policy:
         """People paste any page of a site. One that is plainly no policy stands for the site."""
         try:
-            return library.load_address(self.url)
+            if not offline:
+                return library.load_address(self.url)
         except ReadError as error:
-            if is_policy_address(self.url) or error.status is not Status.NO_POLICY:
+            no_policy = error.status is Status.NO_POLICY and not is_policy_address(self.url)
+            if not (no_policy or self._stands_for_stored_site(library)):
                 raise
         return library.load_site(self.site, offline=offline)
+
+    def _stands_for_stored_site(self, library: Library[Store]) -> bool:
+        return not is_policy_address(self.url) and library.holds(self.site)
 
 
 @dataclass
@@ -134,10 +144,12 @@ def imported_names(store: Store) -> dict[str, str]:
     return {site: name for name, site in store.names().items() if site.endswith(NO_HOST)}
 
 
-def with_name(target: Target, store: Store) -> Target:
-    if isinstance(target, Site) and target.site.endswith(NO_HOST):
-        return Site(target.site, imported_names(store).get(target.site, ""))
-    return target
+def with_name(target: Target, directory: Directory, store: Store) -> Target:
+    """Return a site with its service's name. No page can supply one, as it could claim any."""
+    if not isinstance(target, Site):
+        return target
+    names = imported_names(store) if target.site.endswith(NO_HOST) else directory.service_names
+    return Site(target.site, names.get(target.site, ""))
 
 
 def readable(site: str) -> str:

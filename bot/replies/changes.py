@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.messages import Line, Part, Quote
-from bot.replies.quoting import LONGEST_SECTION, link_to
+from bot.replies.quoting import heading, link_to
 from bot.replies.sources import file_name
 from bot.wording import format_date, say, says, table, topic_name
 from knowledge.api.changes import (
@@ -154,6 +154,6 @@ def _quote(first: Sentence, text: str, url: str) -> Quote:
     lead_in = first.lead_in
     if first.row and text in first.row.text:
         lead_in, text = first.row.header, first.row.text
-    named = first.section not in (lead_in, text) and len(first.section) <= LONGEST_SECTION
+    section = "" if first.section in (lead_in, text) else heading(first.section)
     link = link_to(Passage(0, first, url, ())) if url else ""
-    return Quote(text, lead_in, first.section if named else "", link)
+    return Quote(text, lead_in, section, link)

@@ -1,22 +1,29 @@
 """An answer that doesn't yet name its site or its source, and the reply that it becomes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rapidfuzz import fuzz
 
 from bot.conversation.targets import Target, subject_of
-from bot.messages import Line, Part, Quote, Reply, Source
+from bot.messages import Line, Part, Quote, Reply, Source, plain
+from bot.replies.sources import source_line
 from bot.wording import because, risk_mark, say
 from knowledge.api.verdicts import NEGATIONS, Answer, Policy, Risk, SellingVerdict, Verdict, tokens
 from knowledge.errors import Status
 
 ALIKE = 96  # out of 100
+MOST_QUOTES = 2
+SCREEN = 1150  # characters: one phone screen, with room for the terminal's hint on "more"
 
 
 @dataclass
 class Draft:
-    """`says` follows the site's name. `body` is shown, and `more` is kept until it is asked for."""
+    """An answer in the order of its reply: headline, `action`, `body`, `closing`, source.
+
+    `opening` and `says` stand on either side of the site's name. `more` waits until it is asked
+    for. The first `essential` quotes are shown even if they overflow the screen.
+    """
 
     says: str
     risk: Risk | None = None
@@ -24,18 +31,25 @@ class Draft:
     answer: Answer | None = None
     selling: SellingVerdict | None = None
     links: list[dict[str, str]] = field(default_factory=list)
-    cautious: bool = False  # a US notice that wasn't read could overturn this answer
+    cautious: bool = False  # a linked notice that wasn't read could overturn this answer
+    opening: str = ""
+    action: list[Line] = field(default_factory=list)
     body: list[Part] = field(default_factory=list)
     more: list[Part] = field(default_factory=list)
     closing: list[Line] = field(default_factory=list)
+    essential: int = 1
 
     @classmethod
     def of(cls, verdict: Verdict, says: str) -> "Draft":
-        return cls(says, verdict.risk, because(verdict), verdict.answer)
+        """Start the answer to a general question, with "Yes" or "No" where that can't mislead."""
+        draft = cls(says, verdict.risk, because(verdict), verdict.answer)
+        if verdict.question.form == "yes_no" and verdict.answer is not Answer.NOT_STATED:
+            draft.opening = say(f"answer.{verdict.answer}")
+        return draft
 
     @property
     def quotes(self) -> list[Quote]:
-        return [part for part in self.body + self.more if isinstance(part, Quote)]
+        return _quotes_in(self.body + self.more)
 
     def show(self, found: Iterable[Quote], most: int = 1, before: str = "") -> None:
         """Show the first `most` of `found`, passing over any that is shown already."""
@@ -43,25 +57,32 @@ class Draft:
         self.more = [part for part in self.more if part not in new]
         self.body += [Line(before), *new] if before and new else new
 
-    def keep(self, found: Iterable[Quote], most: int = 6) -> None:
+    def keep(self, found: Iterable[Quote], most: int = 6, before: str = "") -> None:
         """Keep the first `most` of `found` for "more"."""
-        self.more += list(_unseen(found, self.body + self.more))[:most]
+        new = list(_unseen(found, self.body + self.more))[:most]
+        self.more += [Line(before), *new] if before and new else new
 
-    def as_reply(self, intent: str, target: Target, policy: Policy) -> Reply:
-        """Return the reply without its lines on the source, which several answers may share."""
-        headline = f"{subject_of(target, policy)} {self.says}"
-        parts: list[Part] = [Line(headline, strong=True), *self.body]
-        if self.risk:
-            parts[0] = Line(f"{risk_mark(self.risk)} {headline}", strong=True)
-            parts.append(Line(say("risk.line", level=self.risk, reason=self.reason)))
-        parts += self.closing
+    def as_reply(
+        self, intent: str, target: Target, policy: Policy, *, sourced: bool = True
+    ) -> Reply:
+        """Return the reply, moving to `more` what doesn't fit. Several may share one source."""
+        headline = [risk_mark(self.risk), self.opening, subject_of(target, policy), self.says]
+        top = [Line(" ".join(filter(None, headline)), strong=True), *self.action]
+        bottom = list(self.closing)
         if self.cautious and policy.unread_supplements:
-            parts.append(Line(say("source.unread"), url=policy.unread_supplements[0]))
+            bottom.append(Line(say("source.unread"), url=policy.unread_supplements[0]))
+        level = say("risk.level", level=self.risk) if self.risk else ""
+        if sourced:
+            source = source_line(target, policy)
+            bottom.append(replace(source, text=f"{level} {source.text}".lstrip()))
+        elif level:
+            bottom.append(Line(level))
+        self._fit(SCREEN - _length(top + bottom))
         main, day = policy.main, policy.main.analysis.effective_date
         dated = day.isoformat() if day else None
         return Reply(
             Status.ANSWERED,
-            tuple(parts),
+            (*top, *self.body, *bottom),
             intent,
             target.site,
             answer=self.answer,
@@ -73,10 +94,30 @@ class Draft:
             source=Source(main.url, main.fetched_at.isoformat(), dated, main.analysis.region),
         )
 
+    def _fit(self, room: int) -> None:
+        """Move quotes from the end of the body to `more`, each with the line that introduces it."""
+        while (shown := len(_quotes_in(self.body))) > self.essential:
+            if shown <= MOST_QUOTES and _length(self.body) <= room:
+                return
+            end = max(n for n, part in enumerate(self.body, 1) if isinstance(part, Quote))
+            before = self.body[end - 2] if end > 1 else None
+            introduced = isinstance(before, Line) and before.text.endswith(":") and not before.url
+            start = end - 2 if introduced else end - 1
+            self.more[:0] = self.body[start:end]
+            del self.body[start:end]
+
+
+def _quotes_in(parts: Iterable[Part]) -> list[Quote]:
+    return [part for part in parts if isinstance(part, Quote)]
+
+
+def _length(parts: Iterable[Part]) -> int:
+    return sum(len(plain(part)) + 2 for part in parts)
+
 
 def _unseen(found: Iterable[Quote], known: list[Part]) -> Iterator[Quote]:
     """Policies repeat themselves, and a list's item may already stand in a longer quote."""
-    seen = [f"{part.lead_in} {part.text}".casefold() for part in known if isinstance(part, Quote)]
+    seen = [f"{part.lead_in} {part.text}".casefold() for part in _quotes_in(known)]
     for quote in found:
         lead_in, text = quote.lead_in.casefold(), quote.text.casefold()
         whole = f"{lead_in} {text}"

@@ -16,8 +16,10 @@ def failed(intent: str, target: Target, error: ReadError, message: Message) -> R
         lines = [Line(say("failure.busy", what=target.what), strong=True)]
         lines.append(Line(f"{say('failure.no_verdict')} {say('failure.later')}"))
     else:
-        steps = table("failure.site") | table(f"failure.{target.kind}")
-        words = [say("failure.no_verdict"), steps.get("any") or steps[error.status]]
+        own = table(f"failure.{target.kind}")
+        kind = target.kind if "any" in own or error.status in own else "site"
+        step = say(f"failure.{kind}.{'any' if 'any' in own else error.status}")
+        words = [say("failure.no_verdict"), step]
         if target.kind in ("site", "address") and (in_terminal or message.chat):
             also = table("failure.terminal" if in_terminal else "failure.chat")
             words.append(also.get(error.status, ""))

@@ -1,23 +1,34 @@
 """Turns a passage into a quote: its exact words in context, its section and a link to it."""
 
+import re
 from collections.abc import Iterable
 from urllib.parse import quote as percent_encode
 
 from bot.messages import Quote
+from knowledge.api.documents import Kind
 from knowledge.api.verdicts import Passage, Policy, with_context
 
 LONGEST_SECTION = 70
 LINK_WORDS = 8
+WHOLE_SENTENCE = re.compile(
+    r"(?=.*\b(?:[Ww]e|[Yy]ou) \w)(?:If |When |We |You |To \w+[^,]*, ).{30,}\."
+)
+NO_HEADING = re.compile(r"(?i)( \S+){5}\.$|[,;]$|\b(updated|effective|revised|modified)\b.*\d|\|")
 
 
 def quote(policy: Policy, passage: Passage) -> Quote:
     lead_in, text = with_context(policy, passage)
-    section = passage.sentence.section
-    if section in (lead_in, text):
-        section = ""
-    elif len(section) > LONGEST_SECTION:
-        section = section[:LONGEST_SECTION].rpartition(" ")[0] + "…"
-    return Quote(text, lead_in, section, link_to(passage))
+    sentence = passage.sentence
+    if sentence.kind is Kind.CELL and WHOLE_SENTENCE.fullmatch(sentence.text):
+        lead_in = ""  # a table's header is needed only for a cell that doesn't stand alone
+    repeats = sentence.section in (lead_in, text, policy.main.analysis.name)
+    return Quote(text, lead_in, "" if repeats else heading(sentence.section), link_to(passage))
+
+
+def heading(section: str) -> str:
+    """Return a section's name, or "" if the page only set a sentence or a date in bold."""
+    is_heading = len(section) <= LONGEST_SECTION and not NO_HEADING.search(section)
+    return section.rstrip(": ") if is_heading else ""
 
 
 def quotes(policy: Policy, passages: Iterable[Passage]) -> list[Quote]:

@@ -1,49 +1,75 @@
-"""The lines that say whose policy an answer rests on, from where and of when."""
+"""The line that says whose policy an answer rests on, from where and of when."""
 
+import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from bot.conversation.copies import OwnCopy
-from bot.conversation.targets import Address, Site, Target
+from bot.conversation.targets import Address, File, Site, Target, readable
 from bot.messages import Line
 from bot.wording import format_date, say
 from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
 from knowledge.sites import NO_HOST, same_owner, site_of
 
 AGES = {"years": 365.25, "months": 30.44, "days": 1}
+GENERIC_TITLE = re.compile(
+    r"(?i)(our |the )?(privacy|data( protection)?) (policy|notice|statement)"
+)
 
 
-def source_lines(target: Target, policy: Policy) -> list[Line]:
-    main, lines = policy.main, []
-    name = f"“{main.analysis.name}”" if main.analysis.name else say("source.policy")
-    if main.analysis.region:
-        name = say("source.region", name=name, region=main.analysis.region)
-    if main.analysis.effective_date:
-        name = say("source.dated", name=name, day=format_date(main.analysis.effective_date))
-    if isinstance(target, Site) and policy.site != target.site:
-        lines.append(Line(say("source.parent", site=target.site, parent=policy.site)))
-    if isinstance(target, Address) and policy.site:
-        lines.append(Line(say("source.not_that_page", site=policy.site)))
+def source_line(target: Target, policy: Policy) -> Line:
+    """Return whose policy was read, of which date and when, after any caveat on that."""
+    main, analysis = policy.main, policy.main.analysis
+    titled = analysis.name and not GENERIC_TITLE.fullmatch(analysis.name)
+    name = f"“{analysis.name}”" if titled else say("source.policy")
+    if analysis.region:
+        name = say("source.region", name=name, region=analysis.region)
+    if analysis.effective_date:
+        name = say("source.dated", name=name, day=format_date(analysis.effective_date))
+    file = file_name(main.url)
     if isinstance(target, OwnCopy):
-        origin = say("copy.pasted" if target.pasted else "copy.file", file=file_name(main.url))
-        return [Line(say("copy.source", name=name, origin=origin)), Line(say("copy.caveat"))]
+        origin = say("copy.pasted" if target.pasted else "copy.file", file=file)
+        return Line(say("copy.source", name=name, origin=origin))
+    site = policy.site or (target.site if isinstance(target, File) else None)
+    name = (
+        say("source.of", site=readable(site), name=name) if site else say("source.the", name=name)
+    )
+    others = len(policy.documents) - 1
+    if others:
+        name = say(
+            "source.with_others" if others > 1 else "source.with_other", name=name, number=others
+        )
+    text = say(
+        "source.main_file" if file else "source.main", name=name, when=_when(main), file=file
+    )
+    return Line(" ".join([*_caveats(target, policy), text]), url="" if file else main.url)
+
+
+def other_sources(policy: Policy) -> list[Line]:
+    """Return a line for each document but the main one."""
+    names = ((file_name(document.url), document.url) for document in policy.documents[1:])
+    return [
+        Line(say("source.also_file", file=file)) if file else Line(say("source.also"), url=url)
+        for file, url in names
+    ]
+
+
+def _caveats(target: Target, policy: Policy) -> Iterator[str]:
+    main = policy.main
+    if isinstance(target, Site) and policy.site != target.site:
+        yield say("source.parent", site=target.site, parent=policy.site)
+    if isinstance(target, Address):
+        yield say("source.not_that_page" if policy.site else "copy.address", site=policy.site)
     if target.site and main.base and not same_owner(main.base, target.site):
         declared = main.origin is Origin.IMPORTED or target.site.endswith(NO_HOST)
-        site = target.subject if isinstance(target, Site) else target.site
         key = "source.hosted" if declared else "source.elsewhere"
-        lines.append(Line(say(key, site=site, host=site_of(main.base))))
-    for number, document in enumerate(policy.documents):
-        file = file_name(document.url)
-        key = ("also" if number else "main") + ("_file" if file else "")
-        text = say(f"source.{key}", name=name, when=_when(document), file=file)
-        lines.append(Line(text, url="" if file else document.url))
-    if isinstance(target, Address) and not policy.site:
-        lines.append(Line(say("copy.address")))
+        site = target.subject if isinstance(target, Site) else target.site
+        yield say(key, site=site, host=site_of(main.base))
     if policy.failure:
-        lines.append(Line(say("source.not_refreshed", cause=policy.failure)))
+        yield say("source.not_refreshed", cause=policy.failure)
     if main.origin is Origin.IMPORTED:
-        lines.append(Line(say("source.credit")))
-    return lines
+        yield say("source.credit")
 
 
 def file_name(url: str) -> str:

@@ -13,7 +13,10 @@ def _show(turn: Turn) -> Reply:
     """List only this chat's data: others may see the reply."""
     own = [*_stored(turn), *_remembered(turn.conversation)]
     here = "\n".join([say("privacy.here"), *own]) if own else say("privacy.nothing")
-    return _reply(say("privacy.title"), say("privacy.rules"), here, say("privacy.closing"))
+    lines = [say("privacy.rules"), here, say("privacy.closing")]
+    if host := turn.services.llm_host:
+        lines.insert(0, say("privacy.llm", host=host))
+    return _reply(say("privacy.title"), *lines)
 
 
 def _stored(turn: Turn) -> list[str]:
@@ -43,19 +46,27 @@ def _remembered(conversation: Conversation) -> list[str]:
 def _forget(turn: Turn) -> Reply:
     if turn.request.intent == "forget_what":
         return remark("forget.no_words", "help")
+    lines = _erase(turn)
+    if host := turn.services.llm_host:
+        lines.append(say("forget.llm", host=host))
+    return _reply(*lines)
+
+
+def _erase(turn: Turn) -> list[str]:
+    """Erase what the sender may, and return the lines that say what went."""
     message = turn.message
     for conversation in turn.services.memory.forget(message.person):
         if conversation.copy:
             del conversation.copy.cache[conversation.copy.token]
-        for target in conversation.targets:
+        for target in conversation.targets + conversation.earlier:
             if isinstance(target, Address):
                 turn.services.library.forget_address(target.url)
     if not message.alerting:
-        return _reply(say("forget.conversation"))
+        return [say("forget.conversation")]
     if not message.alerting.may_manage():
-        return _reply(say("forget.conversation"), say("forget.not_manager"))
+        return [say("forget.conversation"), say("forget.not_manager")]
     clean = turn.store.chats.forget(room_of(message.chat))
-    return _reply(say("forget.done"), say("forget.elsewhere" if clean else "forget.again"))
+    return [say("forget.done"), say("forget.elsewhere" if clean else "forget.again")]
 
 
 def _reply(title: str, *lines: str) -> Reply:

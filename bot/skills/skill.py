@@ -9,12 +9,14 @@ from bot.conversation.targets import Target
 from bot.messages import Line, Message, Reply, joined
 from bot.replies.draft import Draft
 from bot.replies.failures import failed
-from bot.replies.sources import source_lines
+from bot.replies.reasons import explained
+from bot.replies.sources import other_sources
 from bot.storage import Store
 from knowledge.api.store import Library
 from knowledge.api.verdicts import Judge, Policy, Question
 from knowledge.errors import ReadError
 from nlu.request import Request
+from nlu.sites.directory import Directory
 from nlu.understanding import Interpreter
 
 MOST_SITES = 5
@@ -26,11 +28,14 @@ class Services:
 
     library: Library[Store]
     interpreter: Interpreter
+    directory: Directory
     judge: Judge
+    preview_judge: Judge  # asked at nearly every letter typed, so never the operator's model
     memory: Memory
     limits: Limits | None
     grade_weights: Mapping[str, float]
     pages_url: str  # where others can open the web pages, or ""
+    llm_host: str  # where the operator's language model gets specific questions, or ""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,7 @@ class Turn:
 
     @property
     def loaded(self) -> list[tuple[Target, Policy | ReadError]]:
+        """Each target with its policy. Only for a skill that `needs_policies`."""
         return list(zip(self.targets, self.policies, strict=True))
 
     @property
@@ -68,7 +74,8 @@ class Skill:
 
     With fewer than `fewest_sites`, the person is asked for one. A skill whose `most_sites` is 0
     leaves the conversation's site and question as they are. `needs_policies` says whether to load
-    the policies first. A `slow` skill shows a notice, and runs beside the fetching.
+    the policies first. If `slow` says so, a notice is shown and it runs on the threads for
+    slow work.
     """
 
     intents: Sequence[str]
@@ -76,7 +83,7 @@ class Skill:
     fewest_sites: int = 0
     most_sites: int = 0
     needs_policies: Callable[[Message, Sequence[Target]], bool] = lambda *_: True
-    slow: bool = False
+    slow: Callable[[Services, Message, Request], bool] = lambda *_: False
 
 
 def answer_each(turn: Turn, draft_for: Callable[[Policy, Question], Draft]) -> Reply:
@@ -88,10 +95,12 @@ def answer_each(turn: Turn, draft_for: Callable[[Policy, Question], Draft]) -> R
             continue
         for question in turn.request.questions:
             draft = draft_for(policy, question)
-            replies.append(draft.as_reply(intent, target, policy))
-            for further in draft.more:
+            if turn.request.explain:
+                draft = explained(draft)
+            is_last = question is turn.request.questions[-1]
+            replies.append(draft.as_reply(intent, target, policy, sourced=is_last))
+            for further in draft.more + (other_sources(policy) if is_last else []):
                 if len(turn.targets) > 1:  # among several sites' quotes, each says whose it is
                     turn.conversation.more.append(Line(f"{target.subject}:", strong=True))
                 turn.conversation.more.append(further)
-        replies[-1] = replies[-1].followed_by(*source_lines(target, policy))
     return joined(replies)

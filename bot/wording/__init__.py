@@ -29,7 +29,7 @@ def say(key: str, **values: object) -> str:
     """Fill in the text under a dotted key. A value that is a Cause is put into words."""
     group, _, name = key.rpartition(".")
     worded = {k: explain(v) if isinstance(v, Cause) else v for k, v in values.items()}
-    return str(table(group)[name]).format(**worded)
+    return str(table(group)[name]).format(formats=table("source")["formats"], **worded)
 
 
 def explain(cause: Cause) -> str:
@@ -56,8 +56,8 @@ def because(verdict: Verdict) -> str:
     return own or say(f"{verdict.topic}.because.{verdict.reason}")
 
 
-def risk_mark(risk: str) -> str:
-    return say(f"risk.marks.{risk}")
+def risk_mark(risk: str | None) -> str:
+    return say(f"risk.marks.{risk or 'none'}")
 
 
 def join_words(words: Sequence[str], joint: str = "and") -> str:

@@ -8,14 +8,17 @@ from knowledge.taxonomy.gdpr import Concept
 from knowledge.taxonomy.practice import Answer, Practice, all_practices
 from knowledge.taxonomy.risk import SEVERITY, Risk, articles_of
 from knowledge.taxonomy.topics import grade_weights, topics
+from knowledge.verdicts.actions import link_in, opt_out_link, privacy_email
 from knowledge.verdicts.context import with_context
 from knowledge.verdicts.coverage import TopicCoverage
 from knowledge.verdicts.judge import Judge
+from knowledge.verdicts.llm_reader import LlmReader, check_llm
 from knowledge.verdicts.opt_out import Choice, OptOutVerdict, opt_out_links
-from knowledge.verdicts.practice import details_of
-from knowledge.verdicts.ranking import differences, least_risky
+from knowledge.verdicts.practice import details_of, worth_showing
+from knowledge.verdicts.ranking import differences, least_risky, least_risky_on
+from knowledge.verdicts.reader import EmbeddedReader, Reader
 from knowledge.verdicts.report import RatedPassage, Report, build_report
 from knowledge.verdicts.selling import SellingVerdict, judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
 from knowledge.verdicts.sharing import SharingVerdict
-from knowledge.verdicts.verdict import SELL, Question, Verdict
+from knowledge.verdicts.verdict import SELL, Question, SpecificVerdict, Verdict

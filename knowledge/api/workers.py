@@ -7,4 +7,5 @@ from knowledge.ingest.process import Processor
 from knowledge.models.encoder import Encoder, Vectors
 from knowledge.models.gpu_encoder import GpuEncoder
 from knowledge.models.linear import WEIGHTS, arrays_in
+from knowledge.models.llm_server import LlmServer
 from knowledge.models.version import models_version

@@ -45,7 +45,7 @@ class Silence(Outcome):
 
 
 class Variant(Outcome):
-    """Replaces an answer's outcome if a sure sentence for that answer matches `when`.
+    """Replaces an answer's outcome if a sentence that supports that answer matches `when`.
 
     With `unless`, no such sentence may match that.
     """
@@ -60,6 +60,7 @@ class Specific(Strict):
     """A line of details: each of `terms` whose pattern is found, or what `quote` matches."""
 
     label: str
+    behind_more: bool = False  # and not on the answer's first screen
     terms: dict[str, re.Pattern[str]] = {}
     quote: re.Pattern[str] | None = None
     unless: re.Pattern[str] | None = None  # a sentence that matches gives no details

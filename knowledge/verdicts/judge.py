@@ -1,19 +1,21 @@
 """Picks the rule that decides a question."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from knowledge.analysis.stances import is_trained
 from knowledge.models.encoder import Encoder
 from knowledge.policy import Evidence, Policy
-from knowledge.retrieval.search import search
-from knowledge.taxonomy.practice import Answer, Practice
-from knowledge.taxonomy.risk import Risk
+from knowledge.taxonomy.practice import Practice
+from knowledge.verdicts.age import judge_age
 from knowledge.verdicts.opt_out import judge_opt_out
 from knowledge.verdicts.practice import judge_practice
+from knowledge.verdicts.reader import Reader
 from knowledge.verdicts.resemblance import Resemblance
 from knowledge.verdicts.selling import judge_selling
 from knowledge.verdicts.sharing import judge_sharing
-from knowledge.verdicts.verdict import OPT_OUT, SELL, SHARE, Question, Verdict
+from knowledge.verdicts.specific import judge_specific
+from knowledge.verdicts.verdict import OPT_OUT, SELL, SHARE, Question, SpecificVerdict, Verdict
 
 RULES = {SELL: judge_selling, SHARE: judge_sharing, OPT_OUT: judge_opt_out}
 
@@ -21,22 +23,32 @@ RULES = {SELL: judge_selling, SHARE: judge_sharing, OPT_OUT: judge_opt_out}
 class Judge:
     """The one source of verdicts. Safe to share between threads."""
 
-    def __init__(self, practices: Mapping[str, Practice], encoder: Encoder) -> None:
+    def __init__(self, practices: Mapping[str, Practice], encoder: Encoder, reader: Reader) -> None:
+        self._reader = reader
         self._untrained = {
             name: Resemblance(practice, encoder)
             for name, practice in practices.items()
             if not is_trained(practice)
         }
 
+    def answer(self, policy: Policy, question: Question) -> Verdict | SpecificVerdict:
+        """Return the verdict on a question as it was asked, whether general or specific."""
+        if question.age is not None:
+            return judge_age(policy, question, self.decide(policy, question))
+        if not question.needs_reader:
+            return self.decide(policy, question)
+        practice, wider = question.practice, None
+        if practice or question.intent in RULES:
+            wider = self.decide(policy, replace(question, recipient=None))
+        stances = self.evidence(policy, practice) if practice else []
+        reading = self._reader.read(policy, question.text)
+        return judge_specific(policy, question, reading, wider, stances)
+
     def decide(self, policy: Policy, question: Question) -> Verdict:
-        """Return the verdict. A question that no rule covers gets only `related` passages."""
+        """Return the general verdict on the question's topic, from what was found in advance."""
         if question.practice:
             return judge_practice(policy, question, self.evidence(policy, question.practice))
-        if question.intent in RULES:
-            return RULES[question.intent](policy, question)
-        assert question.vector is not None
-        found = search(policy, question.text, question.vector, question.categories)
-        return Verdict(question, Answer.NOT_STATED, "none", Risk.MEDIUM, "none", related=found)
+        return RULES[question.intent](policy, question)
 
     def evidence(self, policy: Policy, practice: Practice) -> list[Evidence]:
         """Return the stances that the policy's sentences take on a practice."""

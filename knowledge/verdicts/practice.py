@@ -20,7 +20,7 @@ ASIDE_WORTH = 0.4  # of a direct statement, in choosing what to quote first
 CLOSENESS_WORTH = 0.6
 NEARLY_AS_CLOSE = 0.05  # a partial denial that is further from the question is only a distraction
 SCRAP, SCRAP_COST = 30, 0.15  # characters; what so short a passage loses as a quote
-RELATED = 0.4  # cosine similarity
+RELATED, SAYS_THE_SAME = 0.4, 0.8  # cosine similarities
 MOST_DETAILS = 8
 
 Chances = dict[Passage, dict[str, float]]
@@ -61,6 +61,20 @@ def judge_shipped(policy: Policy, name: str) -> Verdict:
     """Return the verdict on a practice that comes with Fineprint, asked in no particular words."""
     question = Question(name, practice=shipped_practices()[name])
     return judge_practice(policy, question, policy.evidence(name))
+
+
+def worth_showing(policy: Policy, verdict: Verdict) -> list[Passage]:
+    """Return the best passage, and a second if the claim rests on it or it says something new."""
+    assert verdict.question.practice
+    if len(verdict.passages) < 2:
+        return verdict.passages
+    first, second = verdict.passages[:2]
+    outcome = verdict.question.practice.outcomes[verdict.claim]
+    if isinstance(outcome, Variant) and not outcome.when.search(first.sentence.in_context):
+        return [first, second]
+    repeats = policy.vectors[first.number] @ policy.vectors[second.number] >= SAYS_THE_SAME
+    is_scrap = len(second.sentence.text) < SCRAP or not second.sentence.text.endswith(".")
+    return [first] if repeats or is_scrap or verdict.contrary else [first, second]
 
 
 def details_of(specific: Specific, passages: Iterable[Passage]) -> dict[str, Passage]:

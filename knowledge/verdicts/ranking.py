@@ -36,6 +36,15 @@ def least_risky(reports: Sequence[Report]) -> Report | None:
     return None
 
 
+def least_risky_on(topic: str, reports: Sequence[Report]) -> Report | None:
+    """Return the report with the lowest risk on one topic, if one has. Silence wins nothing."""
+    first, second, *_ = sorted(reports, key=lambda x: SEVERITY[x.verdicts[topic].risk])
+    best, next_best = first.verdicts[topic], second.verdicts[topic]
+    return (
+        first if best.risk is not next_best.risk and best.answer is not Answer.NOT_STATED else None
+    )
+
+
 def differences(reports: Sequence[Report]) -> dict[str, int]:
     """Return the topics on which the risks differ, each with the levels between best and worst."""
     levels = {

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from knowledge.analysis.disclosures import DISCLOSURE
 from knowledge.analysis.opt_outs.finding import LIKELY
 from knowledge.policy import Passage, Policy
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import SEVERITY, Risk, articles_of
+from knowledge.verdicts import sharing
 from knowledge.verdicts.coverage import (
     ConceptCoverage,
     TopicCoverage,
@@ -18,9 +18,7 @@ from knowledge.verdicts.coverage import (
 )
 from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.practice import judge_practice
-from knowledge.verdicts.recipients import needs_consent
 from knowledge.verdicts.selling import SellingVerdict
-from knowledge.verdicts.sharing import RISKS, reason_for
 from knowledge.verdicts.verdict import OPT_OUT, SELL, SHARE, Question, Verdict
 
 # The most important first. Any other practice follows these.
@@ -78,7 +76,7 @@ class Report:
     risk: Risk
     reason: str
     passages: list[RatedPassage]
-    topics: TopicCoverage
+    coverage: TopicCoverage
     gdpr: list[ConceptCoverage]
 
     @property
@@ -175,12 +173,7 @@ def _judged_alone(
             if alone.answer is verdict.answer:
                 yield passage, alone
     elif verdict.topic == SHARE:
-        for disclosure in policy.evidence(DISCLOSURE):
-            reason = reason_for(disclosure)
-            if verdict.answer is Answer.NO:
-                yield disclosure.passage, verdict
-            elif reason in RISKS and not needs_consent(disclosure):
-                yield disclosure.passage, replace(verdict, risk=RISKS[reason], reason=reason)
+        yield from sharing.judged_alone(policy, verdict)
     elif verdict.topic == OPT_OUT:
         for passage, way in policy.opt_outs:
             if way.probability >= LIKELY and way.party == "first":

@@ -21,7 +21,6 @@ LIMITED = re.compile(
 )
 MONEY = re.compile(r"(?i)mone|pay|paid|compensat|profit|conventional|traditional|ordinar|common")
 ANSWERS = {SaleStatus.DOES_NOT_SELL: Answer.NO, SaleStatus.NOT_STATED: Answer.NOT_STATED}
-STATEMENTS = [x for x in Role if x not in (Role.RIGHTS_RECITAL, Role.BUSINESS_SALE, Role.OTHER)]
 # Sun's class for each status. It stands in where a policy has no general statement on sharing, or
 # one that its own admissions or denials belie.
 IMPLIED_CLASS = {
@@ -40,11 +39,11 @@ class SellingVerdict(Verdict):
     status: SaleStatus
     statement: Passage | None  # the policy's general attitude to sharing
     share_statement: dict[str, str] | None  # that attitude's class and polarity
+    denials: list[Passage]  # of selling in general, or for money
     partial_denials: list[Passage]  # for only some data, or only minors
     footer_links: list[Passage]  # "Do Not Sell", where the policy admits nothing
-    on_focus: list[Passage]
     third_parties: dict[Recipient, list[Passage]]  # who gets data for their own ends, worst first
-    further: list[Passage]
+    offers: list[Passage]  # of a way to opt out of sales
 
     @property
     def admits_sale(self) -> bool:
@@ -69,8 +68,6 @@ def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdi
     statement, share_statement = _share_statement(policy, status)
     admits = status in (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
     partial = roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
-    stated = best_first(policy, roles.having(*STATEMENTS, at_least=DENIAL))
-    focus = question.focus
     return SellingVerdict(
         question,
         ANSWERS.get(status, Answer.YES),
@@ -83,11 +80,11 @@ def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdi
         status=status,
         statement=statement,
         share_statement=share_statement,
-        partial_denials=[] if grounds else best_first(policy, partial),
+        denials=best_first(policy, decision.denials),
+        partial_denials=best_first(policy, partial),
         footer_links=footer_links,
-        on_focus=[x for x in stated if focus and focus.pattern.search(x.sentence.in_context)],
         third_parties=third_parties,
-        further=best_first(policy, decision.offers)[:2] + best_first(policy, decision.denials),
+        offers=best_first(policy, decision.offers),
     )
 
 

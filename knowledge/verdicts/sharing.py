@@ -1,18 +1,17 @@
 """Who gets my data? The answer, and why it carries the risk that it does."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from knowledge.analysis.disclosures import Recipient
+from knowledge.analysis.disclosures import DISCLOSURE, Recipient
 from knowledge.policy import Evidence, Passage, Policy
-from knowledge.retrieval.index import in_categories, nearest
 from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.recipients import SURE_OF_MARKETERS, needs_consent, recipients
 from knowledge.verdicts.selling import SellingVerdict, judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
-from knowledge.verdicts.verdict import Focus, Question, Verdict
+from knowledge.verdicts.verdict import Question, Verdict
 
-MOST_FOCUSES = 2
 OFTEN_MISTAKEN = (Recipient.MARKETERS, Recipient.PARTNERS, Recipient.AFFILIATES)
 RISKS = {  # by reason: the first that holds decides
     "sells": Risk.HIGH,
@@ -37,7 +36,6 @@ class SharingVerdict(Verdict):
     selling: SellingVerdict
     recipients: list[Recipient]  # the one asked about first, and then the most worrying
     with_consent: set[Recipient]
-    on_focus: dict[str, list[Passage]]  # by the name of each thing that the question singles out
 
 
 def judge_sharing(policy: Policy, question: Question) -> SharingVerdict:
@@ -53,7 +51,7 @@ def judge_sharing(policy: Policy, question: Question) -> SharingVerdict:
     holds: dict[str, bool] = {
         "sells": selling.status is SaleStatus.SELLS,
         "legal_sale": selling.admits_sale,
-        **{reason_for(disclosure): True for disclosure in disclosures},
+        **{_reason_for(disclosure): True for disclosure in disclosures},
         "silent": claim == "silent",
         "open": not denials,
         "routine": bool(named),
@@ -61,7 +59,6 @@ def judge_sharing(policy: Policy, question: Question) -> SharingVerdict:
     }
     reason = next(name for name in RISKS if holds.get(name))
     order = sorted(named, key=lambda recipient: recipient is not question.recipient)
-    focuses = [*question.companies, *filter(None, [question.focus])][:MOST_FOCUSES]
     return SharingVerdict(
         question,
         answer,
@@ -73,7 +70,6 @@ def judge_sharing(policy: Policy, question: Question) -> SharingVerdict:
         selling=selling,
         recipients=order,
         with_consent={recipient for recipient in named if needs_consent(named[recipient][0])},
-        on_focus={focus.name: _on_focus(policy, question, focus) for focus in focuses},
     )
 
 
@@ -87,14 +83,17 @@ def judge_recipient(policy: Policy, question: Question) -> Verdict:
     return Verdict(question, Answer.NOT_STATED, "not_stated", Risk.MEDIUM, "open")
 
 
-def reason_for(disclosure: Evidence) -> str:
+def judged_alone(policy: Policy, verdict: Verdict) -> Iterator[tuple[Passage, Verdict]]:
+    """Yield each sentence behind a verdict on sharing, with the verdict that it earns alone."""
+    for disclosure in policy.evidence(DISCLOSURE):
+        reason = _reason_for(disclosure)
+        if verdict.answer is Answer.NO:
+            yield disclosure.passage, verdict
+        elif reason in RISKS and not needs_consent(disclosure):
+            yield disclosure.passage, replace(verdict, risk=RISKS[reason], reason=reason)
+
+
+def _reason_for(disclosure: Evidence) -> str:
     """Return its key in RISKS, if it has one. A doubtful recipient isn't named as the reason."""
     doubtful = disclosure.label in OFTEN_MISTAKEN and disclosure.probability < SURE_OF_MARKETERS
     return "others" if doubtful else disclosure.label
-
-
-def _on_focus(policy: Policy, question: Question, focus: Focus) -> list[Passage]:
-    assert question.vector is not None
-    on_sharing = in_categories(policy, question.categories)
-    naming = [passage for passage in on_sharing if focus.pattern.search(passage.sentence.text)]
-    return [passage for passage, _ in nearest(policy, question.vector, naming, 1)]

@@ -1,7 +1,7 @@
 """A question about a policy, and the verdict on it."""
 
-import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 from knowledge.analysis.disclosures import Recipient
 from knowledge.models.encoder import Vectors
@@ -13,28 +13,23 @@ SELL, SHARE, OPT_OUT = "sell", "share", "opt_out"
 
 
 @dataclass(frozen=True)
-class Focus:
-    """A company, group of people or kind of data that a question singles out."""
-
-    name: str
-    pattern: re.Pattern[str]  # finds it in a policy
-
-
-@dataclass(frozen=True)
 class Question:
-    """One thing that a person asks. Its `vector` only orders the quotes, and may be left out."""
+    """One thing that a person asks. Its `vector` only picks and orders the quotes."""
 
     intent: str
     text: str = ""
     vector: Vectors | None = None
     categories: tuple[str, ...] = ()
     practice: Practice | None = None
-    focus: Focus | None = None  # "does it sell health data?"
-    companies: tuple[Focus, ...] = ()  # "does it share with Facebook?"
     recipient: Recipient | None = None  # "does it share with advertisers?"
     purposes: tuple[str, ...] = ()  # "how do I stop their emails?"
     specific: bool = False  # it goes to the reader, and the practice is only the wider answer
     age: int | None = None  # "can my 12-year-old use it?"
+    form: Literal["yes_no", "how_to", ""] = ""  # "yes_no" only where a yes means that it happens
+
+    @property
+    def needs_reader(self) -> bool:
+        return self.specific or (self.intent == "other" and not self.practice)
 
     @property
     def topic(self) -> str:
@@ -63,3 +58,25 @@ class Verdict:
     @property
     def topic(self) -> str:
         return self.question.topic
+
+
+@dataclass(frozen=True)
+class SpecificVerdict:
+    """What a policy says to one question as it was typed. The fields are as in Verdict.
+
+    `answer` is None for an open question, and where the reader isn't sure. `wider` is the verdict
+    on the practice that the question falls under. There is a risk only where that declares one.
+    """
+
+    question: Question
+    answer: Answer | None
+    claim: str
+    passages: list[Passage] = field(default_factory=list)
+    related: list[Passage] = field(default_factory=list)
+    further: list[Passage] = field(
+        default_factory=list
+    )  # the next best, which may be beside the point
+    wider: Verdict | None = None
+    risk: Risk | None = None
+    reason: str = ""
+    minimum_age: int | None = None

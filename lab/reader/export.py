@@ -107,7 +107,9 @@ def _network(add: Graph, network: Network) -> str:
     words = network.words.weight
     # A row needs no scale of its own: the normalisation that follows would undo it.
     integers = (words * 127 / words.abs().amax(1, keepdim=True)).round().to(torch.int8)
-    embedded = add("Cast", add("Gather", integers, add("Squeeze", "ids", [0])), to=TensorProto.FLOAT)
+    embedded = add(
+        "Cast", add("Gather", integers, add("Squeeze", "ids", [0])), to=TensorProto.FLOAT
+    )
     tokens = add.norm(embedded, network.words_norm)
 
     length = add("Shape", "ids", start=1)

@@ -1,8 +1,7 @@
 """Tune the cross-encoder on questions, their answers, and the passages that retrieval confuses."""
 
 import random
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch

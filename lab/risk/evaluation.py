@@ -15,6 +15,7 @@ from knowledge.policy import AnalysedDocument, Policy
 from knowledge.taxonomy.practice import Answer, shipped_practices
 from knowledge.taxonomy.risk import SEVERITY, Risk
 from knowledge.verdicts.judge import Judge
+from knowledge.verdicts.reader import EmbeddedReader
 from knowledge.verdicts.verdict import Verdict
 from lab import corpora, vectors
 from lab.fitting import DesignMatrix
@@ -67,7 +68,7 @@ def _product(test: Sequence[Case]) -> list[Verdict]:
     """Return the verdict on each case's practice, as chat and the report give it."""
     encoder = Encoder.load()
     questions = QuestionParser(encoder, shipped_practices()).for_a_report
-    judge = Judge(shipped_practices(), encoder)
+    judge = Judge(shipped_practices(), encoder, EmbeddedReader(encoder))
     return [judge.decide(_policy(case), questions[case.practice]) for case in test]
 
 

@@ -56,6 +56,11 @@ class Directory:
         return cls(names, _read_extra(extra) if extra is not None and extra.exists() else ())
 
     @cached_property
+    def service_names(self) -> dict[str, str]:
+        """Each site's first name, or the operator's first for it."""
+        return {name.site: name.text for name in reversed([*self.own.values(), *self._listed])}
+
+    @cached_property
     def titles(self) -> dict[str, Name]:
         """The operator's names and each site's first name. Its others may only name products."""
         first = {name.site: name for name in reversed(self._listed)}

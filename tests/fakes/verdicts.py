@@ -2,7 +2,9 @@
 
 from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import Risk
+from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.opt_out import OptOutVerdict
+from knowledge.verdicts.reader import Reading
 from knowledge.verdicts.selling import SellingVerdict
 from knowledge.verdicts.selling_rule import SaleStatus
 from knowledge.verdicts.sharing import SharingVerdict
@@ -15,8 +17,27 @@ SALES = {  # by the words that a policy has
 SILENT = (SaleStatus.NOT_STATED, Answer.NOT_STATED, "silent", Risk.MEDIUM)
 
 
-class MadeUpJudge:
+class MadeUpReader:
+    """Gives `answer`, on the first passage that has `words`. It notes what it was asked."""
+
+    def __init__(self):
+        self.answer, self.words, self.sure, self.asked = Answer.NOT_STATED, None, True, []
+
+    def says(self, answer, words=None, sure=True):
+        self.answer, self.words, self.sure = answer and Answer(answer), words, sure
+
+    def read(self, policy, question):
+        self.asked.append(question)
+        found = [x for x in policy.passages if self.words and self.words in x.sentence.text][:1]
+        supporting = len(found) if self.sure and self.answer is not Answer.NOT_STATED else 0
+        return Reading(self.answer, self.sure, found, supporting, related=bool(found))
+
+
+class MadeUpJudge(Judge):
     """A policy sells if it says "We sell", and has a practice if it has one of its cues."""
+
+    def __init__(self, reader=None):
+        super().__init__({}, None, reader or MadeUpReader())
 
     def decide(self, policy, question):
         if practice := question.practice:
@@ -32,11 +53,8 @@ class MadeUpJudge:
                 selling=self._selling(policy, question),
                 recipients=[],
                 with_consent=set(),
-                on_focus={company.name: [] for company in question.companies},
             )
-        if question.intent == "opt_out":
-            return OptOutVerdict(*silence, "none", Risk.MEDIUM, "none", purposes=[], choices=[])
-        return Verdict(*silence, "none", Risk.MEDIUM, "none")
+        return OptOutVerdict(*silence, "none", Risk.MEDIUM, "none", purposes=[], choices=[])
 
     def evidence(self, policy, practice):
         return []
@@ -49,9 +67,9 @@ class MadeUpJudge:
             status=status,
             statement=None,
             share_statement=None,
+            denials=[],
             partial_denials=[],
             footer_links=[],
-            on_focus=[],
             third_parties={},
-            further=[],
+            offers=[],
         )

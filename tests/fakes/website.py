@@ -61,6 +61,8 @@ class Website:
                 with suppress(ConnectionError):
                     site._answer(self)
 
+            do_POST = do_GET
+
             def log_message(self, *_):
                 pass
 

@@ -1,13 +1,17 @@
 import pytest
 
 from knowledge.taxonomy.practice import shipped_practices
+from knowledge.verdicts.verdict import Question
 from nlu.languages.en.ages import age_in
 from nlu.questions import QuestionParser
+from nlu.request import Request
 from nlu.sites.directory import Directory
 from nlu.sites.mentions import SiteFinder
 from nlu.understanding import Interpreter
 
 CHATTER = "I have been with them for years and my whole family likes the service. " * 12
+
+LAST = Request([Question("cookies")])
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +102,7 @@ def test_a_specific_question_keeps_its_practice_s_intent(question, intent, gener
     ],
 )
 def test_a_specific_question_reaches_the_reader_whole(question, text):
-    found = question(text, has_answer=True)
+    found = question(text, last=LAST)
     assert found.specific and found.text.split()[-1] == text.split()[-1].replace("slack", "site")
 
 
@@ -159,8 +163,11 @@ def test_each_split_question_keeps_its_condition_and_its_object(interpreter):
     ],
 )
 def test_a_follow_up_needs_an_earlier_answer(interpreter, text, intent):
-    assert interpreter.understand(text, has_answer=True).intent == intent
-    assert interpreter.understand(text).intent != intent
+    meant = {"why": "cookies", "opt_out_of_that": "opt_out", "which": "compare"}[intent]
+    request = interpreter.understand(text, last=LAST)
+    assert (request.intent, request.explain) == (meant, intent == "why")
+    alone = interpreter.understand(text)
+    assert not (alone.explain or alone.about or alone.questions[0].purposes)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +184,7 @@ def test_a_follow_up_needs_an_earlier_answer(interpreter, text, intent):
     ],
 )
 def test_a_look_alike_is_no_follow_up(interpreter, text):
-    intent = interpreter.understand(text, has_answer=True).intent
+    intent = interpreter.understand(text, last=LAST).intent
     assert intent == interpreter.understand(text).intent
 
 
@@ -220,5 +227,5 @@ def test_other_numbers_are_no_ages(text):
 
 @pytest.mark.parametrize("text", ["?", "? ? ?", "and is", "🙂", "a" * 4000, "no " * 1300], ids=len)
 def test_any_text_is_understood(interpreter, text):
-    found = interpreter.understand(text, has_answer=True).questions
+    found = interpreter.understand(text, last=LAST).questions
     assert len(found) == 1 and len(found[0].text) <= 400

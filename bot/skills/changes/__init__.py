@@ -64,4 +64,4 @@ def _last_fetched(target: Target, stored: StoredSite) -> Line:
 
 
 # Loading the policy first stores a new site, and refreshes a stale one.
-CHANGES = Skill([INTENT], _answer, fewest_sites=1, most_sites=MOST_SITES, slow=True)
+CHANGES = Skill([INTENT], _answer, fewest_sites=1, most_sites=MOST_SITES, slow=lambda *_: True)

@@ -6,7 +6,7 @@ from bot.replies.quoting import quote, quotes
 from bot.wording import join_words, say, says
 from knowledge.api.verdicts import Choice, OptOutVerdict, Policy, opt_out_links
 
-MOST_SHOWN = 4
+MOST_SHOWN = 3
 
 
 def word_opt_out(policy: Policy, verdict: OptOutVerdict) -> Draft:

@@ -4,7 +4,7 @@ from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
 from bot.wording import say, says
-from knowledge.api.verdicts import Answer, Policy, Verdict, details_of
+from knowledge.api.verdicts import Policy, Verdict, details_of, worth_showing
 
 
 def word_practice(policy: Policy, verdict: Verdict) -> Draft:
@@ -12,17 +12,16 @@ def word_practice(policy: Policy, verdict: Verdict) -> Draft:
     draft = Draft.of(verdict, says(verdict))
     grounds, contrary = quotes(policy, verdict.passages[:8]), quotes(policy, verdict.contrary[:3])
     related = quotes(policy, verdict.related[:3])
-    draft.show(grounds, 2)
+    draft.show(quotes(policy, worth_showing(policy, verdict)), 2)
     draft.show(contrary, before=say("practice.contrary" if grounds else "practice.closest"))
     if not draft.body:
         draft.show(related, before=say("practice.closest"))
     draft.keep([*grounds, *related], 2)
     for specific in verdict.question.practice.specifics:
-        if details := details_of(specific, verdict.passages):
-            line = say("practice.specific", label=specific.label, details=", ".join(details))
-            draft.body.append(Line(line))
-            draft.keep(quotes(policy, details.values()), len(details))
+        details = details_of(specific, verdict.passages)
+        line = say("practice.specific", label=specific.label, details=", ".join(details))
+        if details and not specific.behind_more:
+            draft.action.append(Line(line))
+        draft.keep(quotes(policy, details.values()), before=line if specific.behind_more else "")
     draft.keep([*grounds, *contrary], 4)
-    if verdict.answer is Answer.NOT_STATED:
-        draft.closing.append(Line(say("practice.next_step")))
     return draft

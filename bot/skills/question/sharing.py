@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
 from bot.wording import join_words, say, says
@@ -21,10 +20,6 @@ def word_sharing(policy: Policy, verdict: SharingVerdict) -> Draft:
         draft.show(sales)
     before = say("practice.contrary") if draft.body else ""
     draft.show(quotes(policy, verdict.contrary), before=before)
-    for name, passages in verdict.on_focus.items():
-        draft.show(quotes(policy, passages), before=say("share.named", name=name))
-        if not passages:
-            draft.body.append(Line(say("share.not_named", name=name)))
     draft.keep(quotes(policy, verdict.passages))
     draft.keep([*quotes(policy, filter(None, [selling.statement])), *sales[:1]])
     if not draft.body:

@@ -8,11 +8,11 @@ from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from bot.conversation.targets import Site, Target
+from bot.conversation.targets import Site, Target, readable
 from bot.messages import Line, Reply
 from bot.replies.failures import failed
 from bot.replies.html import as_file
-from bot.replies.sources import source_lines
+from bot.replies.sources import source_line
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.gdpr import word_gdpr
 from bot.skills.report.page import comparison_page, report_page
@@ -63,7 +63,10 @@ def _report(turn: Turn) -> Reply:
 
 def _compare(turn: Turn) -> Reply:
     columns = [_column(turn, target, policy) for target, policy in turn.loaded]
-    parts = [*comparison_parts(columns), *(line for column in columns for line in column.source)]
+    parts = [
+        *comparison_parts(columns, turn.request.about),
+        *(line for column in columns for line in column.source),
+    ]
     reply = Reply(Status.ANSWERED, tuple(parts), turn.request.intent, turn.targets[0].site)
     errors = [policy for policy in turn.policies if isinstance(policy, ReadError)]
     if len(columns) - len(errors) < COMPARE.fewest_sites:
@@ -82,7 +85,7 @@ def _column(turn: Turn, target: Target, policy: Policy | ReadError) -> Column:
         why = failed(turn.request.intent, target, policy, turn.message).parts
         return Column(target.subject, None, [Line(part.text) for part in why])
     report = report_on(turn.services, policy)
-    return Column(target.subject, report, source_lines(target, policy), _link(turn, target))
+    return Column(target.subject, report, [source_line(target, policy)], _link(turn, target))
 
 
 def _link(turn: Turn, target: Target) -> str:
@@ -94,9 +97,9 @@ def _link(turn: Turn, target: Target) -> str:
 
 def _fields(report: Report) -> dict[str, Any]:
     return {
-        "grade": report.topics.grade,
+        "grade": report.coverage.grade,
         "overall_risk": report.risk,
-        "topics": {name: bool(passages) for name, passages in report.topics.topics.items()},
+        "topics": {name: bool(passages) for name, passages in report.coverage.topics.items()},
         "risk": {category.category: category.risk for category in report.categories},
         "gdpr": [
             {"id": x.concept.id, "name": x.concept.name, "found": x.found} for x in report.gdpr
@@ -105,7 +108,7 @@ def _fields(report: Report) -> dict[str, Any]:
 
 
 def _name(target: Target) -> str:
-    return target.subject if isinstance(target, Site) else "policy"
+    return readable(target.site) if isinstance(target, Site) else "policy"
 
 
 REPORT = Skill(list(WORDINGS), _report, fewest_sites=1, most_sites=MOST_SITES)

@@ -6,8 +6,16 @@ from dataclasses import dataclass
 
 from bot.messages import Line, Part
 from bot.skills.report.summary import title_of
-from bot.wording import because, join_words, risk_mark, say, says
-from knowledge.api.verdicts import SELL, SEVERITY, Report, Risk, differences, least_risky
+from bot.wording import because, join_words, risk_mark, say, says, topic_name
+from knowledge.api.verdicts import (
+    SELL,
+    SEVERITY,
+    Report,
+    Risk,
+    differences,
+    least_risky,
+    least_risky_on,
+)
 
 MOST_ROWS = 4  # after selling
 
@@ -22,8 +30,11 @@ class Column:
     link: str = ""
 
 
-def comparison_parts(columns: Sequence[Column]) -> list[Part]:
-    """Return the winner, then selling, then the practices on which the risks are furthest apart."""
+def comparison_parts(columns: Sequence[Column], about: str = "") -> list[Part]:
+    """Return the winner, then selling, then the practices on which the risks are furthest apart.
+
+    If the question was `about` one topic, the winner is the one on that topic.
+    """
     read = [(column.name, column.report) for column in columns if column.report]
     reports = [report for _, report in read]
     best = least_risky(reports)
@@ -35,6 +46,9 @@ def comparison_parts(columns: Sequence[Column]) -> list[Part]:
     ]
     if len(read) < 2:
         return parts
+    if about in reports[0].verdicts:
+        overall = Line(f"{say('compare.overall')} {parts[0].text}\n{parts[1].text}")
+        return [*_on_one_topic(read, about), overall]
     gaps = differences(reports)
     widest = sorted((topic for topic in gaps if topic != SELL), key=lambda topic: -gaps[topic])
     parts += [_selling(read), *(_row(read, topic) for topic in widest[:MOST_ROWS])]
@@ -42,12 +56,20 @@ def comparison_parts(columns: Sequence[Column]) -> list[Part]:
     return [*parts, Line(f"{count} {say('compare.note')}")]
 
 
+def _on_one_topic(read: list[tuple[str, Report]], topic: str) -> list[Part]:
+    best = least_risky_on(topic, [report for _, report in read])
+    winner = next((name for name, report in read if report is best), None)
+    name = topic_name(topic, read[0][1].verdicts[topic].question.practice)
+    headline = say("compare.best_on" if winner else "compare.tie_on", topic=name, site=winner)
+    return [Line(headline, strong=True), _selling(read) if topic == SELL else _row(read, topic)]
+
+
 def _overall(column: Column) -> str:
     site, report = column.name, column.report
     if not report:
         return say("compare.unread", site=site)
     mark = risk_mark(report.risk)
-    return say("compare.site", mark=mark, site=site, level=report.risk, grade=report.topics.grade)
+    return say("compare.site", mark=mark, site=site, level=report.risk, grade=report.coverage.grade)
 
 
 def _selling(read: list[tuple[str, Report]]) -> Line:

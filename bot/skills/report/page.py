@@ -6,7 +6,7 @@ from functools import cache, partial
 from bot.conversation.targets import Target, subject_of
 from bot.replies.html import render
 from bot.replies.quoting import quote
-from bot.replies.sources import source_lines
+from bot.replies.sources import other_sources, source_line
 from bot.skills.question import word
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.policy_text import blocks_of, filters_of, format_articles, place_of
@@ -23,7 +23,7 @@ def report_page(target: Target, report: Report, home: str = "") -> str:
         report=report,
         reason=overall_reason(report),
         answers={topic: word(policy, verdict) for topic, verdict in report.verdicts.items()},
-        source=source_lines(target, policy),
+        source=[source_line(target, policy), *other_sources(policy)],
         blocks=blocks,
         filters=filters_of(blocks),
         place=cache(partial(place_of, passages=policy.passages)),

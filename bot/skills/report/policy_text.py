@@ -76,7 +76,7 @@ def blocks_of(report: Report) -> list[TextBlock]:
         sentence = rated.passage.sentence
         return rated.passage.url, sentence.segment, sentence.section, sentence.kind is Kind.HEADING
 
-    return [TextBlock(list(group), report.topics) for _, group in groupby(report.passages, place)]
+    return [TextBlock(list(group), report.coverage) for _, group in groupby(report.passages, place)]
 
 
 def filters_of(blocks: Sequence[TextBlock]) -> list[Filter]:
@@ -100,7 +100,7 @@ def place_of(quote: Quote, passages: Sequence[Passage]) -> str:
 
     def fit(passage: Passage) -> tuple[bool, bool, int]:
         sentence = passage.sentence
-        in_section = sentence.section.startswith(quote.section.removesuffix("…"))
+        in_section = sentence.section.startswith(quote.section)
         return in_section, sentence.lead_in == quote.lead_in, len(sentence.text)
 
     within = [x for x in passages if x.sentence.text in quote.text]

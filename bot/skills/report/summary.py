@@ -21,7 +21,7 @@ def word_report(report: Report) -> Draft:
         opt_out_links(report.policy),
         cautious=report.may_miss_a_sale,
         body=[Line(_item(selling))],
-        closing=[_coverage(report)],
+        closing=[Line(say("risk.why", reason=overall_reason(report))), _coverage(report)],
     )
     if selling.answer is not Answer.NOT_STATED:
         draft.show(selling.quotes)
@@ -63,8 +63,8 @@ def _capitalised(text: str) -> str:
 
 
 def _coverage(report: Report) -> Line:
-    text = say("report.grade", grade=report.topics.grade)
-    names = [topics()[name].title for name in report.topics.missing]
+    text = say("report.grade", grade=report.coverage.grade)
+    names = [topics()[name].title for name in report.coverage.missing]
     if len(names) > MOST_LISTED + 1:
         names[MOST_LISTED:] = [say("report.further", number=len(names) - MOST_LISTED)]
     return Line(f"{text} {say('report.missing', topics='; '.join(names))}" if names else text)

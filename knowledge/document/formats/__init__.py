@@ -1,8 +1,13 @@
 """Parse bytes in any supported format into the document tree.
 
-To add a format, give it a member of Format, its file suffixes, and a branch of `parse`. The easiest
-way is a module that turns it into HTML, as pdf.py does. A web server names the format by its media
-type, which MEDIA_TYPES in acquire/network/fetch.py looks up.
+To add a format, write a module that turns it into HTML, and call it in `parse`:
+
+- A text format needs a member of Format, its SUFFIXES, and its entry in MEDIA_TYPES of
+  acquire/network/fetch.py.
+- A binary format is known by its bytes, before they are decoded, since servers mislabel files.
+  Bound its unpacked size, and follow `is_pdf` to the places that treat such a file as a document.
+
+Then add it to `formats` in bot/wording/en/sources.toml, the commands' help and the user's guide.
 """
 
 import re

@@ -111,7 +111,7 @@ async def test_in_discord_with_a_reconnect_and_a_429_at_each_line(
     ("label", "words"),
     [
         ("Opt out", "/choices"),
-        ("More quotes", "also says:"),
+        ("More", "also says:"),
         ("Full report", "10"),
         ("Watch", "Watching"),
     ],

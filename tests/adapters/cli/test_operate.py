@@ -31,7 +31,7 @@ async def test_a_day_in_an_operators_life(library, website, telegram, discord, t
         await telegram.showing("Watching", chat=987654321)
 
         status, said = await run("doctor")
-        assert status == 0 and [line[:2] for line in said.splitlines()] == ["ok"] * 6
+        assert status == 0 and [line[:2] for line in said.splitlines()] == ["ok"] * 7
         assert all(x in said for x in ("A worker answers", "@FineprintBot", "Watched: 1"))
 
         assert (await run("backup", tmp_path / "copy.db"))[0] == 0

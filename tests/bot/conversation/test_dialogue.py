@@ -63,14 +63,14 @@ def test_a_look_alike_domain_is_another_site(ask):
 def test_a_recipient_is_not_the_site(ask):
     ask("does kettle.example sell my data?")
     reply = ask("do they share it with facebook?")
-    assert reply.site == "kettle.example" and "facebook" in reply.text
+    assert reply.site == "kettle.example" and reply.intent == "share"
 
 
 def test_more_gives_new_quotes_until_there_are_none(store, ask):
     uses = ("count visits", "remember your basket", "show you adverts", "test new page designs")
     store("".join(f"<p>We use cookies and pixels to {use}.</p>" for use in uses))
     first, further = ask("does shop.example use cookies?"), ask("more")
-    assert first.buttons[0].label == "More quotes" and further.quotes
+    assert first.buttons[0].label == "More" and further.quotes
     assert "Say “more”" in ask("does shop.example use cookies?", "terminal", "").text
     assert not any(quote.text in first.text for quote in further.quotes)
     assert "nothing further" in [ask("more") for _ in range(3)][-1].text

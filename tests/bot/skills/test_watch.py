@@ -9,6 +9,7 @@ from bot.messages import Alerting, Message, Upload
 from bot.skills import watch as requests
 from bot.skills.watch.listing import export
 from bot.storage.watches import Watch
+from knowledge.errors import cause
 from tests.fakes.website import shop
 
 CHAT = "telegram:7"
@@ -54,7 +55,7 @@ def test_watch_alone_takes_the_last_site_or_asks(send, site, watched):
 
 def test_a_site_named_afterwards_is_asked_about_and_not_watched(send, site, website, watched):
     send(f"/watch {site}")
-    assert send(website(shop()).name).intent == "sell"
+    assert send(website(shop()).name).intent == "report"
     assert watched() == [site]
 
 
@@ -151,7 +152,9 @@ def test_an_export_can_be_watched_elsewhere(send, watched):
 
 @pytest.mark.parametrize("name", ["=1+1", "\t@SUM(A1)", "-2+3", "+1", "x;=1+1", "x\r=1+1"])
 def test_no_exported_cell_is_a_formula(name):
-    file = export([Watch("a.example", None, name)], {"a.example": name})
+    file = export(
+        [Watch("a.example", None, cause("store.as_recorded", text=name))], {"a.example": name}
+    )
     for delimiter in ",;\t":
         rows = csv.reader(io.StringIO(file.content.decode("utf-8-sig")), delimiter=delimiter)
         assert not any(x.lstrip().startswith(tuple("=+-@")) for row in rows for x in row)

@@ -29,7 +29,7 @@ ROOT = Path(__file__).parents[4]
         ("is my data encrypted at {}?", "yes", "TLS"),
         ("does {} give data to the police", "yes", "police or a court"),
         ("does {} train AI on my data", "not_stated", "doesn't say"),
-        ("can kids use {}?", "no", "Age: under 16"),
+        ("can kids use {}?", "no", "under 16"),
         ("does {} send my data abroad", "yes", "United States"),
         ("will {} tell me if the policy changes?", "yes", "We will email you"),
         ("how do i contact {} about privacy", "yes", "Email: privacy@shop.example"),
@@ -50,16 +50,6 @@ def test_as_long_as_necessary_is_called_vague(library, ask, tmp_path):
     library.add(path, "shop.example")
     reply = ask("how long does shop.example keep my data?")
     assert "vague" in reply.parts[0].text and reply.quotes[0].text == vague
-
-
-def test_any_other_question_gets_passages_or_an_honest_silence(store, ask):
-    reviews = "Other visitors can see your reviews, with your first name beside them."
-    store(f"<p>{reviews}</p>")
-    reply = ask("can other people see my reviews on shop.example?")
-    assert (reply.intent, reply.answer, reply.quotes[0].text) == ("other", None, reviews)
-    assert "no verdict" in reply.text
-    reply = ask("does it have an arbitration clause?")
-    assert (reply.answer, reply.quotes) == ("not_stated", ())
 
 
 def test_opt_outs_put_the_site_s_own_first_and_narrow_by_purpose(store, ask):

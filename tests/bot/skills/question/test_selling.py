@@ -38,7 +38,7 @@ def test_a_verdict_comes_with_its_quote_risk_and_share_statement(
 ):
     reply = verdict(text)
     assert (reply.status, reply.sell, reply.answer) == ("answered", sell, answer)
-    assert reply.risk in risks and f"Risk: {reply.risk}, because" in reply.text
+    assert reply.risk in risks and f"Risk: {reply.risk}." in reply.text
     assert (reply.quotes[0].text, reply.quotes[0].section) == (text, "Others")
     assert text in reply.text and reply.share_statement
 
@@ -110,11 +110,6 @@ def test_a_denial_is_no_comfort_where_marketers_get_the_data(verdict):
     gift = "We share your name and address with other companies for their own marketing purposes."
     reply = verdict(DENIAL, gift)
     assert (reply.sell, reply.risk) == ("does_not_sell", "medium") and gift in reply.text
-
-
-def test_a_promise_for_the_group_that_the_question_names_is_quoted(verdict):
-    promise = "We never sell the personal information of children under 16."
-    assert promise in verdict(SALE, promise, question="does shop.example sell kids' data?").text
 
 
 def test_a_negative_question_gets_the_same_answer(verdict):

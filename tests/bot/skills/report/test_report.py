@@ -85,8 +85,9 @@ def test_every_line_is_the_answer_in_chat(example, ask):
         if verdict.question.intent == "other":  # such a question is answered as it was typed
             continue
         line, reply = line_on(example, name), ask(questions[name])
-        assert (reply.answer, reply.risk) == (line.answer, line.risk), name
-        assert line.says in reply.text and line.reason in reply.text
+        assert reply.answer == line.answer and line.says in reply.text, name
+        if reply.risk:  # a way to do something has none
+            assert reply.risk == line.risk and line.reason in ask("why?").text
         assert list(reply.quotes[:1]) == line.quotes[:1]
 
 
@@ -177,21 +178,21 @@ def test_an_operator_s_practice_and_weights_count(store, report_now, home):
     declared = (ROOT / "docs/operating.md").read_text("utf-8").split("```toml")[1].split("```")[0]
     text = "We may record your calls to our help line, for training."
     store(f"<p>{text}</p>")
-    before = report_now().topics.grade
+    before = report_now().coverage.grade
     (home / "practices").mkdir()
     (home / "practices/calls.toml").write_text(declared, "utf-8")
     (home / "grade.toml").write_text("Children = 100", "utf-8")
     report = report_now()
     assert list(report.verdicts)[-1] == "calls"
     assert title_of(passage(report, text).verdict) == "Call recording"
-    assert report.topics.grade < before
+    assert report.coverage.grade < before
 
 
 def test_the_report_fits_one_screen_and_keeps_its_quotes_for_more(example, shown):
     draft = word_report(example)
     text = shown(draft)
     assert len(text) < 1300 and line_on(example, "sell").quotes[0].text in text
-    assert all(x in text for x in ("Most worrying:", "Best:", f"{example.topics.grade:g}/10"))
+    assert all(x in text for x in ("Most worrying:", "Best:", f"{example.coverage.grade:g}/10"))
     assert "safe" not in text
     assert line_on(example, "cookies").quotes[0] in draft.more
 

@@ -1,0 +1,43 @@
+"""Gives an answer something to do next, so that none is a dead end."""
+
+from bot.messages import Line
+from bot.replies.draft import Draft
+from bot.wording import say
+from knowledge.api.verdicts import (
+    Answer,
+    Policy,
+    Risk,
+    SpecificVerdict,
+    Verdict,
+    link_in,
+    opt_out_link,
+    privacy_email,
+)
+
+THINGS_TO_DO = ("deletion", "access", "contact")  # topics whose quote's link is the way to do it
+LONGEST_LABEL = 60
+
+
+def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdict) -> None:
+    """Add the link to act on or, where the policy left the question open, whom to ask."""
+    question = verdict.question
+    happens = verdict.answer is Answer.YES or not question.needs_reader
+    opt_out = opt_out_link(policy, question.topic) if happens else None
+    is_task = (
+        question.topic in THINGS_TO_DO or question.form == "how_to" or question.intent == "opt_out"
+    )
+    link = link_in(policy, verdict.passages[:2]) if is_task else None
+    if any(isinstance(part, Line) and part.url for part in draft.body):
+        return
+    if opt_out and verdict.risk is not Risk.LOW:
+        draft.action.append(Line(say("next_step.opt_out"), url=opt_out))
+    elif link:
+        words, url = link
+        named = len(words) <= LONGEST_LABEL and " " in words  # not "here", nor the address itself
+        label = say("next_step.named_link", words=words) if named else say("next_step.link")
+        draft.action.append(Line(label, url=url))
+    elif not verdict.passages and not draft.closing:
+        email = privacy_email(policy)
+        draft.closing.append(
+            Line(say("next_step.email" if email else "next_step.ask", email=email))
+        )

@@ -1,0 +1,63 @@
+"""Words the answer to a specific question, with the practice's verdict as the wider answer."""
+
+from dataclasses import replace
+
+from bot.messages import Line, Quote
+from bot.replies.draft import Draft
+from bot.replies.quoting import quotes
+from bot.wording import because, say
+from knowledge.api.verdicts import SELL, Answer, Policy, SpecificVerdict
+
+
+def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> Draft:
+    """Return the answer. `wider` is the wording of `verdict.wider`."""
+    claim = "unsure_of_all" if verdict.claim == "unsure" and not verdict.related else verdict.claim
+    draft = Draft(
+        say(f"specific.says.{claim}", age=verdict.question.age, minimum=verdict.minimum_age),
+        verdict.risk,
+        _reason(verdict),
+        verdict.answer,
+        opening=say(f"specific.opening.{claim}"),
+        cautious=not verdict.passages,
+    )
+    draft.show(quotes(policy, verdict.passages), 2)
+    related = quotes(policy, verdict.related)
+    if verdict.answer is Answer.NOT_STATED:
+        draft.show(related, before=say("specific.closest"))
+    else:
+        draft.show(related, 2)
+    draft.essential = 2 if claim in ("conflict", "age_varies") else 1
+    draft.keep([*quotes(policy, verdict.passages), *related, *quotes(policy, verdict.further)])
+    if claim == "no_age":
+        draft.closing.append(Line(say("specific.see_terms")))
+    if wider and verdict.wider:
+        draft.selling, draft.links = wider.selling, wider.links
+        draft.cautious |= wider.cautious and verdict.wider.topic == SELL
+        _add_wider(draft, verdict, wider)
+    return draft
+
+
+def _reason(verdict: SpecificVerdict) -> str:
+    if not verdict.risk:
+        return ""
+    if verdict.wider:
+        return because(replace(verdict.wider, reason=verdict.reason))
+    return say(f"specific.because.{verdict.reason}")
+
+
+def _add_wider(draft: Draft, verdict: SpecificVerdict, wider: Draft) -> None:
+    """Show it where it admits a sale, or the question got no answer. Else it waits for "more"."""
+    if wider.answer is Answer.NOT_STATED or verdict.claim == "conflict":
+        return
+    label = say("specific.wider", says=wider.says.removesuffix("."))
+    on_selling = verdict.question.topic == SELL
+    admits_sale = on_selling and wider.answer is Answer.YES and verdict.answer is not Answer.YES
+    if admits_sale or (on_selling and not verdict.passages) or not draft.body:
+        if len(draft.body) > 1 and all(isinstance(part, Quote) for part in draft.body):
+            draft.more.insert(
+                0, draft.body.pop()
+            )  # the wider answer takes the second quote's place
+        draft.show(wider.quotes[:1], before=label)
+        draft.essential = 2 if admits_sale else 1
+    else:
+        draft.keep(wider.quotes[:1], before=label)

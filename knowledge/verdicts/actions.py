@@ -1,0 +1,40 @@
+"""What a person can do about a verdict: a link or an address that the policy itself gives."""
+
+from collections.abc import Iterable
+
+from knowledge.analysis.opt_outs.addresses import absolute_url
+from knowledge.policy import Passage, Policy
+from knowledge.taxonomy.practice import shipped_practices
+from knowledge.verdicts.opt_out import choices_of
+from knowledge.verdicts.practice import details_of, judge_shipped
+
+# By topic, the kinds of opt-out that would stop it, the closest first.
+OPT_OUT_PURPOSES = {
+    "sell": ("sharing", "ads"),
+    "share": ("sharing", "ads"),
+    "targeted_ads": ("ads", "sharing"),
+    "cookies": ("cookies", "ads", "analytics"),
+}
+
+
+def opt_out_link(policy: Policy, topic: str) -> str | None:
+    """Return the address of the site's own opt-out for a topic, if it gives one."""
+    own = [way for _, way in choices_of(policy) if way.party == "first" and way.url]
+    purposes = OPT_OUT_PURPOSES.get(topic, ())
+    return next((way.url for purpose in purposes for way in own if way.purpose == purpose), None)
+
+
+def link_in(policy: Policy, passages: Iterable[Passage]) -> tuple[str, str] | None:
+    """Return the words and address of the first link in these passages that leads elsewhere."""
+    bases = {document.url: document.base for document in policy.documents}
+    for passage in passages:
+        for words, href in passage.sentence.links:
+            if url := absolute_url(href, bases.get(passage.url, passage.url)):
+                return words, url
+    return None
+
+
+def privacy_email(policy: Policy) -> str | None:
+    """Return the email address that the policy gives for questions on privacy."""
+    emails = shipped_practices()["contact"].specifics[0]
+    return next(iter(details_of(emails, judge_shipped(policy, "contact").passages)), None)

@@ -1,0 +1,144 @@
+"""The reader is made up here: these tests are of what becomes of its answer."""
+
+import pytest
+
+from bot.settings import load_settings
+from bot.startup import open_assistant
+from knowledge.taxonomy.practice import shipped_practices
+from knowledge.verdicts.judge import Judge
+from knowledge.verdicts.reader import Reading
+from tests.fakes.storing import DENIES, SELLS
+from tests.fakes.verdicts import MadeUpReader
+
+GPS = "We collect your precise GPS location, even while the app is closed."
+CALLS = "are voice calls on shop.example end-to-end encrypted?"
+
+
+@pytest.fixture
+def reader():
+    return MadeUpReader()
+
+
+@pytest.fixture
+def assistant(library, reader):
+    judge = Judge(shipped_practices(), library.encoder, reader)
+    return open_assistant(load_settings(), library, offline=True, judge=judge)
+
+
+def test_a_general_question_keeps_its_stored_answer(store, ask, reader):
+    store(f"<p>{GPS}</p>")
+    reply = ask("does shop.example track my location?")
+    assert (reply.answer, reply.risk, reader.asked) == ("yes", "high", [])
+    assert reply.text.startswith("🔴 Yes. shop.example says it can collect your precise")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "shop.example doesn't sell my data, right?",
+        "is my data safe from being sold by shop.example?",
+    ],
+)
+def test_a_question_that_is_turned_round_gets_no_bare_yes_or_no(store, ask, question):
+    store(f"<p>{SELLS}</p>")
+    assert "Yes." not in ask(question).parts[0].text
+
+
+def test_a_specific_question_is_not_answered_by_its_practice(store, ask, reader):
+    store("<p>All of our databases are encrypted at rest.</p>")
+    reader.says("not_stated", "encrypted at rest")
+    reply = ask(CALLS)
+    assert (reply.answer, reply.risk) == ("not_stated", None)
+    assert (
+        reply.text.startswith("⚪ shop.example doesn't say") and "doesn't answer it" in reply.text
+    )
+    assert reader.asked == ["are voice calls on this site end-to-end encrypted?"]
+
+
+def test_doubt_is_said_and_has_no_answer_or_colour(store, ask, reader):
+    store("<p>All of our databases are encrypted at rest.</p>")
+    reader.says(None, "encrypted at rest", sure=False)
+    reply = ask(CALLS)
+    assert (reply.answer, reply.risk) == (None, None)
+    assert reply.text.startswith("⚪ I'm not sure.") and "encrypted at rest" in reply.text
+
+
+def test_an_answer_under_a_practice_takes_its_risk(store, ask, reader):
+    store(f"<p>{GPS}</p>")
+    reader.says("yes", "GPS")
+    reply = ask("does shop.example track my location when the app is closed?")
+    assert (reply.answer, reply.risk, reply.quotes[0].text) == ("yes", "high", GPS)
+    reader.says("no", "GPS")
+    reply = ask("does shop.example stop tracking my location when the app is closed?")
+    assert (reply.answer, reply.risk) == ("no", None)
+
+
+def test_an_answer_under_no_practice_has_no_risk(store, ask, reader):
+    store("<p>Other visitors can see your reviews, with your first name beside them.</p>")
+    reader.says("yes", "reviews")
+    reply = ask("can other people see my reviews on shop.example?")
+    assert (reply.intent, reply.answer, reply.risk) == ("other", "yes", None)
+    assert reply.text.startswith("⚪ Yes.")
+
+
+def test_a_general_denial_clears_nothing_beside_an_admission(store, ask, reader):
+    store(f"<p>{DENIES}</p><p>{SELLS}</p>")
+    reader.says("no", "do not sell")
+    reply = ask("does shop.example sell my location?")
+    assert (reply.answer, reply.risk, reply.sell) == (None, None, "sells")
+    assert DENIES in reply.text and SELLS in reply.text
+
+
+def test_a_narrow_denial_comes_with_the_wider_admission(store, ask, reader):
+    promise = "We never sell the personal information of children under 16."
+    store(f"<p>{promise}</p><p>{SELLS}</p>")
+    reader.says("no", "children under 16")
+    reply = ask("does shop.example sell kids' data?")
+    assert (reply.answer, reply.risk) == ("no", None)
+    assert reply.text.index(promise) < reply.text.index("wider question") < reply.text.index(SELLS)
+
+
+def test_a_child_is_not_welcomed_to_an_app_for_adults(store, ask):
+    store("<p>You must be at least 18 years old to use the app.</p>")
+    reply = ask("can my 12 year old use shop.example?")
+    assert (reply.answer, reply.risk) == ("no", "high") and "under 18" in reply.parts[0].text
+    assert "someone that young" in ask("why?").text
+
+
+def test_with_no_age_named_it_points_to_the_terms(store, ask):
+    store()
+    reply = ask("is shop.example ok for my 9 year old?")
+    assert (reply.answer, reply.risk) == ("not_stated", None) and "terms of service" in reply.text
+
+
+def test_an_open_question_ends_with_whom_to_ask(store, ask):
+    store("<p>If you have questions about this policy, email us at privacy@shop.example.</p>")
+    assert "ask them: privacy@shop.example" in ask("does shop.example collect my blood type?").text
+
+
+def test_a_how_to_has_its_link_and_no_risk(store, ask):
+    store(
+        '<p>You can delete your account at any time on <a href="/close">the closure page</a>.</p>'
+    )
+    reply = ask("how do I delete my shop.example account?")
+    assert reply.risk is None and reply.parts[1].url == "https://shop.example/close"
+
+
+def test_a_reply_fits_one_screen_and_the_rest_is_behind_more(store, ask, library, reader):
+    long = "and for many other purposes that we describe at great length in this sentence " * 7
+    other = "or whenever a colleague in a different team has asked them to take a look " * 7
+    store(f"<p>We keep logs, {long}today.</p><p>Staff read logs, {other}too.</p>")
+    policy = library.cached_site("shop.example", offline=True)
+    found = [passage for passage in policy.passages if "logs" in passage.sentence.text]
+    reader.read = lambda *_: Reading(None, True, found, supporting=2, related=True)
+    reply = ask("what does shop.example do with its server logs?")
+    assert len(reply.text) <= 1200 and reply.text.count("Source:") == 1
+    assert ask("more").quotes[0] == reply.quotes[1] and reply.quotes[1].text not in reply.text
+
+
+def test_a_known_service_is_called_by_its_name_and_a_look_alike_is_not(store, ask):
+    store(site="spotify.com")
+    store(site="spotify.example")
+    known = ask("does spotify.com use cookies?")
+    assert "Spotify " in known.parts[0].text and "spotify.com's" in known.parts[-1].text
+    assert "Spotify" not in ask("does spotify.example use cookies?").text
