@@ -76,14 +76,14 @@ def compared(*sites):
     return "\n".join(map(plain, comparison_parts([Column(*site) for site in sites])))
 
 
-def test_every_line_is_the_answer_in_chat(example, ask):
+def test_every_line_is_the_answer_in_chat(example, ask, assistant):
     questions = {name: x.questions[0] for name, x in shipped_practices().items()}
     questions |= {"sell": "do they sell data?", "share": "who gets my data?", "opt_out": "/optout"}
     assert example.verdicts.keys() == questions.keys()
     ask("shop.example")
-    for name, verdict in example.verdicts.items():
-        if verdict.question.intent == "other":  # such a question is answered as it was typed
-            continue
+    for name in example.verdicts:
+        if assistant.services.interpreter.understand(questions[name]).questions[0].specific:
+            continue  # it is answered as it was typed
         line, reply = line_on(example, name), ask(questions[name])
         assert reply.answer == line.answer and line.says in reply.text, name
         if reply.risk:  # a way to do something has none
