@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from knowledge.verdicts.verdict import OPT_OUT, Question
 from nlu.languages.en.forms import opt_out_question
+from nlu.languages.en.phrases import patterns
 from nlu.questions import QuestionParser
 from nlu.request import Request
 
@@ -13,8 +14,11 @@ PURPOSES = {"sell": "sharing", "share": "sharing", "targeted_ads": "ads", "cooki
 
 def completed(request: Request, last: Request, parser: QuestionParser) -> Request:
     """Return `request` with what it refers to filled in from the `last` one, if it refers back."""
-    asked = last.questions[0]
-    match request.intent:
+    asked, intent = last.questions[0], request.intent
+    chooses = patterns("other")["which_is_better"].match(request.questions[0].text)
+    if chooses and last.intent == "compare" and not request.mentions:
+        intent = "which"
+    match intent:
         case "why":
             return Request(last.questions, about=last.about, explain=True)
         case "which":

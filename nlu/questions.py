@@ -18,7 +18,7 @@ from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
 from nlu.languages.en.ages import age_in
 from nlu.languages.en.clauses import background, refers_back, separate_questions, shortened
 from nlu.languages.en.forms import form_of
-from nlu.languages.en.phrases import phrases_in
+from nlu.languages.en.phrases import patterns, phrases_in
 from nlu.routing import AGE, SPECIFIC, TASK, follow_up, is_specific, route_chances
 
 THIS_SITE = "this site"  # the reader's name for the site asked about
@@ -94,7 +94,7 @@ class QuestionParser:
         """Return the question with its intent, and with who is to answer it."""
         chances = route_chances(reading)
         route, age = max(chances, key=chances.__getitem__), age_in(text)
-        if route == AGE and age is not None:
+        if age is not None and (route == AGE or patterns("other")["suits"].search(text)):
             return replace(self._question(text, reading, CHILDREN), age=age)
         names_company = any(name in text for name in companies)
         if untrained := self._untrained_intent(reading):

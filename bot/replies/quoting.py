@@ -21,6 +21,8 @@ def quote(policy: Policy, passage: Passage) -> Quote:
     sentence = passage.sentence
     if sentence.kind is Kind.CELL and WHOLE_SENTENCE.fullmatch(sentence.text):
         lead_in = ""  # a table's header is needed only for a cell that doesn't stand alone
+    if lead_in == sentence.section and heading(lead_in) and WHOLE_SENTENCE.fullmatch(text):
+        return Quote(text, "", heading(lead_in), link_to(passage))  # it only names the section
     repeats = sentence.section in (lead_in, text, policy.main.analysis.name)
     return Quote(text, lead_in, "" if repeats else heading(sentence.section), link_to(passage))
 

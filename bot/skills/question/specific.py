@@ -17,7 +17,7 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
         verdict.risk,
         _reason(verdict),
         verdict.answer,
-        opening=say(f"specific.opening.{claim}"),
+        opening=say(f"specific.opening.{claim}", age=verdict.question.age),
         cautious=not verdict.passages,
     )
     draft.show(quotes(policy, verdict.passages), 2)

@@ -83,6 +83,15 @@ def test_chat_remembers_the_site(fineprint, saved, typed):
     assert run.code == 0 and SALE in run.out and "seven years" in run.out
 
 
+def test_chat_as_json_has_a_line_for_each_message(fineprint, saved, typed):
+    fineprint("add", saved)
+    typed(f"{QUESTION}\nhow long do they keep it?\nwhy?\n".encode())
+    replies = map(json.loads, fineprint("chat", "--json", "--offline").out.splitlines())
+    assert [(reply["site"], reply["intent"]) for reply in replies] == [
+        ("shop.example", intent) for intent in ("sell", "retention", "retention")
+    ]
+
+
 def test_parse(fineprint, typed):
     typed(b"is insta selling my info\n")
     assert json.loads(fineprint("parse", "-").out) == {

@@ -14,7 +14,7 @@ from knowledge.taxonomy.practice import Answer
 from knowledge.verdicts.verdict import Question
 from tests.fakes.llm import ChatCompletions, completion, verdict
 from tests.fakes.policies import policy_of
-from tests.fakes.website import Response, redirect
+from tests.fakes.website import Response, policy, redirect
 
 
 @pytest.fixture
@@ -42,12 +42,26 @@ def test_the_settings_choose_the_server_the_model_and_the_key(configure, website
     chat = ChatCompletions(verdict("no", 1))
     server = website({"/v1/chat/completions": chat})
     settings = configure(url=server.url, model="small", key="hunter2\n")
-    policy = policy_of(encoder, "We never record your calls.")
+    stored = policy_of(encoder, "We never record your calls.")
     judge = open_assistant(settings, library).services.judge
-    assert judge.answer(policy, Question("other", "Are calls recorded?")).answer is Answer.NO
+    assert judge.answer(stored, Question("other", "Are calls recorded?")).answer is Answer.NO
     assert chat.bodies[0]["model"] == "small"
     assert server.headers[0]["Authorization"] == "Bearer hunter2"
     assert "hunter2" not in repr(settings)
+
+
+def test_neither_a_preview_nor_a_general_question_is_sent(configure, website, library, tmp_path):
+    chat = ChatCompletions(verdict("no", 1))
+    server = website({"/v1/chat/completions": chat})
+    (tmp_path / "policy.html").write_text(policy("<p>We never record your calls.</p>"))
+    library.add(tmp_path / "policy.html", "shop.example")
+    assistant = open_assistant(configure(url=server.url), library, offline=True)
+    specific = "does shop.example record my calls to the help line?"
+    assistant.answer(Message(specific, person="ana", preview=True))
+    assistant.answer(Message("does shop.example sell my data?", person="ana"))
+    assert not chat.bodies
+    assert assistant.answer(Message(specific, person="ana")).answer == "no"
+    assert len(chat.bodies) == 1
 
 
 @pytest.mark.parametrize(

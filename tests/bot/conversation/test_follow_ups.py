@@ -73,3 +73,8 @@ def test_a_link_to_an_ordinary_page_is_answered_for_its_stored_site(ask):
     reply = ask("does https://www.kettle.example/shop?id=3 sell my data?")
     assert reply.sell == "sells" and "not of the page that you gave" in reply.text
     assert ask("does https://kettle.example/app/privacy sell my data?").status == "not_cached"
+
+
+def test_a_choice_after_a_comparison_is_between_the_same_sites(ask):
+    ask("/compare kettle.example teapot.example")
+    assert ask("which one is safer for someone who wants to stay unknown").intent == "compare"

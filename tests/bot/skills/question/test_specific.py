@@ -105,6 +105,18 @@ def test_a_child_is_not_welcomed_to_an_app_for_adults(store, ask):
     assert "someone that young" in ask("why?").text
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "is my 12 year old too young for shop.example?",
+        "school sent shop.example home for my 12 year old, is it ok",
+    ],
+)
+def test_an_age_is_answered_in_words_that_fit_any_way_of_asking(store, ask, question):
+    store("<p>You must be at least 18 years old to use the app.</p>")
+    assert ask(question).text.startswith("🔴 12 is too young.")
+
+
 def test_with_no_age_named_it_points_to_the_terms(store, ask):
     store()
     reply = ask("is shop.example ok for my 9 year old?")
