@@ -47,13 +47,15 @@ class Silence(Outcome):
 class Variant(Outcome):
     """Replaces an answer's outcome if a sentence that supports that answer matches `when`.
 
-    With `unless`, no such sentence may match that.
+    With `unless`, no such sentence may match that. With `nearby`, the sentences that follow one in
+    its section may match `when` too, as a way out or a detail often comes after the statement.
     """
 
     code: str = ""
     answer: Answer = Answer.YES
     when: re.Pattern[str]
     unless: re.Pattern[str] | None = None
+    nearby: bool = False
 
 
 class Specific(Strict):

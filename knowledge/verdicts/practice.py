@@ -22,6 +22,7 @@ NEARLY_AS_CLOSE = 0.05  # a partial denial that is further from the question is 
 SCRAP, SCRAP_COST = 30, 0.15  # characters; what so short a passage loses as a quote
 RELATED, SAYS_THE_SAME = 0.4, 0.8  # cosine similarities
 MOST_DETAILS = 8
+NEARBY = 3  # sentences
 
 Chances = dict[Passage, dict[str, float]]
 
@@ -48,7 +49,7 @@ def judge_practice(policy: Policy, question: Question, evidence: Iterable[Eviden
         contrary = [*no, *(passage for passage in limits if closeness(passage) >= bar)]
     worth = no | yes
     grounds.sort(key=lambda passage: -worth[passage] - CLOSENESS_WORTH * closeness(passage))
-    code, grounds = _variant(practice, answer, grounds)
+    code, grounds = _variant(policy, practice, answer, grounds)
     possible = _ranked(chances, Stance.NO if answer is Answer.NO else Stance.YES, POSSIBLE)
     related = [passage for passage in possible if passage not in grounds]
     if not (grounds or contrary or related):
@@ -104,19 +105,29 @@ def _ranked(chances: Chances, stance: Stance, at_least: float) -> dict[Passage, 
 
 
 def _variant(
-    practice: Practice, answer: Answer, passages: list[Passage]
+    policy: Policy, practice: Practice, answer: Answer, passages: list[Passage]
 ) -> tuple[str, list[Passage]]:
     """Return the outcome's code, and the passages with the one behind it among the first two."""
     for code, variant in practice.outcomes.items():
         if not (isinstance(variant, Variant) and variant.answer is answer):
             continue
-        matching = [x for x in passages if variant.when.search(x.sentence.in_context)]
+        searched = [*passages, *_following(policy, passages)] if variant.nearby else passages
+        matching = [x for x in searched if variant.when.search(x.sentence.in_context)]
         unless = variant.unless
         if matching and not (
             unless and any(unless.search(x.sentence.in_context) for x in passages)
         ):
             return code, list(dict.fromkeys([passages[0], matching[0], *passages]))
     return answer.value, passages
+
+
+def _following(policy: Policy, passages: list[Passage]) -> list[Passage]:
+    return [
+        later
+        for passage in passages
+        for later in policy.passages[passage.number + 1 : passage.number + 1 + NEARBY]
+        if later.sentence.section == passage.sentence.section
+    ]
 
 
 def _closest(policy: Policy, question: Question, practice: Practice) -> list[Passage]:
