@@ -12,7 +12,7 @@ import typer
 
 from lab import benchmarks, corpora
 
-# Each module has a seeded `train()` and an `evaluate()`. None depends on another's weights.
+# Each module has a seeded `train()` and an `evaluate()`. Only `rating` uses others' weights.
 MODELS = (
     "categories",
     "sharing",
@@ -26,6 +26,7 @@ MODELS = (
     "topics",
     "gdpr",
     "risk",
+    "rating",
     "changes",
 )
 

@@ -123,7 +123,7 @@ def report(
     as_html: Annotated[bool, typer.Option("--html", help="The whole report, as a page.")] = False,
     offline: Offline = False,
 ) -> None:
-    """Report on a site's policy: selling, risk, topics, grade and GDPR coverage."""
+    """Report on a site's policy: its risk with the reasons, completeness and GDPR coverage."""
     if as_json and as_html:
         raise typer.BadParameter("choose --json or --html, not both.")
     assistant = _assistant(offline=offline)

@@ -13,6 +13,7 @@ from knowledge.analysis.selling_roles import find_roles
 from knowledge.analysis.share_statement import find_share_statement
 from knowledge.analysis.stances import find_stances
 from knowledge.analysis.topics import find_topics
+from knowledge.analysis.uses import find_uses
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 
@@ -37,6 +38,7 @@ def analyse(title: str, sentences: list[Sentence], vectors: Vectors, base: str) 
 def _findings(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Finding]:
     yield from find_roles(sentences, vectors)
     yield from find_stances(sentences, vectors)
+    yield from find_uses(sentences, vectors)
     yield from find_disclosures(sentences, vectors)
     if statement := find_share_statement(sentences, vectors):
         yield statement

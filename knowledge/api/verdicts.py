@@ -4,9 +4,9 @@ from knowledge.analysis.disclosures import Recipient
 from knowledge.models.tokens import NEGATIONS, tokens
 from knowledge.policy import AnalysedDocument, Origin, Passage, Policy
 from knowledge.taxonomy.categories import Category
-from knowledge.taxonomy.gdpr import Concept
+from knowledge.taxonomy.gdpr import ARTICLES, Concept
 from knowledge.taxonomy.practice import Answer, Practice, all_practices
-from knowledge.taxonomy.risk import SEVERITY, Risk, articles_of
+from knowledge.taxonomy.risk import SEVERITY, Risk
 from knowledge.taxonomy.topics import grade_weights, topics
 from knowledge.verdicts.actions import link_in, opt_out_link, privacy_email
 from knowledge.verdicts.context import with_context
@@ -15,7 +15,8 @@ from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.llm_reader import LlmReader, check_llm
 from knowledge.verdicts.opt_out import Choice, OptOutVerdict, opt_out_links
 from knowledge.verdicts.practice import details_of, worth_showing
-from knowledge.verdicts.ranking import differences, least_risky, least_risky_on
+from knowledge.verdicts.ranking import compare, differences, least_risky_on
+from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, Factor, Rating
 from knowledge.verdicts.reader import EmbeddedReader, Reader
 from knowledge.verdicts.report import RatedPassage, Report, build_report
 from knowledge.verdicts.selling import SellingVerdict, judge_selling

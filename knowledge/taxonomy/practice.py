@@ -41,7 +41,6 @@ class Outcome(Strict):
 
 class Silence(Outcome):
     risk: Literal[Risk.MEDIUM, Risk.HIGH]  # silence never earns low risk
-    is_a_worry: bool = True  # false where many services have nothing to say
 
 
 class Variant(Outcome):

@@ -1,16 +1,18 @@
 """Which of several sites, or which of two verdicts, is the less risky."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import SEVERITY
-from knowledge.verdicts.report import Report
+from knowledge.verdicts.rating import Factor
+from knowledge.verdicts.report import HIGHLIGHTED, Report
 from knowledge.verdicts.selling import SellingVerdict
 from knowledge.verdicts.selling_rule import SaleStatus
-from knowledge.verdicts.verdict import SELL, Verdict
+from knowledge.verdicts.verdict import Verdict
 
-CLEAR_LEAD = 2  # levels; one could be a misreading
-SELLING_WEIGHT = 2  # times any other practice
+CLEAR_LEAD = 5  # points; a smaller lead could be a misreading
 BEST_FIRST = (
     SaleStatus.DOES_NOT_SELL,
     SaleStatus.WITH_CONSENT,
@@ -20,6 +22,22 @@ BEST_FIRST = (
 )
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """The two reports with the lowest scores, and the weightiest things that set each apart.
+
+    `outcome` is "clear" if `first` is the pick. It is "silence" if `first` leads only by saying
+    less, and "close" if it hardly leads.
+    """
+
+    first: Report
+    second: Report
+    outcome: Literal["clear", "silence", "close"]
+    for_first: Factor | None  # a promise that only it makes
+    against_first: Factor | Verdict | None
+    against_second: Factor | Verdict | None
+
+
 def severity(verdict: Verdict) -> int:
     """Return a number that is higher for the worse of two verdicts on one topic."""
     if isinstance(verdict, SellingVerdict):
@@ -27,13 +45,19 @@ def severity(verdict: Verdict) -> int:
     return SEVERITY[verdict.risk]
 
 
-def least_risky(reports: Sequence[Report]) -> Report | None:
-    """Return the report that is clearly ahead of all the others, if one is."""
-    for report in reports:
-        others = [other for other in reports if other is not report]
-        if others and all(_beats(report, other) for other in others):
-            return report
-    return None
+def compare(reports: Sequence[Report]) -> Comparison:
+    """Return how the least risky of two or more reports stands to the next."""
+    first, second, *_ = sorted(reports, key=lambda x: (x.rating.score, not x.rating.promises))
+    lead = second.rating.score - first.rating.score
+    outcome: Literal["clear", "silence", "close"] = "clear"
+    if lead < CLEAR_LEAD:
+        outcome = "close"
+    elif not _speaks_for_itself(first, second):
+        outcome = "silence"
+    promise = _first_unmatched(first.rating.promises, second.rating.promises)
+    return Comparison(
+        first, second, outcome, promise, _drawback(first, second), _drawback(second, first)
+    )
 
 
 def least_risky_on(topic: str, reports: Sequence[Report]) -> Report | None:
@@ -53,19 +77,24 @@ def differences(reports: Sequence[Report]) -> dict[str, int]:
     return {topic: max(each) - min(each) for topic, each in levels.items() if len(set(each)) > 1}
 
 
-def _beats(one: Report, other: Report) -> bool:
-    return (
-        SEVERITY[one.risk] <= SEVERITY[other.risk]
-        and SEVERITY[one.selling.risk] <= SEVERITY[other.selling.risk]
-        and _lead(one, other) - _lead(other, one) >= CLEAR_LEAD
-    )
+def _speaks_for_itself(first: Report, second: Report) -> bool:
+    """Whether it promises something, or describes uses of data that are a whole level milder."""
+    rating = first.rating
+    return bool(rating.promises or (rating.worries and rating.risk is not second.rating.risk))
 
 
-def _lead(one: Report, other: Report) -> int:
-    """Return the levels by which `one` is less risky, over what it states: silence wins nothing."""
-    lead = 0
-    for topic, verdict in one.verdicts.items():
-        levels = SEVERITY[other.verdicts[topic].risk] - SEVERITY[verdict.risk]
-        if levels > 0 and verdict.answer is not Answer.NOT_STATED:
-            lead += levels * (SELLING_WEIGHT if topic == SELL else 1)
-    return lead
+def _drawback(report: Report, other: Report) -> Factor | Verdict | None:
+    """Return the worst thing that `report` states and `other` doesn't."""
+    if worry := _first_unmatched(report.rating.worries, other.rating.worries):
+        return worry
+    for topic in HIGHLIGHTED:
+        own, others = report.verdicts[topic], other.verdicts[topic]
+        both_stated = Answer.NOT_STATED not in (own.answer, others.answer)
+        if both_stated and SEVERITY[own.risk] > SEVERITY[others.risk]:
+            return own
+    return None
+
+
+def _first_unmatched(factors: list[Factor], others: list[Factor]) -> Factor | None:
+    names = {factor.name for factor in others}
+    return next((factor for factor in factors if factor.name not in names), None)

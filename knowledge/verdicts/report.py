@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from knowledge.analysis.opt_outs.finding import LIKELY
 from knowledge.policy import Passage, Policy
 from knowledge.taxonomy.categories import Category
+from knowledge.taxonomy.gdpr import ARTICLES
 from knowledge.taxonomy.practice import Answer
-from knowledge.taxonomy.risk import SEVERITY, Risk, articles_of
+from knowledge.taxonomy.risk import SEVERITY, Risk
 from knowledge.verdicts import sharing
 from knowledge.verdicts.coverage import (
     ConceptCoverage,
@@ -18,6 +19,7 @@ from knowledge.verdicts.coverage import (
 )
 from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.practice import judge_practice
+from knowledge.verdicts.rating import Rating, rate
 from knowledge.verdicts.selling import SellingVerdict
 from knowledge.verdicts.verdict import OPT_OUT, SELL, SHARE, Question, Verdict
 
@@ -28,10 +30,11 @@ ORDER = (
     "cookies", "encryption", "security", "children", OPT_OUT, "access", "change_notice",
     "breach_notice", "business_sale", "transfers", "gpc", "do_not_track", "contact",
 )  # fmt: skip
-MANY_HIGH = 0.3  # of the verdicts: about one real policy in five has as many
-HIGHLIGHTS = 3
-# A partial yes to one of these reads as good news, so it is not listed as a worry.
-PROTECTIONS = ("deletion", "retention", "encryption", "security", "access", OPT_OUT)
+# What people would choose a service by, and the rating leaves out. Routine clauses aren't here.
+HIGHLIGHTED = (
+    "ai_training", "message_access", "public_by_default", "deletion", "retention", "encryption",
+    "government",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -62,19 +65,18 @@ class RatedPassage:
         return tuple(dict.fromkeys([*own, *self.passage.categories]))
 
     @property
-    def articles(self) -> tuple[int, ...]:
-        return articles_of(*self.categories)
+    def articles(self) -> tuple[str, ...]:
+        return ARTICLES.get(self.verdict.topic, ()) if self.verdict else ()
 
 
 @dataclass(frozen=True)
 class Report:
-    """`verdicts` are by topic, selling first. The `reason` "selling" defers to that verdict's."""
+    """`verdicts` are by topic, selling first."""
 
     policy: Policy
     selling: SellingVerdict
     verdicts: dict[str, Verdict]
-    risk: Risk
-    reason: str
+    rating: Rating
     passages: list[RatedPassage]
     coverage: TopicCoverage
     gdpr: list[ConceptCoverage]
@@ -87,14 +89,10 @@ class Report:
             for name in Category
         ]
 
-    @property
-    def worst(self) -> list[Verdict]:
-        """The most worrying practices, apart from selling."""
-        return _worst_first(filter(_worries, list(self.verdicts.values())[1:]))[:HIGHLIGHTS]
-
-    @property
-    def best(self) -> list[Verdict]:
-        return [x for x in list(self.verdicts.values())[1:] if x.risk is Risk.LOW][:HIGHLIGHTS]
+    def highlights(self, risk: Risk) -> list[Verdict]:
+        """Return what the policy states at this risk, on the practices that the rating omits."""
+        verdicts = (self.verdicts[topic] for topic in HIGHLIGHTED)
+        return [x for x in verdicts if x.risk is risk and x.answer is not Answer.NOT_STATED]
 
     @property
     def may_miss_a_sale(self) -> bool:
@@ -110,38 +108,16 @@ def build_report(
     verdicts = {topic: judge.decide(policy, questions[topic]) for topic in topics}
     selling = verdicts[SELL]
     assert isinstance(selling, SellingVerdict)
-    risk, reason = _site_risk(selling, [verdict.risk for verdict in verdicts.values()])
     passages = _rate_passages(policy, judge, verdicts.values())
     coverage = topic_coverage(policy, weights)
     return Report(
-        policy, selling, verdicts, risk, reason, passages, coverage, gdpr_coverage(policy)
+        policy, selling, verdicts, rate(policy), passages, coverage, gdpr_coverage(policy)
     )
-
-
-def _site_risk(selling: Verdict, risks: list[Risk]) -> tuple[Risk, str]:
-    """Return a risk that is never below that of selling, and never low beside a high one."""
-    high = risks.count(Risk.HIGH)
-    if selling.risk is Risk.HIGH:
-        return Risk.HIGH, "selling"
-    if high / len(risks) >= MANY_HIGH:
-        return Risk.HIGH, "high"
-    if high:
-        return Risk.MEDIUM, "medium"
-    return (Risk.LOW, "low") if selling.risk is Risk.LOW else (Risk.MEDIUM, "selling")
 
 
 def _worst_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
     """At one level, what a policy states comes before what it leaves unsaid."""
     return sorted(verdicts, key=lambda x: (-SEVERITY[x.risk], x.answer is Answer.NOT_STATED))
-
-
-def _worries(verdict: Verdict) -> bool:
-    practice = verdict.question.practice
-    if practice and verdict.answer is Answer.NOT_STATED and not practice.not_stated.is_a_worry:
-        return False
-    if verdict.risk is Risk.MEDIUM:
-        return not (verdict.topic in PROTECTIONS and verdict.answer is Answer.YES)
-    return verdict.risk is Risk.HIGH
 
 
 def _rate_passages(policy: Policy, judge: Judge, verdicts: Iterable[Verdict]) -> list[RatedPassage]:

@@ -12,11 +12,12 @@ from bot.conversation.targets import Site, Target, readable
 from bot.messages import Line, Reply
 from bot.replies.failures import failed
 from bot.replies.html import as_file
+from bot.replies.quoting import quote as quote_of
 from bot.replies.sources import source_line
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.gdpr import word_gdpr
 from bot.skills.report.page import comparison_page, report_page
-from bot.skills.report.summary import word_report
+from bot.skills.report.summary import word_reasons, word_report
 from bot.skills.skill import MOST_SITES, Services, Skill, Turn, answer_each
 from bot.wording import say
 from knowledge.api.verdicts import Policy, Report, build_report
@@ -37,6 +38,8 @@ def report_json(reply: Reply) -> dict[str, Any]:
     unread: dict[str, Any] = {
         "grade": None,
         "overall_risk": None,
+        "risk_score": None,
+        "reasons": [],
         "topics": {},
         "risk": {},
         "gdpr": [],
@@ -46,7 +49,8 @@ def report_json(reply: Reply) -> dict[str, Any]:
 
 def _report(turn: Turn) -> Reply:
     report = cache(partial(report_on, turn.services))
-    reply = answer_each(turn, lambda policy, question: WORDINGS[question.intent](report(policy)))
+    wordings = WORDINGS | {"report": word_reasons} if turn.request.explain else WORDINGS
+    reply = answer_each(turn, lambda policy, question: wordings[question.intent](report(policy)))
     for target, policy in turn.loaded:
         if isinstance(policy, ReadError):
             continue
@@ -98,7 +102,12 @@ def _link(turn: Turn, target: Target) -> str:
 def _fields(report: Report) -> dict[str, Any]:
     return {
         "grade": report.coverage.grade,
-        "overall_risk": report.risk,
+        "overall_risk": report.rating.risk,
+        "risk_score": report.rating.score,
+        "reasons": [
+            {"factor": x.name, "points": x.points, "quote": quote_of(report.policy, x.passage).text}
+            for x in report.rating.worries + report.rating.promises
+        ],
         "topics": {name: bool(passages) for name, passages in report.coverage.topics.items()},
         "risk": {category.category: category.risk for category in report.categories},
         "gdpr": [

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.messages import Line, Part
-from bot.skills.report.summary import title_of
+from bot.skills.report.summary import does, title_of
 from bot.wording import because, join_words, risk_mark, say, says, topic_name
 from knowledge.api.verdicts import (
     SELL,
     SEVERITY,
+    Answer,
+    Factor,
     Report,
     Risk,
+    Verdict,
+    compare,
     differences,
-    least_risky,
     least_risky_on,
 )
 
-MOST_ROWS = 4  # after selling
+MOST_CELLS = 4  # in the rows after selling, to keep to one screen
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,14 @@ class Column:
 
 
 def comparison_parts(columns: Sequence[Column], about: str = "") -> list[Part]:
-    """Return the winner, then selling, then the practices on which the risks are furthest apart.
+    """Return the pick, then selling, then the practices on which the risks are furthest apart.
 
     If the question was `about` one topic, the winner is the one on that topic.
     """
     read = [(column.name, column.report) for column in columns if column.report]
     reports = [report for _, report in read]
-    best = least_risky(reports)
-    winner = next((name for name, report in read if report is best), None)
-    key = "best" if winner else "tie" if len(read) > 1 else "too_few"
     parts: list[Part] = [
-        Line(say(f"compare.{key}", site=winner), strong=True),
+        Line(_conclusion(read) if len(read) > 1 else say("compare.too_few"), strong=True),
         Line("\n".join(map(_overall, columns))),
     ]
     if len(read) < 2:
@@ -50,10 +50,41 @@ def comparison_parts(columns: Sequence[Column], about: str = "") -> list[Part]:
         overall = Line(f"{say('compare.overall')} {parts[0].text}\n{parts[1].text}")
         return [*_on_one_topic(read, about), overall]
     gaps = differences(reports)
-    widest = sorted((topic for topic in gaps if topic != SELL), key=lambda topic: -gaps[topic])
-    parts += [_selling(read), *(_row(read, topic) for topic in widest[:MOST_ROWS])]
+    stated = [
+        topic
+        for topic in gaps
+        if topic != SELL and all(x.verdicts[topic].answer is not Answer.NOT_STATED for x in reports)
+    ]
+    widest = sorted(stated, key=lambda topic: -gaps[topic])[: MOST_CELLS // len(read)]
+    parts += [_selling(read), *(_row(read, topic) for topic in widest)]
     count = say("compare.others", differing=len(gaps), all=len(reports[0].verdicts))
     return [*parts, Line(f"{count} {say('compare.note')}")]
+
+
+def _conclusion(read: list[tuple[str, Report]]) -> str:
+    """Return the pick and the reason for it, or else the trade-off."""
+    found = compare([report for _, report in read])
+    first = next(name for name, report in read if report is found.first)
+    second = [name for name, report in read if report is found.second][-1]
+    against_first = _clause(first, found.against_first)
+    against_second = _clause(second, found.against_second)
+    grounds = [_clause(say("compare.it"), found.for_first), against_second]
+    if found.outcome == "close":
+        grounds = [against_first, against_second]
+    clauses = say("compare.joint").join(filter(None, grounds))
+    if found.outcome == "clear":
+        text = say("compare.pick", site=first, reason=clauses or say("compare.less", site=second))
+        return f"{text} {say('compare.but', reason=against_first)}" if against_first else text
+    if found.outcome == "silence":
+        return say("compare.silence", site=first, other=second)
+    key = "trade_off" if all(grounds) else "close" if clauses else "alike"
+    return say(f"compare.{key}", site=first, other=second, reason=clauses)
+
+
+def _clause(site: str, ground: Factor | Verdict | None) -> str:
+    if isinstance(ground, Factor):
+        return say("compare.clause", site=site, does=does(ground))
+    return f"{site} {says(ground).removesuffix('.')}" if ground else ""
 
 
 def _on_one_topic(read: list[tuple[str, Report]], topic: str) -> list[Part]:
@@ -68,8 +99,8 @@ def _overall(column: Column) -> str:
     site, report = column.name, column.report
     if not report:
         return say("compare.unread", site=site)
-    mark = risk_mark(report.risk)
-    return say("compare.site", mark=mark, site=site, level=report.risk, grade=report.coverage.grade)
+    level, score = report.rating.risk, report.rating.score
+    return say("compare.site", mark=risk_mark(level), site=site, level=level, score=score)
 
 
 def _selling(read: list[tuple[str, Report]]) -> Line:

@@ -9,9 +9,17 @@ from bot.replies.quoting import quote
 from bot.replies.sources import other_sources, source_line
 from bot.skills.question import word
 from bot.skills.report.comparison import Column, comparison_parts
-from bot.skills.report.policy_text import blocks_of, filters_of, format_articles, place_of
-from bot.skills.report.summary import overall_reason, title_of
-from knowledge.api.verdicts import Report, articles_of, differences, topics
+from bot.skills.report.policy_text import blocks_of, filters_of, place_of
+from bot.skills.report.summary import does, overall_reason, title_of
+from knowledge.api.verdicts import (
+    ARTICLES,
+    HIGH_FROM,
+    MEDIUM_FROM,
+    Report,
+    Risk,
+    differences,
+    topics,
+)
 
 
 def report_page(target: Target, report: Report, home: str = "") -> str:
@@ -21,7 +29,10 @@ def report_page(target: Target, report: Report, home: str = "") -> str:
         home=home,
         subject=subject_of(target, policy),
         report=report,
-        reason=overall_reason(report),
+        reason=overall_reason(report.rating),
+        bands=(MEDIUM_FROM, HIGH_FROM),
+        highlights=[*report.highlights(Risk.HIGH), *report.highlights(Risk.LOW)],
+        does=does,
         answers={topic: word(policy, verdict) for topic, verdict in report.verdicts.items()},
         source=[source_line(target, policy), *other_sources(policy)],
         blocks=blocks,
@@ -29,8 +40,7 @@ def report_page(target: Target, report: Report, home: str = "") -> str:
         place=cache(partial(place_of, passages=policy.passages)),
         quote_of=partial(quote, policy),
         title_of=title_of,
-        articles=format_articles,
-        articles_of=articles_of,
+        articles=ARTICLES,
         topics=topics(),
     )
 

@@ -45,7 +45,8 @@ class TextBlock:
         self.is_heading = first.sentence.kind is Kind.HEADING
         categories = list(dict.fromkeys(name for x in sentences for name in x.categories))
         self.names = [category_name(name) for name in categories]
-        self.articles = sorted({number for x in sentences for number in x.articles})
+        cited = {citation for rated in sentences for citation in rated.articles}
+        self.articles = sorted(cited, key=lambda citation: (_number(citation), citation))
         verdicts = [x.verdict for x in sentences if x.verdict]
         self.reasons = list(dict.fromkeys((x.risk, because(x)) for x in verdicts))
         self.keys = sorted(
@@ -53,7 +54,7 @@ class TextBlock:
                 *(f"r-{risk}" for risk, _ in self.reasons),
                 *(f"c-{Category(name).name}" for name in categories),
                 *(f"t-{name}" for name in coverage.topics_of(first)),
-                *(f"a-{number}" for number in self.articles),
+                *(f"a-{_number(citation)}" for citation in self.articles),
             }
         )
 
@@ -82,7 +83,7 @@ def blocks_of(report: Report) -> list[TextBlock]:
 def filters_of(blocks: Sequence[TextBlock]) -> list[Filter]:
     """Return the filters, with only the choices that would show something."""
     used = {key for block in blocks if not block.is_heading for key in block.keys}
-    numbers = sorted({number for block in blocks for number in block.articles})
+    numbers = sorted({_number(citation) for block in blocks for citation in block.articles})
     offered = {
         "Risk": {f"r-{risk}": risk.capitalize() for risk in (Risk.HIGH, Risk.MEDIUM, Risk.LOW)},
         "Category": {f"c-{category.name}": category_name(category) for category in Category},
@@ -107,8 +108,5 @@ def place_of(quote: Quote, passages: Sequence[Passage]) -> str:
     return f"s{max(within, key=fit).number}" if within else ""
 
 
-def format_articles(numbers: Sequence[int]) -> str:
-    """Return the numbers as a citation. Three or more in a row become a range."""
-    runs = ([x for _, x in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
-    spans = (f"{x[0]}–{x[-1]}" if len(x) > 2 else ", ".join(map(str, x)) for x in runs)
-    return f"Art. {', '.join(spans)}"
+def _number(citation: str) -> int:
+    return int(citation.partition("(")[0])

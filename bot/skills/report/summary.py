@@ -1,47 +1,71 @@
 """Words the report for one screen."""
 
-from bot.messages import Line
+from bot.messages import Line, Quote, plain
 from bot.replies.draft import Draft
+from bot.replies.quoting import quote
 from bot.skills.question import word
-from bot.wording import because, risk_mark, say
-from knowledge.api.verdicts import Answer, Report, Risk, Verdict, opt_out_links, topics
+from bot.wording import risk_mark, say
+from knowledge.api.verdicts import Answer, Factor, Rating, Report, Risk, Verdict, opt_out_links
 
 MOST_LISTED = 3
+ROOM_FOR_REASONS = 750  # characters of a reply to "why?"
 
 
 def word_report(report: Report) -> Draft:
-    """Return the summary. The quotes behind the listed practices are kept for "more"."""
-    selling = word(report.policy, report.selling)
-    draft = Draft(
-        say("report.says", level=report.risk),
-        report.risk,
-        overall_reason(report),
-        selling.answer,
-        report.selling,
-        opt_out_links(report.policy),
-        cautious=report.may_miss_a_sale,
-        body=[Line(_item(selling))],
-        closing=[Line(say("risk.why", reason=overall_reason(report))), _coverage(report)],
-    )
-    if selling.answer is not Answer.NOT_STATED:
-        draft.show(selling.quotes)
-        draft.keep(selling.quotes, 1)
-    for key, verdicts in (("worst", report.worst), ("best", report.best)):
-        answers = [word(report.policy, verdict) for verdict in verdicts]
-        if answers:
-            draft.body.append(Line("\n".join([say(f"report.{key}"), *map(_item, answers)])))
-        for answer in answers:
-            if answer.answer is not Answer.NOT_STATED:
-                draft.more += [Line(say("report.evidence", says=answer.says)), *answer.quotes[:1]]
+    """Return the level and its main reasons. The quotes behind the rest are kept for "more"."""
+    rating, draft = report.rating, _opened(report)
+    named: list[str] = []
+    for (key, factors), most in zip(_sides(rating), (MOST_LISTED, 1), strict=False):
+        listed = factors[:most]
+        named += [factor.name for factor in listed]
+        lines = [say(f"report.{key}"), *(say("report.factor", does=does(x)) for x in listed)]
+        if len(factors) > most:
+            lines.append(say("report.unlisted", number=len(factors) - most))
+        draft.action.append(Line("\n".join(lines)))
+    if rating.floor or not named:
+        draft.action.append(Line(say("risk.why", reason=draft.reason)))
+    for reason in _reasons(report):
+        (draft.more if draft.body else draft.body).extend(reason)
+    draft.essential = 0
+    verdicts = [*report.highlights(Risk.HIGH)[:1], *report.highlights(Risk.LOW)[:1]]
+    if report.selling.status not in named:
+        verdicts.insert(0, report.selling)
+    answers = [word(report.policy, verdict) for verdict in verdicts]
+    if answers:
+        draft.closing.append(Line("\n".join([say("report.also"), *map(_item, answers)])))
+    for answer in answers:
+        if answer.answer is not Answer.NOT_STATED:
+            draft.keep(answer.quotes, 1, before=say("report.evidence", says=answer.says))
+    draft.closing.append(Line(say("report.grade", grade=report.coverage.grade)))
     return draft
 
 
-def overall_reason(report: Report) -> str:
-    if report.reason == "selling":
-        return because(report.selling)
-    risks = [verdict.risk for verdict in report.verdicts.values()]
-    counts = {"high": risks.count(Risk.HIGH), "low": risks.count(Risk.LOW), "all": len(risks)}
-    return say(f"report.because.{report.reason}", **counts)
+def word_reasons(report: Report) -> Draft:
+    """Return the reply to "why?": each reason with its points and its quote, as many as fit."""
+    draft = _opened(report)
+    reasons = _reasons(report)
+    shown, length = 0, 0
+    for reason in reasons:
+        length += sum(len(plain(part)) for part in reason)
+        if shown and length > ROOM_FOR_REASONS:
+            draft.more += reason
+        else:
+            draft.body += reason
+            shown += 1
+    if shown < len(reasons):
+        draft.body.append(Line(say("report.unquoted", number=len(reasons) - shown)))
+    draft.essential = shown
+    return draft
+
+
+def overall_reason(rating: Rating) -> str:
+    """Return what a rating rests on, in words that follow "because"."""
+    return say(f"report.because.{rating.floor or ('factors' if _sides(rating) else 'silence')}")
+
+
+def does(factor: Factor) -> str:
+    """Return what a factor claims, in words that follow "it"."""
+    return say(f"report.factors.{factor.name}")
 
 
 def title_of(verdict: Verdict) -> str:
@@ -52,6 +76,38 @@ def title_of(verdict: Verdict) -> str:
     return say(f"report.titles.{verdict.topic}")
 
 
+def _opened(report: Report) -> Draft:
+    rating = report.rating
+    return Draft(
+        say("report.says", level=rating.risk, score=rating.score),
+        rating.risk,
+        overall_reason(rating),
+        report.selling.answer,
+        report.selling,
+        opt_out_links(report.policy),
+        cautious=report.may_miss_a_sale,
+    )
+
+
+def _sides(rating: Rating) -> list[tuple[str, list[Factor]]]:
+    """Return the side that explains the level, and then the other. Neither is empty."""
+    sides = [("worries", rating.worries), ("promises", rating.promises)]
+    if rating.risk is Risk.LOW:
+        sides.reverse()
+    return [(key, factors) for key, factors in sides if factors]
+
+
+def _reasons(report: Report) -> list[tuple[Line, Quote]]:
+    return [
+        (
+            Line(say("report.points", does=does(factor), points=factor.points)),
+            quote(report.policy, factor.passage),
+        )
+        for _, factors in _sides(report.rating)
+        for factor in factors
+    ]
+
+
 def _item(answer: Draft) -> str:
     assert answer.risk
     says = _capitalised(answer.says).removesuffix(".")
@@ -60,11 +116,3 @@ def _item(answer: Draft) -> str:
 
 def _capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def _coverage(report: Report) -> Line:
-    text = say("report.grade", grade=report.coverage.grade)
-    names = [topics()[name].title for name in report.coverage.missing]
-    if len(names) > MOST_LISTED + 1:
-        names[MOST_LISTED:] = [say("report.further", number=len(names) - MOST_LISTED)]
-    return Line(f"{text} {say('report.missing', topics='; '.join(names))}" if names else text)

@@ -18,6 +18,7 @@ def test_json_by_name(fineprint):
     assert (report["status"], report["site"]) == ("answered", "kettle.example")
     assert list(report["risk"]) == list(Category)
     assert report["risk"][Category.THIRD_PARTY] == report["overall_risk"] == "high"
+    assert 60 <= report["risk_score"] <= 100 and "cafés" in report["reasons"][0]["quote"]
     assert 0 < report["grade"] < 10 and len(report["topics"]) == 16
     assert report["topics"]["Security"] and not report["topics"]["Children"]
     assert len(report["gdpr"]) == 96 and report["gdpr"][0].keys() == {"id", "name", "found"}
@@ -26,7 +27,7 @@ def test_json_by_name(fineprint):
 
 def test_plain_text_and_the_page(fineprint):
     plain = fineprint("report", "--offline", "kettle.example")
-    assert "Says it sells" in plain.out and "--html" in plain.err
+    assert "• sells or may sell" in plain.out and "--html" in plain.err
     page = fineprint("report", "--html", "--offline", "kettle.example").out
     assert page.startswith("<!doctype html>") and "cafés" in page
 
@@ -35,6 +36,7 @@ def test_a_site_that_was_not_read_has_no_grade_or_risk(fineprint):
     run = fineprint("report", "--json", "--offline", "unread.example")
     [report] = run.rows
     assert (run.code, report["status"], report["grade"]) == (0, "not_cached", None)
+    assert (report["risk_score"], report["reasons"]) == (None, [])
     assert (report["risk"], report["topics"], report["gdpr"]) == ({}, {}, [])
     run = fineprint("report", "--html", "--offline", "unread.example")
     assert "<h1>Nothing to show</h1>" in run.out and "I'm offline" in run.err

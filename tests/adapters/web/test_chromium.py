@@ -108,9 +108,9 @@ async def test_the_forms_lead_to_a_report_and_a_comparison(page):
     for label, site in (("First", "unread.example"), ("Second", "kettle"), ("Fourth", "teapot")):
         await page.get_by_label(f"{label} site").fill(site)
     await page.get_by_role("button", name="Compare").click()
-    assert (await page.locator("main > .lead").inner_text()).startswith("teapot.example has the")
+    assert (await page.locator("main > .lead").inner_text()).startswith("I'd pick teapot")
     unread = page.locator(".sites section", has_text="unread.example")
-    assert "no grade or risk" in await unread.inner_text()
+    assert "no rating" in await unread.inner_text()
     assert not await unread.locator(".level").count()
     row = page.get_by_role("row").filter(has_text="Sells your data")
     await row.locator("summary").first.press("Enter")

@@ -4,7 +4,6 @@ from bot.conversation.targets import File
 from bot.messages import Line, Message, Quote
 from bot.replies.html import as_file, content_policy, render
 from bot.settings import load_settings
-from bot.skills.report.policy_text import format_articles
 from bot.startup import open_assistant
 from tests.fakes.website import policy
 
@@ -45,7 +44,3 @@ def test_a_name_with_markup_stays_text(library, tmp_path):
 def test_a_files_name_is_safe_to_save_under():
     assert as_file("", "../[::1]:80", "report").name == "1-80-report.html"
     assert len(as_file("", "a" * 300).name) < 120
-
-
-def test_articles_in_a_row_become_a_range():
-    assert format_articles([4, 5, 6, 9, 24, 25]) == "Art. 4–6, 9, 24, 25"

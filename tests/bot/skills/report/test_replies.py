@@ -67,20 +67,20 @@ def test_a_site_that_was_not_read_has_no_risk_and_no_page(ask):
     assert (reply.status, reply.risk, reply.report, reply.files) == ("not_cached", None, None, ())
     reply = ask("/compare unread.example kettle.example")
     assert (reply.status, reply.files) == ("not_cached", ())
-    assert "least risky" not in reply.text and "I'm offline" in reply.text
+    assert "pick" not in reply.text and "I'm offline" in reply.text
 
 
 def test_a_comparison_asks_for_a_second_site_and_keeps_the_first(ask):
     assert "two to four" in ask("/compare").text
     assert "compare kettle.example with" in ask("/compare kettle.example kettle.example").text
     reply = ask("teapot")
-    assert reply.intent == "compare" and reply.text.startswith("teapot.example has the least")
+    assert reply.intent == "compare" and reply.text.startswith("I'd pick teapot.example")
 
 
 def test_it_in_a_comparison_is_the_site_from_before(ask):
     ask("does kettle.example sell my data?")
     text = ask("compare it with teapot.example").text
-    assert "kettle.example: high" in text and text.startswith("teapot.example")
+    assert "kettle.example: high" in text and text.startswith("I'd pick teapot.example")
 
 
 def test_a_doubtful_name_in_a_comparison_is_asked_about(ask):
@@ -92,6 +92,13 @@ def test_a_doubtful_name_in_a_comparison_is_asked_about(ask):
 def test_names_that_are_also_words_need_no_commas_and_a_fifth_is_named(ask):
     text = ask("/compare zoom slack kettle.example teapot.example e.example").text
     assert "zoom.us" in text and "slack.com" in text and "Ask again for e.example" in text
+
+
+def test_why_after_a_report_gives_the_reasons_with_their_quotes(ask):
+    ask("/report kettle.example")
+    text = ask("why?").text
+    assert "I rate that high risk, because" in text and len(text) <= 1200
+    assert "points):\n\n“We sell your personal information to data brokers.”" in text
 
 
 def test_a_question_on_the_gdpr_gets_the_coverage_and_no_verdict(ask):

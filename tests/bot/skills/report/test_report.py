@@ -9,18 +9,29 @@ from bot.skills.question import word
 from bot.skills.report import report_on
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.gdpr import word_gdpr
-from bot.skills.report.summary import overall_reason, title_of, word_report
+from bot.skills.report.summary import does, overall_reason, title_of, word_reasons, word_report
 from bot.startup import open_assistant
 from bot.wording import because
 from knowledge.taxonomy.categories import Category
+from knowledge.taxonomy.gdpr import ARTICLES
 from knowledge.taxonomy.practice import shipped_practices
 from knowledge.taxonomy.risk import SEVERITY
+from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, PROMISES, WORRIES, Factor
 
 ROOT = Path(__file__).parents[4]
 SELLS = "We sell your personal information to data brokers."
 DENIES = "We never sell your personal information."
 NO_ADS = "We do not use your data for targeted advertising."
 ADS = "We use your browsing history to show you targeted advertising."
+TAKES_LITTLE = "We keep no logs, and collect as little about you as we can."
+SPREADS = [
+    ADS,
+    "We pass your device identifiers and browsing activity to our advertising partners.",
+    "We and our partners follow your activity across other websites and apps to choose your ads.",
+    "We buy demographic and interest data about you from data brokers.",
+    "We infer your interests and build a profile of you for advertisers.",
+    "Advertisers pay us to show you personalised ads based on your activity.",
+]
 KIND = [
     DENIES,
     NO_ADS,
@@ -106,13 +117,13 @@ def test_no_sentence_or_category_contradicts_an_answer(example):
 def test_a_sentence_has_its_own_risk_reason_and_articles(example):
     kept = passage(example, "We keep order records for six years.")
     assert kept.verdict.risk == "medium" and kept.categories[0] == Category.RETENTION
-    assert {5, 13, 14, 25, 30} <= set(kept.articles)
+    assert kept.articles == ("5(1)(e)", "13(2)(a)")
     assert passage(example, "Effective 3 March 2026").verdict is None
 
 
 def test_a_sale_is_high_throughout_and_its_denial_is_not_low(report_of):
     report = report_of(DENIES, SELLS)
-    assert (report.selling.status, report.risk, passage(report, SELLS).verdict.risk) == (
+    assert (report.selling.status, report.rating.risk, passage(report, SELLS).verdict.risk) == (
         "sells",
         "high",
         "high",
@@ -126,12 +137,51 @@ def test_a_way_out_elsewhere_lowers_a_sentence_with_its_answer(report_of):
     assert line_on(report, "targeted_ads").risk == passage(report, ADS).verdict.risk == "medium"
 
 
-def test_only_a_denial_of_selling_can_make_a_site_low_risk(report_of):
-    assert report_of(*KIND).risk == "low"
-    silent = report_of(*KIND[1:])
-    assert silent.risk == "medium" and "rules out a sale" in overall_reason(silent)
+def test_the_rating_follows_what_a_service_does_with_data(report_of):
+    ordinary = [
+        DENIES,
+        "We use Google Analytics to understand how you use the site.",
+        "We may send you marketing emails about our products.",
+        "We use advertising cookies to show you our ads on other websites.",
+    ]
+    ratings = [report_of(*said).rating for said in ([*KIND, TAKES_LITTLE], ordinary, SPREADS)]
+    assert [rating.risk for rating in ratings] == ["low", "medium", "high"]
+    for rating in ratings:
+        total = rating.base + sum(factor.points for factor in rating.worries + rating.promises)
+        assert rating.score > total if rating.floor else rating.score == total
+    quoted = {factor.name: factor.passage.sentence.text for factor in ratings[2].worries}
+    assert quoted["enriches"] == SPREADS[3] and quoted["tracks"] == SPREADS[2]
+
+
+def test_silence_earns_no_low_rating(report_of):
+    silent = report_of()
+    assert silent.rating.risk == "medium" and not silent.rating.promises
     unsaid = [x for x in silent.verdicts.values() if x.answer == "not_stated"]
     assert unsaid and all(x.risk != "low" for x in unsaid)
+
+
+def test_no_promise_makes_up_for_a_sale_or_an_unread_notice(report_of):
+    promises = [*KIND[1:], TAKES_LITTLE]
+    sale = report_of(SELLS, *promises).rating
+    assert (sale.score, sale.floor, sale.worries[0].name) == (HIGH_FROM, "sale", "sells")
+    link = 'See our <a href="/california">California Privacy Notice</a>.'
+    unread = report_of(*promises, link).rating
+    assert unread.score == MEDIUM_FROM and "haven't read" in overall_reason(unread)
+
+
+def test_every_factor_has_words():
+    assert all(does(Factor(name, 1, None)) for name in (*WORRIES, *PROMISES))
+
+
+def test_the_law_is_cited_by_practice(report_of):
+    abroad = (
+        "We transfer your personal data to the United States under standard contractual clauses."
+    )
+    report = report_of(abroad)
+    assert "46" in passage(report, abroad).articles and "8" not in passage(report, abroad).articles
+    assert ARTICLES.keys() <= report.verdicts.keys()
+    always = {x.concept.id for x in report.gdpr if x.concept.asked == "always"}
+    assert "11" in always and not always & {"8", "13", "17.1"}
 
 
 @pytest.mark.parametrize(
@@ -141,7 +191,9 @@ def test_only_a_denial_of_selling_can_make_a_site_low_risk(report_of):
             "security",
             {
                 "We take reasonable measures to protect your data.": "high",
+                "We protect your data with security measures such as firewalls.": "high",
                 "We protect your data with firewalls and access controls.": "medium",
+                "We use measures to protect your data. Our company holds ISO 27001.": "low",
                 "We protect your data with security measures certified to ISO 27001.": "low",
             },
         ),
@@ -150,6 +202,7 @@ def test_only_a_denial_of_selling_can_make_a_site_low_risk(report_of):
             {
                 "You can delete your account by emailing us.": "medium",
                 "You can delete your account in your settings, or ask us to.": "low",
+                "You have the option to delete your account and all of your data.": "low",
             },
         ),
         (
@@ -167,7 +220,14 @@ def test_only_a_denial_of_selling_can_make_a_site_low_risk(report_of):
                 "We may disclose your personal data to law enforcement.": "medium",
             },
         ),
-        ("targeted_ads", {f"{ADS} You cannot opt out of targeted advertising.": "high"}),
+        (
+            "targeted_ads",
+            {
+                f"{ADS} You cannot opt out of targeted advertising.": "high",
+                f"{ADS} You can turn off this feature at any time.": "medium",
+                f"{ADS} You can opt out of our marketing emails.": "high",
+            },
+        ),
     ],
 )
 def test_the_level_follows_what_the_policy_commits_to(report_of, name, risks):
@@ -188,13 +248,25 @@ def test_an_operator_s_practice_and_weights_count(store, report_now, home):
     assert report.coverage.grade < before
 
 
-def test_the_report_fits_one_screen_and_keeps_its_quotes_for_more(example, shown):
-    draft = word_report(example)
+def test_the_report_leads_with_its_reasons_and_counts_the_rest(report_of, shown):
+    age = "You must be at least 18 years old to use the service."
+    report = report_of(*SPREADS, SELLS, age, "We take reasonable steps to protect your data.")
+    draft, worries = word_report(report), report.rating.worries
     text = shown(draft)
-    assert len(text) < 1300 and line_on(example, "sell").quotes[0].text in text
-    assert all(x in text for x in ("Most worrying:", "Best:", f"{example.coverage.grade:g}/10"))
-    assert "safe" not in text
-    assert line_on(example, "cookies").quotes[0] in draft.more
+    assert len(text) <= 1200 and f"high risk overall: {report.rating.score} out of 100" in text
+    places = [text.index(f"• {does(factor)}") for factor in worries[:3]]
+    assert places == sorted(places) and f"and {len(worries) - 3} more" in text and SELLS in text
+    assert text.index("Completeness") > places[-1]
+    assert not any(words in text for words in ("safe", "children", "takes steps"))
+    assert {factor.passage.sentence.text for factor in worries} <= {x.text for x in draft.quotes}
+
+
+def test_the_reasons_fit_one_screen_and_keep_the_rest_for_more(report_of, shown):
+    report = report_of(*SPREADS, SELLS)
+    draft = word_reasons(report)
+    text = shown(draft)
+    assert len(text) <= 1200 and text.count("points):") >= 3 and "more, each with its quote" in text
+    assert len(draft.quotes) == len(report.rating.worries)
 
 
 def test_the_gdpr_answer_lists_gaps_and_passes_no_judgement(example, shown):
@@ -210,17 +282,28 @@ def test_a_comparison_names_the_kinder_site_and_never_an_unread_one(report_of):
     sells, kind = ("a.example", report_of(SELLS, ADS)), ("b.example", report_of(*KIND))
     gone = ("gone.example", None)
     text = compared(gone, sells, kind)
-    assert text.startswith("b.example has the least risky") and text.count("gone.example") == 1
+    assert text.count("gone.example") == 1
+    assert text.startswith("I'd pick b.example: it says it ")
+    assert "while a.example says it sells" in text
     assert "Targets ads?\n🟢 b.example: no (low risk)\n🔴 a.example: yes (high risk)" in text
     assert "can't compare" in compared(gone, sells) and "can't compare" in compared(gone, gone)
-    assert compared(kind, ("c.example", report_of(*KIND))).startswith("No policy is clearly")
+    assert compared(kind, ("c.example", report_of(*KIND))).count("about as risky") == 1
+
+
+def test_a_close_comparison_names_the_trade_off(report_of):
+    mails = ("a.example", report_of(DENIES, "We may send you marketing emails about our products."))
+    counts = ("b.example", report_of(DENIES, "We use Google Analytics to analyse how you use us."))
+    headline = compared(mails, counts).splitlines()[0]
+    assert headline.startswith("It's a trade-off")
+    assert "a.example says it may send you marketing" in headline
+    assert "b.example says it analyses" in headline
 
 
 def test_silence_wins_no_comparison(report_of):
     frank = report_of(ADS, "We collect your precise GPS location.")
     silent = report_of()
     assert line_on(frank, "location").risk == line_on(frank, "targeted_ads").risk == "high"
-    assert compared(("frank.example", frank), ("mute.example", silent)).startswith("No policy")
+    assert compared(("frank.example", frank), ("mute.example", silent)).startswith("I can't pick")
 
 
 def test_a_comparison_owns_up_to_a_notice_that_it_has_not_read(report_of):
