@@ -92,7 +92,7 @@ def _verdict_parts(subject: str, news: News) -> list[Part]:
     was, now = judge_selling(news.old), judge_selling(news.new)
     headline = say("changes.shift", subject=subject, says=verdict_words(now))
     parts: list[Part] = [Line(headline, strong=True), *quotes(news.new, now.passages[:1])]
-    if now.doubted:
+    if now.doubted and now.contrary:
         parts += [Line(say("sell.before.doubt")), *quotes(news.new, now.contrary[:1])]
     parts.append(Line(say("changes.earlier", says=verdict_words(was))))
     # The old words are no longer there to link to.

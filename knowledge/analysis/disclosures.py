@@ -1,7 +1,8 @@
 """Who gets the data: the sentences in which a policy says that it gives personal data away.
 
 One model finds a sentence's stance: does it admit a disclosure, deny them all, or neither? Another
-names the recipients. A single linear model would let a recipient's name outweigh a "not".
+names the recipients. A single linear model would let a recipient's name outweigh a "not". A third
+finds where recipients, whoever they are, may use the data for their own ends.
 """
 
 import re
@@ -20,6 +21,7 @@ from knowledge.models.tokens import ngrams, tokens
 DISCLOSURE = "disclosure"
 WITH_CONSENT = "with_consent"  # a finding's detail
 LEAST_PROBABILITY = 0.45
+LEAST_OWN_USE = 0.6
 STEM = 6  # letters kept of each word
 GIVING = re.compile(
     r"\b(?:shar(?:e|ing)|disclos|sell|sold|rent(?:s|ed)?\b|trade[sd]?\b|transfer|giv(?:e|ing)"
@@ -37,6 +39,10 @@ OUTSIDER = re.compile(
 CONSENT_CUE = re.compile(
     r"\b(?:consent|permi[st]|agree|authori[sz]|approv|opt(?:s|ed)?.in|request|ask|direct|instruct"
     r"|choose|elect|tell|say)"
+)
+OWN_USE = "own_use"  # the topic of findings on recipients who use the data for their own ends
+OWN_USE_CUE = re.compile(
+    r"(?i)\b(?:own|independent\w*|controllers?|themselves|their|any purpose|see fit|train)\b"
 )
 
 
@@ -67,6 +73,22 @@ def find_disclosures(sentences: Sequence[Sentence], vectors: Vectors) -> list[Fi
             if chance >= LEAST_PROBABILITY
         ]
     return sorted(disclosures, key=lambda disclosure: -disclosure.probability)
+
+
+def find_own_use(sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
+    """Return the sentences that let others use the data for their own ends, with no consent."""
+    numbers = [number for number, sentence in enumerate(sentences) if may_allow_own_use(sentence)]
+    examples = [example(sentences[number], vectors[number]) for number in numbers]
+    chances = shipped(f"disclosure_{OWN_USE}").probabilities(examples)[:, 0].tolist()
+    return [
+        Finding(OWN_USE, number, OWN_USE, round(chance, 3))
+        for number, chance in zip(numbers, chances, strict=True)
+        if chance >= LEAST_OWN_USE
+    ]
+
+
+def may_allow_own_use(sentence: Sentence) -> bool:
+    return bool(OWN_USE_CUE.search(sentence.text)) and is_candidate(sentence)
 
 
 def is_candidate(sentence: Sentence) -> bool:

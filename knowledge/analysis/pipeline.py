@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from knowledge.analysis import scope
 from knowledge.analysis.blocks import blocks_of
 from knowledge.analysis.categories import categorise
-from knowledge.analysis.disclosures import find_disclosures
+from knowledge.analysis.disclosures import find_disclosures, find_own_use
 from knowledge.analysis.findings import Analysis, Finding
 from knowledge.analysis.gdpr import find_concepts
 from knowledge.analysis.opt_outs.finding import find_opt_outs
@@ -40,6 +40,7 @@ def _findings(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Findi
     yield from find_stances(sentences, vectors)
     yield from find_uses(sentences, vectors)
     yield from find_disclosures(sentences, vectors)
+    yield from find_own_use(sentences, vectors)
     if statement := find_share_statement(sentences, vectors):
         yield statement
     if sentences:

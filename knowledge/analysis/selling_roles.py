@@ -1,7 +1,8 @@
-"""The role of each sentence that has a selling word."""
+"""The role of each sentence that has a selling word, by two models that see it differently."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
 
@@ -13,10 +14,14 @@ from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, LinearModel, shipped
 from knowledge.models.tokens import negated, ngrams, tokens
 
-TOPIC = "selling"  # of these findings, and the name of the model's weights
+TOPIC = "selling"  # of these findings
+MODELS = ("selling", "selling_second")  # the names of their weights
 LEAST_PROBABILITY = 0.03  # a less likely role is not stored
 REACH = 12  # words in which to look for what is sold, and to whom
 WINDOW = 4  # words on each side of a selling word
+STEM = 5  # letters kept of each word
+# The stems that the second model pairs with each word near them.
+PIVOTS = frozenset({"sell", "sells", "selli", "sold", "sale", "sales", "rent", "donot", "cross"})
 
 SELLING_WORD = re.compile(
     r"(?i)\b(?:(?:re-?)?(?:sell|sells|selling|sold|sale|sales)|rent(?:s|ed|ing|al)?|leas(?:es?|ed|ing)"
@@ -39,13 +44,16 @@ KINDS = {
     "TRACE": "history histories habits activity behaviour behavior location locations contacts "
     "emails address names name numbers logs messages photos answers responses searches interests "
     "preferences purchases transactions recordings ids",
-    "LAW": "ccpa cpra california nevada virginia colorado law laws state states defined definition",
+    "LAW": "ccpa cpra california nevada virginia colorado connecticut texas law laws state states "
+    "defined defines define definition definitions statute statutes statutory broad broadly",
     "DEEM": "considered constitute constitutes deemed qualify count interpreted "
     "classified construed",
     "ADS": "advertising advertisers ads ad advertisements cookies pixels analytics behavioral",
     "MINOR": "minors minor children child 16 13 18 sixteen age teens students",
-    "CONSENT": "consent permission authorization agree agreed approval",
-    "MONEY": "money monetary payment compensation conventional traditional",
+    "CONSENT": "consent permission authorization agree agrees agreed approval approve "
+    "consents consented authorize authorise",
+    "MONEY": "money monetary payment compensation conventional traditional paid pays pay cash "
+    "traditionally ordinary everyday usual commonly",
     "DEAL": "merger acquisition assets bankruptcy reorganization acquired merge merges",
     "SPECIAL": "sensitive biometric health sms mobile phone genetic",
     "ANON": "aggregated aggregate anonymous anonymized deidentified",
@@ -54,6 +62,7 @@ KINDS = {
     "GIVE": "share shared disclose disclosed transfer license licensed trade provide distribute",
     "RIGHT": "right rights request opt",
     "IF": "if whether were should event",
+    "BUT": "except unless without save apart excepting exception exceptions however but",
 }
 # Words that may stand between a subject and its selling word, as in "we may also share or sell".
 BETWEEN = {"GIVE", "SELL", "or", "and", "also", "otherwise", "use", "collect", "currently", '"'}
@@ -69,6 +78,7 @@ class Role(StrEnum):
     OPT_OUT_OFFER = "opt_out_offer"
     CONSENT_ONLY = "consent_only"
     DENIAL = "denial"
+    QUALIFIED_DENIAL = "qualified_denial"
     MONEY_DENIAL = "money_denial"
     PARTIAL_DENIAL = "partial_denial"
     MINOR_DENIAL = "minor_denial"
@@ -79,12 +89,41 @@ class Role(StrEnum):
 
 
 def candidates(sentences: Sequence[Sentence]) -> list[int]:
-    """Return the numbers of the sentences with a selling word, in them or in their lead-in."""
+    """Return the numbers of the sentences with a selling word, in them or in their lead-in.
+
+    A list's item needs one of its own. Otherwise its lead-in speaks for it, and a long list would
+    only give the models more chances to err.
+    """
     return [
         number
         for number, sentence in enumerate(sentences)
-        if SELLING_WORD.search(sentence.in_context)
+        if SELLING_WORD.search(sentence.text if sentence.kind is Kind.ITEM else sentence.in_context)
     ]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A sentence, with the text just before and after it in its section."""
+
+    sentence: Sentence
+    before: str = ""
+    after: str = ""
+
+
+def excerpt_at(sentences: Sequence[Sentence], number: int) -> Excerpt:
+    """Return a sentence with its neighbours. A bare cell has only its lead-in."""
+    sentence = sentences[number]
+    if sentence.kind is not Kind.PROSE and not SELLING_WORD.search(sentence.text):
+        return Excerpt(sentence)
+
+    def text_at(place: int) -> str:
+        if not 0 <= place < len(sentences):
+            return ""
+        other = sentences[place]
+        beside = other.section == sentence.section and other.kind is not Kind.HEADING
+        return other.text if beside and other.text != sentence.lead_in else ""
+
+    return Excerpt(sentence, text_at(number - 1), text_at(number + 1))
 
 
 def _words(text: str) -> list[str]:
@@ -92,8 +131,9 @@ def _words(text: str) -> list[str]:
     return tokens(LINK_NAME.sub("donotsell", IDLE_NOT.sub("", text)))
 
 
-def example(sentence: Sentence, vector: Vectors) -> Example:
-    """Return what the model sees of a sentence: its words, and how it uses each selling word."""
+def example(excerpt: Excerpt, vector: Vectors) -> Example:
+    """Return what the first model sees: the words, and how each selling word is used."""
+    sentence = excerpt.sentence
     lead_in, words = _words(sentence.lead_in), _words(sentence.text)
     whole = lead_in + words
     kinds = [KIND_OF.get(word, word) for word in whole]
@@ -127,7 +167,47 @@ def example(sentence: Sentence, vector: Vectors) -> Example:
         f"ends {sentence.text[-1] if sentence.text[-1] in '.:?' else ''}",
     ]
     opening = [f"own {word}" for word in lead_in] if own else ngrams(lead_in, 2)
-    return Example([ngrams(["^", *words], 3), opening, near, clauses, shape], vector)
+    around = [f"{use} {cue}" for use in uses for cue in _cues_around(excerpt)]
+    return Example([ngrams(["^", *words], 3), opening, near, clauses, shape, around], vector)
+
+
+def _cues_around(excerpt: Excerpt) -> list[str]:
+    """Return the kinds of word in the heading and the neighbours, and how the next one opens."""
+    heading, before, after = (
+        [KIND_OF.get(word, word) for word in _words(text)]
+        for text in (excerpt.sentence.section, excerpt.before, excerpt.after)
+    )
+    cues = [f"under {kind}" for kind in heading if kind in KINDS]
+    for neighbour in (before, after):
+        cues += ngrams([kind for kind in neighbour if kind in KINDS], 2)
+    # A bag is scaled to unit length, so without "always" a lone cue would weigh as much as many.
+    return ["always", *dict.fromkeys(cues), f"then {after[:1]}"]
+
+
+def second_example(excerpt: Excerpt) -> Example:
+    """Return what the second model sees: stems, and pairs of them, with no vector and no KINDS."""
+    sentence = excerpt.sentence
+    words, lead_in = (
+        [word[: STEM + word.startswith("¬")] for word in negated(_words(text))]
+        for text in (sentence.text, sentence.lead_in)
+    )
+    own = bool(SELLING_WORD.search(sentence.text))
+    whole = ["^", *lead_in, *words]
+    pairs = [
+        f"{word} {'<' if place < position else '>'} {other}"
+        for position, word in enumerate(whole)
+        if word.removeprefix("¬") in PIVOTS
+        for place, other in enumerate(whole)
+        if abs(place - position) <= 2 * REACH
+    ]
+    return Example(
+        [
+            ngrams([f"^{own}", *words, sentence.text[-1]], 2),
+            [f"{own} {term}" for term in ngrams(lead_in, 2)],
+            pairs,
+            [word[:STEM] for word in _words(f"{excerpt.before} {excerpt.after}")],
+        ]
+    )
 
 
 def _clauses(before: list[str], use: str, after: list[str]) -> list[str]:
@@ -142,21 +222,38 @@ def _clauses(before: list[str], use: str, after: list[str]) -> list[str]:
     return clauses
 
 
-def roles_by(model: LinearModel, sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
-    """Return every role that `model` thinks possible for each candidate, with its probability.
+def roles_by(
+    models: Sequence[LinearModel], sentences: Sequence[Sentence], vectors: Mapping[int, Vectors]
+) -> list[Finding]:
+    """Return every role that either model thinks possible, with that model's name as the detail.
 
-    `vectors` has a row for each sentence, but only the candidates' rows are used.
+    `models` are in the order of MODELS, and `vectors` has each candidate's, by its number.
     """
-    numbers = candidates(sentences)
-    chances = model.probabilities(
-        [example(sentences[number], vectors[number]) for number in numbers]
-    )
-    return [
-        Finding(TOPIC, numbers[row], model.labels[column], round(float(chances[row, column]), 3))
-        for row, column in np.argwhere(chances >= LEAST_PROBABILITY).tolist()
-    ]
+    numbers = list(vectors)
+    excerpts = [excerpt_at(sentences, number) for number in numbers]
+    views = (list(map(example, excerpts, vectors.values())), list(map(second_example, excerpts)))
+    found = []
+    for name, model, examples in zip(MODELS, models, views, strict=True):
+        chances = model.probabilities(examples)
+        for row, column in np.argwhere(chances >= LEAST_PROBABILITY).tolist():
+            chance = round(float(chances[row, column]), 3)
+            found.append(Finding(TOPIC, numbers[row], model.labels[column], chance, name))
+    return found
 
 
 def find_roles(sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
-    """Return every role that each sentence may have, by the shipped model."""
-    return roles_by(shipped(TOPIC), sentences, vectors)
+    """Return every role that each sentence may have, by the shipped models."""
+    chosen = {number: vectors[number] for number in candidates(sentences)}
+    return roles_by(shipped_models(), sentences, chosen)
+
+
+def encode_candidates(
+    sentences: Sequence[Sentence], encode: Callable[[list[str]], Vectors]
+) -> dict[int, Vectors]:
+    """Return the vectors that `roles_by` needs, where the whole document's aren't at hand."""
+    numbers = candidates(sentences)
+    return dict(zip(numbers, encode([sentences[number].text for number in numbers]), strict=True))
+
+
+def shipped_models() -> list[LinearModel]:
+    return [shipped(name) for name in MODELS]

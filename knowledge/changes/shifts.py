@@ -79,8 +79,9 @@ def _judge(topic: str, sentences: Sequence[Sentence], encode: Encode) -> Verdict
 def _findings(topic: str, sentences: Sequence[Sentence], encode: Encode) -> list[Finding]:
     find: Callable[[Sequence[Sentence], Vectors], list[Finding]]
     if topic == SELL:
-        numbers, find = selling_roles.candidates(sentences), selling_roles.find_roles
-    elif topic in RECIPIENTS:
+        vectors = selling_roles.encode_candidates(sentences, encode)
+        return selling_roles.roles_by(selling_roles.shipped_models(), sentences, vectors)
+    if topic in RECIPIENTS:
         numbers = [n for n, sentence in enumerate(sentences) if disclosures.is_candidate(sentence)]
         find = disclosures.find_disclosures
     else:

@@ -1,9 +1,10 @@
 """Does it sell my data? The answer, and why it carries the risk that it does."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from knowledge.analysis.disclosures import Recipient
+from knowledge.analysis.disclosures import OWN_USE, Recipient
+from knowledge.analysis.findings import Finding
 from knowledge.analysis.selling_roles import SELLING_WORD, TOPIC, Role
 from knowledge.analysis.share_statement import POLARITY, SHARE_STATEMENT
 from knowledge.policy import Passage, Policy
@@ -12,14 +13,10 @@ from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.context import best_first, with_context
 from knowledge.verdicts.recipients import needs_consent, recipients
-from knowledge.verdicts.selling_rule import DENIAL, Decision, Roles, SaleStatus, decide
+from knowledge.verdicts.selling_rule import DENIAL, Decision, Roles, SaleStatus, decide, dissent
 from knowledge.verdicts.verdict import SELL, Question, Verdict
 
-LIMITED = re.compile(
-    r"(?i)\b(except|unless|other than|without|however|nevada"
-    r"|for (their|its|\w+ marketing|marketing))\b"
-)
-MONEY = re.compile(r"(?i)mone|pay|paid|compensat|profit|conventional|traditional|ordinar|common")
+FOR_MONEY = 0.6  # how sure the models must be for a headline to say "for money"
 ANSWERS = {SaleStatus.DOES_NOT_SELL: Answer.NO, SaleStatus.NOT_STATED: Answer.NOT_STATED}
 # Sun's class for each status. It stands in where a policy has no general statement on sharing, or
 # one that its own admissions or denials belie.
@@ -44,6 +41,9 @@ class SellingVerdict(Verdict):
     footer_links: list[Passage]  # "Do Not Sell", where the policy admits nothing
     third_parties: dict[Recipient, list[Passage]]  # who gets data for their own ends, worst first
     offers: list[Passage]  # of a way to opt out of sales
+    unclear: bool = False  # the two models, each alone, come to different statuses
+    dissent: list[Passage] = field(default_factory=list)  # what the outvoted one rests on
+    own_use: list[Passage] = field(default_factory=list)  # on other recipients' own ends
 
     @property
     def admits_sale(self) -> bool:
@@ -51,20 +51,27 @@ class SellingVerdict(Verdict):
 
     @property
     def doubted(self) -> bool:
-        """Whether it rests on a denial or on silence, though a passage may admit a sale."""
-        return self.answer is not Answer.YES and bool(self.contrary)
+        """Whether it rests on a denial or on silence, though a passage may say otherwise."""
+        return self.answer is not Answer.YES and (self.unclear or bool(self.contrary))
 
 
 def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdict:
-    roles = Roles((x.passage.number, x.label, x.probability) for x in policy.evidence(TOPIC))
+    found = policy.evidence(TOPIC)
+    roles = Roles(
+        [Finding(TOPIC, x.passage.number, x.label, x.probability, x.detail) for x in found]
+    )
     decision = decide(roles)
     status = decision.status
     grounds = best_first(policy, decision.grounds)
     denials = best_first(policy, decision.money_denials or decision.denials)
-    claim = _claim(policy, decision, grounds, denials)
+    other = dissent(roles, status)
+    claim = f"unclear_{status}" if other else _claim(policy, roles, decision, grounds, denials)
+    own_use = best_first(
+        policy, {x.passage.number: x.probability for x in policy.evidence(OWN_USE)}
+    )
     footer_links = _footer_links(policy) if status in ANSWERS else []
     third_parties, unconsented = _third_parties(policy)
-    risk, reason = _risk(policy, status, claim, unconsented, footer_links)
+    risk, reason = _risk(policy, status, claim, unconsented, footer_links, own_use)
     statement, share_statement = _share_statement(policy, status)
     admits = status in (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
     partial = roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
@@ -85,6 +92,9 @@ def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdi
         footer_links=footer_links,
         third_parties=third_parties,
         offers=best_first(policy, decision.offers),
+        unclear=other is not None,
+        dissent=best_first(policy, other.grounds) if other else [],
+        own_use=own_use,
     )
 
 
@@ -94,6 +104,7 @@ def _risk(
     claim: str,
     unconsented: Recipient | None,
     footer_links: list[Passage],
+    own_use: list[Passage],
 ) -> tuple[Risk, str]:
     """Return the risk and its reason. Only a denial with nothing against it is low."""
     if status is SaleStatus.SELLS:
@@ -104,10 +115,14 @@ def _risk(
         return Risk.MEDIUM, status
     if claim == "doubted_denial":
         return Risk.MEDIUM, "doubt"
+    if claim == f"unclear_{status}":
+        return Risk.MEDIUM, "unclear"
     if footer_links:
         return Risk.MEDIUM, "footer"
     if unconsented is Recipient.ADVERTISERS:
         return Risk.MEDIUM, "advertisers"
+    if own_use:
+        return Risk.MEDIUM, "own_use"
     if claim in ("qualified_denial", "money_denial"):
         return Risk.MEDIUM, "qualified"
     if policy.unread_supplements:
@@ -116,11 +131,11 @@ def _risk(
 
 
 def _claim(
-    policy: Policy, decision: Decision, grounds: list[Passage], denials: list[Passage]
+    policy: Policy, roles: Roles, decision: Decision, grounds: list[Passage], denials: list[Passage]
 ) -> str:
     """Return the code for a headline that claims no more than the quotes under it."""
     first = " ".join(with_context(policy, grounds[0])) if grounds else ""
-    for_money = decision.money_denials and MONEY.search(with_context(policy, denials[0])[1])
+    for_money = denials and decision.money_denials.get(denials[0].number, 0) >= FOR_MONEY
     match decision.status:
         case SaleStatus.SELLS if decision.denials:
             return "sale_and_denial"
@@ -143,7 +158,8 @@ def _claim(
         return "table_denial"
     if for_money and decision.money_denials.keys() >= decision.denials.keys():
         return "money_denial"
-    return "qualified_denial" if LIMITED.search(first) else "denial"
+    limited = roles.having(Role.QUALIFIED_DENIAL, Role.MONEY_DENIAL, at_least=DENIAL)
+    return "qualified_denial" if grounds[0].number in limited else "denial"
 
 
 def _footer_links(policy: Policy) -> list[Passage]:

@@ -1,21 +1,34 @@
-"""Train the model that gives a sentence its selling role."""
+"""Train the two models that give a sentence its selling role."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from knowledge.analysis.selling_roles import SELLING_WORD, TOPIC, Role, candidates, example
+from knowledge.analysis.selling_roles import (
+    MODELS,
+    SELLING_WORD,
+    Excerpt,
+    Role,
+    candidates,
+    example,
+    excerpt_at,
+    second_example,
+)
+from knowledge.document.formats import Format
 from knowledge.document.formats.html import parse_html
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.models.linear import LinearModel
 from lab import corpora
+from lab.corpora import CorpusPolicy
 from lab.fitting import SEED, fit_exclusive
 from lab.selling.rewriting import compose_statements, denial_to_sale, sharing_to_sale
 from lab.vectors import encode
 
 CORPORA = ("modern", "c3pa", "opp115")
-C = 10.0
+FIRST_C = 10.0
+SECOND_C = 30.0
+MIN_COUNT = 3  # examples that must have a term
 REWRITTEN_WEIGHT = 0.2
 COMPOSED_WEIGHT = 0.5
 
@@ -24,15 +37,35 @@ COMPOSED_WEIGHT = 0.5
 class LabelledRole:
     """A sentence and its role. `policies` names all that have it, so a fold can leave it out."""
 
-    sentence: Sentence
+    excerpt: Excerpt
     role: Role
     policies: frozenset[str]
     weight: float = 1
 
 
+@cache
+def further_policies() -> list[CorpusPolicy]:
+    """Return those policies of `unlabelled` that have a verdict here. The rest stay unseen."""
+    texts = {
+        row["name"]: row["text"]
+        for row in corpora.rows("unlabelled/policies.jsonl.gz")
+        if row["language"] == "en"
+    }
+    for row in corpora.rows("unlabelled/versions.jsonl.gz"):
+        texts[f"{row['name']}@{row['date']}"] = row["new"]
+    return [
+        CorpusPolicy(name, "train", *corpora.parse_page(texts[name].encode(), Format.MARKDOWN))
+        for name, *_ in corpora.table("selling/unlabelled_verdicts.tsv")
+    ]
+
+
+def training_policies() -> list[CorpusPolicy]:
+    return corpora.trainable_policies(*CORPORA) + further_policies()
+
+
 def _sources() -> Iterator[tuple[str, list[Sentence]]]:
     """Yield the name and sentences of each policy, and of each quote from one, to learn from."""
-    for policy in corpora.trainable_policies(*CORPORA):
+    for policy in training_policies():
         yield policy.name, policy.sentences
     for name in ("tosdr/points.jsonl.gz", "privacyspy/answers.jsonl.gz"):
         for row in corpora.rows(name):
@@ -43,44 +76,54 @@ def _sources() -> Iterator[tuple[str, list[Sentence]]]:
 
 def _from_corpora() -> Iterator[LabelledRole]:
     roles = {key: Role(role) for key, role in corpora.table("selling/roles.tsv")}
-    found: dict[str, tuple[Sentence, set[str]]] = {}
+    found: dict[str, tuple[Excerpt, set[str]]] = {}
     for name, sentences in _sources():
-        for sentence in (sentences[n] for n in candidates(sentences)):
-            key = corpora.key(sentence)
+        for number in candidates(sentences):
+            key = corpora.key(sentences[number])
             if key in roles:
-                found.setdefault(key, (sentence, set()))[1].add(name)
-    for key, (sentence, names) in found.items():
-        yield LabelledRole(sentence, roles[key], frozenset(names))
+                found.setdefault(key, (excerpt_at(sentences, number), set()))[1].add(name)
+    for key, (excerpt, names) in found.items():
+        yield LabelledRole(excerpt, roles[key], frozenset(names))
 
 
 def _rewritten(rows: list[LabelledRole]) -> Iterator[LabelledRole]:
     for row in rows:
-        if row.role is Role.DENIAL and (admission := denial_to_sale(row.sentence)):
-            yield LabelledRole(admission, Role.SALE, row.policies, REWRITTEN_WEIGHT)
+        denies = row.role in (Role.DENIAL, Role.QUALIFIED_DENIAL)
+        if denies and (admission := denial_to_sale(row.excerpt.sentence)):
+            yield LabelledRole(Excerpt(admission), Role.SALE, row.policies, REWRITTEN_WEIGHT)
     rng = Random(SEED)
     for policy in corpora.trainable_policies(*CORPORA):
         for sentence in policy.sentences:
             if admission := sharing_to_sale(sentence, rng):
-                yield LabelledRole(admission, Role.SALE, frozenset([policy.name]), REWRITTEN_WEIGHT)
+                yield LabelledRole(
+                    Excerpt(admission), Role.SALE, frozenset([policy.name]), REWRITTEN_WEIGHT
+                )
 
 
 @cache
 def labelled() -> list[LabelledRole]:
     """Return all the examples: labelled, rewritten, composed from parts, and written."""
     rows = list(_from_corpora())
-    rows += {row.sentence.text: row for row in _rewritten(rows)}.values()
+    rows += {row.excerpt.sentence.text: row for row in _rewritten(rows)}.values()
     for role, sentence in compose_statements(Random(SEED)):
-        rows.append(LabelledRole(sentence, role, frozenset(), COMPOSED_WEIGHT))
-    for label, lead_in, text in corpora.table("selling/written.tsv"):
-        rows.append(LabelledRole(corpora.written_sentence(lead_in, text), Role(label), frozenset()))
+        rows.append(LabelledRole(Excerpt(sentence), role, frozenset(), COMPOSED_WEIGHT))
+    for label, lead_in, text, *neighbours in corpora.table("selling/written.tsv"):
+        excerpt = Excerpt(corpora.written_sentence(lead_in, text), *neighbours)
+        rows.append(LabelledRole(excerpt, Role(label), frozenset()))
     return rows
 
 
-def fit(rows: list[LabelledRole]) -> LinearModel:
-    vectors = encode([row.sentence.text for row in rows])
-    examples = [example(row.sentence, vector) for row, vector in zip(rows, vectors, strict=True)]
-    return fit_exclusive(examples, [row.role for row in rows], C, [row.weight for row in rows])
+def fit(rows: list[LabelledRole]) -> list[LinearModel]:
+    """Return the two models, in the order of MODELS."""
+    excerpts = [row.excerpt for row in rows]
+    vectors = encode([excerpt.sentence.text for excerpt in excerpts])
+    roles, weights = [row.role for row in rows], [row.weight for row in rows]
+    return [
+        fit_exclusive(list(map(example, excerpts, vectors)), roles, FIRST_C, weights, MIN_COUNT),
+        fit_exclusive(list(map(second_example, excerpts)), roles, SECOND_C, weights, MIN_COUNT),
+    ]
 
 
 def train() -> None:
-    fit(labelled()).save(TOPIC)
+    for name, model in zip(MODELS, fit(labelled()), strict=True):
+        model.save(name)

@@ -7,10 +7,13 @@ import numpy as np
 from sklearn.metrics import f1_score, precision_score, recall_score
 
 from knowledge.analysis.disclosures import (
+    LEAST_OWN_USE,
     LEAST_PROBABILITY,
+    OWN_USE,
     Recipient,
     example,
     is_candidate,
+    may_allow_own_use,
     needs_consent,
     predict,
 )
@@ -21,10 +24,12 @@ from lab.fitting import fit_multi_label
 from lab.sharing.labelled import FOLDS, fold_of, labelled
 from lab.vectors import encode
 
+CORPORA = ("modern", "c3pa")
 NAMED = [recipient for recipient in Recipient if recipient is not Recipient.NOBODY]
 WEAK = 0.6  # the target for a true but poor quote, so that a whole statement outranks it
 STANCE_C = 10
 RECIPIENT_C = 30
+OWN_USE_C = 30
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,32 @@ class LabelledDisclosure:
 def load() -> list[LabelledDisclosure]:
     found: list[tuple[Sentence, str, int | None]] = [
         (x.sentence, x.columns[0], fold_of(x.policy))
-        for x in labelled("sharing/disclosures.tsv", ["modern", "c3pa"], is_candidate)
+        for x in labelled("sharing/disclosures.tsv", CORPORA, is_candidate)
     ]
     found += [
         (written_sentence(lead_in, text), labels, None)
         for labels, lead_in, text in table("sharing/written_disclosures.tsv")
     ]
+    return _as_rows(found)
+
+
+def load_own_use() -> list[LabelledDisclosure]:
+    """Return sentences labelled `yes` or `no`. Others' marketing is a `yes`, unless by consent."""
+    rows: dict[str, tuple[Sentence, str, int | None]] = {}
+    for found in labelled("sharing/disclosures.tsv", CORPORA, may_allow_own_use):
+        labels = found.columns[0].split()
+        unasked = Recipient.MARKETERS in labels and "consent" not in labels
+        # Of advertisers and partners, these labels don't say what they may do with the data.
+        if unasked or {Recipient.ADVERTISERS, Recipient.PARTNERS}.isdisjoint(labels):
+            answer = "yes" if unasked else "no"
+            rows[key(found.sentence)] = found.sentence, answer, fold_of(found.policy)
+    for found in labelled("sharing/own_use.tsv", CORPORA, may_allow_own_use):
+        rows[key(found.sentence)] = found.sentence, found.columns[0], fold_of(found.policy)
+    written = table("sharing/written_own_use.tsv")
+    return _as_rows([*rows.values(), *((Sentence(text), label, None) for label, text in written)])
+
+
+def _as_rows(found: Sequence[tuple[Sentence, str, int | None]]) -> list[LabelledDisclosure]:
     vectors = encode([sentence.text for sentence, _, _ in found])
     return [
         LabelledDisclosure(sentence, example(sentence, vector), frozenset(labels.split()), fold)
@@ -70,10 +95,16 @@ def fit(rows: Sequence[LabelledDisclosure]) -> tuple[LinearModel, LinearModel]:
     return stance, fit_multi_label([row.example for row in stated], labels, targets, RECIPIENT_C)
 
 
+def fit_own_use(rows: Sequence[LabelledDisclosure]) -> LinearModel:
+    targets = np.array([["yes" in row.labels] for row in rows])
+    return fit_multi_label([row.example for row in rows], [OWN_USE], targets, OWN_USE_C)
+
+
 def train() -> None:
     stance, recipient = fit(load())
     stance.save("disclosure_stance")
     recipient.save("disclosure_recipient")
+    fit_own_use(load_own_use()).save(f"disclosure_{OWN_USE}")
 
 
 def evaluate() -> dict[str, float]:
@@ -81,7 +112,22 @@ def evaluate() -> dict[str, float]:
     rows = load()
     models = [fit([row for row in rows if row.fold != fold]) for fold in range(FOLDS)]
     top = _marketers_top_precision(rows, models)
-    return _sentence_figures(rows, models) | {"disclosure_marketers_top_precision": top}
+    figures = _sentence_figures(rows, models) | own_use_figures()
+    return figures | {"disclosure_marketers_top_precision": top}
+
+
+def own_use_figures() -> dict[str, float]:
+    rows = load_own_use()
+    truth, found = [], []
+    for fold in range(FOLDS):
+        held = [row for row in rows if row.fold == fold]
+        model = fit_own_use([row for row in rows if row.fold != fold])
+        truth += ["yes" in row.labels for row in held]
+        found += list(model.probabilities([row.example for row in held])[:, 0] >= LEAST_OWN_USE)
+    return {
+        "disclosure_own_use_precision": float(precision_score(truth, found)),
+        "disclosure_own_use_recall": float(recall_score(truth, found)),
+    }
 
 
 def _sentence_figures(

@@ -10,12 +10,8 @@ from knowledge.api.verdicts import (
     opt_out_links,
 )
 
-PLAIN_CLAIMS = (
-    "sale",
-    "listed_sale",
-    "denial",
-    "table_denial",
-)  # a bare yes or no is true of these
+# A bare yes or no is true of these.
+PLAIN_CLAIMS = ("sale", "listed_sale", "denial", "table_denial")
 
 
 def word_selling(policy: Policy, verdict: SellingVerdict) -> Draft:
@@ -28,16 +24,19 @@ def word_selling(policy: Policy, verdict: SellingVerdict) -> Draft:
     draft.cautious = verdict.answer is not Answer.YES
     grounds = quotes(policy, verdict.passages)
     draft.show(grounds)
+    draft.show(quotes(policy, verdict.dissent), before=say("sell.before.dissent"))
     before = say("sell.before.denial" if verdict.admits_sale else "sell.before.doubt")
     draft.show(quotes(policy, verdict.contrary), before=before)
     draft.keep(grounds, 2)
     if verdict.reason == "footer":
         draft.show(quotes(policy, verdict.footer_links), before=say("sell.before.footer"))
+    if verdict.reason == "own_use":
+        draft.show(quotes(policy, verdict.own_use), before=say("sell.before.own_use"))
     for recipient, passages in verdict.third_parties.items():
         # Beside an admission, advertisers are no news.
         add = draft.keep if verdict.admits_sale and verdict.reason != recipient else draft.show
         add(quotes(policy, passages[:1]), before=say(f"sell.before.{recipient}"))
-    draft.essential = 2 if verdict.contrary or but else 1
+    draft.essential = 2 if verdict.contrary or verdict.dissent or but else 1
     draft.show(quotes(policy, verdict.footer_links[:1]), before=say("sell.before.footer"))
     if not grounds:
         draft.show(quotes(policy, verdict.partial_denials), before=say("sell.before.partial"))

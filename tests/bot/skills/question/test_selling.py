@@ -1,5 +1,7 @@
 import pytest
 
+from knowledge.analysis.findings import Finding
+from knowledge.analysis.selling_roles import MODELS, TOPIC
 from tests.fakes.website import HOME, shop
 
 DENIAL = "We do not sell your personal information to anyone."
@@ -110,6 +112,79 @@ def test_a_denial_is_no_comfort_where_marketers_get_the_data(verdict):
     gift = "We share your name and address with other companies for their own marketing purposes."
     reply = verdict(DENIAL, gift)
     assert (reply.sell, reply.risk) == ("does_not_sell", "medium") and gift in reply.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This year we may have “sold” (as the CCPA broadly defines it) cookie IDs to ad firms.",
+        "As state law uses the word, we “shared” these categories last year: identifiers.",
+        "We sell device data to marketing partners. Nobody pays us, and it is a sale only in "
+        "the broad legal sense.",
+        "<p>Although no money is involved, we sell personal data for targeted advertising to:</p>"
+        "<ul><li>Social networks</li><li>Measurement firms</li></ul>",
+    ],
+)
+def test_a_sale_only_in_the_legal_sense_is_not_called_a_sale(verdict, text):
+    assert verdict(text).sell == "legal_sale_only"
+
+
+def test_unless_you_agree_is_no_denial(verdict):
+    text = "The shop does not sell or trade customer details to other firms unless customers agree."
+    assert verdict(text).sell == "with_consent"
+
+
+def test_a_recited_right_does_not_outrank_a_denial(verdict):
+    right = "Some states let you opt out of cross-context behavioral advertising."
+    assert verdict(DENIAL, right).sell == "does_not_sell"
+
+
+def test_the_items_under_a_denial_admit_nothing(verdict):
+    items = "<ul><li>Brokers and other third parties</li><li>Our marketing partners</li></ul>"
+    assert verdict("We do not sell your personal data to any of these:", items).answer == "no"
+
+
+@pytest.mark.parametrize(
+    ("text", "risk"),
+    [
+        ("We don't sell personal information, including as Nevada law defines “sale”.", "low"),
+        ("We don't sell personal information, except as this notice describes.", "medium"),
+    ],
+)
+def test_only_a_limit_narrows_a_denial(verdict, text, risk):
+    reply = verdict(text)
+    assert (reply.sell, reply.risk) == ("does_not_sell", risk)
+
+
+@pytest.mark.parametrize(("may", "risk"), [("may", "medium"), ("may not", "low")])
+def test_a_denial_is_no_comfort_where_others_use_the_data_for_their_own_ends(verdict, may, risk):
+    gift = f"We send your uploads to other labs, which {may} use them for their own purposes."
+    reply = verdict(DENIAL, gift)
+    assert (reply.sell, reply.risk, gift in reply.text) == ("does_not_sell", risk, risk != "low")
+
+
+@pytest.mark.parametrize(
+    ("second_opinion", "sell"),
+    [({"legal_sale": 0.6, "other": 0.4}, "does_not_sell"), ({"sale": 1.0}, "sells")],
+)
+def test_where_the_models_disagree_it_is_unclear_and_both_passages_are_shown(
+    verdict, monkeypatch, second_opinion, sell
+):
+    vague = "Audience segments are sold on."
+
+    def find_roles(sentences, vectors):
+        texts = [sentence.text for sentence in sentences]
+        denial, other = texts.index(DENIAL), texts.index(vague)
+        return [
+            *(Finding(TOPIC, denial, "denial", 1.0, model) for model in MODELS),
+            Finding(TOPIC, other, "other", 1.0, MODELS[0]),
+            *(Finding(TOPIC, other, *role, MODELS[1]) for role in second_opinion.items()),
+        ]
+
+    monkeypatch.setattr("knowledge.analysis.pipeline.find_roles", find_roles)
+    reply = verdict(DENIAL, vague)
+    assert reply.sell == sell and reply.risk != "low"
+    assert "unclear" in reply.parts[0].text and DENIAL in reply.text and vague in reply.text
 
 
 def test_a_negative_question_gets_the_same_answer(verdict):
