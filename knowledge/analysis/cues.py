@@ -15,6 +15,7 @@ from itertools import accumulate
 from knowledge.document.sentences import Sentence
 from knowledge.models.tokens import tokens
 
+STREET = "Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive|Way|Lane|Square|Place|Parkway|Quay"
 DETAILS = {
     "<email>": re.compile(r"\w(@|\s?[\[(]at[\])]\s?)[\w-]+\.\w|mailto:|\[email.protected"),
     "<link>": re.compile(r"https?:|\bwww\."),
@@ -24,10 +25,12 @@ DETAILS = {
     ),
     "<phone>": re.compile(r"\+\d[\d ().-]{7,}\d|\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|\btel:"),
     "<postal>": re.compile(
-        r"\b\d{1,5},? ([A-Z][\w.]* ){1,4}"
-        r"(Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive|Way|Lane|Square|Place|Parkway|Quay)\b"
+        rf"\b\d{{1,5}},? ([A-Z][\w.]* ){{1,4}}({STREET})\b"
         r"|\bP\.? ?O\.? Box|\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
-        r"|\d, (\w{1,2}-)?\d{4,5} ([A-Z]{2} )?[A-Z][a-z]|\bDublin \d"
+        r"|\d, (\w{1,2}-)?\d{4,5} ([A-Z]{2} )?[A-Z][a-z]"
+        # A town with its district's number: after a street, or before a country or a postcode.
+        rf"|\b({STREET})[,;]? [A-Z][a-z]+ \d\d?\b"
+        r"|\b[A-Z][a-z]+ \d\d?[,;] ([A-Z][a-z]+ *$|[A-Z]\d\d [A-Z\d]{4}\b)"
     ),
 }
 

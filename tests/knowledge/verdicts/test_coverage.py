@@ -241,6 +241,8 @@ def test_the_first_cue_is_in_the_sentence_and_the_others_may_be_around_it():
         ("Write to privacy [at] shop.example", "<email>"),
         ("Call +44 20 7946 0000", "<phone>"),
         ("1 Kettle Lane, Dublin", "<postal>"),
+        ("Teapot House, Kettle Street, Prague 5", "<postal>"),
+        ("Section 5, Your rights, says more", None),
         ("Teapot Shop GmbH runs it", "<company>"),
         ("Limited data is kept for 30 days from 2026-03-03", None),
     ],
