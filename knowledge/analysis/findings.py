@@ -27,6 +27,7 @@ class OptOut:
 
     `url` is an absolute http, https or mailto address, or None for a choice with no link. `party`
     is first, third or browser. `purpose` is ads, sharing, communications, analytics or cookies.
+    Without `has_route`, the sentence grants a right to opt out and doesn't say how to use it.
     """
 
     sentence: int
@@ -35,6 +36,7 @@ class OptOut:
     party: str
     purpose: str
     probability: float
+    has_route: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,8 @@
 """How do I opt out? The ways that a policy offers, best first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from knowledge.analysis.findings import OptOut
-from knowledge.analysis.opt_outs.finding import LIKELY
 from knowledge.policy import Passage, Policy
 from knowledge.sites import brand
 from knowledge.taxonomy.practice import Answer
@@ -18,10 +17,15 @@ Choice = tuple[Passage, OptOut]
 
 @dataclass(frozen=True, kw_only=True)
 class OptOutVerdict(Verdict):
-    """`choices` are those for `purposes`, or all of them if there is none for those."""
+    """`choices` are those for `purposes`, or all of them if there is none for those.
+
+    `rights` are rights to opt out that come with no route: one for each purpose that was asked
+    about and that has no way of the site's own.
+    """
 
     purposes: list[str]
     choices: list[Choice]
+    rights: list[Choice] = field(default_factory=list)
 
 
 def judge_opt_out(policy: Policy, question: Question) -> OptOutVerdict:
@@ -29,31 +33,60 @@ def judge_opt_out(policy: Policy, question: Question) -> OptOutVerdict:
     if purposes == ["sharing"] and not any(way.purpose == "sharing" for _, way in offered):
         purposes.append("ads")  # what the law calls a sale is mostly targeted advertising
     wanted = [(passage, way) for passage, way in offered if not purposes or way.purpose in purposes]
+    # One sentence often grants the rights to stop both sales and targeted ads.
+    rights = _bare_rights(policy, [*purposes, "sharing"] if "ads" in purposes else purposes)
+    passages = [passage for passage, _ in wanted or rights]
     if wanted:
         answer, claim = Answer.YES, "found_for" if purposes else "found"
         reason = "own" if wanted[0][1].party == "first" else "elsewhere"
+    elif rights:
+        answer, claim, reason = Answer.YES, "right", "no_route"
     else:
         answer, claim, reason = Answer.NOT_STATED, "none_for" if offered else "none", "none"
     risk = Risk.LOW if reason == "own" else Risk.MEDIUM
-    passages, choices = [passage for passage, _ in wanted], _varied(wanted or offered)
+    choices = _varied(wanted or offered)
     return OptOutVerdict(
-        question, answer, claim, risk, reason, passages, purposes=purposes, choices=choices
+        question,
+        answer,
+        claim,
+        risk,
+        reason,
+        passages,
+        purposes=purposes,
+        choices=choices,
+        rights=rights,
     )
 
 
+def _bare_rights(policy: Policy, purposes: list[str]) -> list[Choice]:
+    """Return the surest right for each of `purposes`, or of all, that has no route of its own."""
+    routed = {way.purpose for _, way in policy.opt_outs if way.has_route and way.party == "first"}
+    rights = []
+    for purpose in PURPOSES:
+        stated = [
+            (passage, way)
+            for passage, way in policy.opt_outs
+            if way.purpose == purpose and not way.has_route
+        ]
+        if stated and purpose not in routed and (not purposes or purpose in purposes):
+            rights.append(max(stated, key=lambda choice: choice[1].probability))
+    return rights
+
+
 def choices_of(policy: Policy) -> list[Choice]:
-    """Return each way once: likely ones first, then the site's own, then links before advice."""
+    """Return each way once: the site's own first, then links before advice."""
     name = brand(policy.site or "")
 
-    def rank(choice: Choice) -> tuple[bool, int, bool, int, bool, float]:
+    def rank(choice: Choice) -> tuple[int, bool, int, bool, float]:
         way = choice[1]
         party, purpose = PARTIES.index(way.party), PURPOSES.index(way.purpose)
         sister = name not in (way.url or "")  # a group's policy has a link for each of its brands
-        return way.probability < LIKELY, party, not way.url, purpose, sister, -way.probability
+        return party, not way.url, purpose, sister, -way.probability
 
     unique: dict[str, Choice] = {}
     for passage, way in sorted(policy.opt_outs, key=rank):
-        unique.setdefault(way.url or passage.sentence.text, (passage, way))
+        if way.has_route:
+            unique.setdefault(way.url or passage.sentence.text, (passage, way))
     return list(unique.values())
 
 

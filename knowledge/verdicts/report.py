@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from knowledge.analysis.opt_outs.finding import LIKELY
 from knowledge.policy import Passage, Policy
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.gdpr import ARTICLES
@@ -152,7 +151,7 @@ def _judged_alone(
         yield from sharing.judged_alone(policy, verdict)
     elif verdict.topic == OPT_OUT:
         for passage, way in policy.opt_outs:
-            if way.probability >= LIKELY and way.party == "first":
+            if way.party == "first" and way.has_route:
                 yield passage, verdict
     else:
         yield from ((passage, verdict) for passage in verdict.passages)

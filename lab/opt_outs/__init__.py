@@ -9,4 +9,4 @@ def train() -> None:
 
 
 def evaluate() -> dict[str, float]:
-    return sentences.evaluate()
+    return sentences.evaluate() | links.evaluate()

@@ -1,31 +1,41 @@
-"""Train the models that find opt-outs and their party and purpose. `score optout` measures them."""
+"""Train and measure the models that find opt-outs, and give each a party and a purpose."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
+from statistics import fmean
 
 import numpy as np
 
 from knowledge.analysis.opt_outs.addresses import url_key
 from knowledge.analysis.opt_outs.candidates import OptOutCandidate, candidates_in, opener
-from knowledge.analysis.opt_outs.finding import examples_of
+from knowledge.analysis.opt_outs.finding import LIKELY, examples_of
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.models.encoder import DIMENSIONS, Vectors
-from knowledge.models.linear import Example
-from lab.corpora import CorpusPolicy, key, rows, table, trainable_policies
+from knowledge.models.linear import Example, LinearModel
+from lab.corpora import CorpusPolicy, key, parse_page, rows, table, trainable_policies
 from lab.fitting import fit_exclusive, fit_multi_label
+from lab.twins import find_twins
 from lab.vectors import encode
 
-C = 5.0
+C = 10.0
+FOLDS = 5
 WRITTEN_BASE = "https://shop.example/privacy"
 
 
 @dataclass(frozen=True)
 class LabelledCandidate:
-    """A candidate opt-out. `label` is "none", or a party and a purpose with a space between."""
+    """A candidate opt-out. `label` is "none", or a party or "right", a space and a purpose.
 
-    linked: bool
+    `address` is the key of its link's address, or None if it has no link.
+    """
+
+    policy: str
+    text: str
+    address: str | None
     example: Example
     label: str
 
@@ -58,15 +68,32 @@ def training_policies() -> Iterator[tuple[CorpusPolicy, str]]:
             if not any(site in policy.name for site in measured):
                 site = policy.name.rpartition("_")[2]
                 yield policy, "" if corpus == "c3pa" else f"https://{site}/"
+    # Of `unlabelled`, only the listed texts are used. The others are kept for tests.
+    texts = {
+        ("policies", row["name"]): row["text"]
+        for row in rows("unlabelled/policies.jsonl.gz")
+        if row["language"] == "en"
+    }
+    versions = sorted(rows("unlabelled/versions.jsonl.gz"), key=itemgetter("date"))
+    texts |= {("versions", row["name"]): row["new"] for row in versions}  # the latest one stays
+    for file, name, base in table("opt_outs/policies.tsv"):
+        page = parse_page(texts[file, name].encode(), Format.MARKDOWN)
+        yield CorpusPolicy(name, "train", *page), base.strip("-")
 
 
 def _labelled(
-    sentences: Sequence[Sentence], labels: dict[OptOutCandidate, str]
+    policy: str, sentences: Sequence[Sentence], labels: dict[OptOutCandidate, str]
 ) -> list[LabelledCandidate]:
     chosen = list(labels)
     examples = examples_of(chosen, sentences, vectors_for(chosen, sentences))
     return [
-        LabelledCandidate(candidate.address is not None, example, labels[candidate])
+        LabelledCandidate(
+            policy,
+            sentences[candidate.number].text,
+            url_key(candidate.address.href) if candidate.address else None,
+            example,
+            labels[candidate],
+        )
         for candidate, example in zip(chosen, examples, strict=True)
     ]
 
@@ -81,21 +108,71 @@ def labelled() -> list[LabelledCandidate]:
             for candidate in candidates_in(policy.sentences, base)
             if (label := unused.pop(candidate_key(candidate, policy.sentences), ""))
         }
-        found += _labelled(policy.sentences, labels)
+        found += _labelled(policy.name, policy.sentences, labels)
     for label, text in table("opt_outs/written.tsv"):
         sentences = sentences_of(parse(text.encode(), Format.MARKDOWN))
         labels = dict.fromkeys(candidates_in(sentences, WRITTEN_BASE), label)
-        found += _labelled(sentences, labels)
+        found += _labelled("", sentences, labels)
     return found
 
 
+def _fit_links(links: Sequence[LabelledCandidate]) -> LinearModel:
+    targets = np.array([[x.label != "none"] for x in links])
+    return fit_multi_label([x.example for x in links], ["choice"], targets, C)
+
+
+def fit(known: Sequence[LabelledCandidate]) -> dict[str, LinearModel]:
+    unlinked = [x for x in known if x.address is None]
+    kinds = [x.label.split()[0] for x in unlinked]
+    kinds = [kind if kind in ("none", "right") else "choice" for kind in kinds]
+    offers = [x for x in known if x.label != "none"]
+    choices = [x for x in offers if not x.label.startswith("right")]
+    models = {
+        "opt_out_link": _fit_links([x for x in known if x.address is not None]),
+        "opt_out_instruction": fit_exclusive([x.example for x in unlinked], kinds, C),
+    }
+    for part, (name, some) in enumerate((("opt_out_party", choices), ("opt_out_purpose", offers))):
+        labels = [x.label.split()[part] for x in some]
+        models[name] = fit_exclusive([x.example for x in some], labels, C)
+    return models
+
+
 def train() -> None:
-    known = labelled()
-    for name, linked in (("opt_out_link", True), ("opt_out_instruction", False)):
-        alike = [x for x in known if x.linked == linked]
-        targets = np.array([[x.label != "none"] for x in alike])
-        fit_multi_label([x.example for x in alike], ["choice"], targets, C).save(name)
-    choices = [x for x in known if x.label != "none"]
-    for part, name in enumerate(("opt_out_party", "opt_out_purpose")):
-        labels = [x.label.split()[part] for x in choices]
-        fit_exclusive([x.example for x in choices], labels, C).save(name)
+    for name, model in fit(labelled()).items():
+        model.save(name)
+
+
+def _folds(links: Sequence[LabelledCandidate]) -> Iterator[tuple[list[int], list[int]]]:
+    """Yield the positions to train on and to test, which share no policy and no near twin.
+
+    Only `modern` is tested, because only there is every candidate labelled.
+    """
+    sites = sorted(policy.name for policy in trainable_policies("modern"))
+    texts = [x.text for x in links]
+    twins = find_twins(texts, texts)
+    for fold in range(FOLDS):
+        test = [n for n, x in enumerate(links) if x.policy in sites[fold::FOLDS]]
+        seen = set(test).union(*(twins[n] for n in test))
+        yield [n for n in range(len(links)) if n not in seen], test
+
+
+def evaluate() -> dict[str, float]:
+    """Return cross-validated figures for links, averaged by policy as `score optout` has them."""
+    links = [x for x in labelled() if x.address is not None]
+    given, wanted = defaultdict(set), defaultdict(set)
+    for training, test in _folds(links):
+        model = _fit_links([links[n] for n in training])
+        chances = model.probabilities([links[n].example for n in test])[:, 0]
+        for link, chance in zip((links[n] for n in test), chances, strict=True):
+            if chance >= LIKELY:
+                given[link.policy].add(link.address)
+            if link.label != "none":
+                wanted[link.policy].add(link.address)
+
+    def share(these: dict[str, set[str | None]], among: dict[str, set[str | None]]) -> float:
+        return fmean(len(own & among.get(site, set())) / len(own) for site, own in these.items())
+
+    return {
+        "opt_out_link_precision": share(given, wanted),
+        "opt_out_link_recall": share(wanted, given),
+    }

@@ -19,7 +19,7 @@ from knowledge.analysis.opt_outs.features import sentence_example
 from knowledge.document.splitting import sentence_spans
 from knowledge.models.linear import Example, LinearModel, shipped
 from knowledge.models.tokens import ngrams, tokens
-from lab.corpora import Record, rows
+from lab.corpora import Record, rows, table, text_key
 from lab.fitting import SEED, fit_multi_label
 from lab.vectors import encode
 
@@ -84,14 +84,21 @@ def probabilities(model: LinearModel, sentences: Sequence[VotedSentence]) -> NDA
     return found
 
 
+def _fit(sentences: Sequence[VotedSentence], targets: Sequence[float]) -> LinearModel:
+    kept = [number for number, sentence in enumerate(sentences) if _plausible(sentence)]
+    examples = _examples([sentences[number] for number in kept])
+    return fit_multi_label(examples, ["offer"], np.array(targets)[kept, None], C)
+
+
 def train() -> None:
-    kept = list(filter(_plausible, annotated(test=False)))
-    shares = np.array([[min(x.votes, 3) / 3] for x in kept])
-    fit_multi_label(_examples(kept), ["offer"], shares, C).save("opt_out_sentence")
+    known = annotated(test=False)
+    _fit(known, [min(x.votes, 3) / 3 for x in known]).save("opt_out_sentence")
 
 
-def baseline(known: Sequence[VotedSentence], unknown: Sequence[VotedSentence]) -> NDArray[np.bool_]:
-    """Predict by the paper's method, but for its parse trees, which need the Stanford parser."""
+def _papers_features(
+    known: Sequence[VotedSentence], unknown: Sequence[VotedSentence]
+) -> sparse.csr_matrix:
+    """Return the paper's features, but for its parse trees, which need the Stanford parser."""
     stem, both = cache(PorterStemmer().stem), [*known, *unknown]
     dropped = ENGLISH_STOP_WORDS - MODALS - {"out", "not", "no"}
 
@@ -122,20 +129,39 @@ def baseline(known: Sequence[VotedSentence], unknown: Sequence[VotedSentence]) -
             [bool(PHRASES.search(x.text)) for x in both],
         ]
     )
-    matrix = sparse.hstack([grams.transform(x.text for x in both), numbers], "csr")
+    return sparse.hstack([grams.transform(x.text for x in both), numbers], "csr")
+
+
+def _baseline(features: sparse.csr_matrix, labels: Sequence[bool]) -> NDArray[np.bool_]:
+    """Fit the paper's model to the first rows, which have `labels`, and predict the rest."""
     model = LogisticRegression(
         C=1.3, class_weight={True: 1.5, False: 1}, solver="liblinear", random_state=SEED
     )
-    model.fit(matrix[: len(known)], [x.offers for x in known])
-    return np.asarray(model.predict(matrix[len(known) :]), bool)
+    model.fit(features[: len(labels)], labels)
+    return np.asarray(model.predict(features[len(labels) :]), bool)
+
+
+def _corrected(sentences: Sequence[VotedSentence]) -> list[bool]:
+    offers = {name for name, label in table("opt_outs/corrected.tsv") if label == "offer"}
+    return [text_key(x.text) in offers for x in sentences]
+
+
+def _agreement(sentences: Sequence[VotedSentence]) -> float:
+    """Return the F1 of one of the three annotators against another, over all pairs."""
+    votes = [min(x.votes, 3) for x in sentences]
+    return sum(count * (count - 1) for count in votes) / (2 * sum(votes))
 
 
 def evaluate() -> dict[str, float]:
-    test = annotated(test=True)
-    truth = [x.offers for x in test]
-    ours = probabilities(shipped("opt_out_sentence"), test) >= LIKELY
-    papers = baseline(annotated(test=False), test)
-    return {
-        "opt_out_sentence_f1": float(f1_score(truth, ours)),
-        "opt_out_sentence_f1_baseline": float(f1_score(truth, papers)),
+    """Return both methods' F1 on the annotators' labels, and retrained on corrected ones."""
+    known, test = annotated(test=False), annotated(test=True)
+    features = _papers_features(known, test)
+    voted, corrected, taught = [x.offers for x in test], _corrected(test), _corrected(known)
+    pairs = {
+        "f1": (voted, probabilities(shipped("opt_out_sentence"), test) >= LIKELY),
+        "f1_baseline": (voted, _baseline(features, [x.offers for x in known])),
+        "f1_corrected": (corrected, probabilities(_fit(known, taught), test) >= LIKELY),
+        "f1_corrected_baseline": (corrected, _baseline(features, taught)),
     }
+    figures = {f"opt_out_sentence_{name}": float(f1_score(*pair)) for name, pair in pairs.items()}
+    return figures | {"opt_out_sentence_f1_annotators": _agreement(test)}

@@ -12,19 +12,24 @@ MOST_SHOWN = 3
 def word_opt_out(policy: Policy, verdict: OptOutVerdict) -> Draft:
     number = len(verdict.passages)
     amount = "one" if number == 1 else "several" if number <= MOST_SHOWN else "many"
-    purpose = join_words([say(f"opt_out.purposes.{name}") for name in verdict.purposes], "or")
+    only_rights = verdict.claim == "right"
+    names, joiner, choices = verdict.purposes, "or", verdict.choices + verdict.rights
+    if only_rights:
+        names, joiner = [way.purpose for _, way in verdict.rights], "and"
+        choices = verdict.rights + verdict.choices
+    purpose = join_words([say(f"opt_out.purposes.{name}") for name in names], joiner)
     count = say(f"opt_out.{amount}", number=number)
     draft = Draft.of(verdict, says(verdict, count=count, purpose=purpose))
     draft.links = opt_out_links(policy)
-    for place, choice in enumerate(verdict.choices):
+    for place, choice in enumerate(choices):
         label, *rest = _parts(policy, choice, quoted=place == 0)
         if place >= MOST_SHOWN:
             draft.more += [label, *rest]
             continue
         labels = [part for part in draft.body if isinstance(part, Line)]
         draft.body += rest if label in labels[-1:] else [label, *rest]
-    draft.keep(quotes(policy, [passage for passage, _ in verdict.choices[:MOST_SHOWN]]))
-    if not verdict.choices:
+    draft.keep(quotes(policy, [passage for passage, _ in choices[:MOST_SHOWN]]))
+    if only_rights or not choices:
         draft.closing.append(Line(say("opt_out.next_step")))
     return draft
 
@@ -33,7 +38,8 @@ def _parts(policy: Policy, choice: Choice, *, quoted: bool) -> list[Part]:
     passage, way = choice
     purpose = say(f"opt_out.purposes.{way.purpose}")
     if not way.url:
-        return [Line(say("opt_out.no_link", purpose=purpose)), quote(policy, passage)]
+        key = "opt_out.no_link" if way.has_route else "opt_out.no_route"
+        return [Line(say(key, purpose=purpose)), quote(policy, passage)]
     party = say(f"opt_out.parties.{way.party}")
     link = Line(say("opt_out.link", party=party, purpose=purpose), url=way.url)
     return [link, quote(policy, passage)] if quoted else [link]

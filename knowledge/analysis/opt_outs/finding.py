@@ -11,7 +11,6 @@ from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, shipped
 
 LIKELY = 0.5
-POSSIBLE_LINK = 0.4  # costs as much precision as it gains recall, and a lost link is worse
 
 
 def find_opt_outs(sentences: Sequence[Sentence], vectors: Vectors, base: str) -> list[OptOut]:
@@ -21,29 +20,32 @@ def find_opt_outs(sentences: Sequence[Sentence], vectors: Vectors, base: str) ->
     """
     candidates = candidates_in(sentences, base)
     examples = examples_of(candidates, sentences, vectors)
-    found = []
-    for candidate, features in zip(candidates, examples, strict=True):
-        model = shipped("opt_out_link" if candidate.address else "opt_out_instruction")
-        probability = float(model.probabilities([features])[0, 0])
-        if probability >= (POSSIBLE_LINK if candidate.address else LIKELY):
-            found.append((candidate, features, probability))
+    found = [
+        (candidate, way)
+        for candidate, features in zip(candidates, examples, strict=True)
+        if (way := _opt_out(candidate, features, sentences[candidate.number]))
+    ]
     # A link can be followed at once, so it beats any instruction.
-    found.sort(key=lambda entry: (entry[0].url is None, -entry[2]))
+    found.sort(key=lambda entry: (entry[1].url is None, -entry[1].probability))
     best: dict[str, OptOut] = {}
-    for candidate, features, probability in found:
-        sentence = sentences[candidate.number]
+    for candidate, way in found:
         address = candidate.address
-        key = url_key(candidate.url or address.href) if address else sentence.text
-        if key not in best:
-            best[key] = OptOut(
-                candidate.number,
-                candidate.url,
-                _label(candidate, sentence),
-                _likeliest("opt_out_party", features),
-                _likeliest("opt_out_purpose", features),
-                probability,
-            )
+        key = url_key(way.url or address.href) if address else sentences[way.sentence].text
+        best.setdefault(key, way)
     return list(best.values())
+
+
+def _opt_out(candidate: OptOutCandidate, features: Example, sentence: Sentence) -> OptOut | None:
+    model = shipped("opt_out_link" if candidate.address else "opt_out_instruction")
+    chances = dict(zip(model.labels, model.probabilities([features])[0].tolist(), strict=True))
+    has_route = chances["choice"] >= LIKELY
+    # A sentence whose steps are in doubt may still surely grant the right.
+    probability = chances["choice"] + (0 if has_route else chances.get("right", 0))
+    if probability < LIKELY:
+        return None
+    party = _likeliest("opt_out_party", features) if has_route else "first"
+    purpose, label = _likeliest("opt_out_purpose", features), _label(candidate, sentence)
+    return OptOut(candidate.number, candidate.url, label, party, purpose, probability, has_route)
 
 
 def examples_of(

@@ -65,7 +65,7 @@ def test_each_kind_of_choice(find, text, url, party, purpose):
 @pytest.mark.parametrize(
     "text",
     [
-        "California residents have the right to opt out of the sale of their information.",
+        "You cannot opt out of the sharing that is described here.",
         "Even if you opt out, we will still send you receipts.",
         "We do not respond to Global Privacy Control signals.",
         "For more about how we use cookies, see our [Cookie Policy](/cookies).",
@@ -78,10 +78,53 @@ def test_what_is_no_choice(find, text):
 
 
 @pytest.mark.parametrize(
+    ("text", "purpose"),
+    [
+        ("Californians have the right to opt out of the sale of their information.", "sharing"),
+        ("You have a right to object to our use of your data for marketing.", "communications"),
+    ],
+)
+def test_a_right_with_no_steps_has_no_route(find, text, purpose):
+    assert [(x.url, x.purpose, x.has_route) for x in find(text)] == [(None, purpose, False)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "To ask for a copy of your data or have it removed, complete [our request form](/there).",
+        "Our [help page](/there) shows how to use privacy settings to limit who sees your profile.",
+        "Our emails are sent by [Postwise](https://postwise.example/legal/privacy), and you can "
+        "unsubscribe from them.",
+    ],
+)
+def test_a_page_for_another_purpose_is_not_listed(find, text):
+    assert [x.url for x in find(text) if x.url] == []
+
+
+def test_a_link_to_the_policy_s_own_section_is_not_listed_wherever_the_policy_was_read(find):
+    page = "https://group.example/notice"
+    found = find(
+        f"To opt out of targeted ads, see [Ad opt-outs]({page}#ads) and [Contact]({page}#contact)."
+        "\n\n## 4. Ad opt-outs\n\nWe show few ads.\n\n## 5. Contact\n\nWe are in Leeds."
+    )
+    assert [x.url for x in found if x.url] == []
+
+
+def test_an_address_may_come_in_the_sentence_after_the_offer(find):
+    found = find(
+        "You may opt out of our marketing emails whenever you like. To do so, send a short "
+        "message with your name and customer number to our service desk at desk@kettle.example."
+    )
+    assert [x.url for x in found if x.url] == ["mailto:desk@kettle.example"]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "To learn how to opt out of advertising cookies, read our [Cookie Statement](/there).",
         "If you don't like our promotional emails, just switch them off [on this page](/there).",
+        "We measure how the site is used. [Disable analytics](/there)",
+        "You can switch personalised ads on or off in your [account settings](/there).",
         "Ask us to stop sending you marketing by using our [contact page](/there).",
         "You may opt out of targeted ads any time. For more information, see [our help](/there).",
     ],

@@ -67,6 +67,24 @@ def test_opt_outs_put_the_site_s_own_first_and_narrow_by_purpose(store, ask):
     assert own in reply.text and other not in reply.text
 
 
+def test_a_right_to_opt_out_with_no_route_is_quoted_as_that(store, ask):
+    right = "You have the right to opt out of the sale of your personal data."
+    store(f"<p>{right}</p>")
+    reply = ask("/optout shop.example")
+    assert (reply.answer, reply.links) == ("yes", ())
+    assert reply.quotes[0].text == right and "no link or steps" in reply.text
+    assert ask("how do i stop their emails").answer == "not_stated"
+
+
+def test_a_bare_right_is_shown_only_where_there_is_no_way_for_its_purpose(store, ask):
+    sale = "You have the right to opt out of the sale of your personal data."
+    marketing = "You have the right to object to direct marketing."
+    store(f"""<p>{sale}</p><p>{marketing}</p>
+        <p>You can unsubscribe from our marketing emails <a href="/emails">here</a>.</p>""")
+    reply = ask("/optout shop.example")
+    assert "one way" in reply.text and sale in reply.text and marketing not in reply.text
+
+
 @pytest.fixture
 def declare(home, library):
     def with_practice(name, text):
