@@ -17,7 +17,7 @@ from lab import corpora
 from lab.fitting import fit_exclusive
 from lab.vectors import encode
 
-C = 12.0
+C = 10.0
 FOLDS = 3
 ANSWERS = {Stance.YES: "yes", Stance.ASIDE: "yes", Stance.NO: "no"}
 WRITTEN = ""  # in place of a policy's name

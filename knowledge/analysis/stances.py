@@ -1,5 +1,6 @@
 """The stance of each sentence on a practice, by the practice's trained model."""
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import pairwise
@@ -10,12 +11,23 @@ from knowledge.analysis.findings import Finding
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import WEIGHTS, Example, shipped
-from knowledge.models.tokens import NEGATIONS, negated, ngrams, stems, tokens
+from knowledge.models.tokens import NEGATIONS, ngrams, stems, tokens
 from knowledge.taxonomy.practice import Practice, shipped_practices
 
 LEAST_PROBABILITY = 0.03  # a less likely stance is not stored
 STEM = 6  # letters kept of each word
 WINDOW = 4  # words on each side of a cue
+VECTOR_WEIGHT = 2.5  # against each bag of words; meaning carries over to unseen wording
+ITSELF = frozenset({"we", "us", "our"})
+# A clause starts at a contrast, or at a new subject. The "you" of "never show you ads" is neither.
+NEW_CLAUSE = re.compile(
+    r"(?i)(?=;|\b(?:but|however|although|though|except|unless|yet|whereas)\b(?! not limited)"
+    r"|(?:[,(:]|\band|\bso) ?\b(?:we|you|they|it)\b)"
+)
+DENIAL = re.compile(
+    rf"\b(?:(?:{'|'.join(sorted(NEGATIONS))})\b(?! limited| only)"
+    r"|nothing|nobody|unable|rather than|instead of)\b"
+)
 
 
 class Stance(StrEnum):
@@ -52,9 +64,10 @@ def candidates(practice: Practice, sentences: Sequence[Sentence]) -> list[int]:
 
 def example(practice: Practice, sentence: Sentence, vector: Vectors) -> Example:
     """Return what the practice's model sees of a sentence."""
-    words, lead_in = tokens(sentence.text), tokens(sentence.lead_in)
-    plain = lead_in + words
-    marked = negated(plain)
+    marked = _with_denials_marked(sentence.in_context)
+    plain = [word.removeprefix("¬") for word in marked]
+    lead_in = tokens(sentence.lead_in)
+    words = plain[len(lead_in) :]
     line = " ".join(plain)
     cue_positions = [line.count(" ", 0, match.start()) for match in practice.cue.finditer(line)]
     near = [
@@ -74,13 +87,30 @@ def example(practice: Practice, sentence: Sentence, vector: Vectors) -> Example:
         f"denied {denied}",
         f"denied {denied}, negation {after_not is not None}",
         f"not {after_not}",
+        f"starts {plain[:1]}",
+        f"starts {plain[:1]}, speaks of itself {not ITSELF.isdisjoint(plain)}",
         *cues,
+        *(f"cue {marked[position][:STEM]}" for position in cue_positions),
         *(f"{cue} denied {denied}" for cue in cues),
     ]
     context = [f"§{stem}" for stem in stems(sentence.section, STEM)]
     context += stems(sentence.lead_in, STEM)
+    if sentence.row:
+        context += [f"|{stem}" for stem in stems(sentence.row.text, STEM)]
     phrases = ngrams([word[: STEM + 1] for word in marked[len(lead_in) :]], 2)
-    return Example([phrases, near, context, shape, [word[:STEM] for word in plain]], vector)
+    bags = [phrases, near, context, shape, [word[:STEM] for word in plain]]
+    return Example(bags, VECTOR_WEIGHT * vector)
+
+
+def _with_denials_marked(text: str) -> list[str]:
+    """Return the tokens, with "¬" before each that follows a denial in its clause."""
+    marked = []
+    for clause in map(tokens, NEW_CLAUSE.split(text)):
+        line = " ".join(clause)
+        denial = DENIAL.search(line)
+        start = line.count(" ", 0, denial.end()) + 1 if denial else len(clause)
+        marked += clause[:start] + [f"¬{word}" for word in clause[start:]]
+    return marked
 
 
 def stances_on(
