@@ -1,31 +1,19 @@
-"""What two matched passages differ in, whether that matters, and to whose benefit.
+"""What kind of change two matched passages show, and to whose benefit it is.
 
 A *gain* is a number that is positive if the user is better off, and negative if worse off.
 """
 
 import re
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from rapidfuzz.distance import OSA, Indel
-
-from knowledge.changes.alignment import context_of
-from knowledge.changes.results import Effect, Excerpt, Reason
-from knowledge.changes.words import Word, WordKind, letters, stem, verbs, words_of
-from knowledge.document.sentences import Kind
+from knowledge.changes.differences import Side, edits_between
+from knowledge.changes.results import Effect, Reason
+from knowledge.changes.words import Word, WordKind, letters, listed, stem
 from knowledge.taxonomy.categories import Category
 
-# How surely a passage must state a practice for a change to count.
-STATED = 0.5  # for one that came or went
-POSSIBLE = 0.2  # for one whose figure, negation or weighty word changed
-PLAIN_ENOUGH = 2  # new weighty words, with which a whole sentence need only be POSSIBLE
-MORE_WORDS = 4  # of no weight by themselves, by which a sentence may grow and say the same
-RESTATED = 0.6  # the share of a sentence's words that the other version must have nearby
-ENTRY = 6  # words; a list item this short is taken for a name
+MORE_WORDS = 4  # by which a sentence may grow and say no more
 OPENING = 3  # words that are not idle; a later negation is seldom the main clause's
 FIRM, LOOSE = {"will", "shall", "must", "always"}, {"may", "might", "could", "can"}
-JOINS_ON = re.compile(r"(?:[,;/(]|\b(?:and|or))\s*(?:(?:an?|the|to|y?our) )*$")
-LIST_GOES_ON = re.compile(r"[,;/]| (?:and|or)\b")
 # What more of a category means for the user: 1 is better, and -1 is worse.
 BENEFIT: dict[str, int] = {
     Category.FIRST_PARTY: -1,
@@ -35,152 +23,34 @@ BENEFIT: dict[str, int] = {
     Category.SECURITY: 1,
     Category.DO_NOT_TRACK: 1,
 }
+RIGHT = re.compile(r"(?i)(?<!reserve the )(?<!no )\brights?(?: not)? to\b|following rights")
+CONDITION = re.compile(r"(?i)\b(?:if|where|when|depending|subject to|other than|to the extent)\b")
 SIGNS = {WordKind.EXPOSURE: -1, WordKind.PROTECTION: 1}
-RIGHT = "right"
-
-Sense = tuple[str, bool]  # a word's key, and whether it is denied
 
 
-@dataclass(frozen=True)
-class Side:
-    """One version's part in a match. `own` are the words that the other version lacks."""
-
-    excerpt: Excerpt | None
-    words: Sequence[Word]
-    own: Sequence[Word]
-
-    @property
-    def text(self) -> str:
-        return self.excerpt.text if self.excerpt else ""
-
-    @property
-    def context(self) -> list[Word]:
-        """The words of the lead-in, column or row that the excerpt completes."""
-        texts = context_of(self.excerpt.sentences[0]) if self.excerpt else ()
-        return [word for text in texts for word in words_of(text)]
-
-    @property
-    def negations(self) -> int:
-        return sum(word.kind is WordKind.NEGATION and word.text != "nor" for word in self.words)
-
-    @property
-    def polarity(self) -> int:
-        """-1 if its main clause or its lead-in denies, 0 if only a later clause does, else 1."""
-        words = [word for word in [*self.context, *self.words] if word.kind is not WordKind.IDLE]
-        negated = [
-            word.kind is WordKind.NEGATION and word.text.casefold() != "without" for word in words
-        ]
-        if any(word.key == RIGHT and not word.denied for word in words):
-            return 1  # "the right not to be profiled" denies nothing
-        verb = next((word for word in words if stem(word.text) in verbs()), None)
-        if any(negated[:OPENING] + negated[-1:]) or (verb and verb.denied):
-            return -1
-        return 0 if any(negated) else 1
-
-    def senses(self, words: Sequence[Word]) -> set[Sense]:
-        """Return each word's key, and whether its sentence or its lead-in denies it."""
-        under_denial = any(word.denied for word in self.context[-1:])
-        return {(word.key, word.denied or under_denial) for word in words}
-
-
-def sides_of(old: Excerpt | None, new: Excerpt | None) -> tuple[Side, Side]:
-    """Return both sides of a match, ignoring respacing, fixed typos and words that only moved."""
-    old_words, new_words = (words_of(excerpt.text if excerpt else "") for excerpt in (old, new))
-    removed: list[Word] = []
-    added: list[Word] = []
-    for before, after in _edits(old_words, new_words):
-        if _spelling(before) != _spelling(after):
-            removed += (
-                word for word in before if not any(_is_typo(word, other) for other in after)
-            )
-            added += (word for word in after if not any(_is_typo(other, word) for other in before))
-    return (
-        Side(old, old_words, _missing_from(new_words, removed)),
-        Side(new, new_words, _missing_from(old_words, added)),
-    )
-
-
-def _spelling(words: Sequence[Word]) -> str:
-    return letters("".join(word.text for word in words))
-
-
-def _missing_from(others: Sequence[Word], words: Sequence[Word]) -> list[Word]:
-    keys = {other.key for other in others}
-    return [word for word in words if word.key not in keys and word.kind is not WordKind.IDLE]
-
-
-def judge(
-    old: Side,
-    new: Side,
-    old_nearby: Set[Sense],
-    new_nearby: Set[Sense],
-    chance: float,
-    category: str,
-) -> tuple[Reason | None, Effect]:
-    """Return why a change is material, or None if it is not, and its effect on the user.
-
-    `old_nearby` and `new_nearby` are what each version says beside this change: a word found there
-    has only moved. `chance` is the probability that the passage states a practice.
-    """
-    removed = [word for word in old.own if not old.senses([word]) <= new_nearby]
-    added = [word for word in new.own if not new.senses([word]) <= old_nearby]
-    benefit = _benefit(new if new.excerpt else old, category)
+def judge(old: Side, new: Side, category: str) -> tuple[Reason, Effect]:
+    """Return what kind of change this is, and its effect on the user if it matters."""
+    side = new if new.excerpt else old
+    benefit = _benefit(side, category)
+    gain = benefit * _polarity(side)  # denying a harm is a gain
     if not (old.excerpt and new.excerpt):
-        side, words, sign = (new, added, 1) if new.excerpt else (old, removed, -1)
-        if not _says_something(side, words, chance):
-            return None, Effect.NEUTRAL
-        return Reason.STATEMENT, _effect(sign * _passage_gain(side, benefit))
-    figures = [word for word in removed if word.figure], [word for word in added if word.figure]
-    # A cell such as "No" or "2 years" is too short for the model to know it as a practice.
-    may_count = chance >= POSSIBLE or new.excerpt.sentences[0].kind is Kind.CELL
-    if may_count and any(figures):
+        return Reason.STATEMENT, _effect(gain if new.excerpt else -gain)
+    figures = [[word for word in version.fresh if word.figure] for version in (old, new)]
+    if any(figures):
         return Reason.NUMBER, _effect(_figure_gain(*figures))
-    if may_count and _negation_changed(old, new):
+    if _negation_changed(old, new):
         return Reason.NEGATION, _effect(benefit * (old.negations - new.negations))
-    if chance < POSSIBLE:
-        return None, Effect.NEUTRAL
-    if letters(old.text) == letters(new.text):
-        return _judge_move(old, new, benefit)
-    if firmer := _commitment_change(old, new):
-        return Reason.COMMITMENT, _effect(firmer if _passage_gain(new, benefit or 1) > 0 else 0)
-    if any(word.weighty for word in removed + added):
-        return Reason.TERMS, _effect(_words_gain(new, added) - _words_gain(old, removed))
-    grown = _says_more(new, added, removed) - _says_more(old, removed, added)
-    swapped = _has_name(old, removed) and _has_name(new, added) and _is_about_others(new, category)
-    if (grown or swapped) and chance >= STATED:
-        return Reason.TERMS, _effect(grown * _passage_gain(new, benefit))
-    return None, Effect.NEUTRAL
+    was, now = _keys(old.context), _keys(new.context)
+    if letters(old.text) == letters(new.text) and was and now and was != now:
+        return Reason.CONTEXT, _effect(gain - benefit * _polarity(old))
+    promises = (benefit or 1) * _polarity(new) > 0
+    if firmer := _commitment_change(old, new, promises=gain > 0):
+        return Reason.COMMITMENT, _effect(firmer if promises else 0)
+    return Reason.TERMS, _effect(_rewording_gain(old, new, gain))
 
 
-def _edits(old: Sequence[Word], new: Sequence[Word]) -> list[tuple[Sequence[Word], Sequence[Word]]]:
-    """Return the old and the new words of each stretch that differs."""
-    old_keys, new_keys = [word.key for word in old], [word.key for word in new]
-    edits, old_end, new_end = [], 0, 0
-    for block in Indel.opcodes(old_keys, new_keys).as_matching_blocks():
-        edits.append((old[old_end : block.a], new[new_end : block.b]))
-        old_end, new_end = block.a + block.size, block.b + block.size
-    return edits
-
-
-def _is_typo(one: Word, other: Word) -> bool:
-    """Return whether one word is a typo of the other.
-
-    A typo keeps a word's first letter or its length, so "unidentifiable" is none.
-    """
-    a, b = one.text.casefold(), other.text.casefold()
-    if WordKind.PLAIN not in (one.kind, other.kind) or one.figure or other.figure:
-        return False
-    near = OSA.distance(a, b) <= (2 if min(len(a), len(b)) > 6 else 1)
-    return near and (a[0] == b[0] or abs(len(a) - len(b)) < 2)
-
-
-def _says_something(side: Side, fresh: Sequence[Word], chance: float) -> bool:
-    """Return whether an added or removed passage states a practice that is not said nearby."""
-    restated = len(fresh) <= (1 - RESTATED) * len(side.own)
-    weighty = {word.key for word in fresh if word.weighty or word.figure}
-    if len(weighty) >= PLAIN_ENOUGH and side.text.endswith("."):
-        return chance >= POSSIBLE
-    return chance >= STATED and (bool(weighty) or not restated)
+def _keys(words: Sequence[Word]) -> set[str]:
+    return {word.key for word in words if word.kind is not WordKind.IDLE}
 
 
 def _negation_changed(old: Side, new: Side) -> bool:
@@ -194,93 +64,126 @@ def _negation_changed(old: Side, new: Side) -> bool:
         for side in (old, new)
     )
     flipped = any((key, not denied) in now for key, denied in was - now)
+    if any(word.key == "only" for word in [*old.fresh, *new.fresh]):
+        return False  # "no longer than needed" says what "only as long as needed" does
     return (old.negations - new.negations) % 2 == 1 and (flipped or not was or not now)
 
 
-def _judge_move(old: Side, new: Side, benefit: int) -> tuple[Reason | None, Effect]:
-    """Judge the same item or cell under another lead-in: it counts if that says something else."""
-    was, now = (
-        {word.key for word in side.context if word.kind is not WordKind.IDLE} for side in (old, new)
-    )
-    if was == now:
-        return None, Effect.NEUTRAL
-    return Reason.CONTEXT, _effect(_passage_gain(new, benefit) - _passage_gain(old, benefit))
+def _commitment_change(old: Side, new: Side, *, promises: bool) -> int:
+    """Return 1 if a "may" became a "will", -1 for the reverse, and otherwise 0.
 
-
-def _commitment_change(old: Side, new: Side) -> int:
-    """Return 1 if a "may" became a "will", -1 for the reverse, and otherwise 0."""
-    for removed, added in _edits(old.words, new.words):
+    Where the passage `promises` something, a hedge that only came or went counts too.
+    """
+    hedges = 0
+    for removed, added in edits_between(old.words, new.words):
         was, now = ({word.text.casefold() for word in words} for words in (removed, added))
         firmer, looser = bool(was & LOOSE and now & FIRM), bool(was & FIRM and now & LOOSE)
         if firmer != looser:
             return 1 if firmer else -1
-    return 0
+        if not (was and now):
+            hedges += _is_hedged(added) - _is_hedged(removed)
+    return -_sign(hedges) if promises else 0
 
 
-def _says_more(side: Side, fresh: Sequence[Word], others: Sequence[Word]) -> bool:
-    """Return whether the side has a clause, name or listed thing with no match in the other."""
-    if len(fresh) - len(others) >= max(MORE_WORDS, len(others)):
-        return True
-    return not others and any(
-        JOINS_ON.search(side.text[max(first.start - 20, 0) : first.start])
-        or LIST_GOES_ON.match(side.text, last.end)
-        for first, last in runs(
-            side.words, [word for word in fresh if not word.text.endswith("ly")]
-        )
-    )
+def _is_hedged(words: Sequence[Word]) -> bool:
+    """Return whether these words are a hedge, and say nothing besides."""
+    others = [word for word in words if stem(word.text) not in listed("hedges")]
+    return len(others) < len(words) and not _keys(others)
 
 
-def _has_name(side: Side, words: Sequence[Word]) -> bool:
-    """Return whether any word is a name: it has a capital, and does not open a whole sentence."""
-    return any(
-        word.text[0].isupper() and (word.start or not side.text.endswith(".")) for word in words
-    )
+def _is_among(word: Word, verbs: str) -> bool:
+    """Return whether the word is one of these verbs, and no part of a name like "Do Not Track"."""
+    return stem(word.text) in listed(verbs) and not (word.start and word.text.istitle())
 
 
-def _is_about_others(side: Side, category: str) -> bool:
-    """Return whether a name here is likely a recipient's: in a sentence on sharing, or a list."""
-    return category == Category.THIRD_PARTY or (bool(side.context) and len(side.words) <= ENTRY)
+def _own_act(side: Side) -> Word | None:
+    """Return the first verb that has "we" for its subject, in the lead-in or the passage."""
+    words = [*side.context, *side.words]
+    for number, word in enumerate(words):
+        if word.text.casefold() == "we":
+            for following in words[number + 1 : number + 6]:
+                if _is_among(following, "verbs"):
+                    return following
+    return None
 
 
-def runs(words: Sequence[Word], chosen: Sequence[Word]) -> list[tuple[Word, Word]]:
-    """Return the first and last word of each stretch of `chosen`. Idle words don't break one."""
-    wanted = set(chosen)
-    found: list[tuple[Word, Word]] = []
-    running = False
-    for word in words:
-        if word in wanted:
-            found.append((found.pop()[0] if running else word, word))
-        running = word in wanted or (running and word.kind is WordKind.IDLE)
-    return found
+def _grants_right(side: Side) -> bool:
+    return bool(RIGHT.search(" ".join(word.text for word in [*side.context, *side.words])))
 
 
 def _benefit(side: Side, category: str) -> int:
     """Return 1 if the passage's subject serves the user, -1 if it exposes them, or else 0.
 
-    A listed right serves them. Otherwise the category decides, then the lead-in's words, and then
-    the passage's own.
+    A right serves them, and "we collect" exposes them, whatever its purpose or condition. Otherwise
+    the category decides, then the lead-in's words, and then the passage's own.
     """
+    if _grants_right(side):
+        return 1
+    if (act := _own_act(side)) and _is_among(act, "takings"):
+        return -1
     leading, own = (
         sum(SIGNS.get(word.kind, 0) for word in words) for words in (side.context, side.words)
     )
-    if any(word.key == RIGHT for word in side.context):
-        return 1
-    balance = BENEFIT.get(category) or leading or own
-    return (balance > 0) - (balance < 0)
+    benefit = _sign(BENEFIT.get(category) or leading or own)
+    addressed = any(word.text.casefold() == "you" for word in side.words)
+    takes = any(_is_among(word, "takings") and not word.denied for word in side.words)
+    return 0 if benefit > 0 and takes and not addressed else benefit
 
 
-def _passage_gain(side: Side, benefit: int) -> int:
-    """Return the user's gain from having this passage: denying a harm is a gain."""
-    return side.polarity * benefit
+def _polarity(side: Side) -> int:
+    """Return -1 if the main clause or the lead-in denies, 0 if only another clause does, else 1."""
+    if _grants_right(side):
+        return 1  # "the right not to be profiled" denies nothing
+    words = [word for word in [*side.context, *side.words] if word.kind is not WordKind.IDLE]
+    negated = [
+        word.kind is WordKind.NEGATION and word.text.casefold() != "without" for word in words
+    ]
+    if any(negated[-1:]):  # as in a table's "No"
+        return -1
+    if act := _own_act(side):
+        # "No data that we collect is sold" denies, unlike "If you have no account, we collect".
+        unclear = any(negated[:OPENING]) and not CONDITION.match(side.text)
+        return -1 if act.denied else 0 if unclear else 1
+    verb = next((word for word in words if stem(word.text) in listed("verbs")), None)
+    if any(negated[:OPENING]) or (verb and verb.denied):
+        return -1
+    return 0 if any(negated) else 1
 
 
-def _words_gain(side: Side, words: Sequence[Word]) -> int:
-    """Return the user's gain from these words: 1 for a protection and -1 for an exposure."""
-    total = 0
-    for word in words:
-        [(_, denied)] = side.senses([word])
-        total += SIGNS.get(word.kind, 0) * (-1 if denied else 1)
-    return total
+def _rewording_gain(old: Side, new: Side, passage_gain: int) -> int:
+    """Return the gain from both sides' fresh words. Where they disagree, it is no gain."""
+    added, removed = _words_gain(new, old, passage_gain), _words_gain(old, new, passage_gain)
+    takes_more = passage_gain < 0 and added <= 0 and len(new.fresh) >= len(old.fresh)
+    return min(added - removed, 0) if takes_more else added - removed
+
+
+def _words_gain(side: Side, other: Side, passage_gain: int) -> int:
+    """Return the user's gain from the words that only `side` has.
+
+    More in a series is more of what the passage does. Other words in a promise may as well narrow
+    it as widen it, and a safeguard that comes with a further taking is no gain.
+    """
+    if any(word.key == "except" for word in side.fresh):
+        return -1
+    signs = {
+        SIGNS.get(word.kind, 0) * (-1 if denied else 1)
+        for word in side.fresh
+        for _, denied in side.senses([word])
+    }
+    grown = len(side.fresh) - len(other.fresh) >= max(MORE_WORDS, len(other.fresh))
+    listed_more = not other.fresh and side.lists(side.fresh)
+    if passage_gain > 0:
+        conditional = conditions(side) > conditions(other)
+        safeguard = any(word.kind is WordKind.PROTECTION for word in side.fresh)
+        return int((listed_more or safeguard) and not conditional)
+    if grown or listed_more:
+        return 0 if 1 in signs else passage_gain
+    return sum(signs)
+
+
+def conditions(side: Side) -> int:
+    """Return how many conditions the passage sets."""
+    return len(CONDITION.findall(side.text))
 
 
 def _figure_gain(removed: Sequence[Word], added: Sequence[Word]) -> float:
@@ -292,7 +195,9 @@ def _figure_gain(removed: Sequence[Word], added: Sequence[Word]) -> float:
     )
 
 
+def _sign(number: float) -> int:
+    return (number > 0) - (number < 0)
+
+
 def _effect(gain: float) -> Effect:
-    if gain == 0:
-        return Effect.NEUTRAL
-    return Effect.BETTER if gain > 0 else Effect.WORSE
+    return (Effect.NEUTRAL, Effect.BETTER, Effect.WORSE)[_sign(gain)]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from knowledge.changes.judging import Side, runs
+from knowledge.changes.differences import Side
 from knowledge.changes.results import Phrase
-from knowledge.changes.words import Word, WordKind, stem, verbs
+from knowledge.changes.words import Word, WordKind, listed, stem
 
 BEFORE_A_VERB = frozenset({"we", "they", "may", "might", "will", "shall", "must", "can", "not"})
 BEFORE_A_NOUN = frozenset({"a", "an", "the", "your", "our", "their", "its", "of", "any", "such"})
@@ -19,7 +19,7 @@ def phrases_of(side: Side) -> tuple[Phrase, ...]:
     own_verbs = _verbs(side.words)
     leading = _verbs(side.context)[-1:]
     phrases = []
-    for first, last in runs(side.words, side.own):
+    for first, last in side.runs(side.own):
         before = [word for word in own_verbs if word.start <= first.start][-1:]
         verb = next(iter(before or leading or own_verbs), None)
         text = side.text[first.start : last.end]
@@ -31,7 +31,7 @@ def _verbs(words: Sequence[Word]) -> list[Word]:
     found = []
     for number, word in enumerate(words):
         before = words[number - 1].text.casefold() if number else ""
-        known = stem(word.text) in verbs() and before not in BEFORE_A_NOUN
+        known = stem(word.text) in listed("verbs") and before not in BEFORE_A_NOUN
         content = word.kind not in (WordKind.IDLE, WordKind.NEGATION) and not word.figure
         if known or (before in BEFORE_A_VERB and content and not word.text.endswith("ly")):
             found.append(word)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import islice
 
 from knowledge.changes.alignment import Encode
-from knowledge.changes.words import WordKind, letters, words_of
+from knowledge.changes.words import WordKind, letters, listed, stem, words_of
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, shipped
@@ -16,6 +16,10 @@ MODEL = "substance"
 STEM = 6  # letters kept of each word
 VECTOR_WEIGHT = 1.5  # beside a bag of words, whose length is 1
 FRAGMENT = 8  # words
+NUMBERING = re.compile(r"^\W*(?:[\d.]+|\w{1,4}[.)])\s")
+CONTENTS = re.compile(
+    r"(?i)^(table of )?contents\W*$|^(on this page|jump to)|following (topics|sections)"
+)
 POINTER = re.compile(
     r"(?i)(you can |to )?(learn|read|find out) more|for (more|further) (info|detail)"
 )
@@ -52,7 +56,7 @@ def practice_chances(
 
     An entry in a list or table of practices is one too, though it may be only a name.
     """
-    headings = {letters(sentence.text) for sentence in sentences if sentence.kind is Kind.HEADING}
+    headings = {_title(sentence) for sentence in sentences if sentence.kind is Kind.HEADING}
     sources = {
         number: []
         if _states_nothing(sentences[number], headings)
@@ -81,14 +85,26 @@ def _introduction(sentences: Sequence[Sentence], number: int) -> list[int]:
     return list(islice(found, 1))
 
 
+def is_button(sentence: Sentence) -> bool:
+    """Return whether this is the label of a dialog's button, or of several, as "Accept all" is."""
+    words = {stem(word) for word in sentence.text.split()}
+    opens, rest = words & listed("buttons"), words - listed("buttons")
+    return sentence.kind is not Kind.CELL and bool(opens) and rest <= listed("labels")
+
+
+def _title(sentence: Sentence) -> str:
+    return letters(NUMBERING.sub("", sentence.text))
+
+
 def _states_nothing(sentence: Sentence, headings: set[str]) -> bool:
     """Spot a heading, its line in the contents, a question, a label, a pointer or an address."""
     text = sentence.text
     if sentence.kind is Kind.CELL:
         return False
     in_contents = any(label == text and href.startswith("#") for label, href in sentence.links)
+    in_contents = in_contents or bool(CONTENTS.search(sentence.lead_in))
     loose = not sentence.lead_in and len(text.split()) < FRAGMENT and text[-1] not in ".:;"
-    if letters(text) in headings or in_contents or loose or text.endswith("?"):
+    if _title(sentence) in headings or in_contents or loose or text.endswith("?"):
         return True
     kinds = {word.kind for word in words_of(text)}
     aside = POINTER.match(text) or (POSTAL.search(text) and WordKind.EXPOSURE not in kinds)

@@ -15,7 +15,8 @@ MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|u
 NOISE = (
     r"(?:https?://|www\.|javascript:)\S+|[\w.+-]{1,64}@[\w.-]+|[\w-]{1,64}\.[a-z]{2,6}/\S*|</?[a-z][^<>]*>",
     rf"\d\d?\w?\w?\.? (?:of )?{MONTH}\b|{MONTH}\.?,? \d+\w*|\w+ \w+ ago\b",
-    r"not (?:limited to|only)\b|or not\b|without limitation\b|no\. ?\d",
+    r"not (?:limited to|only)\b|or not\b|without limitation\b|no\. ?\d|(?-i:Not(?= Track))",
+    r"^\d[\d.]*[.)](?= )",  # a heading's number, which is no age
 )
 SPELT = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 NUMBERS = {word: n for n, word in enumerate(SPELT.split())} | {
@@ -135,9 +136,9 @@ def stem(word: str) -> str:
 
 
 @cache
-def verbs() -> frozenset[str]:
-    """Return the stems of the verbs that may govern a changed phrase."""
-    return frozenset(map(stem, _word_lists()["verbs"].split()))
+def listed(name: str) -> frozenset[str]:
+    """Return the stems of a list in words.toml: "verbs", for example."""
+    return frozenset(map(stem, _word_lists()[name].split()))
 
 
 @cache

@@ -1,10 +1,12 @@
-"""The comparison of versions: its one trained model, and its measures."""
+"""The comparison of versions: its two trained models, and its measures."""
 
-from lab.changes import edits, matching, substance
-from lab.changes.substance import train
+from lab.changes import edits, matching, materiality, substance
 
-__all__ = ["evaluate", "train"]
+
+def train() -> None:
+    substance.train()
+    materiality.train()  # which weighs what the first model says
 
 
 def evaluate() -> dict[str, float]:
-    return matching.evaluate() | edits.evaluate() | substance.evaluate()
+    return matching.evaluate() | edits.evaluate() | substance.evaluate() | materiality.evaluate()

@@ -11,7 +11,7 @@ SAME = "same"
 AROUND = "# Privacy policy\n\nThank you for visiting.\n\n{}\n\nThat is all.\n"
 
 
-def _as_policy(text: str) -> list[Sentence]:
+def as_policy(text: str) -> list[Sentence]:
     markdown = AROUND.format("" if text == "-" else text.replace("~", "\n"))
     return sentences_of(parse(markdown.encode(), Format.MARKDOWN))
 
@@ -19,7 +19,7 @@ def _as_policy(text: str) -> list[Sentence]:
 def evaluate() -> dict[str, float]:
     """Return figures on every third edit. The rules were set on the others."""
     cases = [
-        (label, compare_sentences(_as_policy(old), _as_policy(new), encode))
+        (label, compare_sentences(as_policy(old), as_policy(new), encode))
         for label, old, new in corpora.table("changes/edits.tsv")[2::3]
     ]
     harmless = [found.material for label, found in cases if label == SAME]

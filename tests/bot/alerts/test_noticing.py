@@ -117,6 +117,16 @@ def test_an_upgrade_of_the_models_is_no_change_and_hides_none(check, home):
     assert SELLS in check(saying(SELLS))[0]
 
 
+def test_new_models_analyse_a_watched_site_again_and_tell_nothing(check, home):
+    stamps = "select distinct models_version from analyses"
+    current = sql(home, stamps)
+    sql(home, "update analyses set models_version = 'earlier', analysis = 'another verdict'")
+    assert check() == [] and sql(home, stamps) == current
+    # With a new date the two texts are compared, and the earlier verdicts must play no part.
+    sql(home, "update analyses set models_version = 'earlier', analysis = 'another verdict'")
+    assert check(saying(f"{DENIES} Updated 3 May 2026.")) == []
+
+
 def test_a_site_that_flips_alerts_once(check):
     for day, statement in enumerate([SELLS, DENIES, SELLS, DENIES, DENIES, SELLS]):
         assert len(check(saying(f"{statement}</p><p>Updated {day + 1} May 2026"))) == 1
