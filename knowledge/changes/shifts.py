@@ -48,7 +48,9 @@ def find_shifts(
         behind += [in_old[x.number] for x in was.passages if x.number in in_old]
         if behind and (was.answer, severity(was)) != (now.answer, severity(now)):
             effect = EFFECTS[np.sign(severity(now) - severity(was))]
-            shifts.append(Shift(was, now, effect, behind[0]))
+            # Good news is no headline where the words that it rests on read as bad news.
+            if (effect, changes[behind[0]].effect) != (Effect.BETTER, Effect.WORSE):
+                shifts.append(Shift(was, now, effect, behind[0]))
     return sorted(shifts, key=_importance)
 
 

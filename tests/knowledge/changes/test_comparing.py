@@ -115,3 +115,8 @@ def test_a_moved_sentence_is_matched_and_its_phrase_has_its_verb(compared):
 def test_equal_versions_cost_no_encoding(compared):
     found = compared(KEEP, KEEP.upper(), lambda texts: pytest.fail(f"encoded {texts}"))
     assert (found.material, found.changes) == (False, ())
+
+
+def test_words_that_are_worse_never_head_an_alert_as_good_news(compared):
+    found = compared(KEEP, f"{KEEP} If you have no account, we still collect your location.")
+    assert found.material and "better" not in [shift.effect for shift in found.shifts]
