@@ -28,6 +28,7 @@ MODELS = (
     "risk",
     "rating",
     "changes",
+    "fresh",
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
