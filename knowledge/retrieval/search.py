@@ -1,133 +1,96 @@
-"""The passages that best answer a free-form question.
+"""The passages that best answer a question.
 
-FAISS finds candidates by meaning and FTS5 by exact words, and a linear ranker orders them.
+FAISS finds candidates by meaning and BM25 by exact words, and a small network orders them.
 """
 
-import re
-import threading
-from collections.abc import Collection
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from functools import cache
 
 import numpy as np
 
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.models.cross_encoder import FOLDER
 from knowledge.models.encoder import Vectors
-from knowledge.models.linear import Example, Floats, shipped
+from knowledge.models.linear import Floats, Places, arrays_in
 from knowledge.policy import Passage, Policy
+from knowledge.retrieval.features import prepared
 from knowledge.retrieval.index import nearest_rows
-from knowledge.retrieval.words import WordIndex
 
-MODEL = "retrieval"
-MOST_PASSAGES = 6
-CANDIDATES = 30  # by meaning, and as many again by words
-CATEGORY_BONUS = 0.6  # in the ranker's log-odds: worth about 0.1 of similarity
-COVERAGE_WEIGHT = 0.3
-# On PolicyQA's dev policies this answers 94% of the questions that have an answer, and is silent on
-# 73% of the rest. It leans to answering: "doesn't say" is a claim, and a near miss is only a quote.
-CUT_OFF = 0.45
-FLOOR = 0.4  # once one passage clears the cut-off, the others need only this
-FEWEST_WORDS = 4
-LONGEST_TITLE = 12  # words
-LONG_ENOUGH = 300  # characters; a longer sentence is no likelier to be the answer
-CLOSED = re.compile(r"[.!;][\"”’')\]]*$")
+RANKER = FOLDER / "ranker.npz"
+CANDIDATES = 50  # by meaning, and as many again by words
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """`features` order the candidates; `evidence` says whether one is on the subject at all."""
+class Ranker:
+    """`question_map` moves a question's vector towards those of its answers.
+
+    The rest is a network with one hidden layer, over a passage's features.
+    """
+
+    question_map: Floats
+    hidden: Floats
+    hidden_bias: Floats
+    output: Floats
+
+    def scores(self, features: Floats) -> Floats:
+        hidden = np.einsum("pf,fh->ph", features, self.hidden) + self.hidden_bias
+        return np.asarray(np.einsum("ph,h->p", np.maximum(hidden, 0), self.output))
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`chance` is that of being the answer, if the policy has one: they add up to one."""
 
     passage: Passage
-    features: Floats
-    evidence: float
+    chance: float
+    similarity: float
 
 
-def search(
-    policy: Policy, question: str, vector: Vectors, categories: Collection[str]
-) -> list[Passage]:
-    """Best first, and empty if the policy doesn't address the question.
+def search(policy: Policy, question: str, vector: Vectors, limit: int) -> list[Passage]:
+    """Return up to `limit` passages, best first, even if none is on the subject."""
+    return [hit.passage for hit in hits(policy, question, vector, limit)]
 
-    `categories` are preferred, but neither bar a passage nor make a silent policy speak.
-    """
-    found = [x for x in candidates(policy, question, vector) if x.evidence >= FLOOR]
-    if not any(x.evidence >= CUT_OFF for x in found):
+
+def hits(
+    policy: Policy, question: str, vector: Vectors, limit: int, ranker: Ranker | None = None
+) -> list[Hit]:
+    """Return what `search` does, with the ranker's figures."""
+    if not policy.passages or not prepared(policy).quotable.size:
         return []
-    scores = shipped(MODEL).scores([Example((), x.features) for x in found])[:, 0]
-    scores += [CATEGORY_BONUS * any(c in categories for c in x.passage.categories) for x in found]
-    best: list[Passage] = []
+    ranker = ranker or shipped_ranker()
+    numbers, features = candidates(policy, question, vector, ranker.question_map)
+    scores = ranker.scores(features)
+    chances = np.exp(scores - np.logaddexp.reduce(scores))
+    found: list[Hit] = []
     for row in np.argsort(-scores, kind="stable"):
-        passage = found[row].passage
-        if len(best) < MOST_PASSAGES and not any(_repeats(passage, x) for x in best):
-            best.append(passage)
-    return best
-
-
-def candidates(policy: Policy, question: str, vector: Vectors) -> list[Candidate]:
-    prepared = _prepare(policy)
-    matches = prepared.words.match(question)
-    by_meaning = [x for x, _ in nearest_rows(policy, vector, prepared.quotable, CANDIDATES)]
-    matching = prepared.quotable[matches.bm25[prepared.quotable] != 0]
-    by_words = matching[np.argsort(-matches.bm25[matching], kind="stable")[:CANDIDATES]].tolist()
-    found = []
-    for number in dict.fromkeys(by_meaning + by_words):
-        passage, coverage = policy.passages[number], matches.coverage[number]
-        similarity = policy.vectors[number] @ vector
-        features = [
-            similarity,
-            prepared.segments[passage.url, passage.sentence.segment] @ vector,
-            np.log1p(matches.bm25[number]),
-            coverage,
-            np.log(min(len(passage.sentence.text), LONG_ENOUGH)),
-        ]
-        evidence = float(similarity + COVERAGE_WEIGHT * coverage)
-        found.append(Candidate(passage, np.array(features, np.float32), evidence))
+        passage = policy.passages[numbers[row]]
+        if len(found) == limit:
+            break
+        if not any(_same_quote(passage, hit.passage) for hit in found):
+            similarity = policy.vectors[passage.number] @ vector
+            found.append(Hit(passage, float(chances[row]), float(similarity)))
     return found
 
 
-class _Prepared:
-    """What every question about a policy needs. It must not refer to the Policy, its weak key."""
-
-    def __init__(self, policy: Policy) -> None:
-        self.words = WordIndex([passage.sentence for passage in policy.passages])
-        openings = {x.sentence.lead_in for x in policy.passages if x.sentence.kind is Kind.ITEM}
-        numbers = [x.number for x in policy.passages if _says_something(x.sentence, openings)]
-        self.quotable = np.array(numbers, int)
-        sums: dict[tuple[str, int], Vectors] = {}
-        for passage, vector in zip(policy.passages, policy.vectors, strict=True):
-            segment = passage.url, passage.sentence.segment
-            sums[segment] = sums.get(segment, 0) + vector
-        self.segments = {segment: x / np.linalg.norm(x) for segment, x in sums.items()}
-
-
-_prepared: WeakKeyDictionary[Policy, _Prepared] = WeakKeyDictionary()
-_lock = threading.Lock()
+def candidates(
+    policy: Policy, question: str, vector: Vectors, question_map: Floats
+) -> tuple[Places, Floats]:
+    """Return the numbers of the passages that are worth ranking, and their features."""
+    indexes = prepared(policy)
+    tuned = vector + np.einsum("d,de->e", vector, question_map)
+    tuned /= np.linalg.norm(tuned)
+    features = indexes.features(question, vector, tuned)
+    by_meaning = [number for number, _ in nearest_rows(policy, tuned, indexes.quotable, CANDIDATES)]
+    matching = indexes.quotable[features[indexes.quotable, 0] > 0]
+    by_words = matching[np.argsort(-features[matching, 0], kind="stable")[:CANDIDATES]]
+    numbers = np.union1d(by_meaning, by_words)
+    return numbers, features[numbers]
 
 
-def _prepare(policy: Policy) -> _Prepared:
-    with _lock:
-        if policy not in _prepared:
-            _prepared[policy] = _Prepared(policy)
-        return _prepared[policy]
+@cache
+def shipped_ranker() -> Ranker:
+    return Ranker(**{name: x.astype(np.float32) for name, x in arrays_in(RANKER).items()})
 
 
-def _says_something(sentence: Sentence, openings: set[str]) -> bool:
-    """Not a heading, marked as one or not, nor a line of a table of contents, nor a stray word.
-
-    The `openings` of lists are quoted with their items, so they may be short.
-    """
-    text = sentence.text
-    if sentence.kind is Kind.HEADING or text == sentence.section or text.endswith("?"):
-        return False
-    if any(words == text and href.startswith("#") for words, href in sentence.links):
-        return False
-    if sentence.row or sentence.lead_in or text in openings:
-        return True
-    length = len(text.split())
-    return length > LONGEST_TITLE or (length >= FEWEST_WORDS and bool(CLOSED.search(text)))
-
-
-def _repeats(one: Passage, other: Passage) -> bool:
-    """Whether their quotes would overlap: a quote brings its list's lead-in, or its table row."""
+def _same_quote(one: Passage, other: Passage) -> bool:
     a, b = one.sentence, other.sentence
-    same_row = a.kind is b.kind is Kind.CELL and (one.url, a.segment) == (other.url, b.segment)
-    return same_row or a.text in (b.text, b.lead_in) or b.text == a.lead_in
+    return (a.in_context, a.row) == (b.in_context, b.row)
