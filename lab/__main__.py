@@ -19,7 +19,7 @@ MODELS = (
     "selling",
     "practices",
     "opt_outs",
-    "retrieval",
+    "reader",
     "intents",
     "detection",
     "topics",

@@ -1,4 +1,4 @@
-"""nli-deberta-v3-xsmall, tuned to say what a passage answers to a question. int8, on onnxruntime."""
+"""nli-deberta-v3-xsmall, tuned to say what a passage answers to a question, as int8 ONNX."""
 
 import hashlib
 import json

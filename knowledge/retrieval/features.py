@@ -31,6 +31,9 @@ class Prepared:
         self._words = WordIndex(sentences)
         self._vectors = policy.vectors
         self._segments = _groups([(x.url, x.sentence.segment) for x in policy.passages])
+        places, joined = np.arange(len(sentences)), np.diff(self._segments) == 0
+        # Neighbours in the same paragraph. One that has none stands in for it.
+        self._before, self._after = places - np.r_[False, joined], places + np.r_[joined, False]
         self._sections = _groups([(x.url, x.sentence.section) for x in policy.passages])
         self._headings, self._lead_ins = _headings_and_lead_ins(policy.passages)
         self._shapes = np.array([_shape(x, openings) for x in sentences], np.float32)
@@ -44,7 +47,7 @@ class Prepared:
         """
         matches = self._words.match(question)
         stock, mapped = (np.einsum("pd,d->p", self._vectors, x) for x in (vector, tuned))
-        by_words = np.log1p(matches.bm25) / 3
+        by_words = np.log1p(matches.bm25) / np.float32(3)
         columns = [
             column
             for signal in (by_words, matches.coverage, stock, mapped)
@@ -63,6 +66,8 @@ class Prepared:
             (signal - signal.mean()) / (5 * signal.std() + 0.05),
             padded[:-2],
             padded[2:],
+            signal[self._before],
+            signal[self._after],
             signal[self._headings],
             signal[self._lead_ins],
             best_in_segment[self._segments],

@@ -8,11 +8,12 @@ from functools import cache
 
 import numpy as np
 
+from knowledge.document.sentences import Kind
 from knowledge.models.cross_encoder import FOLDER
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Floats, Places, arrays_in
 from knowledge.policy import Passage, Policy
-from knowledge.retrieval.features import prepared
+from knowledge.retrieval.features import FEWEST_WORDS, prepared
 from knowledge.retrieval.index import nearest_rows
 
 RANKER = FOLDER / "ranker.npz"
@@ -93,4 +94,5 @@ def shipped_ranker() -> Ranker:
 
 def _same_quote(one: Passage, other: Passage) -> bool:
     a, b = one.sentence, other.sentence
-    return (a.in_context, a.row) == (b.in_context, b.row)
+    stand_alone = a.kind is b.kind is Kind.PROSE and len(a.text.split()) >= FEWEST_WORDS
+    return a.text == b.text and (stand_alone or (a.lead_in, a.row) == (b.lead_in, b.row))

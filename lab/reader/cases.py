@@ -18,7 +18,7 @@ OPEN = ("passage", "no_passage")
 
 
 @dataclass(frozen=True)
-class Case:
+class Asked:
     """`marked` are the passages that answer the question or, if none does, that nearly do."""
 
     policy: Policy
@@ -32,7 +32,7 @@ class Case:
 
 
 @cache
-def written(split: str) -> list[Case]:
+def written(split: str) -> list[Asked]:
     """Return the model-written questions of "train", "dev" or "test".
 
     A question is left out if the parser no longer gives any of the sentences that answer it.
@@ -45,7 +45,7 @@ def written(split: str) -> list[Case]:
             continue
         marked = tuple(numbers[key] for key in keys.split(",") if key in numbers)
         if marked or label not in ANSWERED:
-            cases.append(Case(policy, text.replace("{site}", "this site"), label, marked))
+            cases.append(Asked(policy, text.replace("{site}", "this site"), label, marked))
     return cases
 
 

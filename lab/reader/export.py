@@ -62,17 +62,18 @@ class Graph:
 
     def _constant(self, value: object) -> str:
         array = value.detach().numpy() if isinstance(value, Tensor) else np.array(value)
-        self.constants.append(numpy_helper.from_array(array, f"constant{len(self.constants)}"))
-        return self.constants[-1].name
+        name = f"constant{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(array, name))
+        return name
 
 
-@torch.no_grad()
 def export(
     network: Network, tokenizer: Tokenizer, samples: Sequence[list[int]], folder: Path
 ) -> None:
     """Write the model's files. `samples` are usual inputs, which show the activations' ranges."""
-    graph = Graph(_peaks(network, samples))
-    logits = _network(graph, network)
+    with torch.no_grad():
+        graph = Graph(_peaks(network, samples))
+        logits = _network(graph, network)
     ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "length"])
     output = helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, 3])
     model = helper.make_model(
@@ -107,8 +108,8 @@ def _network(add: Graph, network: Network) -> str:
     words = network.words.weight
     # A row needs no scale of its own: the normalisation that follows would undo it.
     integers = (words * 127 / words.abs().amax(1, keepdim=True)).round().to(torch.int8)
-    embedded = add("Cast", add("Gather", integers, add("Squeeze", "ids", [0])), to=TensorProto.FLOAT)
-    tokens = add.norm(embedded, network.words_norm)
+    rows = add("Gather", integers, add("Squeeze", "ids", [0]))
+    tokens = add.norm(add("Cast", rows, to=TensorProto.FLOAT), network.words_norm)
 
     length = add("Shape", "ids", start=1)
     span = add("Sub", [LONGEST_INPUT], length), add("Add", [LONGEST_INPUT - 1], length)

@@ -16,7 +16,7 @@ from knowledge.models.encoder import DIMENSIONS
 from knowledge.models.linear import Floats
 from knowledge.retrieval.features import prepared
 from knowledge.retrieval.search import RANKER, Ranker, candidates, shipped_ranker
-from lab.reader.cases import Case
+from lab.reader.cases import Asked
 from lab.vectors import encode
 
 FOLDS = 3
@@ -26,7 +26,7 @@ HIDDEN, PASSES, BATCH, RATE, DECAY = 48, 10, 64, 1e-2, 0.05
 ABSENT = -1e4
 
 
-def fit(cases: Sequence[Case]) -> tuple[Ranker, list[Ranker]]:
+def fit(cases: Sequence[Asked]) -> tuple[Ranker, list[Ranker]]:
     """Return the ranker, and for each case a ranker whose map never saw that case's policy.
 
     The network learns from such maps too, or it would trust the map more than new policies bear.
@@ -47,7 +47,7 @@ def save(ranker: Ranker) -> None:
     shipped_ranker.cache_clear()
 
 
-def _fit_map(cases: Sequence[Case]) -> Floats:
+def _fit_map(cases: Sequence[Asked]) -> Floats:
     questions = torch.from_numpy(encode([case.question for case in cases]))
     sizes, vectors, answers = [], [], []
     for policy, group in groupby(cases, lambda case: case.policy):
@@ -61,10 +61,10 @@ def _fit_map(cases: Sequence[Case]) -> Floats:
         tuned = (SHARPNESS * (questions + questions @ weights)).split(sizes)
         losses = [_losses(x @ y.T, z) for x, y, z in zip(tuned, vectors, answers, strict=True)]
         _step(optimizer, torch.cat(losses).mean() + MAP_PENALTY * weights.square().sum())
-    return weights.detach().numpy()
+    return np.asarray(weights.detach().numpy())
 
 
-def _fit_network(cases: Sequence[Case], maps: Sequence[Floats]) -> list[Floats]:
+def _fit_network(cases: Sequence[Asked], maps: Sequence[Floats]) -> list[Floats]:
     rows, answers = [], []
     vectors = encode([case.question for case in cases])
     for case, vector, question_map in zip(cases, vectors, maps, strict=True):

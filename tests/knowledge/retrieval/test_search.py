@@ -1,19 +1,17 @@
 import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.analysis.findings import Analysis
-from knowledge.document.formats import Format, parse
-from knowledge.document.sentences import Sentence, sentences_of
-from knowledge.policy import AnalysedDocument, Policy
-from knowledge.retrieval import search as module
+from knowledge.document.sentences import Sentence
+from knowledge.policy import Policy
+from knowledge.retrieval.features import prepared
 from knowledge.retrieval.search import search
 from knowledge.retrieval.words import WordIndex
+from tests.fakes.policies import policy_of
 
 POLICY = """
 # Kettle's privacy policy
@@ -57,23 +55,15 @@ We never see your full card number.
 """
 
 
-def document(encoder, markdown, categories=None, url="https://kettle.example/privacy"):
-    sentences = sentences_of(parse(markdown.encode(), Format.MARKDOWN))
-    categories = categories or [()] * (sentences[-1].segment + 1)
-    analysis = Analysis("", None, None, sentences, categories, [], [])
-    vectors = encoder.encode([sentence.text for sentence in sentences])
-    return AnalysedDocument(url, url, datetime.now(UTC), analysis, vectors)
-
-
 @pytest.fixture(scope="module")
 def policy(encoder):
-    return Policy("kettle.example", [document(encoder, POLICY)])
+    return policy_of(encoder, POLICY)
 
 
 @pytest.fixture(scope="module")
 def ask(encoder):
-    def ask(policy, question, categories=()):
-        found = search(policy, question, encoder.encode([question])[0], categories)
+    def ask(policy, question, limit=5):
+        found = search(policy, question, encoder.encode([question])[0], limit)
         return [passage.sentence.text for passage in found]
 
     return ask
@@ -87,47 +77,40 @@ def test_finds_a_name_by_its_exact_word(ask, policy):
     assert "Zorblax" in ask(policy, "what is zorblax")[0]
 
 
-@pytest.mark.parametrize("question", ["is there free parking", "do you test on animals", "", "🙂"])
-def test_is_silent_where_the_policy_is(ask, policy, question):
-    assert ask(policy, question) == []
+@pytest.mark.parametrize("question", ["is there free parking", "", "🙂"])
+def test_gives_the_closest_passages_even_if_none_is_close(ask, policy, question):
+    assert len(ask(policy, question)) == 5
 
 
 def test_quotes_no_heading_question_or_table_of_contents(ask, policy):
-    (found,) = ask(policy, "do you keep voice recordings")
-    assert "store the audio" in found
+    found = ask(policy, "do you keep voice recordings", limit=50)
+    assert "store the audio" in found[0]
+    assert not any("recordings" in text for text in found)
 
 
 def test_a_policy_of_headings_says_nothing(ask, encoder):
-    assert ask(Policy(None, [document(encoder, "# Voice recordings")]), "voice recordings") == []
+    assert ask(policy_of(encoder, "# Voice recordings"), "voice recordings") == []
 
 
-def test_quotes_nothing_twice(ask, policy):
-    assert (
-        ask(policy, "do you see my card number").count("We never see your full card number.") == 1
-    )
-    assert len(ask(policy, "do couriers get my delivery address")) == 1
-    found = ask(policy, "do the sensors measure the water")
-    assert found
-    assert found == ["The kettle's sensors measure:"] or all("water" in x for x in found)
+def test_a_policy_of_a_few_loose_words_is_still_searched(ask, encoder):
+    assert ask(policy_of(encoder, "No logs"), "do you keep logs") == ["No logs"]
 
 
-def test_gives_six_at_most(ask, encoder):
-    text = "\n\n".join(f"We keep your photos for {n} days." for n in range(2, 12))
-    assert len(ask(Policy(None, [document(encoder, text)]), "how long do you keep photos")) == 6
+def test_gives_a_repeated_sentence_once(ask, policy):
+    found = ask(policy, "do you see my card number")
+    assert found.count("We never see your full card number.") == 1
 
 
-def test_categories_are_only_a_preference(ask, encoder):
-    texts = ["We keep your photos in Norway.", "We keep your photos in Sweden."]
-    policy = Policy(None, [document(encoder, "\n\n".join(texts), [("A",), ("B",)])])
-    assert ask(policy, "where do you keep my photos", ["A"]) == texts
-    assert ask(policy, "where do you keep my photos", ["B"]) == texts[::-1]
-    assert ask(policy, "is there free parking", ["A"]) == []
+def test_a_heading_tells_like_sentences_apart(ask, encoder):
+    text = "# Photos\n\nWe keep them for a week.\n\n# Invoices\n\nWe keep them for a year."
+    policy = policy_of(encoder, text)
+    assert "year" in ask(policy, "how long are invoices kept")[0]
+    assert "week" in ask(policy, "how long are photos kept")[0]
 
 
-def test_searches_every_document(ask, encoder, policy):
+def test_searches_every_document(ask, encoder):
     text = "Residents of Nevada may appoint an agent."
-    supplement = document(encoder, text, url="https://kettle.example/states")
-    assert ask(Policy(None, [policy.main, supplement]), "can i appoint an agent") == [text]
+    assert ask(policy_of(encoder, POLICY, text), "can i appoint an agent")[0] == text
 
 
 def test_words_match_by_stem_and_in_the_surroundings():
@@ -155,7 +138,7 @@ def test_search_syntax_stays_text(question):
 
 @given(st.text(max_size=4000))
 def test_any_text_is_a_question(ask, policy, question):
-    assert len(ask(policy, question)) <= 6
+    assert len(ask(policy, question)) == 5
 
 
 def test_threads_share_a_policy(ask, policy):
@@ -169,7 +152,7 @@ def test_threads_share_a_policy(ask, policy):
 def test_the_index_goes_with_its_policy(ask, policy):
     fresh = Policy(None, policy.documents)
     ask(fresh, "what is zorblax")
-    index = weakref.ref(module._prepared[fresh].words)
+    index = weakref.ref(prepared(fresh))
     del fresh
     gc.collect()
     assert index() is None
