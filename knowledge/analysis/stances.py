@@ -102,6 +102,12 @@ def example(practice: Practice, sentence: Sentence, vector: Vectors) -> Example:
     return Example(bags, VECTOR_WEIGHT * vector)
 
 
+def denies_a_cue(practice: Practice, sentence: Sentence) -> bool:
+    """Return whether one of the practice's cues follows a denial in its clause."""
+    denied = [word[1:] for word in _with_denials_marked(sentence.in_context) if word[0] == "¬"]
+    return bool(practice.cue.search(" ".join(denied) + " "))
+
+
 def _with_denials_marked(text: str) -> list[str]:
     """Return the tokens, with "¬" before each that follows a denial in its clause."""
     marked = []

@@ -37,4 +37,5 @@ def link_in(policy: Policy, passages: Iterable[Passage]) -> tuple[str, str] | No
 def privacy_email(policy: Policy) -> str | None:
     """Return the email address that the policy gives for questions on privacy."""
     emails = shipped_practices()["contact"].specifics[0]
-    return next(iter(details_of(emails, judge_shipped(policy, "contact").passages)), None)
+    found = details_of(emails, judge_shipped(policy, "contact").passages)
+    return min(found, key=lambda email: "privacy" not in email.lower(), default=None)

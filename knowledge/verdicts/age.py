@@ -2,12 +2,14 @@
 
 import re
 
+from knowledge.analysis.stances import Stance
 from knowledge.policy import Passage, Policy
 from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.verdict import Question, SpecificVerdict, Verdict
 
 CHILDREN = "children"
+SURELY_FOR_CHILDREN = 0.8
 SPELT = {"twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16}
 SPELT |= {"seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty-one": 21}
 NUMBER = rf"(1[2-9]|2[01]|{'|'.join(SPELT)})\b(?! (?:hours|days|weeks|months|U\.?S\.?C))"
@@ -48,6 +50,15 @@ def judge_age(policy: Policy, question: Question, wider: Verdict) -> SpecificVer
     if met:  # such as 13 in one country and 16 in another
         passages = list(dict.fromkeys([passage, met[0]]))
         return SpecificVerdict(question, None, "age_varies", passages, minimum_age=age)
+    welcomes = [
+        found.passage
+        for found in policy.evidence(CHILDREN, [Stance.YES])
+        if found.probability >= SURELY_FOR_CHILDREN
+    ]
+    if welcomes and all("knowingly" in x.sentence.in_context for _, x in too_young):
+        # On a site for children, "we don't knowingly collect their data" is no minimum age.
+        passages = [welcomes[0], passage]
+        return SpecificVerdict(question, None, "for_children", passages, minimum_age=age)
     if any(WITH_A_PARENT.search(passage.sentence.in_context) for _, passage in too_young):
         age, passage = next(x for x in too_young if WITH_A_PARENT.search(x[1].sentence.in_context))
         answer, claim, risk = None, "needs_parent", Risk.MEDIUM

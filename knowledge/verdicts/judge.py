@@ -35,6 +35,8 @@ class Judge:
         """Return the verdict on a question as it was asked, whether general or specific."""
         if question.age is not None:
             return judge_age(policy, question, self.decide(policy, question))
+        if question.form == "date" and policy.main.analysis.effective_date:
+            return SpecificVerdict(question, None, "dated")
         if not question.needs_reader:
             return self.decide(policy, question)
         practice, wider = question.practice, None

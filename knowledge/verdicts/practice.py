@@ -6,7 +6,7 @@ The risk of each answer is declared in the practice's file, in knowledge/taxonom
 from collections import defaultdict
 from collections.abc import Iterable
 
-from knowledge.analysis.stances import Stance
+from knowledge.analysis.stances import Stance, denies_a_cue
 from knowledge.document.sentences import Kind
 from knowledge.policy import Evidence, Passage, Policy
 from knowledge.retrieval.index import in_categories, nearest
@@ -15,7 +15,7 @@ from knowledge.verdicts.verdict import Question, Verdict
 
 LIKELY = 0.4  # enough for a yes; a no, which reassures, must be SURE
 SURE = 0.5
-POSSIBLE = 0.25
+POSSIBLE, CERTAIN = 0.25, 0.9
 ASIDE_WORTH = 0.4  # of a direct statement, in choosing what to quote first
 CLOSENESS_WORTH = 0.6
 NEARLY_AS_CLOSE = 0.05  # a partial denial that is further from the question is only a distraction
@@ -39,6 +39,12 @@ def judge_practice(policy: Policy, question: Question, evidence: Iterable[Eviden
         if found.passage.sentence.kind is not Kind.HEADING:
             chances[found.passage][found.label] = found.probability
     yes, no = _ranked(chances, Stance.YES, LIKELY), _ranked(chances, Stance.NO, SURE)
+    plainly_denied = any(chances[passage][Stance.NO] >= CERTAIN for passage in no)
+    yes = {
+        passage: worth
+        for passage, worth in yes.items()
+        if not _is_misread_denial(practice, passage, chances[passage], echoed=plainly_denied)
+    }
     stronger = max(no.values(), default=0) >= max(yes.values(), default=0)
     if no and (not yes or (practice.on_conflict == "stronger" and stronger)):
         answer, grounds, contrary = Answer.NO, list(no), list(yes)
@@ -91,6 +97,19 @@ def details_of(specific: Specific, passages: Iterable[Passage]) -> dict[str, Pas
         for name in names:
             details.setdefault(name.casefold(), (name.strip(), passage))
     return dict(list(details.values())[:MOST_DETAILS])
+
+
+def _is_misread_denial(
+    practice: Practice, passage: Passage, chance: dict[str, float], *, echoed: bool
+) -> bool:
+    """Return whether a sentence that passes for a yes only in passing is worded as a denial.
+
+    The model must lean that way too, or the denial be `echoed` plainly elsewhere in the policy.
+    """
+    if chance[Stance.YES] >= LIKELY or not denies_a_cue(practice, passage.sentence):
+        return False
+    denies = chance[Stance.NO] + chance[Stance.PARTIAL_NO]
+    return echoed or denies >= POSSIBLE
 
 
 def _ranked(chances: Chances, stance: Stance, at_least: float) -> dict[Passage, float]:

@@ -25,7 +25,9 @@ class Question:
     purposes: tuple[str, ...] = ()  # "how do I stop their emails?"
     specific: bool = False  # it goes to the reader, and the practice is only the wider answer
     age: int | None = None  # "can my 12-year-old use it?"
-    form: Literal["yes_no", "how_to", ""] = ""  # "yes_no" only where a yes means that it happens
+    form: Literal["yes_no", "how_to", "date", ""] = (
+        ""  # "yes_no" only where a yes means that it happens
+    )
 
     @property
     def needs_reader(self) -> bool:

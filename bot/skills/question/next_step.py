@@ -36,7 +36,7 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
         named = len(words) <= LONGEST_LABEL and " " in words  # not "here", nor the address itself
         label = say("next_step.named_link", words=words) if named else say("next_step.link")
         draft.action.append(Line(label, url=url))
-    elif not verdict.passages and not draft.closing:
+    elif not verdict.passages and not draft.closing and verdict.claim != "dated":
         email = privacy_email(policy)
         draft.closing.append(
             Line(say("next_step.email" if email else "next_step.ask", email=email))

@@ -5,19 +5,21 @@ from dataclasses import replace
 from bot.messages import Line, Quote
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
-from bot.wording import because, say
-from knowledge.api.verdicts import SELL, Answer, Policy, SpecificVerdict
+from bot.wording import because, format_date, say
+from knowledge.api.verdicts import SELL, Answer, Policy, Question, SpecificVerdict
 
 
 def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> Draft:
     """Return the answer. `wider` is the wording of `verdict.wider`."""
     claim = "unsure_of_all" if verdict.claim == "unsure" and not verdict.related else verdict.claim
+    day = policy.main.analysis.effective_date
+    values = {"age": verdict.question.age, "minimum": verdict.minimum_age}
     draft = Draft(
-        say(f"specific.says.{claim}", age=verdict.question.age, minimum=verdict.minimum_age),
+        say(f"specific.says.{claim}", day=day and format_date(day), **values),
         verdict.risk,
         _reason(verdict),
         verdict.answer,
-        opening=say(f"specific.opening.{claim}", age=verdict.question.age),
+        opening=say(f"specific.opening.{claim}", **values),
         cautious=not verdict.passages,
     )
     draft.show(quotes(policy, verdict.passages), 2)
@@ -26,7 +28,7 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
         draft.show(related, before=say("specific.closest"))
     else:
         draft.show(related, 2)
-    draft.essential = 2 if claim in ("conflict", "age_varies") else 1
+    draft.essential = 2 if claim in ("conflict", "age_varies", "for_children") else 1
     draft.keep([*quotes(policy, verdict.passages), *related, *quotes(policy, verdict.further)])
     if claim == "no_age":
         draft.closing.append(Line(say("specific.see_terms")))
@@ -52,12 +54,15 @@ def _add_wider(draft: Draft, verdict: SpecificVerdict, wider: Draft) -> None:
     label = say("specific.wider", says=wider.says.removesuffix("."))
     on_selling = verdict.question.topic == SELL
     admits_sale = on_selling and wider.answer is Answer.YES and verdict.answer is not Answer.YES
-    if admits_sale or (on_selling and not verdict.passages) or not draft.body:
+    if admits_sale or (not verdict.passages and _names_the_topic(verdict.question)):
         if len(draft.body) > 1 and all(isinstance(part, Quote) for part in draft.body):
-            draft.more.insert(
-                0, draft.body.pop()
-            )  # the wider answer takes the second quote's place
+            draft.more.insert(0, draft.body.pop())  # the wider answer takes its place
         draft.show(wider.quotes[:1], before=label)
         draft.essential = 2 if admits_sale else 1
     else:
         draft.keep(wider.quotes[:1], before=label)
+
+
+def _names_the_topic(question: Question) -> bool:
+    """Return whether the question plainly falls under its topic, and wasn't just filed there."""
+    return not question.practice or bool(question.practice.cue.search(f"{question.text.lower()} "))

@@ -12,6 +12,10 @@ TURNED_ROUND = re.compile(
     r"(?i)n['’]t\b|\b(not|never|no|without|safe|private|secret|protect\w*|stop|avoid|free|only"
     r"|promise|refuse|ignore|deny|away|themselves|itself|or)\b"
 )
+POLICY_DATE = re.compile(
+    r"(?i)\bwhen (was|did|is) (it|this|(\S+ ){1,4}(policy|notice)) (last )?"
+    r"(updated|revised|written|dated|take effect)|\bhow (old|recent) is (\S+ ){1,4}policy"
+)
 OPTING_OUT = {
     "ai_training": "my data being used to train AI models",
     "biometrics": "the collection of my biometric data",
@@ -20,8 +24,10 @@ OPTING_OUT = {
 }
 
 
-def form_of(text: str) -> Literal["yes_no", "how_to", ""]:
+def form_of(text: str) -> Literal["yes_no", "how_to", "date", ""]:
     """Return "yes_no" only where a yes would mean that the practice happens."""
+    if POLICY_DATE.search(text):
+        return "date"
     if HOW_TO.search(text):
         return "how_to"
     return "yes_no" if YES_OR_NO.match(text) and not TURNED_ROUND.search(text) else ""

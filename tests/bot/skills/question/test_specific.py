@@ -49,9 +49,7 @@ def test_a_specific_question_is_not_answered_by_its_practice(store, ask, reader)
     reader.says("not_stated", "encrypted at rest")
     reply = ask(CALLS)
     assert (reply.answer, reply.risk) == ("not_stated", None)
-    assert (
-        reply.text.startswith("⚪ shop.example doesn't say") and "doesn't answer it" in reply.text
-    )
+    assert reply.text.startswith("⚪ shop.example doesn't say") and "closest passage" in reply.text
     assert reader.asked == ["are voice calls on this site end-to-end encrypted?"]
 
 
@@ -154,3 +152,37 @@ def test_a_known_service_is_called_by_its_name_and_a_look_alike_is_not(store, as
     known = ask("does spotify.com use cookies?")
     assert "Spotify " in known.parts[0].text and "spotify.com's" in known.parts[-1].text
     assert "Spotify" not in ask("does spotify.example use cookies?").text
+
+
+def test_a_site_for_children_turns_no_child_away(store, ask):
+    store(
+        "<p>Our games and puzzles are designed for children of all ages.</p>"
+        "<p>We do not knowingly collect personal information from children under 13.</p>"
+    )
+    reply = ask("can my 7 year old use shop.example?")
+    assert (reply.answer, reply.risk) == (None, None) and "serves children" in reply.text
+
+
+def test_the_policy_gives_its_own_date(store, ask):
+    store("<p>Last updated: 9 May 2026</p>")
+    assert "dates its policy 9 May 2026" in ask("when was shop.example's policy last updated?").text
+
+
+@pytest.mark.parametrize(
+    ("words", "question"),
+    [
+        (
+            "<p>We never use targeted or behavioural advertising.</p><p>We use it for:</p>"
+            "<ul><li>Showing ads that are not targeted at you, but chosen by page.</li></ul>",
+            "does shop.example use my data for targeted ads?",
+        ),
+        (
+            "<p>We do not ask for or collect details such as your name, age, passport number,"
+            " health, payment details or precise geolocation data.</p>",
+            "does shop.example track my location?",
+        ),
+    ],
+)
+def test_a_denial_is_no_admission_in_passing(store, ask, words, question):
+    store(words)
+    assert ask(question).answer != "yes"
