@@ -47,7 +47,7 @@ class Prepared:
         """
         matches = self._words.match(question)
         stock, mapped = (np.einsum("pd,d->p", self._vectors, x) for x in (vector, tuned))
-        by_words = np.log1p(matches.bm25) / np.float32(3)
+        by_words = (np.log1p(matches.bm25) / 3).astype(np.float32)
         columns = [
             column
             for signal in (by_words, matches.coverage, stock, mapped)
