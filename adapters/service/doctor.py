@@ -14,7 +14,7 @@ from bot.startup import open_store
 from bot.wording import explain, say
 from knowledge.api.store import fault_in
 from knowledge.api.verdicts import check_llm
-from knowledge.api.workers import WEIGHTS, Encoder, arrays_in
+from knowledge.api.workers import WEIGHTS, CrossEncoder, Encoder, arrays_in
 from knowledge.errors import SetupError, cause
 from nlu import intents, routing
 
@@ -66,8 +66,9 @@ def _database(settings: Settings) -> str:
 
 def _models(settings: Settings) -> str:
     Encoder.load(settings.model_dir)
+    CrossEncoder.load()
     for_messages = (intents.WEIGHTS, routing.WEIGHTS, routing.FOLLOW_UP_WEIGHTS)
-    loaded = [path for path in (*WEIGHTS.glob("*.npz"), *for_messages) if arrays_in(path)]
+    loaded = [path for path in (*WEIGHTS.rglob("*.npz"), *for_messages) if arrays_in(path)]
     return say("doctor.models", number=len(loaded))
 
 

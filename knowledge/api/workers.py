@@ -4,6 +4,7 @@ from knowledge.acquire.network.fetch import Fetcher
 from knowledge.ingest.analysing import analyse_page
 from knowledge.ingest.orders import Order, OrderResult, ProcessOrder
 from knowledge.ingest.process import Processor
+from knowledge.models.cross_encoder import CrossEncoder
 from knowledge.models.encoder import Encoder, Vectors
 from knowledge.models.gpu_encoder import GpuEncoder
 from knowledge.models.linear import WEIGHTS, arrays_in

@@ -12,6 +12,7 @@ from knowledge.api.verdicts import (
     link_in,
     opt_out_link,
     privacy_email,
+    route_to_a_right,
 )
 
 THINGS_TO_DO = ("deletion", "access", "contact")  # topics whose quote's link is the way to do it
@@ -26,7 +27,9 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
     is_task = (
         question.topic in THINGS_TO_DO or question.form == "how_to" or question.intent == "opt_out"
     )
-    link = link_in(policy, verdict.passages[:2]) if is_task else None
+    route = route_to_a_right(policy, verdict) if isinstance(verdict, Verdict) else None
+    ways = [*verdict.passages[:1], route] if route else verdict.passages[:2]
+    link = link_in(policy, ways) if is_task else None
     if any(isinstance(part, Line) and part.url for part in draft.body):
         return
     if opt_out and verdict.risk is not Risk.LOW:

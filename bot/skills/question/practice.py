@@ -4,7 +4,7 @@ from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
 from bot.wording import say, says
-from knowledge.api.verdicts import Policy, Verdict, details_of, worth_showing
+from knowledge.api.verdicts import Policy, Verdict, details_of, route_to_a_right, worth_showing
 
 
 def word_practice(policy: Policy, verdict: Verdict) -> Draft:
@@ -12,7 +12,10 @@ def word_practice(policy: Policy, verdict: Verdict) -> Draft:
     draft = Draft.of(verdict, says(verdict))
     grounds, contrary = quotes(policy, verdict.passages[:8]), quotes(policy, verdict.contrary[:3])
     related = quotes(policy, verdict.related[:3])
-    draft.show(quotes(policy, worth_showing(policy, verdict)), 2)
+    shown = worth_showing(policy, verdict)
+    if route := route_to_a_right(policy, verdict):
+        shown = [shown[0], route]
+    draft.show(quotes(policy, shown), 2)
     draft.show(contrary, before=say("practice.contrary" if grounds else "practice.closest"))
     if not draft.body:
         draft.show(related, before=say("practice.closest"))

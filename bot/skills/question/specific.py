@@ -22,7 +22,8 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
         opening=say(f"specific.opening.{claim}", **values),
         cautious=not verdict.passages,
     )
-    draft.show(quotes(policy, verdict.passages), 2)
+    # Behind a yes or a no, the reader's second passage is right only half of the time.
+    draft.show(quotes(policy, verdict.passages), 1 if claim in ("yes", "no") else 2)
     related = quotes(policy, verdict.related)
     if verdict.answer is Answer.NOT_STATED:
         draft.show(related, before=say("specific.closest"))

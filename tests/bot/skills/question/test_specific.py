@@ -186,3 +186,12 @@ def test_the_policy_gives_its_own_date(store, ask):
 def test_a_denial_is_no_admission_in_passing(store, ask, words, question):
     store(words)
     assert ask(question).answer != "yes"
+
+
+def test_a_right_comes_with_the_form_that_serves_all_rights(store, ask):
+    store(
+        "<p>You have the right to have your personal data erased.</p><h2>Asking</h2>"
+        '<p>To exercise any of these rights, fill in <a href="/ask-us">our web form</a>.</p>'
+    )
+    reply = ask("can I delete my data at shop.example?")
+    assert "fill in our web form" in reply.text and "https://shop.example/ask-us" in reply.text
