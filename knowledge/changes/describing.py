@@ -21,8 +21,8 @@ from knowledge.models.encoder import Vectors
 from knowledge.models.linear import shipped
 from knowledge.taxonomy.categories import Category
 
-SURE = 0.4  # the chance of mattering at which a change raises an alert
-DOUBTFUL = 0.15  # and at which it is shown in one
+SURE = 0.3  # the chance of mattering at which a change raises an alert
+DOUBTFUL = 0.1  # and at which it is shown in one
 NEARBY = 8  # matches on each side, to which a word may have moved
 AROUND = 3  # sentences on each side, within a paragraph
 RENAMED = 3  # a capitalised word swapped in so many changes is only a new name

@@ -99,8 +99,8 @@ def test_a_banner_hides_no_sale_that_comes_with_it(compared):
 
 
 def test_a_doubtful_change_is_shown_only_beside_a_sure_one():
-    assert material_among([0.3, 0.3, 0.01]) == [False, False, False]
-    assert material_among([0.9, 0.3, 0.01]) == [True, True, False]
+    assert material_among([0.2, 0.2, 0.01]) == [False, False, False]
+    assert material_among([0.9, 0.2, 0.01]) == [True, True, False]
 
 
 def test_a_moved_sentence_is_matched_and_its_phrase_has_its_verb(compared):
