@@ -80,7 +80,7 @@ def _cases() -> list[Case]:
 
 
 def _selling(cases: Sequence[Case]) -> dict[str, float]:
-    pairs = [(labels["sell"], report.selling.status) for labels, report in cases]
+    pairs = [(labels["sell"], report.selling.status.value) for labels, report in cases]
     seen = Counter((wanted["label"], given) for wanted, given in pairs)
     sure = [wanted["label"] == given for wanted, given in pairs if wanted["sure"]]
     return {
