@@ -19,13 +19,18 @@ import psutil
 
 from bot.settings import Settings
 from bot.startup import open_library
-from lab.benchmarks.stock import FREE_FORM, QUESTIONS
+from lab.benchmarks.stock import QUESTIONS
 from lab.loopback import as_page, website
 from lab.timing import usual_policies
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.processes import fineprint
 from tests.fakes.telegram import FakeTelegram
 
+SPECIFIC = [
+    "does {} say anything about arbitration?",
+    "can other users see my profile on {}",
+    "does the {} policy cover job applicants?",
+]
 STORED = 24  # more than the library keeps in memory
 NEW = 5
 LONG_RUN = 20_000  # questions
@@ -126,11 +131,11 @@ async def _while_reading(
 
 
 async def _long_run(crowd: _Crowd, process: psutil.Process, length: int) -> dict[str, float]:
-    questions, sizes = _questions(QUESTIONS + FREE_FORM, STORED), []
+    general, specific, sizes = _questions(QUESTIONS, STORED), _questions(SPECIFIC, STORED), []
     started = time.perf_counter()
     for _ in range(length // AT_ONCE):
         crowd.telegram.sent.clear()
-        await crowd.ask(*itertools.islice(questions, AT_ONCE))
+        await crowd.ask(next(specific), *itertools.islice(general, AT_ONCE - 1))
         sizes.append(_megabytes(process))
     tenth = len(sizes) // 10
     return {

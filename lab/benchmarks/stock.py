@@ -39,11 +39,6 @@ QUESTIONS = [
     "can {} see my location",
     "how do I opt out at {}?",
 ]
-FREE_FORM = [
-    "does {} say anything about arbitration?",
-    "can other users see my profile on {}",
-    "does the {} policy cover job applicants?",
-]
 REPEATS = 8
 EDITED = 20  # the newer version lacks one paragraph in this many
 
@@ -77,10 +72,9 @@ def _compare_sides(old: Path, new: Path, rounds: int) -> dict[str, float]:
             embed = stock.submit(_embed, [sentences]).result()
             times["read"].append((read, embed))
             times["compare"].append((ours.submit(_compare, home, site).result(), embed))
-            for name, questions in {"question": QUESTIONS, "free_form": FREE_FORM}.items():
-                texts = [text.format(site) for text in questions] * REPEATS
-                answer = ours.submit(_ask, home, texts).result()
-                times[name].append((answer, stock.submit(_embed, texts).result()))
+            texts = [text.format(site) for text in QUESTIONS] * REPEATS
+            answer = ours.submit(_ask, home, texts).result()
+            times["question"].append((answer, stock.submit(_embed, texts).result()))
             ask = [str(COMMAND), "ask", "--offline", QUESTIONS[0].format(site)]
             times["cold"].append((_run(ask, home), _run([sys.executable, "-c", LOAD], home)))
         peak, stock_peak = (side.submit(_peak_megabytes).result() for side in (ours, stock))
