@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from knowledge.verdicts.verdict import OPT_OUT, Question
-from nlu.languages.en.forms import opt_out_question
+from nlu.languages.en.clauses import asking_part
+from nlu.languages.en.forms import leans_on_the_last, opt_out_question
 from nlu.languages.en.phrases import patterns
-from nlu.questions import QuestionParser
+from nlu.questions import TASKS, QuestionParser
 from nlu.request import Request
 
 # The topics for which a policy's opt-outs were found in advance, each with its kind of opt-out.
@@ -25,12 +26,23 @@ def completed(request: Request, last: Request, parser: QuestionParser) -> Reques
             return Request([parser.usual("compare")], about=last.about or asked.topic)
         case "opt_out_of_that":
             return Request([_opting_out_of(asked, parser)])
+    question = request.questions[0]
+    is_lone_question = len(request.questions) == 1 and not request.mentions
+    goes_on = asked.specific and is_lone_question and intent not in (*TASKS, OPT_OUT)
+    if goes_on and leans_on_the_last(question.text):
+        return Request([_read_after(asked, question)])
     return request
+
+
+def _read_after(asked: Question, question: Question) -> Question:
+    """Return the question behind the last. A yes might answer either, so only quotes are given."""
+    earlier = asking_part(asked.text).rstrip("?. ").rpartition("? ")[2]
+    return replace(question, text=f"{earlier}? {question.text}", specific=True, form="ambiguous")
 
 
 def _opting_out_of(asked: Question, parser: QuestionParser) -> Question:
     any_way = parser.usual(OPT_OUT)
-    if asked.topic in PURPOSES:
+    if asked.topic in PURPOSES and (asked.names_its_topic or not asked.specific):
         return replace(any_way, purposes=(PURPOSES[asked.topic],))
     if asked.practice or asked.specific:
         return replace(any_way, text=opt_out_question(asked.topic, asked.text), specific=True)

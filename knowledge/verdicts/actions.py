@@ -17,6 +17,7 @@ OPT_OUT_PURPOSES = {
     "targeted_ads": ("ads", "sharing"),
     "cookies": ("cookies", "ads", "analytics"),
 }
+MAILBOXES = ("privacy", "dpo", "protection", "legal", "support", "contact")  # the best first
 RIGHTS = ("deletion", "access")
 FOR_ALL_RIGHTS = re.compile(
     r"(?i)\b(exercis\w+|invok\w+|assert\w*) (\w+ ){0,4}rights?\b"
@@ -68,4 +69,5 @@ def privacy_email(policy: Policy) -> str | None:
     """Return the email address that the policy gives for questions on privacy."""
     emails = shipped_practices()["contact"].specifics[0]
     found = details_of(emails, judge_shipped(policy, "contact").passages)
-    return min(found, key=lambda email: "privacy" not in email.lower(), default=None)
+    fitting = (email for mailbox in MAILBOXES for email in found if mailbox in email.lower())
+    return next(fitting, next(iter(found), None))

@@ -21,8 +21,10 @@ MOST_PASSAGES = 5
 ALWAYS_READ, MOST_READ = 4, 8  # passages
 WORTH_READING = 0.01  # the ranker's chance that a passage is the answer
 DECISIVE = 0.95  # the cross-encoder's; after such a passage, the less likely ones are left unread
-# The confidence that each answer needs. These, and the two below, are set on the dev policies.
-SURE = {Answer.YES: 0.6, Answer.NO: 0.7, Answer.NOT_STATED: 0.55, None: 0.6}
+# The confidence that each answer needs. Silence needs the most, because the model is too quick
+# to find it in a question that is worded loosely.
+SURE = {Answer.YES: 0.7, Answer.NO: 0.7, Answer.NOT_STATED: 0.8, None: 0.6}
+SURE_WITH_NOTHING_CLOSE = 0.55  # of silence
 SUPPORTS = 0.8  # the chance that a further passage gives the same answer
 RELATED = 0.3  # cosine similarity
 
@@ -88,7 +90,10 @@ class EmbeddedReader:
 def conclude(scored: Scored, others: list[Passage]) -> Reading:
     """Return the answer that the scores give. `others` fill up its passages."""
     combined = combiner.combine(scored)
-    answer, sure = combined.answer, combined.confidence >= SURE[combined.answer]
+    answer = combined.answer
+    likeliest = [scored.hits[row] for row in np.argsort(-combined.answering, kind="stable")]
+    related = answer is not Answer.NOT_STATED or likeliest[0].similarity >= RELATED
+    sure = combined.confidence >= (SURE[answer] if related else SURE_WITH_NOTHING_CLOSE)
     support = _supporting(scored, combined.support) if sure else []
     # The ranker knows better what is close to a question that nothing answers.
     merit = combined.answering * [1 if support else hit.chance for hit in scored.hits]
@@ -99,7 +104,7 @@ def conclude(scored: Scored, others: list[Passage]) -> Reading:
         sure,
         passages[:MOST_PASSAGES],
         supporting=min(len(support), MOST_PASSAGES),
-        related=bool(support) or likeliest[0].similarity >= RELATED,
+        related=related,
     )
 
 

@@ -30,12 +30,12 @@ def judge_specific(
         claim, related = "not_stated" if reading.sure else "unsure", rest if reading.related else []
         further = [] if related else rest
         return SpecificVerdict(question, reading.answer, claim, [], related, further, wider)
-    if reading.answer is None:
-        return SpecificVerdict(question, None, "open", grounds, further=rest, wider=wider)
     if isinstance(wider, SellingVerdict) and wider.admits_sale and grounds[0] in wider.denials:
         # A general denial can't clear one kind of data while another passage admits a sale.
         both = [grounds[0], *wider.passages]
         return SpecificVerdict(question, None, "conflict", related=both, further=rest, wider=wider)
+    if reading.answer is None or question.form == "ambiguous":
+        return SpecificVerdict(question, None, "open", grounds, further=rest, wider=wider)
     verdict = SpecificVerdict(
         question, reading.answer, reading.answer, grounds, further=rest, wider=wider
     )

@@ -1,5 +1,6 @@
 """A question about a policy, and the verdict on it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +11,10 @@ from knowledge.taxonomy.practice import Answer, Practice
 from knowledge.taxonomy.risk import Risk
 
 SELL, SHARE, OPT_OUT = "sell", "share", "opt_out"
+# "yes_no" only where a yes means that the practice happens. "ambiguous" where a yes or a no could
+# be taken either way, as in "not even timestamps?".
+Form = Literal["yes_no", "ambiguous", "how_to", "date", ""]
+SELLING = re.compile(r"(?i)\b(sell|sold|sale|rent|moneti|money|paid for)")
 
 
 @dataclass(frozen=True)
@@ -25,9 +30,7 @@ class Question:
     purposes: tuple[str, ...] = ()  # "how do I stop their emails?"
     specific: bool = False  # it goes to the reader, and the practice is only the wider answer
     age: int | None = None  # "can my 12-year-old use it?"
-    form: Literal["yes_no", "how_to", "date", ""] = (
-        ""  # "yes_no" only where a yes means that it happens
-    )
+    form: Form = ""
 
     @property
     def needs_reader(self) -> bool:
@@ -37,6 +40,13 @@ class Question:
     def topic(self) -> str:
         """The practice's name, where there is one: "encryption" has the intent "security"."""
         return self.practice.name if self.practice else self.intent
+
+    @property
+    def names_its_topic(self) -> bool:
+        """Whether it plainly falls under its topic, and wasn't just filed under the nearest."""
+        if self.practice:
+            return bool(self.practice.cue.search(self.text.lower()))
+        return self.intent != SELL or bool(SELLING.search(self.text))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from bot.messages import Line, Quote
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
 from bot.wording import because, format_date, say
-from knowledge.api.verdicts import SELL, Answer, Policy, Question, SpecificVerdict
+from knowledge.api.verdicts import SELL, Answer, Policy, SpecificVerdict
 
 
 def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> Draft:
@@ -55,15 +55,10 @@ def _add_wider(draft: Draft, verdict: SpecificVerdict, wider: Draft) -> None:
     label = say("specific.wider", says=wider.says.removesuffix("."))
     on_selling = verdict.question.topic == SELL
     admits_sale = on_selling and wider.answer is Answer.YES and verdict.answer is not Answer.YES
-    if admits_sale or (not verdict.passages and _names_the_topic(verdict.question)):
+    if admits_sale or (not verdict.passages and verdict.question.names_its_topic):
         if len(draft.body) > 1 and all(isinstance(part, Quote) for part in draft.body):
             draft.more.insert(0, draft.body.pop())  # the wider answer takes its place
         draft.show(wider.quotes[:1], before=label)
         draft.essential = 2 if admits_sale else 1
     else:
         draft.keep(wider.quotes[:1], before=label)
-
-
-def _names_the_topic(question: Question) -> bool:
-    """Return whether the question plainly falls under its topic, and wasn't just filed there."""
-    return not question.practice or bool(question.practice.cue.search(f"{question.text.lower()} "))

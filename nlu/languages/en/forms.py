@@ -1,7 +1,8 @@
 """The form of an English question: does it want a yes or no, or a way to do something?"""
 
 import re
-from typing import Literal
+
+from knowledge.verdicts.verdict import Form
 
 HOW_TO = re.compile(r"(?i)\b(how|where) (do|can|would|should|could) (i|we|you|one)\b|\bhow to\b")
 # "Is my data safe from…?" and "can I stop…?" are left out: a yes to them may mean either thing.
@@ -12,10 +13,21 @@ TURNED_ROUND = re.compile(
     r"(?i)n['’]t\b|\b(not|never|no|without|safe|private|secret|protect\w*|stop|avoid|free|only"
     r"|promise|refuse|ignore|deny|away|themselves|itself|or)\b"
 )
+AMBIGUOUS = re.compile(
+    r"(?i)^\W*((so|and|but|wait),? )*(not|no|never|nothing)\b(?![,.!])"
+    r"|\bor (just|only|merely|is|are|can|do|does|will)\b(?! (it |they )?not\b)"
+)
+# A question that makes no sense without the last one.
+LEANING = re.compile(
+    r"(?i)^\W*((so|and|but|ok),? )*((not )?even|only|including)\b|\b(too|as well)\W*$"
+    r"|\b(get|gets|see|sees|hide|keep|keeps|store|share|sell|read|use|delete) (it|that|those)\b"
+    r"(?! (data|info))|\b(is|are|what['’]?s|what is) (that|those) (\w+ed|kept|sold|for|shown)\b"
+)
 POLICY_DATE = re.compile(
     r"(?i)\bwhen (was|did|is) (it|this|(\S+ ){1,4}(policy|notice)) (last )?"
     r"(updated|revised|written|dated|take effect)|\bhow (old|recent) is (\S+ ){1,4}policy"
 )
+SHORT = 8  # words
 OPTING_OUT = {
     "ai_training": "my data being used to train AI models",
     "biometrics": "the collection of my biometric data",
@@ -24,13 +36,20 @@ OPTING_OUT = {
 }
 
 
-def form_of(text: str) -> Literal["yes_no", "how_to", "date", ""]:
+def form_of(text: str) -> Form:
     """Return "yes_no" only where a yes would mean that the practice happens."""
     if POLICY_DATE.search(text):
         return "date"
     if HOW_TO.search(text):
         return "how_to"
+    if AMBIGUOUS.search(text):
+        return "ambiguous"
     return "yes_no" if YES_OR_NO.match(text) and not TURNED_ROUND.search(text) else ""
+
+
+def leans_on_the_last(text: str) -> bool:
+    """Return whether a short question, such as "who gets to see it?", needs the one before."""
+    return len(text.split()) <= SHORT and bool(LEANING.search(text))
 
 
 def opt_out_question(topic: str, earlier: str) -> str:

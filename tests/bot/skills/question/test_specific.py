@@ -195,3 +195,31 @@ def test_a_right_comes_with_the_form_that_serves_all_rights(store, ask):
     )
     reply = ask("can I delete my data at shop.example?")
     assert "fill in our web form" in reply.text and "https://shop.example/ask-us" in reply.text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "does shop.example track my GPS all day or only in the app?",
+        "not even when the app is closed, does shop.example read my GPS?",
+    ],
+)
+def test_a_yes_that_could_mean_either_thing_is_left_to_the_quote(store, ask, reader, question):
+    store(f"<p>{GPS}</p>")
+    reader.says("yes", "GPS")
+    reply = ask(question)
+    assert (reply.answer, reply.risk) == (None, None)
+    assert GPS in reply.text and "Yes." not in reply.text
+
+
+def test_a_question_that_leans_on_the_last_is_read_with_it(store, ask, reader):
+    store(f"<p>{GPS}</p>")
+    reader.says("yes", "GPS")
+    ask("does shop.example track my location when the app is closed?")
+    assert ask("do advertisers get it?").answer is None
+    assert reader.asked[-1].endswith("when the app is closed? do advertisers get it?")
+
+
+def test_a_name_that_starts_like_a_face_is_no_biometric(store, ask):
+    store("<p>We may collect information from your Facebook account.</p>")
+    assert ask("does shop.example collect biometrics?").answer == "not_stated"
