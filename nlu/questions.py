@@ -101,6 +101,8 @@ class QuestionParser:
             # The router has seen no general question on this practice, and would find none.
             return replace(self._question(text, reading, untrained), specific=names_company)
         intent = _intent(reading, chances)
+        if intent == "compare" and names_company and SITE not in text:
+            intent = OTHER  # the companies that would get the data are not the ones compared
         if intent in TASKS:
             return self._question(text, reading, intent)
         specific = (

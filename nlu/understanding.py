@@ -100,6 +100,8 @@ class Interpreter:
         mentions = self._sites.find(text, is_list=is_list)
         if not mentions and (intent or expects_site) and re.fullmatch(r"[\w-]{3,}", text):
             mentions = [Mention(0, len(text), text, None)]
+        if has_answer and not is_list:
+            mentions = [_beside_the_last_site(text, mention) for mention in mentions]
         names_only = bool(mentions) and not intent and _only_names(text, mentions)
         if names_only and patterns("other")["is_it_ok"].fullmatch(text):
             intent = "report"
@@ -137,6 +139,12 @@ def _masked(text: str, mentions: list[Mention]) -> str:
         if key_of(mention.typed) not in vocabulary().english or not mention.typed.islower():
             text = re.sub(rf"(?<![\w@.]){re.escape(mention.typed)}(?!\w)", SITE, text)
     return text
+
+
+def _beside_the_last_site(text: str, mention: Mention) -> Mention:
+    """Return the mention, as a recipient if the words before it are about the last site."""
+    in_passing = patterns("other")["before_another_company"].search(text, 0, mention.start)
+    return replace(mention, recipient=True) if in_passing and not mention.url else mention
 
 
 def _hands_over(text: str, question: Question) -> bool:

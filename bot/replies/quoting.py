@@ -30,7 +30,7 @@ def quote(policy: Policy, passage: Passage) -> Quote:
 def heading(section: str) -> str:
     """Return a section's name, or "" if the page only set a sentence or a date in bold."""
     is_heading = len(section) <= LONGEST_SECTION and not NO_HEADING.search(section)
-    return section.rstrip(": ") if is_heading else ""
+    return section.rstrip(": ").lstrip("#¶ ") if is_heading else ""
 
 
 def quotes(policy: Policy, passages: Iterable[Passage]) -> list[Quote]:

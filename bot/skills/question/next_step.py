@@ -22,7 +22,8 @@ LONGEST_LABEL = 60
 def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdict) -> None:
     """Add the link to act on or, where the policy left the question open, whom to ask."""
     question = verdict.question
-    happens = verdict.answer is Answer.YES or not question.needs_reader
+    # An opt-out from ads may not stop the one thing that was asked about, unless that has a risk.
+    happens = not question.needs_reader or (verdict.answer is Answer.YES and verdict.risk)
     opt_out = opt_out_link(policy, question.topic) if happens else None
     is_task = (
         question.topic in THINGS_TO_DO or question.form == "how_to" or question.intent == "opt_out"

@@ -103,6 +103,7 @@ class ParsedMessage:
         acts = predicate in lists.verb or predicate in lists.gerund or predicate in lists.finite
         modifies = after in lists.topic and (after not in lists.object or after == "data")
         led = before in lists.preposition or self._follows_command(first)
+        has_object = self.at(end + 1) in lists.object | {"itself"}
         ends_noun = before in lists.topic or predicate in lists.past or predicate in lists.plural
         return (
             (led and closes and not (before == "to" and after in ("in", "up", "out", "off")))
@@ -117,6 +118,7 @@ class ParsedMessage:
             or (not after and before in lists.product and self._content_words < 4)  # "privacy X"
             or (self.follows_auxiliary(first) and after not in lists.object)  # "does X hoard"
             or (bool(before) and self.capitalised(first))
+            or (self.capitalised(first) and after.endswith("s") and has_object)  # "X bills itself"
         )
 
     def _follows_command(self, first: int) -> bool:

@@ -78,3 +78,16 @@ def test_a_link_to_an_ordinary_page_is_answered_for_its_stored_site(ask):
 def test_a_choice_after_a_comparison_is_between_the_same_sites(ask):
     ask("/compare kettle.example teapot.example")
     assert ask("which one is safer for someone who wants to stay unknown").intent == "compare"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["does it copy your google contacts when you join", "what goes to amazon or google if I pair"],
+)
+def test_a_company_named_in_passing_leaves_the_site_as_it_is(ask, text):
+    ask("does kettle.example sell my data?")
+    assert ask(text).site == "kettle.example"
+
+
+def test_a_name_that_opens_a_statement_is_the_site(ask):
+    assert ask("Apple bills itself as private. Does it use cookies?").site == "apple.com"
