@@ -24,7 +24,6 @@ DECISIVE = 0.95  # the cross-encoder's; after such a passage, the less likely on
 # The confidence that each answer needs. Silence needs the most, because the model is too quick
 # to find it in a question that is worded loosely.
 SURE = {Answer.YES: 0.7, Answer.NO: 0.7, Answer.NOT_STATED: 0.8, None: 0.6}
-SURE_WITH_NOTHING_CLOSE = 0.55  # of silence
 SUPPORTS = 0.8  # the chance that a further passage gives the same answer
 RELATED = 0.3  # cosine similarity
 
@@ -35,7 +34,7 @@ class Reading:
 
     `answer` is to the question as typed. None is an open question that the first passage answers
     or, if not `sure`, no answer at all. `passages` are best first, and the first `supporting` of
-    them answer the question. `related` says whether the first is at least on its subject.
+    them answer the question. `related` says whether the first is at least worth showing.
     """
 
     answer: Answer | None
@@ -90,10 +89,8 @@ class EmbeddedReader:
 def conclude(scored: Scored, others: list[Passage]) -> Reading:
     """Return the answer that the scores give. `others` fill up its passages."""
     combined = combiner.combine(scored)
-    answer = combined.answer
+    answer, sure = combined.answer, combined.confidence >= SURE[combined.answer]
     likeliest = [scored.hits[row] for row in np.argsort(-combined.answering, kind="stable")]
-    related = answer is not Answer.NOT_STATED or likeliest[0].similarity >= RELATED
-    sure = combined.confidence >= (SURE[answer] if related else SURE_WITH_NOTHING_CLOSE)
     support = _supporting(scored, combined.support) if sure else []
     # The ranker knows better what is close to a question that nothing answers.
     merit = combined.answering * [1 if support else hit.chance for hit in scored.hits]
@@ -104,7 +101,7 @@ def conclude(scored: Scored, others: list[Passage]) -> Reading:
         sure,
         passages[:MOST_PASSAGES],
         supporting=min(len(support), MOST_PASSAGES),
-        related=related,
+        related=bool(support) or not sure or likeliest[0].similarity >= RELATED,
     )
 
 
