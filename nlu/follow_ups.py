@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from knowledge.verdicts.verdict import OPT_OUT, Question
 from nlu.languages.en.clauses import asking_part
-from nlu.languages.en.forms import leans_on_the_last, opt_out_question
+from nlu.languages.en.forms import adds_a_thing, leans_on_the_last, opt_out_question
 from nlu.languages.en.phrases import patterns
-from nlu.questions import TASKS, QuestionParser
+from nlu.questions import OTHER, TASKS, QuestionParser
 from nlu.request import Request
 
 # The topics for which a policy's opt-outs were found in advance, each with its kind of opt-out.
@@ -28,6 +28,8 @@ def completed(request: Request, last: Request, parser: QuestionParser) -> Reques
             return Request([_opting_out_of(asked, parser)])
     question = request.questions[0]
     is_lone_question = len(request.questions) == 1 and not request.mentions
+    if is_lone_question and intent in ("help", "off_topic") and adds_a_thing(question.text):
+        return Request([replace(question, intent=OTHER, categories=(), specific=True)])
     goes_on = asked.specific and is_lone_question and intent not in (*TASKS, OPT_OUT)
     if goes_on and leans_on_the_last(question.text):
         return Request([_read_after(asked, question)])

@@ -9,7 +9,16 @@ from bot.conversation.targets import Target, subject_of
 from bot.messages import Line, Part, Quote, Reply, Source, plain
 from bot.replies.sources import source_line
 from bot.wording import because, risk_mark, say
-from knowledge.api.verdicts import NEGATIONS, Answer, Policy, Risk, SellingVerdict, Verdict, tokens
+from knowledge.api.verdicts import (
+    CHILDREN,
+    NEGATIONS,
+    Answer,
+    Policy,
+    Risk,
+    SellingVerdict,
+    Verdict,
+    tokens,
+)
 from knowledge.errors import Status
 
 ALIKE = 96  # out of 100
@@ -43,7 +52,10 @@ class Draft:
     def of(cls, verdict: Verdict, says: str) -> "Draft":
         """Start the answer to a general question, with "Yes" or "No" where that can't mislead."""
         draft = cls(says, verdict.risk, because(verdict), verdict.answer)
-        if verdict.question.form == "yes_no" and verdict.answer is not Answer.NOT_STATED:
+        question = verdict.question
+        # "Is there an age limit?" and "is it for children?" share a verdict, but not a "no".
+        fits = question.form == "yes_no" and question.names_its_topic and question.topic != CHILDREN
+        if fits and verdict.answer is not Answer.NOT_STATED:
             draft.opening = say(f"answer.{verdict.answer}")
         return draft
 

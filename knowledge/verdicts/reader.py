@@ -25,7 +25,8 @@ DECISIVE = 0.95  # the cross-encoder's; after such a passage, the less likely on
 # to find it in a question that is worded loosely.
 SURE = {Answer.YES: 0.7, Answer.NO: 0.7, Answer.NOT_STATED: 0.8, None: 0.6}
 SUPPORTS = 0.8  # the chance that a further passage gives the same answer
-RELATED = 0.3  # cosine similarity
+RELATED, FAR_OFF = 0.3, 0.25  # cosine similarities; no answer rests on a passage that is far off
+LONG_SHOT = 0.2  # the ranker's chance; below it, a third of open answers are beside the point
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,10 @@ def conclude(scored: Scored, others: list[Passage]) -> Reading:
     """Return the answer that the scores give. `others` fill up its passages."""
     combined = combiner.combine(scored)
     answer, sure = combined.answer, combined.confidence >= SURE[combined.answer]
+    if answer is not Answer.NOT_STATED:
+        ground = scored.hits[int(combined.support.argmax())]
+        is_long_shot = answer is None and ground.chance < LONG_SHOT
+        sure = sure and ground.similarity >= FAR_OFF and not is_long_shot
     likeliest = [scored.hits[row] for row in np.argsort(-combined.answering, kind="stable")]
     support = _supporting(scored, combined.support) if sure else []
     # The ranker knows better what is close to a question that nothing answers.

@@ -88,8 +88,13 @@ def with_roles(message: ParsedMessage, spans: list[Span]) -> list[tuple[Span, Si
     subjects: list[Span] = []
     for _, sentence in groupby(parts, lambda part: message.sentences[part[0].first]):
         subjects += _subjects(message, list(sentence))
-    if not subjects:
-        subjects = _stand_ins(message, parts)
+    stand_ins = _stand_ins(message, parts)
+    # In "I host on X. What can I see about attendees?", the unknown word is no site.
+    are_guesses = not any(
+        span.site or span.suggestions or message.follows_auxiliary(span.first) for span in subjects
+    ) and all(message.typed(span.first, span.end).islower() for span in subjects)
+    if not subjects or (are_guesses and any(span.site for span in stand_ins)):
+        subjects = stand_ins
     start = subjects[0].first if subjects else 0
     chosen = {span.first for span in subjects}
     return [

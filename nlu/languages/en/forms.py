@@ -47,6 +47,11 @@ def form_of(text: str) -> Form:
     return "yes_no" if YES_OR_NO.match(text) and not TURNED_ROUND.search(text) else ""
 
 
+def adds_a_thing(text: str) -> bool:
+    """Return whether the text only names a further thing to ask about: "what about keystrokes?"."""
+    return bool(re.fullmatch(r"(?i)(and|(and )?(what|how) about)( (?!you)[\w-]+){1,3}\?", text))
+
+
 def leans_on_the_last(text: str) -> bool:
     """Return whether a short question, such as "who gets to see it?", needs the one before."""
     return len(text.split()) <= SHORT and bool(LEANING.search(text))

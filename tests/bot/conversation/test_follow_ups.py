@@ -91,3 +91,7 @@ def test_a_company_named_in_passing_leaves_the_site_as_it_is(ask, text):
 
 def test_a_name_that_opens_a_statement_is_the_site(ask):
     assert ask("Apple bills itself as private. Does it use cookies?").site == "apple.com"
+
+
+def test_an_unknown_word_does_not_push_out_a_known_site(ask):
+    assert ask("we hold our meetings on Zoom. what can I see about attendees?").site == "zoom.us"

@@ -223,3 +223,17 @@ def test_a_question_that_leans_on_the_last_is_read_with_it(store, ask, reader):
 def test_a_name_that_starts_like_a_face_is_no_biometric(store, ask):
     store("<p>We may collect information from your Facebook account.</p>")
     assert ask("does shop.example collect biometrics?").answer == "not_stated"
+
+
+def test_a_general_answer_has_no_yes_or_no_that_could_mislead(store, ask):
+    store("<p>The shop is not intended for children under 13.</p>")
+    assert "No." not in ask("is there an age limit on shop.example").parts[0].text
+    assert "Yes." not in ask("does shop.example commit to notifying users of a breach?").text
+
+
+def test_a_further_thing_is_put_to_the_reader(store, ask, reader):
+    store(f"<p>{GPS}</p>")
+    reader.says("yes", "GPS")
+    ask("does shop.example track my location?")
+    assert ask("What about keystrokes?").site == "shop.example"
+    assert reader.asked == ["What about keystrokes?"]
