@@ -56,7 +56,8 @@ def _add_wider(draft: Draft, verdict: SpecificVerdict, wider: Draft) -> None:
     on_selling = verdict.question.topic == SELL
     admits_sale = on_selling and wider.answer is Answer.YES and verdict.answer is not Answer.YES
     if admits_sale or (not verdict.passages and verdict.question.names_its_topic):
-        if len(draft.body) > 1 and all(isinstance(part, Quote) for part in draft.body):
+        is_full = len(draft.body) > 1 and all(isinstance(part, Quote) for part in draft.body)
+        if is_full and any(quote not in draft.body for quote in wider.quotes[:1]):
             draft.more.insert(0, draft.body.pop())  # the wider answer takes its place
         draft.show(wider.quotes[:1], before=label)
         draft.essential = 2 if admits_sale else 1

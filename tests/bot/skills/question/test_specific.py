@@ -237,3 +237,13 @@ def test_a_further_thing_is_put_to_the_reader(store, ask, reader):
     ask("does shop.example track my location?")
     assert ask("What about keystrokes?").site == "shop.example"
     assert reader.asked == ["What about keystrokes?"]
+
+
+def test_a_wider_answer_that_adds_nothing_leaves_both_closest_passages(store, ask, library, reader):
+    other = "Photos that you post may show a place too."
+    store(f"<p>{GPS}</p><p>{other}</p>")
+    policy = library.cached_site("shop.example", offline=True)
+    found = [passage for passage in policy.passages if passage.sentence.text in (GPS, other)]
+    reader.read = lambda *_: Reading(None, False, found, related=True)
+    reply = ask("does shop.example track my location when the app is closed?")
+    assert GPS in reply.text and other in reply.text
