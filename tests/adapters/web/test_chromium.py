@@ -136,7 +136,7 @@ async def test_the_filters_narrow_the_text_together_and_reset(page):
 async def test_topics_and_quotes_lead_to_their_passages_despite_a_filter(page):
     await page.goto("/report/kettle.example")
     await page.locator(".filters select").first.select_option(label="High")
-    await page.get_by_role("navigation", name="Topics").get_by_text("Security").first.click()
+    await page.get_by_role("navigation", name="Completeness").get_by_text("Security").first.click()
     assert "encryption" in await page.locator(":target:visible").inner_text()
     await page.get_by_label("Selling").get_by_role("link").first.click()
     assert await page.locator(":target:visible").inner_text() == SALE
