@@ -74,6 +74,25 @@ def trainable_policies(*names: str) -> list[CorpusPolicy]:
     return [policy for name in names for policy in policies(name) if policy.split != "test"]
 
 
+def unlabelled_policies() -> dict[str, str]:
+    """Return the English texts of `unlabelled` by name. Some are kept for tests."""
+    found = rows("unlabelled/policies.jsonl.gz")
+    return {row["name"]: row["text"] for row in found if row["language"] == "en"}
+
+
+def unlabelled_by_date() -> dict[str, str]:
+    """Return those texts, and the new side of each pair of versions as `name@date`."""
+    versions = rows("unlabelled/versions.jsonl.gz")
+    return unlabelled_policies() | {f"{row['name']}@{row['date']}": row["new"] for row in versions}
+
+
+def unlabelled_by_file() -> dict[tuple[str, str], str]:
+    """Return those texts, and each service's latest version, by their file and name."""
+    texts = {("policies", name): text for name, text in unlabelled_policies().items()}
+    versions = sorted(rows("unlabelled/versions.jsonl.gz"), key=lambda row: row["date"])
+    return texts | {("versions", row["name"]): row["new"] for row in versions}
+
+
 def parse_page(page: bytes, format: Format) -> tuple[str, list[Sentence]]:
     """Return a page's title and sentences, which are empty if it can't be parsed."""
     try:

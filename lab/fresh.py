@@ -64,8 +64,7 @@ def _parsed(text: str) -> PolicyPage:
 
 
 def _cases() -> list[Case]:
-    policies = corpora.rows("unlabelled/policies.jsonl.gz")
-    texts = {row["name"]: row["text"] for row in policies if row["language"] == "en"}
+    texts = corpora.unlabelled_policies()
     encoder, cached = Encoder.load(), SimpleNamespace(encode=vectors.encode)
     judge = Judge(shipped_practices(), encoder, EmbeddedReader(encoder))
     questions = QuestionParser(encoder, shipped_practices()).for_a_report

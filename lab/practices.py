@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from operator import itemgetter
 from statistics import fmean
 from zlib import crc32
 
@@ -41,13 +40,7 @@ def training_policies() -> list[corpora.CorpusPolicy]:
 
 def _further_policies() -> list[corpora.CorpusPolicy]:
     """Return the texts of `unlabelled` that policies.tsv lists. The rest are kept for tests."""
-    texts = {
-        ("policies", row["name"]): row["text"]
-        for row in corpora.rows("unlabelled/policies.jsonl.gz")
-        if row["language"] == "en"
-    }
-    versions = sorted(corpora.rows("unlabelled/versions.jsonl.gz"), key=itemgetter("date"))
-    texts |= {("versions", row["name"]): row["new"] for row in versions}  # the latest one stays
+    texts = corpora.unlabelled_by_file()
     return [
         corpora.CorpusPolicy(
             f"{file}/{name}",

@@ -4,7 +4,6 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 from statistics import fmean
 
 import numpy as np
@@ -16,7 +15,15 @@ from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.models.encoder import DIMENSIONS, Vectors
 from knowledge.models.linear import Example, LinearModel
-from lab.corpora import CorpusPolicy, key, parse_page, rows, table, trainable_policies
+from lab.corpora import (
+    CorpusPolicy,
+    key,
+    parse_page,
+    rows,
+    table,
+    trainable_policies,
+    unlabelled_by_file,
+)
 from lab.fitting import fit_exclusive, fit_multi_label
 from lab.twins import find_twins
 from lab.vectors import encode
@@ -69,13 +76,7 @@ def training_policies() -> Iterator[tuple[CorpusPolicy, str]]:
                 site = policy.name.rpartition("_")[2]
                 yield policy, "" if corpus == "c3pa" else f"https://{site}/"
     # Of `unlabelled`, only the listed texts are used. The others are kept for tests.
-    texts = {
-        ("policies", row["name"]): row["text"]
-        for row in rows("unlabelled/policies.jsonl.gz")
-        if row["language"] == "en"
-    }
-    versions = sorted(rows("unlabelled/versions.jsonl.gz"), key=itemgetter("date"))
-    texts |= {("versions", row["name"]): row["new"] for row in versions}  # the latest one stays
+    texts = unlabelled_by_file()
     for file, name, base in table("opt_outs/policies.tsv"):
         page = parse_page(texts[file, name].encode(), Format.MARKDOWN)
         yield CorpusPolicy(name, "train", *page), base.strip("-")

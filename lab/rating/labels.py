@@ -64,13 +64,7 @@ def fit_uses(known: Sequence[Case]) -> LinearModel:
 def _texts() -> dict[str, str]:
     """Return the corpora's texts by name. Only those that policies.tsv lists are ever parsed."""
     files = (corpora.ROOT / "modern/policies").glob("*.md")
-    policies = corpora.rows("unlabelled/policies.jsonl.gz")
-    versions = corpora.rows("unlabelled/versions.jsonl.gz")
-    return {
-        **{path.stem: path.read_text("utf-8") for path in files},
-        **{row["name"]: row["text"] for row in policies if row["language"] == "en"},
-        **{f"{row['name']}@{row['date']}": row["new"] for row in versions},
-    }
+    return {path.stem: path.read_text("utf-8") for path in files} | corpora.unlabelled_by_date()
 
 
 def _groups(texts: Sequence[str]) -> list[int]:

@@ -67,8 +67,7 @@ def policy_of(sentences: Sequence[Sentence]) -> Policy:
 
 @cache
 def _unlabelled() -> dict[str, str]:
-    rows = corpora.rows("unlabelled/policies.jsonl.gz")
-    return {row["name"]: row["text"] for row in rows if row["language"] == "en"}
+    return corpora.unlabelled_policies()
 
 
 def _numbers_by_key(policy: Policy) -> dict[str, int]:

@@ -46,13 +46,7 @@ class LabelledRole:
 @cache
 def further_policies() -> list[CorpusPolicy]:
     """Return those policies of `unlabelled` that have a verdict here. The rest stay unseen."""
-    texts = {
-        row["name"]: row["text"]
-        for row in corpora.rows("unlabelled/policies.jsonl.gz")
-        if row["language"] == "en"
-    }
-    for row in corpora.rows("unlabelled/versions.jsonl.gz"):
-        texts[f"{row['name']}@{row['date']}"] = row["new"]
+    texts = corpora.unlabelled_by_date()
     return [
         CorpusPolicy(name, "train", *corpora.parse_page(texts[name].encode(), Format.MARKDOWN))
         for name, *_ in corpora.table("selling/unlabelled_verdicts.tsv")
