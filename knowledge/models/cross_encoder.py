@@ -9,11 +9,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from knowledge.errors import SetupError, cause
-from knowledge.models.encoder import THREADS
+from knowledge.models.encoder import THREADS, open_session
 from knowledge.models.linear import WEIGHTS, Floats
 
 FOLDER = WEIGHTS / "reader"
@@ -36,13 +35,7 @@ class CrossEncoder:
     def __init__(self, network: Path, tokenizer: Path, threads: int = THREADS) -> None:
         self.threads = threads
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False  # it would keep what the longest input once needed
-        self._session = onnxruntime.InferenceSession(
-            str(network), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(network)
 
     @classmethod
     def load(cls, folder: Path = FOLDER, threads: int | None = None) -> "CrossEncoder":

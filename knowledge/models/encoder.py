@@ -34,6 +34,15 @@ class Encodes(Protocol):
         """Return a unit vector for each text."""
 
 
+def open_session(network: Path) -> onnxruntime.InferenceSession:
+    """Return a session that runs each input on one thread of the CPU."""
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # it would keep what the longest input once needed
+    return onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
+
+
 class Encoder:
     """Turns texts into unit vectors. Safe to share between threads."""
 
@@ -42,13 +51,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.enable_truncation(LONGEST_INPUT)
         self._tokenizer.no_padding()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False  # it would keep what the longest texts once needed
-        self._session = onnxruntime.InferenceSession(
-            str(model), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(model)
 
     @classmethod
     def load(cls, folder: Path | None = None, threads: int | None = None) -> "Encoder":
