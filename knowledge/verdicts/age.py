@@ -59,8 +59,9 @@ def judge_age(policy: Policy, question: Question, wider: Verdict) -> SpecificVer
         # On a site for children, "we don't knowingly collect their data" is no minimum age.
         passages = [welcomes[0], passage]
         return SpecificVerdict(question, None, "for_children", passages, minimum_age=age)
-    if any(WITH_A_PARENT.search(passage.sentence.in_context) for _, passage in too_young):
-        age, passage = next(x for x in too_young if WITH_A_PARENT.search(x[1].sentence.in_context))
+    with_a_parent = [x for x in too_young if WITH_A_PARENT.search(x[1].sentence.in_context)]
+    if with_a_parent:
+        age, passage = with_a_parent[0]
         answer, claim, risk = None, "needs_parent", Risk.MEDIUM
     else:
         answer, claim, risk = Answer.NO, "too_young", Risk.HIGH

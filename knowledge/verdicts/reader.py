@@ -95,7 +95,6 @@ def conclude(scored: Scored, others: list[Passage]) -> Reading:
         ground = scored.hits[int(combined.support.argmax())]
         is_long_shot = answer is None and ground.chance < LONG_SHOT
         sure = sure and ground.similarity >= FAR_OFF and not is_long_shot
-    likeliest = [scored.hits[row] for row in np.argsort(-combined.answering, kind="stable")]
     support = _supporting(scored, combined.support) if sure else []
     # The ranker knows better what is close to a question that nothing answers.
     merit = combined.answering * [1 if support else hit.chance for hit in scored.hits]

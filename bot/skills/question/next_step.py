@@ -21,6 +21,8 @@ LONGEST_LABEL = 60
 
 def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdict) -> None:
     """Add the link to act on or, where the policy left the question open, whom to ask."""
+    if any(isinstance(part, Line) and part.url for part in draft.body):
+        return
     question = verdict.question
     # An opt-out from ads may not stop the one thing that was asked about, unless that has a risk.
     happens = not question.needs_reader or (verdict.answer is Answer.YES and verdict.risk)
@@ -31,8 +33,6 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
     route = route_to_a_right(policy, verdict) if isinstance(verdict, Verdict) else None
     ways = [*verdict.passages[:1], route] if route else verdict.passages[:2]
     link = link_in(policy, ways) if is_task else None
-    if any(isinstance(part, Line) and part.url for part in draft.body):
-        return
     if opt_out and verdict.risk is not Risk.LOW:
         draft.action.append(Line(say("next_step.opt_out"), url=opt_out))
     elif link:
