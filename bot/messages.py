@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
-from bot.wording import say
+from bot.wording import current_language, say
 from knowledge.errors import Status
 
 TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
@@ -39,7 +39,7 @@ class Message:
     `page` says how an answer's page should come: as a link if there is one, as a file, or not.
     `home` is the address of the web pages' form, if the message came through them.
     If `pressed`, the text is a button's data. A `preview` is asked as someone types, and is
-    answered from the store alone.
+    answered from the store alone. `language` is the platform's setting, such as "pt-BR".
     """
 
     text: str
@@ -51,6 +51,7 @@ class Message:
     upload: Upload | None = field(default=None, compare=False)
     pressed: bool = False
     preview: bool = False
+    language: str = ""
 
     @property
     def in_terminal(self) -> bool:
@@ -108,7 +109,7 @@ class Reply:
     """`parts` is what a person sees, in order; the other fields say the same for programs.
 
     `report` has the fields of `fineprint report --json`. After a refusal for asking too much,
-    `retry_after` is the seconds to wait.
+    `retry_after` is the seconds to wait. `language` is the one that the reply is worded in.
     """
 
     status: Status
@@ -126,6 +127,7 @@ class Reply:
     report: dict[str, Any] | None = None
     retry_after: int = 0
     buttons: tuple[Button, ...] = ()
+    language: str = field(default_factory=current_language)
 
     @property
     def text(self) -> str:

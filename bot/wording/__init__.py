@@ -1,35 +1,74 @@
-"""The bot's own words, which live in this folder's TOML files."""
+"""The bot's own words: a folder of TOML catalogues for each language.
+
+The language is that of the `speaking` block around the call, and otherwise English.
+"""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import date
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from babel import Locale, dates, lists
 
 from knowledge.api.verdicts import Practice, Verdict
 from knowledge.errors import Cause
 
+FOLDER = Path(__file__).parent
+ENGLISH = "en"
+LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
+
+_language = ContextVar("language", default=ENGLISH)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Word everything in the block in one of LANGUAGES. A new thread starts in English again."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def current_language() -> str:
+    return _language.get()
+
+
+def spoken(tag: str) -> str | None:
+    """Return which of LANGUAGES a platform's tag, such as "es-419", stands for."""
+    language = tag.replace("_", "-").partition("-")[0].strip().lower()
+    return language if language in LANGUAGES else None
+
 
 @cache
-def _wording() -> dict[str, Any]:
-    files = sorted(Path(__file__).parent.glob("en/*.toml"))
+def catalogue(language: str) -> dict[str, Any]:
+    files = sorted((FOLDER / language).glob("*.toml"))
     return tomllib.loads("\n".join(path.read_text("utf-8") for path in files))
 
 
 def table(key: str) -> dict[str, Any]:
     """Return the table under a dotted key."""
-    found = _wording()
+    found = catalogue(current_language())
     for name in key.split("."):
         found = found[name]
     return found
 
 
 def say(key: str, **values: object) -> str:
-    """Fill in the text under a dotted key. A value that is a Cause is put into words."""
+    """Fill in the text under a dotted key. A value that is a Cause is put into words.
+
+    An entry that is a table has a form for each plural category, of which `count` picks one.
+    """
     group, _, name = key.rpartition(".")
+    entry = table(group)[name]
+    if isinstance(entry, dict):
+        entry = entry.get(locale().plural_form(values["count"]), entry["other"])
     worded = {k: explain(v) if isinstance(v, Cause) else v for k, v in values.items()}
-    return str(table(group)[name]).format(formats=table("source")["formats"], **worded)
+    return str(entry).format(formats=table("source")["formats"], **worded)
 
 
 def explain(cause: Cause) -> str:
@@ -60,9 +99,17 @@ def risk_mark(risk: str | None) -> str:
     return say(f"risk.marks.{risk or 'none'}")
 
 
-def join_words(words: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+def locale() -> Locale:
+    """Return Babel's locale for the current language, which also names countries and languages."""
+    return _locale(table("language")["locale"])
+
+
+_locale = cache(Locale.parse)
+
+
+def join_words(words: Sequence[str], joint: Literal["standard", "or"] = "standard") -> str:
+    return lists.format_list(words, joint, locale())
 
 
 def format_date(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
+    return dates.format_date(day, "long", locale())
