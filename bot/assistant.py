@@ -14,6 +14,7 @@ from bot.skills.skill import Services, Skill, Turn
 from bot.wording import join_words, say
 from knowledge.api.verdicts import Policy, Question
 from knowledge.errors import ReadError, Status
+from knowledge.regions import Region
 from nlu.request import Request
 
 
@@ -38,6 +39,7 @@ class Assistant:
         # 2. Understand.
         conversation = self.services.memory.recall(message)
         request = self._understand(message, conversation)
+        region = self._region_of(message, conversation)
 
         # 3. Resolve: which question, about which sites?
         task = self._dialogue.resolve(
@@ -67,7 +69,9 @@ class Assistant:
                 policy or self._load(target, offline=offline)
                 for target, policy in zip(targets, cached, strict=True)
             ]
-            turn = Turn(message, task.request, conversation, task.targets, policies, self.services)
+            turn = Turn(
+                message, task.request, conversation, task.targets, policies, self.services, region
+            )
             return add_buttons(self._answer(turn).followed_by(*task.notes), message, conversation)
 
         if missing:
@@ -92,6 +96,14 @@ class Assistant:
             expects_site=conversation.awaits_site,
             has_file=bool(message.upload),
             in_chat=bool(message.chat),
+        )
+
+    def _region_of(self, message: Message, conversation: Conversation) -> Region | None:
+        return (
+            message.region
+            or conversation.region
+            or self.services.library.store.profiles.of(message.person).region
+            or self.services.default_region
         )
 
     def _route(self, request: Request) -> list[tuple[Skill, list[Question]]]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from bot.wording import current_language, say
 from knowledge.errors import Status
+from knowledge.regions import Region
 
 TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
 NOT_IN_JSON = ("parts", "files", "report", "retry_after", "buttons")
@@ -51,6 +52,7 @@ class Message:
     upload: Upload | None = field(default=None, compare=False)
     pressed: bool = False
     preview: bool = False
+    region: Region | None = None  # from an adapter that keeps its visitors' choices itself
     language: str = ""
 
     @property

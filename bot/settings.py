@@ -2,16 +2,27 @@
 
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from knowledge.api.workers import Fetcher, LlmServer
 from knowledge.errors import SetupError, cause
+from knowledge.regions import Region, near_regions, parse_region
 
 PREFIX = "FINEPRINT_"
+
+
+def _as_region(text: str | None) -> Region | None:
+    if text is None:
+        return None
+    if region := parse_region(text):
+        return region
+    if near := ", ".join(f"{x.code} ({x.name()})" for x in near_regions(text)):
+        raise SetupError(cause("settings.near_region", text=text, near=near))
+    raise SetupError(cause("settings.unknown_region", text=text))
 
 
 class Settings(BaseSettings):
@@ -24,6 +35,7 @@ class Settings(BaseSettings):
     # It must fit in a User-Agent's comment.
     contact: str = Field(default="", pattern=r"^[ -'*-~]{0,100}$")
     browser: bool = True
+    region: Annotated[Region | None, NoDecode, BeforeValidator(_as_region)] = None
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
     telegram_webhook_url: HttpUrl | None = None

@@ -89,5 +89,6 @@ def open_assistant(
         grade_weights=grade_weights(settings.home / "grade.toml"),
         pages_url=settings.pages_url,
         llm_host=settings.llm_host,
+        default_region=settings.region,
     )
     return Assistant(services, SKILLS, offline=offline, file=file)

@@ -12,6 +12,9 @@ from bot.startup import open_assistant, open_library
 from knowledge.models.encoder import DIMENSIONS, Encoder
 from tests.fakes.website import Website
 
+# Also for the fixtures that outlast a test: nothing here may ask the real Wayback Machine.
+os.environ["FINEPRINT_WAYBACK_URL"] = ""
+
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 hypothesis.load_profile("seeded")
 
@@ -73,6 +76,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FINEPRINT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("FINEPRINT_ALLOW_HOSTS", "127.0.0.1")
+    monkeypatch.setenv("FINEPRINT_WAYBACK_URL", "")
     return tmp_path / "home"
 
 

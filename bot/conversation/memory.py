@@ -8,6 +8,7 @@ from bot.conversation.copies import OwnCopy
 from bot.conversation.targets import Target
 from bot.messages import Message, Part
 from knowledge.cache import ExpiringCache
+from knowledge.regions import Region
 from nlu.request import Request
 
 LIFETIME_SECONDS = 30 * 60
@@ -25,6 +26,7 @@ class Conversation:
     awaits_site: bool = False
     unread_site: str | None = None  # the last answer failed on it, so a copy sent next is its
     copy: OwnCopy | None = None
+    region: Region | None = None  # of someone who has no stored profile, as in the terminal
 
 
 class Memory:

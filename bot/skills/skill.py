@@ -15,6 +15,7 @@ from bot.storage import Store
 from knowledge.api.store import Library
 from knowledge.api.verdicts import Judge, Policy, Question
 from knowledge.errors import ReadError
+from knowledge.regions import Region
 from nlu.request import Request
 from nlu.sites.directory import Directory
 from nlu.understanding import Interpreter
@@ -36,6 +37,7 @@ class Services:
     grade_weights: Mapping[str, float]
     pages_url: str  # where others can open the web pages, or ""
     llm_host: str  # where the operator's language model gets specific questions, or ""
+    default_region: Region | None  # for people who have set none
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Turn:
     """One message being answered.
 
     `policies` has each target's policy, or the error that it met. It is empty if none was loaded.
+    `region` is where the asker lives, by their own word or else the operator's.
     """
 
     message: Message
@@ -51,6 +54,7 @@ class Turn:
     targets: list[Target]
     policies: Sequence[Policy | ReadError]
     services: Services
+    region: Region | None
 
     @property
     def store(self) -> Store:

@@ -3,6 +3,7 @@
 from bot.storage.chats import ChatStore
 from bot.storage.facts import Facts
 from bot.storage.outbox import Outbox
+from bot.storage.profiles import ProfileStore
 from bot.storage.watches import WatchStore
 from knowledge.api.store import Connections, PolicyStore
 
@@ -16,3 +17,4 @@ class Store(PolicyStore):
         self.outbox = Outbox(connections)
         self.chats = ChatStore(connections)
         self.facts = Facts(connections)
+        self.profiles = ProfileStore(connections)

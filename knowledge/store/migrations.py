@@ -5,7 +5,7 @@ Times are ISO 8601 in UTC, to the second, so that they sort as text.
 
 from sqlite_utils import Database, Migrations
 
-CURRENT_FORMAT = 5
+CURRENT_FORMAT = 6
 
 migrations = Migrations("fineprint")
 
@@ -154,3 +154,18 @@ def m005_causes_and_footers(db: Database) -> None:
             where failure is not null""")
     # JSON. Format 4's analyses are all out of date, and analysing a site again fills this in.
     db.execute("alter table homes add column footer text not null default '[]'")
+
+
+@migrations()
+def m006_editions_and_profiles(db: Database) -> None:
+    """Create format 6."""
+    _add_profiles(db)
+
+
+def _add_profiles(db: Database) -> None:
+    db.execute("""
+        create table profiles (  -- only people who have chosen something have a row
+            person text primary key,  -- platform:ID
+            region text,  -- as in knowledge/regions.py
+            language text
+        )""")
