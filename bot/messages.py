@@ -125,6 +125,7 @@ class Reply:
     quotes: tuple[Quote, ...] = ()
     links: tuple[dict[str, Any], ...] = ()
     source: Source | None = None
+    unread: tuple[dict[str, str], ...] = ()
     files: tuple[Attachment, ...] = ()
     report: dict[str, Any] | None = None
     retry_after: int = 0

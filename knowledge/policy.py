@@ -11,6 +11,7 @@ import numpy as np
 
 from knowledge.analysis.findings import Analysis, FooterLink, OptOut
 from knowledge.document.sentences import Sentence
+from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.errors import Cause
 from knowledge.models.encoder import Vectors
 
@@ -111,8 +112,26 @@ class Policy:
         return sorted(found, key=lambda evidence: -evidence.probability)
 
     @cached_property
-    def unread_supplements(self) -> list[str]:
-        """The addresses of linked notices that weren't read, such as one for US states."""
+    def unread(self) -> list[UnreadPart]:
+        """The parts that weren't read. With any, no verdict is low or a plain silence."""
+        parts = [
+            part
+            for document in self.documents
+            for part in document.analysis.unread
+            if not self._has_frame(part, document)
+        ]
+        named = {part.url for part in parts}
+        linked = [url for url in self._unread_links() if url not in named]
+        parts += [UnreadPart(PartKind.LINKED_NOTICE, url) for url in linked]
+        return list(dict.fromkeys(parts))
+
+    def _has_frame(self, part: UnreadPart, holder: AnalysedDocument) -> bool:
+        """Return whether the part is a frame that was fetched, as a document of its own."""
+        others = (document.url for document in self.documents if document is not holder)
+        return part.what is PartKind.FRAME and part.url.partition("#")[0] in others
+
+    def _unread_links(self) -> list[str]:
+        """Return the addresses of linked notices that weren't read, such as one for US states."""
         if self._unread is not None:
             return list(self._unread)
         names = (f"{other.analysis.name} {other.analysis.region}" for other in self.documents[1:])

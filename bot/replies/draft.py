@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from bot.conversation.targets import Target, subject_of
 from bot.messages import Line, Part, Quote, Reply, Source, plain
 from bot.replies.sources import source_line
+from bot.replies.unread import unread_lines
 from bot.wording import because, risk_mark, say
 from knowledge.api.verdicts import (
     CHILDREN,
@@ -40,7 +41,6 @@ class Draft:
     answer: Answer | None = None
     selling: SellingVerdict | None = None
     links: list[dict[str, str]] = field(default_factory=list)
-    cautious: bool = False  # a linked notice that wasn't read could overturn this answer
     opening: str = ""
     action: list[Line] = field(default_factory=list)
     body: list[Part] = field(default_factory=list)
@@ -55,7 +55,8 @@ class Draft:
         question = verdict.question
         # "Is there an age limit?" and "is it for children?" share a verdict, but not a "no".
         fits = question.form == "yes_no" and question.names_its_topic and question.topic != CHILDREN
-        if fits and verdict.answer is not Answer.NOT_STATED:
+        unsettled = verdict.partial and verdict.answer is Answer.NO
+        if fits and verdict.answer is not Answer.NOT_STATED and not unsettled:
             draft.opening = say(f"answer.{verdict.answer}")
         return draft
 
@@ -79,10 +80,9 @@ class Draft:
     ) -> Reply:
         """Return the reply, moving to `more` what doesn't fit. Several may share one source."""
         headline = [risk_mark(self.risk), self.opening, subject_of(target, policy), self.says]
-        top = [Line(" ".join(filter(None, headline)), strong=True), *self.action]
+        top = [Line(" ".join(filter(None, headline)), strong=True)]
+        top += [*unread_lines(policy), *self.action]
         bottom = list(self.closing)
-        if self.cautious and policy.unread_supplements:
-            bottom.append(Line(say("source.unread"), url=policy.unread_supplements[0]))
         level = say("risk.level", level=self.risk) if self.risk else ""
         if sourced:
             source = source_line(target, policy)
@@ -103,6 +103,7 @@ class Draft:
             risk=self.risk,
             quotes=tuple(self.quotes),
             links=tuple(self.links),
+            unread=tuple({"what": part.what, "url": part.url} for part in policy.unread),
             source=Source(main.url, main.fetched_at.isoformat(), dated, main.analysis.region),
         )
 

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from babel import Locale, dates, lists
 
-from knowledge.api.verdicts import Practice, Verdict
+from knowledge.api.verdicts import SELL, UNREAD, Answer, Practice, Verdict
 from knowledge.errors import Cause
 
 FOLDER = Path(__file__).parent
@@ -83,6 +83,8 @@ def topic_name(topic: str, practice: Practice | None = None) -> str:
 
 def says(verdict: Verdict, **values: object) -> str:
     """Return what a verdict claims, in words that follow the site's name."""
+    if verdict.partial and verdict.answer is Answer.NOT_STATED:
+        return say("unread.says.sell" if verdict.topic == SELL else "unread.says.any")
     practice = verdict.question.practice
     own = practice.outcomes[verdict.claim].says if practice else ""
     return own or say(f"{verdict.topic}.says.{verdict.claim}", **values)
@@ -90,6 +92,8 @@ def says(verdict: Verdict, **values: object) -> str:
 
 def because(verdict: Verdict) -> str:
     """Return the reason for a verdict's risk, in words that follow "because"."""
+    if verdict.reason == UNREAD:
+        return say("unread.because")
     practice = verdict.question.practice
     own = practice.outcomes[verdict.reason].reason if practice else ""
     return own or say(f"{verdict.topic}.because.{verdict.reason}")

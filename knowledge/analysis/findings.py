@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from knowledge.document.sentences import Sentence
+from knowledge.document.unread import UnreadPart
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ class Analysis:
     categories: list[tuple[str, ...]]
     findings: list[Finding]
     opt_outs: list[OptOut]
-    # These two come from the page's links, so ingest adds them.
+    # These come from the page and its links, so ingest adds them.
     footer: tuple[FooterLink, ...] = ()
     linked_supplements: tuple[str, ...] = ()  # the addresses of its notices for US states
+    unread: tuple[UnreadPart, ...] = ()

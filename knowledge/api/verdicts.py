@@ -23,4 +23,4 @@ from knowledge.verdicts.report import RatedPassage, Report, build_report
 from knowledge.verdicts.selling import SellingVerdict, judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
 from knowledge.verdicts.sharing import SharingVerdict
-from knowledge.verdicts.verdict import SELL, Question, SpecificVerdict, Verdict
+from knowledge.verdicts.verdict import SELL, UNREAD, Question, SpecificVerdict, Verdict

@@ -16,6 +16,7 @@ from knowledge.document.privacy_part import privacy_part
 from knowledge.document.refusals import error_named_by, refusal_of, require_policy
 from knowledge.document.screening import word_count
 from knowledge.document.sentences import Kind, Sentence, sentences_of
+from knowledge.document.unread import UnreadPart
 from knowledge.errors import ReadError
 
 SHELL_WORDS = 150  # a page that waits for its scripts has fewer
@@ -28,7 +29,7 @@ class PolicyPage:
 
     Only the policy's main page has `unread` and `home`. `unread` holds the addresses of linked
     parts that could not be read, US notices first. `home` is the site's home page, whose footer
-    may offer opt-outs.
+    may offer opt-outs. `skipped` holds the parts of this page itself that couldn't be read.
     """
 
     page: Page
@@ -36,6 +37,7 @@ class PolicyPage:
     sentences: list[Sentence]
     unread: tuple[str, ...] = ()
     home: Page | None = None
+    skipped: tuple[UnreadPart, ...] = ()
 
     @classmethod
     def from_page(cls, page: Page) -> "PolicyPage":
@@ -47,7 +49,7 @@ class PolicyPage:
         title, sentences = document.title, sentences_of(document)
         if part := privacy_part(document, sentences):
             title, sentences = part
-        return cls(page, title, sentences)
+        return cls(page, title, sentences, skipped=tuple(document.unread))
 
     def screened(self) -> "PolicyPage":
         """Return this page. Raises ReadError if it is not a policy that we can read."""

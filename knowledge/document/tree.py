@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from knowledge.document.unread import UnreadPart
+
 
 @dataclass(frozen=True)
 class Link:
@@ -46,8 +48,11 @@ Block = Paragraph | ItemList | Table | Section
 
 @dataclass
 class Document:
+    """A document's text, and the parts of it that its reader met and couldn't read."""
+
     title: str
     blocks: list[Block]
+    unread: list[UnreadPart] = field(default_factory=list)
 
 
 def text_of(blocks: list[Block]) -> str:

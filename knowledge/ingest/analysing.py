@@ -12,10 +12,11 @@ from knowledge.analysis.pipeline import analyse
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
+from knowledge.document.unread import UnreadPart
 from knowledge.errors import ReadError, Status, cause
 from knowledge.models.encoder import Encodes, Vectors, packed, unpacked
 from knowledge.policy import AnalysedDocument, Origin
-from knowledge.sites import base_of
+from knowledge.sites import absolute_url, base_of
 
 
 def analyse_page(
@@ -42,9 +43,17 @@ def analyse_page(
         analyse(parsed.title, parsed.sentences, vectors, base),
         footer=footer_of(page),
         linked_supplements=tuple(supplement_links(base, parsed.sentences)),
+        unread=tuple(_with_whole_address(part, page.url, base) for part in parsed.skipped),
     )
     origin = Origin.ADDED if page.url.startswith("file:") else Origin.FETCHED
     return AnalysedDocument(page.url, base, page.fetched_at, analysis, vectors, origin)
+
+
+def _with_whole_address(part: UnreadPart, url: str, base: str) -> UnreadPart:
+    """Return the part of the document at `url`. With no web address, it takes the document's."""
+    if not part.url or part.url.startswith("#"):
+        return replace(part, url=url + part.url)
+    return replace(part, url=absolute_url(base, part.url) or url)
 
 
 def footer_of(page: Page | None) -> tuple[FooterLink, ...]:

@@ -9,6 +9,7 @@ from knowledge.policy import Evidence, Policy
 from knowledge.taxonomy.practice import Practice
 from knowledge.verdicts.age import judge_age
 from knowledge.verdicts.opt_out import judge_opt_out
+from knowledge.verdicts.partial import allowing_for_unread
 from knowledge.verdicts.practice import judge_practice
 from knowledge.verdicts.reader import Reader
 from knowledge.verdicts.resemblance import Resemblance
@@ -33,6 +34,9 @@ class Judge:
 
     def answer(self, policy: Policy, question: Question) -> Verdict | SpecificVerdict:
         """Return the verdict on a question as it was asked, whether general or specific."""
+        return allowing_for_unread(policy, self._answer(policy, question))
+
+    def _answer(self, policy: Policy, question: Question) -> Verdict | SpecificVerdict:
         if question.age is not None:
             return judge_age(policy, question, self.decide(policy, question))
         if question.form == "date" and policy.main.analysis.effective_date:
@@ -49,8 +53,10 @@ class Judge:
     def decide(self, policy: Policy, question: Question) -> Verdict:
         """Return the general verdict on the question's topic, from what was found in advance."""
         if question.practice:
-            return judge_practice(policy, question, self.evidence(policy, question.practice))
-        return RULES[question.intent](policy, question)
+            verdict = judge_practice(policy, question, self.evidence(policy, question.practice))
+        else:
+            verdict = RULES[question.intent](policy, question)
+        return allowing_for_unread(policy, verdict)
 
     def evidence(self, policy: Policy, practice: Practice) -> list[Evidence]:
         """Return the stances that the policy's sentences take on a practice."""

@@ -21,7 +21,7 @@ from knowledge.verdicts.practice import judge_shipped
 from knowledge.verdicts.recipients import recipients
 from knowledge.verdicts.selling import judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
-from knowledge.verdicts.verdict import Verdict
+from knowledge.verdicts.verdict import UNREAD, Verdict
 
 POINTS_FILE = WEIGHTS / "rating.toml"
 BASE = "base"  # the score of a policy that states no factor
@@ -145,8 +145,8 @@ def _floor(policy: Policy, worries: list[Factor], promises: list[Factor]) -> tup
         return "spreading", HIGH_FROM
     if names.intersection(NEVER_LOW):
         return "ads", MEDIUM_FROM
-    if policy.unread_supplements:
-        return "unread", MEDIUM_FROM
+    if policy.unread:
+        return UNREAD, MEDIUM_FROM
     return ("", 0) if promises else ("silence", MEDIUM_FROM)
 
 

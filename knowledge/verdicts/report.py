@@ -93,11 +93,6 @@ class Report:
         verdicts = (self.verdicts[topic] for topic in HIGHLIGHTED)
         return [x for x in verdicts if x.risk is risk and x.answer is not Answer.NOT_STATED]
 
-    @property
-    def may_miss_a_sale(self) -> bool:
-        """Whether a linked notice that wasn't read could overturn the verdict on selling."""
-        return self.selling.answer is not Answer.YES and bool(self.policy.unread_supplements)
-
 
 def build_report(
     policy: Policy, judge: Judge, questions: Mapping[str, Question], weights: Mapping[str, float]

@@ -12,6 +12,7 @@ from knowledge.retrieval.index import in_categories, nearest
 from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.context import best_first, with_context
+from knowledge.verdicts.partial import allowing_for_unread
 from knowledge.verdicts.recipients import needs_consent, recipients
 from knowledge.verdicts.selling_rule import DENIAL, Decision, Roles, SaleStatus, decide, dissent
 from knowledge.verdicts.verdict import SELL, Question, Verdict
@@ -71,11 +72,11 @@ def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdi
     )
     footer_links = _footer_links(policy) if status in ANSWERS else []
     third_parties, unconsented = _third_parties(policy)
-    risk, reason = _risk(policy, status, claim, unconsented, footer_links, own_use)
+    risk, reason = _risk(status, claim, unconsented, footer_links, own_use)
     statement, share_statement = _share_statement(policy, status)
     admits = status in (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
     partial = roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
-    return SellingVerdict(
+    verdict = SellingVerdict(
         question,
         ANSWERS.get(status, Answer.YES),
         claim,
@@ -96,10 +97,10 @@ def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdi
         dissent=best_first(policy, other.grounds) if other else [],
         own_use=own_use,
     )
+    return allowing_for_unread(policy, verdict)
 
 
 def _risk(
-    policy: Policy,
     status: SaleStatus,
     claim: str,
     unconsented: Recipient | None,
@@ -125,8 +126,6 @@ def _risk(
         return Risk.MEDIUM, "own_use"
     if claim in ("qualified_denial", "money_denial"):
         return Risk.MEDIUM, "qualified"
-    if policy.unread_supplements:
-        return Risk.MEDIUM, "unread"
     return Risk.LOW, status
 
 

@@ -40,7 +40,7 @@ def judge_specific(
         question, reading.answer, reading.answer, grounds, further=rest, wider=wider
     )
     rating = _rating(policy, reading.answer, grounds[0], wider, stances) if wider else None
-    if not rating or (rating[0] is Risk.LOW and policy.unread_supplements):
+    if not rating:
         return verdict
     return replace(verdict, risk=rating[0], reason=rating[1])
 

@@ -11,6 +11,7 @@ from knowledge.taxonomy.practice import Answer, Practice
 from knowledge.taxonomy.risk import Risk
 
 SELL, SHARE, OPT_OUT = "sell", "share", "opt_out"
+UNREAD = "unread"  # the reason for a risk that would be low, had the whole policy been read
 # "yes_no" only where a yes means that the practice happens. "ambiguous" where a yes or a no could
 # be taken either way, as in "not even timestamps?".
 Form = Literal["yes_no", "ambiguous", "how_to", "date", ""]
@@ -56,6 +57,7 @@ class Verdict:
     `claim` is a code for what it says, and `reason` for why that carries this risk. Their words
     are in bot/wording, under `TOPIC.says` and `TOPIC.because`. `passages` support the answer, best
     first. `contrary` ones say the opposite, and `related` ones may bear on it but decide nothing.
+    A `partial` verdict is on a policy that has unread parts.
     """
 
     question: Question
@@ -66,6 +68,7 @@ class Verdict:
     passages: list[Passage] = field(default_factory=list)
     contrary: list[Passage] = field(default_factory=list)
     related: list[Passage] = field(default_factory=list)
+    partial: bool = False
 
     @property
     def topic(self) -> str:
@@ -92,3 +95,4 @@ class SpecificVerdict:
     risk: Risk | None = None
     reason: str = ""
     minimum_age: int | None = None
+    partial: bool = False

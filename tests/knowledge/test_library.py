@@ -163,7 +163,7 @@ def test_a_footers_opt_out_is_kept_with_its_page(assistant, library, website, wh
 def test_a_notice_that_could_not_be_read_is_named(assistant, library, website):
     site = website(shop(f"<p>{DENIES}</p>{NOTICE}"))
     reply = ask(assistant, site.name)
-    assert library.cached_site(site.name).unread_supplements == [f"{site.url}/california"]
+    assert reply.unread == ({"what": "linked_notice", "url": f"{site.url}/california"},)
     assert reply.risk == "medium" and f"{site.url}/california" in reply.text
 
 
@@ -171,12 +171,12 @@ def test_a_files_notice_is_unread_until_it_is_added(library, tmp_path):
     link = "See our [California privacy notice](/california)."
     library.add(write(tmp_path, "main.md", markdown(link)), "kettle.example")
     library.add(write(tmp_path, "cookies.md"), "kettle.example")
-    assert library.cached_site("kettle.example").unread_supplements == [
+    assert [part.url for part in library.cached_site("kettle.example").unread] == [
         "https://kettle.example/california"
     ]
     notice = markdown().replace("Privacy policy", "California privacy notice")
     library.add(write(tmp_path, "ca.md", notice), "kettle.example")
-    assert library.cached_site("kettle.example").unread_supplements == []
+    assert library.cached_site("kettle.example").unread == []
 
 
 def test_the_backlog_is_analysed_past_a_policy_that_fails(library, tmp_path, home, monkeypatch):

@@ -4,7 +4,6 @@ from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
 from bot.wording import say, says, table
 from knowledge.api.verdicts import (
-    Answer,
     Policy,
     SellingVerdict,
     opt_out_links,
@@ -21,7 +20,6 @@ def word_selling(policy: Policy, verdict: SellingVerdict) -> Draft:
     if but := table("sell.but").get(verdict.reason):
         draft.says += f" {but}"
     draft.selling, draft.links = verdict, opt_out_links(policy)
-    draft.cautious = verdict.answer is not Answer.YES
     grounds = quotes(policy, verdict.passages)
     draft.show(grounds)
     draft.show(quotes(policy, verdict.dissent), before=say("sell.before.dissent"))

@@ -13,7 +13,6 @@ MOST_NAMED = 3
 def word_sharing(policy: Policy, verdict: SharingVerdict) -> Draft:
     draft, selling = Draft.of(verdict, _headline(verdict)), verdict.selling
     draft.selling, draft.links = selling, opt_out_links(policy)
-    draft.cautious = verdict.claim in ("no", "silent")
     sales = quotes(policy, selling.passages) if selling.admits_sale else []
     draft.show(quotes(policy, verdict.passages[:MOST_NAMED]), MOST_NAMED)
     if verdict.reason in ("sells", "legal_sale") or not verdict.recipients:

@@ -20,8 +20,9 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
         _reason(verdict),
         verdict.answer,
         opening=say(f"specific.opening.{claim}", **values),
-        cautious=not verdict.passages,
     )
+    if verdict.partial and (verdict.answer is Answer.NOT_STATED or claim == "unsure_of_all"):
+        draft.says = say("unread.says.any")
     # Behind a yes or a no, the reader's second passage is right only half of the time.
     draft.show(quotes(policy, verdict.passages), 1 if claim in ("yes", "no") else 2)
     related = quotes(policy, verdict.related)
@@ -35,7 +36,6 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
         draft.closing.append(Line(say("specific.see_terms")))
     if wider and verdict.wider:
         draft.selling, draft.links = wider.selling, wider.links
-        draft.cautious |= wider.cautious and verdict.wider.topic == SELL
         _add_wider(draft, verdict, wider)
     return draft
 

@@ -34,8 +34,9 @@ def report_on(services: Services, policy: Policy) -> Report:
 def report_json(reply: Reply) -> dict[str, Any]:
     """Return the reply to /report as `fineprint report --json` prints it."""
     fields = reply.as_json()
-    shared = {name: fields[name] for name in ("status", "site", "sell", "links", "source", "text")}
-    unread: dict[str, Any] = {
+    names = ("status", "site", "sell", "links", "source", "unread", "text")
+    shared = {name: fields[name] for name in names}
+    empty: dict[str, Any] = {
         "grade": None,
         "overall_risk": None,
         "risk_score": None,
@@ -44,7 +45,7 @@ def report_json(reply: Reply) -> dict[str, Any]:
         "risk": {},
         "gdpr": [],
     }
-    return (reply.report or unread) | shared
+    return (reply.report or empty) | shared
 
 
 def _report(turn: Turn) -> Reply:

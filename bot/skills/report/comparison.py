@@ -100,7 +100,8 @@ def _overall(column: Column) -> str:
     if not report:
         return say("compare.unread", site=site)
     level, score = report.rating.risk, report.rating.score
-    return say("compare.site", mark=risk_mark(level), site=site, level=level, score=score)
+    line = say("compare.site", mark=risk_mark(level), site=site, level=level, score=score)
+    return f"{line}\n{say('unread.brief')}" if report.policy.unread else line
 
 
 def _selling(read: list[tuple[str, Report]]) -> Line:
@@ -108,8 +109,8 @@ def _selling(read: list[tuple[str, Report]]) -> Line:
     lines = [say("compare.question", title=title_of(read[0][1].selling))]
     for site, report in read:
         level, words = report.selling.risk, says(report.selling).removesuffix(".")
-        line = say("compare.selling", mark=risk_mark(level), site=site, says=words, level=level)
-        lines.append(f"{line}. {say('compare.unread_notice')}" if report.may_miss_a_sale else line)
+        mark = risk_mark(level)
+        lines.append(say("compare.selling", mark=mark, site=site, says=words, level=level))
     return Line("\n".join(lines))
 
 

@@ -85,7 +85,6 @@ def _opened(report: Report) -> Draft:
         report.selling.answer,
         report.selling,
         opt_out_links(report.policy),
-        cautious=report.may_miss_a_sale,
     )
 
 

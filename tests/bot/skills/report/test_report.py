@@ -309,4 +309,4 @@ def test_silence_wins_no_comparison(report_of):
 def test_a_comparison_owns_up_to_a_notice_that_it_has_not_read(report_of):
     link = 'See our <a href="/california">California Privacy Notice</a>.'
     text = compared(("a.example", report_of(DENIES, link)), ("b.example", report_of(DENIES)))
-    assert text.count("haven't read a notice") == 1
+    assert text.count("couldn't read part of its policy") == 1

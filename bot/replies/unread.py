@@ -1,0 +1,17 @@
+"""The line that says which part of a policy an answer doesn't rest on."""
+
+from bot.messages import Line
+from bot.replies.sources import file_name
+from bot.wording import say
+from knowledge.api.verdicts import Policy
+
+
+def unread_lines(policy: Policy) -> list[Line]:
+    """Return a line that names the first unread part and counts the rest, or none."""
+    if not policy.unread:
+        return []
+    first, *others = policy.unread
+    sentences = [say(f"unread.part.{first.what}")]
+    if others:
+        sentences.append(say("unread.others", count=len(others)))
+    return [Line(" ".join(sentences), url="" if file_name(first.url) else first.url)]
