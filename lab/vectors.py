@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
+from knowledge.models import multilingual
 from knowledge.models.encoder import DIMENSIONS, REVISION, Encoder, Vectors
 
 BATCH = 500  # texts; the most work that an interruption can lose
@@ -24,6 +25,13 @@ def encode(texts: Sequence[str]) -> Vectors:
     """Return a vector for each text, through a cache that lasts from one run to the next."""
     path = user_cache_path("fineprint", ensure_exists=True) / f"lab-vectors-{REVISION[:8]}.db"
     return encode_with_cache(texts, path, lambda batch: _encoder().encode(batch))
+
+
+def encode_multilingual(texts: Sequence[str]) -> Vectors:
+    """Return the multilingual encoder's vector for each text, through a cache of its own."""
+    name = f"lab-vectors-{multilingual.REVISION[:8]}.db"
+    path = user_cache_path("fineprint", ensure_exists=True) / name
+    return encode_with_cache(texts, path, lambda batch: _encoder().multilingual.encode(batch))
 
 
 def encode_with_cache(

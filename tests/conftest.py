@@ -9,7 +9,9 @@ from hypothesis import settings as hypothesis
 
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
+from knowledge.models.download import model_files
 from knowledge.models.encoder import DIMENSIONS, Encoder
+from knowledge.models.multilingual import MULTILINGUAL
 from tests.fakes.website import Website
 
 # Also for the fixtures that outlast a test: nothing here may ask the real Wayback Machine.
@@ -21,9 +23,11 @@ hypothesis.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def encoder():
-    """Loaded before any test starts: its first download is the suite's only use of the network."""
+    """Loaded before any test: the models' download is the suite's only use of the network."""
     folder = os.environ.get("FINEPRINT_MODEL_DIR")
-    return Encoder.load(Path(folder) if folder else None)
+    folder = Path(folder) if folder else None
+    model_files(MULTILINGUAL, folder)
+    return Encoder.load(folder)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from knowledge.document.detector import is_practice, likelihood, names_of, prose_of
-from knowledge.document.language import ENGLISH, language_of
 from knowledge.document.sentences import Sentence
+from knowledge.languages.detect import ENGLISH, language_shares
 
 MOST_SENTENCES = 6000
 TITLE = re.compile(r"(?i)privacy|data (protection|policy)|personal (data|information)")
@@ -72,7 +72,8 @@ def word_count(sentences: Sequence[Sentence]) -> int:
 
 def language_in(sentences: Sequence[Sentence]) -> str:
     """Return the BCP 47 code of the language that the sentences' prose is in."""
-    return language_of(" ".join(sentence.text for sentence in prose_of(sentences)))
+    shares = language_shares(sentence.text for sentence in prose_of(sentences))
+    return ENGLISH if shares.get(ENGLISH, 0) >= 0.3 else next(iter(shares), ENGLISH)
 
 
 def _reads_like_policy(title: str, sentences: Sequence[Sentence], *, strict: bool) -> bool:

@@ -12,8 +12,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from knowledge.errors import SetupError, cause
-from knowledge.models.encoder import THREADS, open_session
+from knowledge.models.encoder import THREADS
 from knowledge.models.linear import WEIGHTS, Floats
+from knowledge.models.session import open_session
 
 FOLDER = WEIGHTS / "reader"
 NETWORK, TOKENIZER, DIGESTS = "network.onnx", "tokenizer.json", "sha256.json"

@@ -1,17 +1,20 @@
-"""all-MiniLM-L6-v2 as int8, on onnxruntime."""
+"""The encoders: all-MiniLM-L6-v2 for English, and a multilingual one. Both run as int8."""
 
 import os
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.download import Pretrained, model_files
+from knowledge.models.multilingual import MultilingualNetwork
+from knowledge.models.session import open_session
 
 Vectors = NDArray[np.float32]
 
@@ -34,19 +37,39 @@ class Encodes(Protocol):
         """Return a unit vector for each text."""
 
 
-def open_session(network: Path) -> onnxruntime.InferenceSession:
-    """Return a session that runs each input on one thread of the CPU."""
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False  # it would keep what the longest input once needed
-    return onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
+class Encoders(Protocol):
+    def for_language(self, language: str) -> Encodes:
+        """Return the encoder for texts in a language. Two encoders' vectors can't be compared."""
+
+
+class MultilingualEncoder:
+    """Turns texts in any language into unit vectors. Safe to share between threads.
+
+    Its model is loaded by the first text, so `encode` raises SetupError if that can't be had.
+    """
+
+    def __init__(self, folder: Path | None = None, threads: int = THREADS) -> None:
+        self._folder, self._threads = folder, threads
+        self._network: MultilingualNetwork | None = None
+        self._lock = threading.Lock()
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """Return one row for each text. A repeated text is encoded once."""
+        return _encode_each(texts, self._encode, self._threads)
+
+    def _encode(self, text: str) -> Vectors:
+        with self._lock:
+            self._network = self._network or MultilingualNetwork.load(self._folder)
+        return self._network.vector(text)
 
 
 class Encoder:
-    """Turns texts into unit vectors. Safe to share between threads."""
+    """Turns English texts into unit vectors. Safe to share between threads."""
 
-    def __init__(self, model: Path, tokenizer: Path, threads: int = THREADS) -> None:
+    def __init__(
+        self, model: Path, tokenizer: Path, multilingual: Encodes, threads: int = THREADS
+    ) -> None:
+        self.multilingual = multilingual
         self._threads = threads
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.enable_truncation(LONGEST_INPUT)
@@ -57,17 +80,16 @@ class Encoder:
     def load(cls, folder: Path | None = None, threads: int | None = None) -> "Encoder":
         """Load the model from `folder`, or else from the hub. Raises SetupError if it can't."""
         model, tokenizer = model_files(MODEL, folder)
-        return cls(model, tokenizer, threads or THREADS)
+        threads = threads or THREADS
+        return cls(model, tokenizer, MultilingualEncoder(folder, threads), threads)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """Return one row for each text. A repeated text is encoded once."""
-        unique = list(dict.fromkeys(texts))
-        if len(unique) < WORTH_THREADS or self._threads == 1:
-            vectors = {text: self._encode(text) for text in unique}
-        else:  # a pool for each call, so that a question never queues behind a whole policy
-            with ThreadPoolExecutor(self._threads) as pool:
-                vectors = dict(zip(unique, pool.map(self._encode, unique), strict=True))
-        return np.array([vectors[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
+        return _encode_each(texts, self._encode, self._threads)
+
+    def for_language(self, language: str) -> Encodes:
+        """Return this encoder for English, and the multilingual one for any other language."""
+        return self if language == ENGLISH else self.multilingual
 
     def _encode(self, text: str) -> Vectors:
         # Never batched: int8 scales are set for each batch, so a vector would depend on its mates.
@@ -79,6 +101,16 @@ class Encoder:
         }
         vector: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
         return vector / np.linalg.norm(vector)
+
+
+def _encode_each(texts: Sequence[str], encode: Callable[[str], Vectors], threads: int) -> Vectors:
+    unique = list(dict.fromkeys(texts))
+    if len(unique) < WORTH_THREADS or threads == 1:
+        vectors = {text: encode(text) for text in unique}
+    else:  # a pool for each call, so that a question never queues behind a whole policy
+        with ThreadPoolExecutor(threads) as pool:
+            vectors = dict(zip(unique, pool.map(encode, unique), strict=True))
+    return np.array([vectors[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
 
 
 def packed(vectors: Vectors) -> bytes:

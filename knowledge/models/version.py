@@ -24,15 +24,16 @@ CODE = (
     "decoding.py",
     "document/**/*.py",
     "ingest/analysing.py",
+    "languages/*.py",
     "models/encoder.py",  # which pins the pretrained model's files
     "models/linear.py",
+    "models/multilingual.py",
+    "models/session.py",
     "models/tokens.py",
     "sites.py",
 )
 # These accept or refuse a page, or print it. None changes the analysis of one that is stored.
-NOT_CODE = tuple(
-    f"document/{name}.py" for name in ("detector", "export", "language", "refusals", "screening")
-)
+NOT_CODE = tuple(f"document/{name}.py" for name in ("detector", "export", "refusals", "screening"))
 WEIGHTS = tuple(
     f"models/weights/{name}*.npz"
     for name in (

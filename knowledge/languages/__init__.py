@@ -1,0 +1,1 @@
+"""Which language a text is in, and a folder of words for each one whose policies are read."""
