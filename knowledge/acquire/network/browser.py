@@ -10,6 +10,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from knowledge.acquire.network.cookies import CookieJar
 from knowledge.acquire.network.proxy import guarding_proxy
 from knowledge.decoding import decode
 from knowledge.document.formats import Format
@@ -38,6 +39,22 @@ FLAGS = (
 )
 MOST_INFLATED = 50_000_000  # bytes, for all that a page loads
 SKIPPED_RESOURCES = ("image", "media", "font")
+# A closed shadow root shows its text to a person, but not to a script of ours.
+OPEN_SHADOW_ROOTS = """{
+    const attach = Element.prototype.attachShadow;
+    Element.prototype.attachShadow = function (init) {
+        return attach.call(this, {...init, mode: "open"});
+    };
+}"""
+# Playwright's `content` would send us the page whatever its size.
+READ_MARKUP = """limit => {
+    const page = document.documentElement, roots = [document];
+    for (const root of roots)
+        for (const element of root.querySelectorAll("*"))
+            if (element.shadowRoot) roots.push(element.shadowRoot);
+    const inside = page.getHTML({shadowRoots: roots.slice(1), serializableShadowRoots: true});
+    return (page.cloneNode().outerHTML.replace(/<\\/html>$/, "") + inside).slice(0, limit);
+}"""
 
 _one_at_a_time = threading.Lock()  # a browser takes more memory than the rest of the process
 
@@ -46,7 +63,9 @@ def is_installed() -> bool:
     return bool(shutil.which("chromium") and find_spec("playwright"))
 
 
-def render(page: Page, allowed: Collection[str], user_agent: str, deadline: float) -> Page:
+def render(
+    page: Page, allowed: Collection[str], user_agent: str, cookies: CookieJar, deadline: float
+) -> Page:
     """Return `page` as it stands after its scripts have run. Raises ReadError.
 
     The result has no ETag or date of change: a script's text can change while its page does not.
@@ -57,7 +76,7 @@ def render(page: Page, allowed: Collection[str], user_agent: str, deadline: floa
         raise ReadError(Status.UNREADABLE, cause("browser.busy"))
     try:
         seconds = min(RENDER_SECONDS, deadline - time.monotonic())
-        url, markup = asyncio.run(_render(page, allowed, user_agent, seconds))
+        url, markup = asyncio.run(_render(page, allowed, user_agent, cookies, seconds))
     except (Error, TimeoutError):
         raise ReadError(Status.UNREADABLE, cause("browser.unfinished")) from None
     finally:
@@ -70,7 +89,7 @@ def render(page: Page, allowed: Collection[str], user_agent: str, deadline: floa
 
 
 async def _render(
-    page: Page, allowed: Collection[str], user_agent: str, seconds: float
+    page: Page, allowed: Collection[str], user_agent: str, cookies: CookieJar, seconds: float
 ) -> tuple[str, str]:
     """Start Chromium behind the guarding proxy, and return the page's final address and markup."""
     from playwright.async_api import Error, async_playwright
@@ -100,6 +119,9 @@ async def _render(
                 accept_downloads=False,
                 service_workers="block",
             )
+            for cookie in cookies.for_browser():
+                with suppress(Error):  # one that Chromium rejects must not cost us the others
+                    await context.add_cookies([cookie])
             return await _load(context, page)
 
 
@@ -117,6 +139,7 @@ async def _load(context: "BrowserContext", page: Page) -> tuple[str, str]:
             await route.continue_()
 
     await context.route("**/*", handle_request)
+    await context.add_init_script(OPEN_SHADOW_ROOTS)
     tab = await context.new_page()
     await _limit_decompression(context, tab)
     await tab.goto(page.url, wait_until="commit")
@@ -125,8 +148,7 @@ async def _load(context: "BrowserContext", page: Page) -> tuple[str, str]:
     with suppress(PlaywrightTimeout):
         filled = "() => document.body?.innerText.length > 600"
         await tab.wait_for_function(filled, polling=100, timeout=TIMER_SECONDS * 1000)
-    read_markup = f"document.documentElement.outerHTML.slice(0, {LARGEST_PAGE + 1})"
-    markup = str(await tab.evaluate(read_markup))
+    markup = str(await tab.evaluate(READ_MARKUP, LARGEST_PAGE + 1))
     await context.unroute_all(behavior="ignoreErrors")
     return tab.url, markup
 

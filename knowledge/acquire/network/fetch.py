@@ -13,6 +13,7 @@ from cachetools import LRUCache
 from protego import Protego
 
 from knowledge.acquire.network import browser
+from knowledge.acquire.network.cookies import CookieJar
 from knowledge.acquire.network.guard import vet_url
 from knowledge.acquire.network.pacing import Host, retry_after
 from knowledge.acquire.network.transport import NoConnection, TooSlow, send
@@ -30,6 +31,7 @@ MOST_REDIRECTS = 6
 MOST_PAGES = 50
 MOST_RENDERED = 6
 MOST_HOSTS = 4096  # remembered
+ROBOTS_PATH = "/robots.txt"
 ROBOTS_SECONDS = 24 * 3600
 LARGEST_ROBOTS = 512_000  # what RFC 9309 asks a reader to parse
 DEFAULT_HOLD = 60.0  # after a 429 that names no time
@@ -39,6 +41,8 @@ HEADERS = {
     "Accept-Language": "en-US, en;q=0.9",
     "Accept-Encoding": "gzip",
 }
+MISSING = (404, 410)
+FAULTS = (206, 304, 408, 421, 425)  # below 500, yet neither a page nor a refusal
 MEDIA_TYPES = {"text/markdown": Format.MARKDOWN, "text/plain": Format.TEXT}
 REFRESH = re.compile(r"""(?i)\s*(\d{1,5})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""")
 LONGEST_REFRESH = 10  # seconds; a later one is a session's timeout, not a redirect
@@ -89,7 +93,7 @@ class Visit:
         self._obeys_robots = background or self._fetcher.always_obey_robots
         self._known = {page.url: page for page in known}
         self._deadline = time.monotonic() + (BACKGROUND_SECONDS if background else VISIT_SECONDS)
-        self._cookies = httpx.Cookies()
+        self._cookies = CookieJar()
         self._outcomes: dict[str, Page | ReadError] = {}
         self._rendered = 0
 
@@ -123,7 +127,9 @@ class Visit:
         if self._rendered > MOST_RENDERED:
             raise ReadError(Status.UNREADABLE, cause("browser.too_many_pages", limit=MOST_RENDERED))
         fetcher = self._fetcher
-        return browser.render(page, fetcher.allowed_hosts, fetcher.user_agent, self._deadline)
+        return browser.render(
+            page, fetcher.allowed_hosts, fetcher.user_agent, self._cookies, self._deadline
+        )
 
     def robots(self, url: httpx.URL) -> Protego:
         """Return the rules in the host's robots.txt.
@@ -134,12 +140,12 @@ class Visit:
         if host.robots is None or host.robots[1] < time.monotonic():
             try:
                 content = self._fetch_redirected(
-                    str(url.join("/robots.txt")), obey_robots=False
+                    str(url.join(ROBOTS_PATH)), obey_robots=False
                 ).content
             except (NoConnection, TooSlow):
                 raise
             except ReadError as error:
-                if error.status is Status.UNREACHABLE:
+                if not _is_unavailable(error):
                     raise ReadError(
                         error.status, cause("network.robots_unreachable", reason=error.cause)
                     ) from None
@@ -158,12 +164,14 @@ class Visit:
                 seen.append(url)
                 vet_url(url, self._fetcher.allowed_hosts)
                 url = url.copy_with(fragment=None, username=None, password=None)
-                response, body = self._get(url, self._crawl_delay(url) if obey_robots else 0)
+                crawl_delay = self._crawl_delay(url) if obey_robots else 0
+                is_page = seen[0].path != ROBOTS_PATH
+                response, body = self._get(url, crawl_delay if is_page else None)
                 if response.has_redirect_location:
                     url = url.join(response.headers["Location"])
                     continue
                 page = self._page_from(response, body)
-                if not (target := _refresh_target(page)):
+                if not (target := _refresh_target(page, response.headers.get("Refresh", ""))):
                     return page
                 url = httpx.URL(target)
         except (httpx.InvalidURL, ValueError):
@@ -177,7 +185,7 @@ class Visit:
             raise ReadError(Status.BLOCKED, cause("network.robots_forbid"))
         return rules.crawl_delay(PRODUCT) or 0
 
-    def _get(self, url: httpx.URL, crawl_delay: float) -> tuple[httpx.Response, bytes]:
+    def _get(self, url: httpx.URL, crawl_delay: float | None) -> tuple[httpx.Response, bytes]:
         """Send one request at the host's pace, and once more if the host asks for a short wait."""
         headers = {**HEADERS, "User-Agent": self._fetcher.user_agent}
         if known := self._known.get(str(url)):
@@ -185,7 +193,8 @@ class Visit:
             headers |= {
                 name: value for name, value in validators.items() if value and value.isascii()
             }
-        request = httpx.Request("GET", url, headers=headers, cookies=self._cookies)
+        request = httpx.Request("GET", url, headers=headers)
+        self._cookies.add_to(request)
         host = self._fetcher.host(url)
         for _ in range(2):
             with host.request_slot(self._deadline, crawl_delay):
@@ -198,7 +207,7 @@ class Visit:
                     host.hold(wait, Status.UNREACHABLE)
                 else:
                     break
-        self._cookies.extract_cookies(response)
+        self._cookies.take_from(response)
         return response, body
 
     def _page_from(self, response: httpx.Response, body: bytes) -> Page:
@@ -216,12 +225,18 @@ def _check_status(response: httpx.Response) -> None:
     code = response.status_code
     # Cloudflare and AWS mark their challenges, which may come as 503, 202 or 405.
     challenged = "cf-mitigated" in response.headers or "x-amzn-waf-action" in response.headers
-    if challenged or code in (401, 403, 406, 418, 429, 451, 999):
+    if challenged or code == 999 or (400 <= code < 500 and code not in (*MISSING, *FAULTS)):
         raise ReadError(Status.BLOCKED, cause("network.blocked", status=code))
-    if code >= 500 or code in (206, 304, 408):
+    if code >= 500 or code in FAULTS:
         raise ReadError(Status.UNREACHABLE, cause("network.server_error", status=code))
     if code >= 300:
         raise ReadError(Status.NO_POLICY, cause("network.not_found", status=code))
+
+
+def _is_unavailable(error: ReadError) -> bool:
+    """Return whether the server itself said that it has no such file for us, now or later."""
+    code = error.cause.values.get("status")
+    return isinstance(code, int) and 300 <= code < 500 and code not in (429, *FAULTS)
 
 
 def _format_of(response: httpx.Response) -> Format:
@@ -232,12 +247,14 @@ def _format_of(response: httpx.Response) -> Format:
     return format
 
 
-def _refresh_target(page: Page) -> str | None:
-    """Return the address that the page's meta refresh sends a browser to, if it has one."""
-    if not re.search(rb"(?i)http-equiv\W{1,5}refresh", page.content):
-        return None
-    for node in markup_of(page).css("meta[http-equiv=refresh i]:not(noscript meta)"):
-        match = REFRESH.match(node.attributes.get("content") or "")
+def _refresh_target(page: Page, header: str) -> str | None:
+    """Return the address that a Refresh `header` or a meta refresh sends a browser to, if any."""
+    refreshes = [header]
+    if re.search(rb"(?i)http-equiv\W{1,5}refresh", page.content):
+        tags = markup_of(page).css("meta[http-equiv=refresh i]:not(noscript meta)")
+        refreshes += [tag.attributes.get("content") or "" for tag in tags]
+    for refresh in refreshes:
+        match = REFRESH.match(refresh)
         if match and int(match[1]) <= LONGEST_REFRESH:
             target = absolute_url(page.url, match[2])
             return target if target and without_fragment(target) != page.url else None

@@ -42,8 +42,11 @@ class Host:
             self._held_until, self._hold_status = max(until, self._held_until), status
 
     @contextmanager
-    def request_slot(self, deadline: float, crawl_delay: float = 0) -> Iterator[None]:
-        """Wait until a request may be sent. Raises ReadError if that is after `deadline`."""
+    def request_slot(self, deadline: float, crawl_delay: float | None = 0) -> Iterator[None]:
+        """Wait until a request may be sent. Raises ReadError if that is after `deadline`.
+
+        `crawl_delay` is the pause since the last page. It is None for robots.txt, which is no page.
+        """
         if not self._slots.acquire(timeout=max(deadline - time.monotonic(), 0)):
             raise TooSlow
         try:
@@ -52,7 +55,7 @@ class Host:
         finally:
             self._slots.release()
 
-    def _reserve(self, deadline: float, crawl_delay: float) -> float:
+    def _reserve(self, deadline: float, crawl_delay: float | None) -> float:
         """Reserve the next time at which a request may start, and return the seconds until then."""
         with self._lock:
             now = time.monotonic()
@@ -60,10 +63,17 @@ class Host:
                 minutes = math.ceil((self._held_until - now) / 60)
                 raise ReadError(self._hold_status, cause("network.retry_later", minutes=minutes))
             paced = self._steady_pace_at - (BURST - 1) * SECONDS_APART
-            start = max(now, paced, self._held_until, self._last_start + crawl_delay)
+            start = max(now, paced, self._held_until)
             if start >= deadline:
                 raise TooSlow
-            self._last_start = start
+            if crawl_delay is not None:
+                start = max(start, self._last_start + crawl_delay)
+                if start >= deadline and crawl_delay:
+                    reason = cause("network.crawl_delay", seconds=math.ceil(crawl_delay))
+                    raise ReadError(Status.BLOCKED, reason)
+                if start >= deadline:
+                    raise TooSlow
+                self._last_start = start
             self._steady_pace_at = max(self._steady_pace_at, start) + SECONDS_APART
             return start - now
 

@@ -3,15 +3,15 @@
 import asyncio
 import socket
 import ssl
-import zlib
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 
 import httpx
 
+from knowledge.acquire.network.compression import decompress
 from knowledge.acquire.network.guard import vet_addresses, vet_url
-from knowledge.document.page import LARGEST_PAGE, check_size
+from knowledge.document.page import check_size
 from knowledge.errors import Cause, ReadError, Status, cause
 
 CONNECT_SECONDS = 5.0
@@ -44,7 +44,7 @@ def send(
         return asyncio.run(asyncio.wait_for(_exchange(request, allowed), seconds))
     except TimeoutError:
         raise TooSlow from None
-    except (httpx.HTTPError, OSError, zlib.error):
+    except (httpx.HTTPError, OSError):
         raise ReadError(Status.UNREACHABLE, cause("network.broken_response")) from None
 
 
@@ -103,21 +103,10 @@ async def _exchange(
 
 async def _body(response: httpx.Response) -> bytes:
     """Read and decompress the body. httpx would inflate a whole chunk before we check its size."""
-    zipped = response.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip", "deflate")
     check_size(int(response.headers.get("Content-Length", 0)))
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
-    body = bytearray()
-    received = 0
+    received = bytearray()
     async for chunk in response.aiter_raw():
-        received += len(chunk)
-        if not zipped:
-            body += chunk
-        while zipped and chunk and len(body) <= LARGEST_PAGE:
-            if inflater.eof:  # gzip may come as several members, one after another
-                inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
-            body += inflater.decompress(chunk, LARGEST_PAGE + 1)
-            chunk = inflater.unused_data.lstrip(b"\0\r\n")
-        check_size(max(len(body), received))
-    if zipped and received and not inflater.eof:
-        raise zlib.error("truncated")  # half a policy could pass for a silent one
-    return bytes(body)
+        received += chunk
+        check_size(len(received))
+    codings = response.headers.get_list("Content-Encoding", split_commas=True)
+    return decompress(bytes(received), codings)

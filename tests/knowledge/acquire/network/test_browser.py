@@ -80,6 +80,26 @@ def test_a_script_cannot_load_a_compression_bomb(failure, monkeypatch):
     assert failure(site).status is Status.UNREADABLE
 
 
+@pytest.mark.slow
+@needs_chromium
+def test_the_browser_has_the_visits_cookies_and_sees_into_web_components(website, fetcher):
+    script = """fetch("/text").then(x => x.text()).then(text => {
+        const outer = document.querySelector("div").attachShadow({mode: "open"});
+        outer.innerHTML = "<div></div>";
+        outer.firstChild.attachShadow({mode: "closed"}).innerHTML = text })"""
+    shell = f'<html lang="en"><div></div><script>{script}</script>'.encode()
+    site = website(
+        {
+            "/": Response(shell, headers={"Set-Cookie": "pass=1; HttpOnly"}),
+            "/text": lambda request: policy() if request.headers["Cookie"] == "pass=1" else "",
+        }
+    )
+    visit = fetcher.visit()
+    markup = visit.render(visit.fetch(site.url)).content.decode()
+    assert markup.startswith('<html lang="en"><head>')
+    assert "We retain invoices" in markup and markup.count("shadowrootmode") == 2
+
+
 def test_a_bot_wall_is_never_run(website, failure):
     wall = titled("Just a moment", f"<p>Checking your browser.</p><script>{LOAD}</script>")
     site = website(scripted(LOAD) | {"/privacy": wall})

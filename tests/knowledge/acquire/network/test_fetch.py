@@ -13,6 +13,8 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
+import brotli
+import httpx
 import pytest
 
 from bot.settings import load_settings
@@ -197,6 +199,10 @@ def test_a_visit_is_bounded_in_pages_and_time(website, fetcher, monkeypatch):
         (500, {}, Status.UNREACHABLE),
         (304, {}, Status.UNREACHABLE),
         (410, {}, Status.NO_POLICY),
+        (400, {}, Status.BLOCKED),
+        (402, {}, Status.BLOCKED),
+        (405, {}, Status.BLOCKED),
+        (421, {}, Status.UNREACHABLE),
         (302, {"Location": "http://[broken"}, Status.UNREACHABLE),
         (302, {"Location": "file:///policy"}, Status.REFUSED),
     ],
@@ -290,7 +296,78 @@ def test_a_missing_robots_txt_allows_and_a_failing_one_does_not(website, fetcher
     assert failing.requests == ["/robots.txt"]
 
 
+@pytest.mark.parametrize(
+    "failing",
+    [
+        Response(b"", 429, {"Retry-After": "0"}),
+        Response(b"", 503, {"cf-mitigated": "challenge"}),
+        Response(b"#" * (LARGEST_PAGE + 1)),
+    ],
+    ids=["limited", "challenged", "huge"],
+)
+def test_a_robots_txt_that_was_not_served_is_asked_for_again(website, fetcher, failing):
+    site = website(shop() | {"/robots.txt": failing})
+    assert "robots.txt" in explain(error_of(fetcher.visit(background=True), site.url).cause)
+    site.pages["/robots.txt"] = "User-agent: *\nDisallow: /"
+    assert "stay out" in explain(error_of(fetcher.visit(background=True), site.url).cause)
+    assert set(site.requests) == {"/robots.txt"}
+
+
+def test_a_hold_does_not_pass_for_an_empty_robots_txt(website, fetcher):
+    site = website({"/": Response(b"", 429, {"Retry-After": "60"})})
+    error_of(fetcher.visit(), site.url)
+    assert error_of(fetcher.visit(background=True), site.url).status is Status.BLOCKED
+    assert fetcher.host(httpx.URL(site.url)).robots is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_a_cookie_goes_back_as_the_bytes_that_came(website, fetcher, encoding):
+    cookie = "city=Zürich".encode(encoding).decode("latin-1")  # as http.server holds bytes
+    site = website({"/": Response(b"a", headers={"Set-Cookie": f"{cookie}; Path=/"}), "/b": "b"})
+    visit = fetcher.visit()
+    visit.fetch(site.url)
+    assert visit.fetch(f"{site.url}/b").content == b"b"
+    assert site.headers[1]["Cookie"] == cookie
+
+
+def test_follows_a_refresh_header(website, fetcher):
+    site = website({"/": Response(headers={"Refresh": "0; url=/new"}), "/new": "here"})
+    assert fetcher.visit().fetch(site.url).content == b"here"
+
+
+@pytest.mark.parametrize(
+    ("codings", "pack"),
+    [
+        (["deflate"], zlib.compress),
+        (["deflate"], lambda body: zlib.compress(body, wbits=-15)),
+        (["br"], lambda body: brotli.compress(body, quality=1)),
+        (["", "gzip"], gzip.compress),
+        (["GZIP, br"], lambda body: brotli.compress(gzip.compress(body), quality=1)),
+    ],
+)
+def test_each_compression_is_undone_whole_and_within_bounds(website, fetcher, codings, pack):
+    def serving(body):
+        headers = "".join(f"Content-Encoding: {coding}\r\n" for coding in codings)
+
+        def answer(request):
+            request.wfile.write(f"HTTP/1.0 200 OK\r\n{headers}\r\n".encode() + body)
+
+        return website({"/": answer}).url
+
+    text = b"We keep logs. " * 40_000
+    assert fetcher.visit().fetch(serving(pack(text))).content == text
+    assert error_of(fetcher.visit(), serving(pack(text)[:-5])).status is Status.UNREACHABLE
+    assert error_of(fetcher.visit(), serving(pack(text * 10))).status is Status.REFUSED
+
+
+def test_an_unknown_compression_is_named(website, fetcher):
+    site = website({"/": Response(b"(\xb5/\xfd", headers={"Content-Encoding": "zstd"})})
+    assert "zstd" in explain(error_of(fetcher.visit(), site.url).cause)
+
+
 def test_a_crawl_delay_is_never_cut_short(website, fetcher):
     site = website(shop() | {"/robots.txt": "User-agent: *\nCrawl-delay: 9999"})
-    assert error_of(fetcher.visit(background=True), site.url).status is Status.UNREACHABLE
-    assert site.requests == ["/robots.txt"]
+    visit = fetcher.visit(background=True)
+    assert visit.fetch(f"{site.url}/privacy").content
+    assert "9,999 s" in explain(error_of(visit, site.url).cause)
+    assert site.requests == ["/robots.txt", "/privacy"]
