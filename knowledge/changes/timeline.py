@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
 from knowledge.acquire.checks import COLLAPSED, SMALLEST
 from knowledge.changes.alignment import Encode
@@ -12,10 +13,12 @@ from knowledge.changes.comparing import compare_sentences, remembering
 from knowledge.changes.results import Comparison
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
+from knowledge.policy import Origin
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import HistoryEntry
 
 MOST_VERSIONS = 30  # of one document; each costs a parse
+NEARLY = 0.7  # of the best share of words in common
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,11 @@ class Timeline:
 
 def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     lines: dict[object, list[HistoryEntry]] = defaultdict(list)
-    for entry in store.history(site):
-        lines[entry.version.url, entry.form].append(entry)
+    history = store.history(site)
+    main_files = _main_files(store, site, history)
+    for entry in history:
+        line_key = Origin.ADDED if entry in main_files else (entry.version.url, entry.form)
+        lines[line_key].append(entry)
     encode = remembering(encode, {})
     latest: Update | None = None
     compared = []
@@ -62,6 +68,34 @@ def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     ended = [line[0].since for line in lines.values() if not any(x.current for x in line)]
     broken = any(not latest or end >= latest.new.entry.since for end in ended)
     return Timeline(latest, min(compared, default=None), broken)
+
+
+def _main_files(
+    store: PolicyStore, site: str, history: Sequence[HistoryEntry]
+) -> list[HistoryEntry]:
+    """Return the added files that were the site's main document in turn, whatever their names.
+
+    A file may have replaced several at once. It then follows the latest of those most like it.
+    """
+    current = store.own_versions(site)
+    others = {version.url for version in current[1:]}
+    added = [x for x in history if x.version.origin is Origin.ADDED and x.version.url not in others]
+    line = [x for x in added if x.current]
+
+    @cache
+    def words(entry: HistoryEntry) -> set[str]:
+        with suppress(ReadError):
+            sentences = PolicyPage.from_page(store.page(entry.version)).sentences
+            return {word for sentence in sentences for word in sentence.text.lower().split()}
+        return set()
+
+    while 0 < len(line) < MOST_VERSIONS and (earlier := added[added.index(line[-1]) + 1 :]):
+        if earlier[0].version.url != line[-1].version.url:
+            own = words(line[-1])
+            shared = {x: len(own & words(x)) / max(len(own | words(x)), 1) for x in earlier}
+            earlier = [x for x in earlier if shared[x] >= NEARLY * max(shared.values())]
+        line.append(earlier[0])
+    return line
 
 
 def _updates(store: PolicyStore, line: Sequence[HistoryEntry], encode: Encode) -> Iterator[Update]:

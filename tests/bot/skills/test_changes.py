@@ -115,3 +115,14 @@ def test_a_question_gets_the_change_and_its_page(library, changes):
     assert reply.intent == "changes" and "36 months" in reply.text
     page = reply.files[0].content.decode()
     assert '"Verb: keep">12 months</del>' in page and '"Verb: keep">36 months</ins>' in page
+
+
+def test_a_file_is_compared_with_the_one_that_it_replaced(library, changes, tmp_path):
+    cookies = "# Cookie notice\n\n" + "We set cookies to keep your personal data safe. " * 30
+    for name, text in (("old.md", POLICY), ("cookies.md", cookies), ("new.md", SELLING)):
+        (tmp_path / name).write_text(text)
+        library.add(tmp_path / name, "kettle.example", name != "cookies.md")
+        if name == "cookies.md":
+            assert "no earlier version" in changes().text
+    text = changes().text
+    assert text.startswith("🔴 kettle.example now says it sells") and "cookies" not in text
