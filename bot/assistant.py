@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.conversation.buttons import add_buttons, request_of
 from bot.conversation.copies import Copies, OwnCopy
 from bot.conversation.dialogue import Dialogue, SiteRange
+from bot.conversation.links import BAD_LINK, answer_link, linked_request
 from bot.conversation.memory import Conversation
 from bot.conversation.targets import Address, File, Site, Target, with_name
 from bot.messages import Message, Pending, Reply, joined
@@ -72,7 +73,11 @@ class Assistant:
             turn = Turn(
                 message, task.request, conversation, task.targets, policies, self.services, region
             )
-            return add_buttons(self._answer(turn).followed_by(*task.notes), message, conversation)
+            reply = self._answer(turn).followed_by(*task.notes)
+            if message.home and reply.source:
+                link = answer_link(task, message, region, self.services.interpreter)
+                reply = replace(reply, link=link)
+            return add_buttons(replace(reply, region=conversation.region), message, conversation)
 
         if missing:
             what = join_words([target.what for target in missing])
@@ -90,6 +95,9 @@ class Assistant:
         interpreter = self.services.interpreter
         if message.pressed:
             return request_of(message.text, conversation, interpreter.questions)
+        if message.site:
+            request = linked_request(message.site, message.text, interpreter)
+            return request if self._site_range(request).fewest == 1 else BAD_LINK
         return interpreter.understand(
             message.text,
             last=None if conversation.awaits_site else conversation.request,

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
+from weakref import ref
 
 from bot.wording import current_language, say
+from knowledge.api.verdicts import Policy
 from knowledge.errors import Status
 from knowledge.regions import Region
 
 TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
-NOT_IN_JSON = ("parts", "files", "report", "retry_after", "buttons")
+NOT_IN_JSON = ("parts", "files", "report", "retry_after", "buttons", "link", "region", "erased")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Upload:
     size: int
     read: Callable[[], bytes]
     name: str = ""
+    pasted: bool = False  # into a box of its own, so it is known to be no question
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,10 @@ class Message:
     """`text` is a question, or a command such as "/help" with any "@botname" removed.
 
     `page` says how an answer's page should come: as a link if there is one, as a file, or not.
-    `home` is the address of the web pages' form, if the message came through them.
+    With "text", a report's page is the policy's text.
+    `home` is the address of the web pages' form, if the message came through them. There,
+    `client` is the network address that limits count against, and `site` the one site that the
+    text may be about, if it comes from an answer's address.
     If `pressed`, the text is a button's data. A `preview` is asked as someone types, and is
     answered from the store alone. `language` is the platform's setting, such as "pt-BR".
     """
@@ -46,7 +52,7 @@ class Message:
     text: str
     chat: str = ""
     person: str = ""
-    page: Literal["link", "file", "none"] = "link"
+    page: Literal["link", "file", "text", "none"] = "link"
     home: str = ""
     alerting: Alerting | None = field(default=None, compare=False)
     upload: Upload | None = field(default=None, compare=False)
@@ -54,6 +60,8 @@ class Message:
     preview: bool = False
     region: Region | None = None  # from an adapter that keeps its visitors' choices itself
     language: str = ""
+    client: str = ""
+    site: str = ""
 
     @property
     def in_terminal(self) -> bool:
@@ -70,6 +78,19 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a quote stands. `sentence` is its id in the page of the policy's text.
+
+    With no `site`, the policy is one person's own. A reply must not prolong its stay in memory,
+    so `policy` is a weak reference.
+    """
+
+    site: str | None
+    sentence: str
+    policy: ref[Policy]
+
+
+@dataclass(frozen=True)
 class Quote:
     """The policy's exact words. `url` leads to them in the page, or names a file."""
 
@@ -77,6 +98,7 @@ class Quote:
     lead_in: str = ""
     section: str = ""
     url: str = ""
+    place: Place | None = field(default=None, compare=False, repr=False)
 
 
 Part = Line | Quote
@@ -112,6 +134,9 @@ class Reply:
 
     `report` has the fields of `fineprint report --json`. After a refusal for asking too much,
     `retry_after` is the seconds to wait. `language` is the one that the reply is worded in.
+
+    For the web pages, `link` is the address at which anyone gets the same answer, `region` is the
+    one that the conversation has set, and `erased` says that the conversation was forgotten.
     """
 
     status: Status
@@ -131,6 +156,9 @@ class Reply:
     retry_after: int = 0
     buttons: tuple[Button, ...] = ()
     language: str = field(default_factory=current_language)
+    link: str = ""
+    region: Region | None = None
+    erased: bool = False
 
     @property
     def text(self) -> str:
@@ -142,6 +170,7 @@ class Reply:
     def as_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in asdict(self).items() if name not in NOT_IN_JSON}
         for quote in fields["quotes"]:
+            del quote["place"]
             quote.update({name: quote[name] or None for name in ("lead_in", "section")})
         return {**fields, "text": self.text}
 

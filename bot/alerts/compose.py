@@ -20,7 +20,8 @@ MOST_DOCUMENTS = 2  # whose changes are quoted
 
 def pack(parts: Sequence[Part]) -> list[dict[str, Any]]:
     """Return the parts as the outbox stores them, which every later release must unpack."""
-    return [{"quote": isinstance(part, Quote), **asdict(part)} for part in parts]
+    packed = [{"quote": isinstance(part, Quote), **asdict(part)} for part in parts]
+    return [{name: value for name, value in x.items() if name != "place"} for x in packed]
 
 
 def unpack(packed: Sequence[dict[str, Any]]) -> list[Part]:

@@ -69,7 +69,8 @@ class Copies:
         if message.upload:
             path = PurePosixPath(message.upload.name[-100:] or "file")
             download = partial(_download, message.upload, path)
-            return OwnCopy(site or site_named_by(path), download, self._cache)
+            site = site or site_named_by(path)
+            return OwnCopy(site, download, self._cache, pasted=message.upload.pasted)
         if request.pasted:
             return OwnCopy(site, partial(pasted_page, request.pasted), self._cache, pasted=True)
         return None

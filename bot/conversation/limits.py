@@ -78,10 +78,11 @@ class Limits:
 def _spend(
     what: str, own: Allowance, shared: Allowance, message: Message, intent: str, amount: int
 ) -> Reply | None:
-    if seconds := own.spend(message.person, amount):
+    spender = message.client or message.person
+    if seconds := own.spend(spender, amount):
         return _refusal(f"limits.own.{what}", intent, seconds)
     if message.chat and (seconds := shared.spend(room_of(message.chat), amount)):
-        own.refund(message.person, amount)
+        own.refund(spender, amount)
         return _refusal(f"limits.group.{what}", intent, seconds)
     return None
 

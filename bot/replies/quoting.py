@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from hashlib import sha256
 from urllib.parse import quote as percent_encode
+from weakref import ref
 
-from bot.messages import Quote
+from bot.messages import Place, Quote
 from knowledge.api.documents import Kind
 from knowledge.api.verdicts import Passage, Policy, with_context
 
@@ -19,12 +21,23 @@ NO_HEADING = re.compile(r"(?i)( \S+){5}\.$|[,;]$|\b(updated|effective|revised|mo
 def quote(policy: Policy, passage: Passage) -> Quote:
     lead_in, text = with_context(policy, passage)
     sentence = passage.sentence
+    in_text = passage.number < len(policy.passages)  # a footer's link is not
+    place = Place(policy.site, sentence_id(passage), ref(policy)) if in_text else None
     if sentence.kind is Kind.CELL and WHOLE_SENTENCE.fullmatch(sentence.text):
         lead_in = ""  # a table's header is needed only for a cell that doesn't stand alone
     if lead_in == sentence.section and heading(lead_in) and WHOLE_SENTENCE.fullmatch(text):
-        return Quote(text, "", heading(lead_in), link_to(passage))  # it only names the section
+        return Quote(text, "", heading(lead_in), link_to(passage), place)  # it names the section
     repeats = sentence.section in (lead_in, text, policy.main.analysis.name)
-    return Quote(text, lead_in, "" if repeats else heading(sentence.section), link_to(passage))
+    section = "" if repeats else heading(sentence.section)
+    return Quote(text, lead_in, section, link_to(passage), place)
+
+
+def sentence_id(passage: Passage) -> str:
+    """Return an id made from the words, so that a link outlives edits elsewhere in the policy."""
+    sentence = passage.sentence
+    row = sentence.row.text if sentence.row else ""
+    words = ascii([sentence.section, sentence.lead_in, row, sentence.text])
+    return f"s{sha256(words.encode()).hexdigest()[:8]}"
 
 
 def heading(section: str) -> str:

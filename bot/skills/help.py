@@ -10,6 +10,7 @@ REMARKS = {  # by intent: the wording's key, and the reply's documented intent a
     "start": ("help.start", "help", Status.ANSWERED),
     "thanks": ("chat.thanks", "off_topic", Status.ANSWERED),
     "off_topic": ("chat.off_topic", "off_topic", Status.ANSWERED),
+    "bad_link": ("links.bad", "other", Status.NEEDS_SITE),
     "expired": ("buttons.expired", "other", Status.NEEDS_SITE),
 }
 

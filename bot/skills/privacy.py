@@ -1,5 +1,7 @@
 """/privacy and /forget: what the bot keeps about the asker, and erasing that."""
 
+from dataclasses import replace
+
 from bot.conversation.memory import Conversation
 from bot.conversation.targets import Address, readable
 from bot.messages import Line, Reply, remark
@@ -14,6 +16,8 @@ def _show(turn: Turn) -> Reply:
     own = [*_stored(turn), *_remembered(turn.conversation)]
     here = "\n".join([say("privacy.here"), *own]) if own else say("privacy.nothing")
     lines = [say("privacy.rules"), here, say("privacy.closing")]
+    if turn.message.home:
+        lines.insert(1, say("privacy.web"))
     if host := turn.services.llm_host:
         lines.insert(0, say("privacy.llm", host=host))
     return _reply(say("privacy.title"), *lines)
@@ -49,7 +53,7 @@ def _forget(turn: Turn) -> Reply:
     lines = _erase(turn)
     if host := turn.services.llm_host:
         lines.append(say("forget.llm", host=host))
-    return _reply(*lines)
+    return replace(_reply(*lines), erased=True)
 
 
 def _erase(turn: Turn) -> list[str]:

@@ -1,0 +1,77 @@
+"""An answer's own address, which anyone can open, and the request that such an address makes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import quote, urlencode
+
+from bot.conversation.dialogue import Task
+from bot.conversation.targets import Site, readable, target_of
+from bot.messages import Message
+from knowledge.api.verdicts import Question
+from knowledge.regions import Region
+from knowledge.sites import NO_HOST, site_of
+from nlu.questions import THIS_SITE
+from nlu.request import Request
+from nlu.sites.mentions import Mention
+from nlu.understanding import Interpreter
+
+BAD_LINK = Request([Question("bad_link")])
+LONGEST_QUESTION = 400  # characters: escaped, a longer one could overflow a request's first line
+
+
+def linked_request(site: str, text: str, interpreter: Interpreter) -> Request:
+    """Return `text` as a request about `site`, or BAD_LINK if it names another site or a page.
+
+    Anyone can write an address, and what it shows must be about the site that it names.
+    """
+    own = [Mention(0, len(site), site, site)]
+    if site_of(site) != site:
+        own = interpreter.understand(f"/report {site}").subjects[:1]
+    request = interpreter.understand(text)
+    named = {target_of(mention) for mention in request.subjects if mention.site}
+    misspelt = any(mention.suggestions for mention in request.subjects if not mention.site)
+    if not own or misspelt or named - {target_of(own[0])}:
+        return BAD_LINK
+    return replace(request, mentions=own, choice=None)
+
+
+def answer_link(
+    task: Task, message: Message, region: Region | None, interpreter: Interpreter
+) -> str:
+    """Return the address at which anyone gets this answer, or "" if there is none.
+
+    A copy or a page that someone gave is theirs alone, so only a site's own policy has one.
+    """
+    request, target = task.request, task.targets[0] if len(task.targets) == 1 else None
+    if not isinstance(target, Site) or request.explain or request.intent == "report":
+        return ""
+    wanted = list(map(_gist, request.questions))
+    for text in _wordings(request, message, target.site, interpreter):
+        if len(text) > LONGEST_QUESTION:
+            continue
+        again = linked_request(target.site, text, interpreter)
+        if not again.rival and list(map(_gist, again.questions)) == wanted:
+            query = {"q": text, "region": region.code} if region else {"q": text}
+            return f"{message.home}answer/{quote(target.site, safe=':')}?{urlencode(query)}"
+    return ""
+
+
+def _wordings(
+    request: Request, message: Message, site: str, interpreter: Interpreter
+) -> Iterator[str]:
+    """Yield ways to ask the request with no conversation behind it, the asker's own first."""
+    is_question = not (message.pressed or message.text.startswith("/"))
+    if is_question and request.subjects:
+        yield " ".join(message.text.split())
+    name = THIS_SITE if site.endswith(NO_HOST) else readable(site)
+    yield " ".join(question.text for question in request.questions).replace(THIS_SITE, name)
+    usual = interpreter.questions.for_a_report.get(request.questions[0].topic)
+    if usual:
+        yield usual.text.replace(THIS_SITE, name)
+
+
+def _gist(question: Question) -> tuple[object, ...]:
+    """Return all of a question that decides its verdict."""
+    words = (question.text.split(), question.form) if question.needs_reader else None
+    how_to = question.form == "how_to"
+    return question.topic, question.recipient, question.purposes, question.age, how_to, words
