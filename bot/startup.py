@@ -19,8 +19,10 @@ from bot.skills.privacy import FORGET, PRIVACY
 from bot.skills.question import QUESTION
 from bot.skills.report import COMPARE, REPORT
 from bot.skills.skill import Services
+from bot.skills.survey import SURVEYS
 from bot.skills.watch import WATCHES
 from bot.storage import Store
+from bot.surveyor import Surveyor
 from knowledge.api.store import Connections, Library
 from knowledge.api.verdicts import (
     EmbeddedReader,
@@ -35,7 +37,19 @@ from nlu.sites.directory import Directory
 from nlu.sites.mentions import SiteFinder
 from nlu.understanding import Interpreter
 
-SKILLS = (QUESTION, MORE, REPORT, COMPARE, CHANGES, *WATCHES, PRIVACY, FORGET, HELP, SMALL_TALK)
+SKILLS = (
+    QUESTION,
+    MORE,
+    REPORT,
+    COMPARE,
+    *SURVEYS,
+    CHANGES,
+    *WATCHES,
+    PRIVACY,
+    FORGET,
+    HELP,
+    SMALL_TALK,
+)
 
 _shared_encoder = cache(Encoder.load)
 
@@ -84,6 +98,7 @@ def open_assistant(
         directory=directory,
         judge=judge,
         preview_judge=preview_judge,
+        surveyor=Surveyor(library, preview_judge, questions, directory),
         memory=memory or Memory(),
         limits=limits,
         grade_weights=grade_weights(settings.home / "grade.toml"),

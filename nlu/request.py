@@ -8,7 +8,7 @@ from nlu.sites.mentions import Mention
 
 # The JSON shows the documented intents, of which these are finer kinds.
 DOCUMENTED_INTENTS = {"thanks": "off_topic", "watching": "watch", "watch_pace": "watch"}
-DOCUMENTED_INTENTS |= {"watch_file": "watch", "unwatch_all": "unwatch"}
+DOCUMENTED_INTENTS |= {"watch_file": "watch", "unwatch_all": "unwatch", "survey_these": "survey"}
 DOCUMENTED_INTENTS |= dict.fromkeys(["start", "more", "privacy", "forget", "forget_what"], "help")
 
 
@@ -26,7 +26,7 @@ class Request:
     english: bool = True
     bare: bool = False  # a site's name and nothing else, unlike "and X?"
     explain: bool = False  # "why?": the questions are the last ones, and the reason is wanted
-    about: str = ""  # "which of those?": the topic of the last question
+    about: str = ""  # "which of those?": the topic of the last question; or that of a survey
     page: int | None = None  # a button wants this page of the answer's further quotes
 
     @property

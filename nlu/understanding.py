@@ -18,6 +18,7 @@ from nlu.questions import QuestionParser
 from nlu.request import Request
 from nlu.sites.mentions import Mention, SiteFinder
 from nlu.splitting import split_command, split_paste
+from nlu.surveys import may_be_a_survey, survey_in
 
 LONGEST_MESSAGE = 4096
 HANDING_OVER = {Category.THIRD_PARTY, Category.CHOICE, Category.AUDIENCES}
@@ -57,6 +58,8 @@ class Interpreter:
         intent = self._settled_intent(name, words, has_file=has_file)
         if intent == "watch_file":
             request = Request([Question(intent)], _addresses(words))
+        elif intent in (None, "survey") and (survey := self._survey(words, intent)):
+            request = survey
         elif intent and intent not in self.questions.intents:
             request = Request([Question(intent)], self._sites.find(words))
         elif name in self._lists:
@@ -71,7 +74,7 @@ class Interpreter:
         elif not intent:
             choice = CHOICES.get(whole_phrase("replies", words))
             request = replace(request, choice=choice, english=is_english(words))
-        return replace(request, options=options, pasted=pasted)
+        return replace(request, options=options | request.options, pasted=pasted)
 
     def _settled_intent(self, name: str, words: str, *, has_file: bool) -> str | None:
         """Return the intent of a command or a set phrase. An unknown command gets the help."""
@@ -87,6 +90,13 @@ class Interpreter:
         if name == "forget" and not patterns("other")["forget_all"].fullmatch(words):
             return "forget_what"  # "/forget example.com" must not erase all of a chat's watches
         return self._commands.get(name, name if name in self.questions.intents else "help")
+
+    def _survey(self, text: str, intent: str | None) -> Request | None:
+        if not (intent or may_be_a_survey(text)):
+            return None
+        mentions = self._sites.find(text)
+        masked = _masked(text, mentions)
+        return survey_in(masked, mentions, self.questions, is_command=bool(intent))
 
     def _read(
         self,

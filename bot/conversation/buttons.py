@@ -52,8 +52,9 @@ def request_of(data: str, conversation: Conversation, questions: QuestionParser)
         if verb == CHOOSE and on_topic and whose in (site, _digest([Site(site)])):
             return replace(expired, choice=number)
     targets = conversation.targets
-    same_targets = bool(targets) and (whose == _digest(targets) or targets == [Site(whose)])
-    in_step = same_targets and int(page) == conversation.pages_shown
+    fits = whose == _digest(targets) or targets == [Site(whose)]
+    same_targets = fits and bool(targets)  # a survey has none
+    in_step = fits and int(page) == conversation.pages_shown
     if verb == MORE and on_topic and in_step and conversation.more:
         return Request([Question("more")])
     known = topic in questions.practices or topic in questions.intents

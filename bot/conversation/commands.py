@@ -45,6 +45,7 @@ COMMANDS = (
     Command("ask", "question"),
     Command("report", "site", suggests="known"),
     Command("compare", "sites", suggests="known", takes_list=True),
+    Command("survey", "practice"),
     Command("optout", "site", suggests="known", intent="opt_out"),
     Command("changes", "site", suggests="known"),
     Command("watch", "sites", optional=True, suggests="known", takes_list=True),

@@ -13,7 +13,7 @@ from knowledge.errors import Status
 from nlu.request import Request
 from nlu.sites.mentions import Mention
 
-ON_THE_SITE_ITSELF = ("watch", "unwatch", "changes")  # no copy can stand in
+ON_THE_SITE_ITSELF = ("watch", "unwatch", "changes", "survey_these")  # no copy can stand in
 MOST_NAMED = 5
 
 

@@ -12,6 +12,7 @@ from bot.replies.failures import failed
 from bot.replies.reasons import explained
 from bot.replies.sources import other_sources
 from bot.storage import Store
+from bot.surveyor import Surveyor
 from knowledge.api.store import Library
 from knowledge.api.verdicts import Judge, Policy, Question
 from knowledge.errors import ReadError
@@ -32,6 +33,7 @@ class Services:
     directory: Directory
     judge: Judge
     preview_judge: Judge  # asked at nearly every letter typed, so never the operator's model
+    surveyor: Surveyor
     memory: Memory
     limits: Limits | None
     grade_weights: Mapping[str, float]

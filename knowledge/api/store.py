@@ -10,3 +10,4 @@ from knowledge.store.backups import fault_in
 from knowledge.store.database import Connections, Tables, as_cause, as_json, as_text, as_time
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import HistoryEntry, StoredSite
+from knowledge.store.verdicts import OVERALL, VerdictRow

@@ -27,6 +27,7 @@ class SiteEditor:
         self._db, self._site = db, site
         query = "insert into sites (site) select ? except select site from sites where site = ?"
         db.execute(query, [site, site])
+        db.execute("delete from verdicts where site = ?", [site])
 
     def save_version(self, page: Page, origin: Origin) -> int:
         """Store a page, and return its version. Bytes that haven't changed make no new one."""

@@ -160,6 +160,7 @@ def m005_causes_and_footers(db: Database) -> None:
 def m006_editions_and_profiles(db: Database) -> None:
     """Create format 6."""
     _add_profiles(db)
+    _add_verdicts(db)
 
 
 def _add_profiles(db: Database) -> None:
@@ -169,3 +170,24 @@ def _add_profiles(db: Database) -> None:
             region text,  -- as in knowledge/regions.py
             language text
         )""")
+
+
+def _add_verdicts(db: Database) -> None:
+    db.execute("""
+        create table verdicts (  -- derived, and safe to delete: see VerdictRow
+            site text not null references sites (site) on delete cascade,
+            topic text not null,
+            stamp text not null,
+            answer text,
+            sell text,
+            risk text not null,
+            score integer,
+            sure integer not null,
+            quote text,
+            url text not null,
+            region text,
+            fetched_at text not null,
+            recorded integer not null,
+            primary key (topic, site)
+        ) without rowid""")
+    db.execute("create index verdicts_by_site on verdicts (site)")

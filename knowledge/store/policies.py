@@ -17,6 +17,7 @@ from knowledge.store.database import Connections, Tables, as_cause, as_time
 from knowledge.store.editing import ANALYSIS, FOOTER, SiteEditor
 from knowledge.store.leases import Leases
 from knowledge.store.stored_site import HistoryEntry, StoredSite, Version, version_from
+from knowledge.store.verdicts import VerdictRows
 
 VERSIONS = """
     select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version
@@ -30,6 +31,7 @@ class PolicyStore(Tables):
 
     def __init__(self, connections: Connections) -> None:
         super().__init__(connections)
+        self.verdicts = VerdictRows(connections)
         self.leases = Leases(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 

@@ -5,7 +5,16 @@ from bot.replies.draft import Draft
 from bot.replies.quoting import quote
 from bot.skills.question import word
 from bot.wording import risk_mark, say
-from knowledge.api.verdicts import Answer, Factor, Rating, Report, Risk, Verdict, opt_out_links
+from knowledge.api.verdicts import (
+    Answer,
+    Factor,
+    Question,
+    Rating,
+    Report,
+    Risk,
+    Verdict,
+    opt_out_links,
+)
 
 MOST_LISTED = 3
 ROOM_FOR_REASONS = 750  # characters of a reply to "why?"
@@ -70,10 +79,14 @@ def does(factor: Factor) -> str:
 
 def title_of(verdict: Verdict) -> str:
     """Return a heading that the verdict's yes or no replies to."""
-    practice = verdict.question.practice
+    return topic_title(verdict.question)
+
+
+def topic_title(question: Question) -> str:
+    practice = question.practice
     if practice and practice.subject:  # an operator's own, even under the name of a shipped one
         return _capitalised(practice.subject)
-    return say(f"report.titles.{verdict.topic}")
+    return say(f"report.titles.{question.topic}")
 
 
 def _opened(report: Report) -> Draft:

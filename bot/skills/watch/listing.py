@@ -1,17 +1,15 @@
 """A chat's watches as a list to read, or as CSV, which /watch takes back."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
 
 from bot.conversation.targets import imported_names
 from bot.messages import Attachment, Line
+from bot.replies.spreadsheet import as_csv
 from bot.storage import Store
 from bot.storage.watches import Watch
 from bot.wording import explain, format_date, say
 
 HEADER = ("site", "name", "last change", "problem")
-FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def listing(store: Store, chat: str, watches: Sequence[Watch]) -> list[Line]:
@@ -36,23 +34,13 @@ def _state(store: Store, watch: Watch) -> str:
 
 
 def export(watches: Sequence[Watch], names: Mapping[str, str]) -> Attachment:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(HEADER)
-    for watch in watches:
-        day = str(watch.alerted_at.date()) if watch.alerted_at else ""
-        cells = (
+    rows = (
+        (
             watch.site,
             names.get(watch.site, ""),
-            day,
+            str(watch.alerted_at.date()) if watch.alerted_at else "",
             explain(watch.failure) if watch.failure else "",
         )
-        writer.writerow(map(_inert, cells))
-    # Without the BOM, Excel takes the file for a legacy encoding.
-    return Attachment("watches.csv", text.getvalue().encode("utf-8-sig", "replace"))
-
-
-def _inert(cell: str) -> str:
-    # Some spreadsheets split at semicolons or tabs, which would start a new cell inside this one.
-    cell = " ".join(cell.replace(";", ",").split())
-    return f"'{cell}" if cell.startswith(FORMULA) else cell
+        for watch in watches
+    )
+    return Attachment("watches.csv", as_csv([HEADER, *rows]))
