@@ -11,7 +11,17 @@ from knowledge.errors import Status
 from knowledge.regions import Region
 
 TERMINAL_CHATS = ("", "terminal")  # of `fineprint ask` and `fineprint chat`
-NOT_IN_JSON = ("parts", "files", "report", "retry_after", "buttons", "link", "region", "erased")
+NOT_IN_JSON = (
+    "parts",
+    "files",
+    "report",
+    "retry_after",
+    "repeated",
+    "buttons",
+    "link",
+    "region",
+    "erased",
+)
 
 
 @dataclass(frozen=True)
@@ -154,6 +164,7 @@ class Reply:
     files: tuple[Attachment, ...] = ()
     report: dict[str, Any] | None = None
     retry_after: int = 0
+    repeated: bool = False  # a refusal that the chat has just had, so it need not be shown
     buttons: tuple[Button, ...] = ()
     language: str = field(default_factory=current_language)
     link: str = ""

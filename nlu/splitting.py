@@ -23,6 +23,12 @@ def split_command(text: str) -> tuple[str, str]:
     return (found[1].lower(), found[2] or "") if found else ("", text.strip())
 
 
+def is_erasure(text: str) -> bool:
+    """Return whether it is /forget, with no word that could mean less than everything."""
+    name, words = split_command(text)
+    return name == "forget" and bool(patterns("other")["forget_all"].fullmatch(words))
+
+
 def split_paste(text: str) -> tuple[str, str]:
     """Return the person's own words, and the policy that they pasted, which may be ""."""
     name, rest = split_command(text)

@@ -35,6 +35,10 @@ class ChatGone(Exception):
         self.chat = chat
 
 
+class ChatClosed(Exception):
+    """The bot may not write to the chat now. If that lasts for a week, the chat is gone."""
+
+
 class ChatMoved(Exception):
     """The chat is now at the address `chat`."""
 
@@ -57,6 +61,9 @@ class Sender(Protocol):
 
         Raises ChatGone or ChatMoved. Any other error means that it is worth trying again.
         """
+
+    async def edit(self, chat: str, message_id: str, page: str) -> bool:
+        """Put a page in the place of one of the bot's messages. Return False if that is refused."""
 
 
 class AlertDelivery:
@@ -128,6 +135,8 @@ class AlertDelivery:
         except Exception as error:
             if alert.attempts + 1 >= MOST_ATTEMPTS:
                 log.error("Gave up on an alert after a week: %s", describe(error))
+                if isinstance(error, ChatClosed):
+                    return await self._record(self._chats.forget, alert.chat)
                 return await self._record(self._outbox.remove, alert)
             log.warning("Could not send an alert (%s). It stays queued.", type(error).__name__)
             wait = min(FIRST_RETRY * 2 ** min(alert.attempts, 12), LONGEST_RETRY)

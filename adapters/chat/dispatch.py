@@ -6,22 +6,27 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol, TypeVar
 
 from adapters.logs import describe
 from bot import metrics
+from bot.conversation.limits import MINUTE, Allowance
 from bot.messages import Attachment, Line, Message, Pending, Reply, remark
+from bot.storage.open_turns import OpenTurn, OpenTurns
 from bot.wording import say
 from knowledge.errors import Status
+from nlu.splitting import is_erasure
 
 Begin = Callable[[Message], Reply | Pending]
 Speaker = tuple[str, str]  # a chat, and a person in it
 
 FAREWELL_SECONDS = 3
 LOOKUP_SECONDS = 20
-MOST_PENDING = 500  # replies: about ten minutes' work, and Discord waits for fifteen
+TURN_SECONDS = 14 * 60  # after fifteen minutes, Discord takes no answer to a command
+MOST_PENDING = 500  # replies
+MOST_TOLD = 10  # in a minute, to one person, of the replies that the core doesn't count
 
 Value = TypeVar("Value")
 
@@ -30,6 +35,15 @@ log = logging.getLogger(__name__)
 
 class Exchange(Protocol):
     """The way back to the person who sent one message."""
+
+    needs_reply: bool  # whether the platform shows that it is waiting, until it gets one
+
+    @property
+    def shown_id(self) -> str | None:
+        """The ID of the message that `show` would replace, or "" before it has shown one.
+
+        It is None if only the asker sees the reply, which only this exchange can then reach.
+        """
 
     async def acknowledge(self) -> None:
         """Tell the platform that the message arrived, even if earlier ones are unanswered."""
@@ -41,6 +55,16 @@ class Exchange(Protocol):
         """Send `file` after what was shown, or say that it can't be sent."""
 
 
+@dataclass
+class _Turn:
+    """One message in line. It is `withdrawn` once its sender has asked to be forgotten."""
+
+    message: Message
+    exchange: Exchange
+    record: OpenTurn
+    withdrawn: asyncio.Future[None] = field(default_factory=asyncio.Future)
+
+
 class Dispatcher:
     """Answers messages on threads.
 
@@ -50,108 +74,157 @@ class Dispatcher:
     def __init__(
         self,
         begin: Begin,
+        open_turns: OpenTurns,
         *,
         answer_threads: int = 4,
         slow_threads: int = 12,
         grace_seconds: float = 5,
     ) -> None:
-        self._begin = begin
+        self._begin, self.open_turns = begin, open_turns
         self._answer_pool = ThreadPoolExecutor(answer_threads, "answer")
         self._slow_pool = ThreadPoolExecutor(slow_threads, "slow")
         self._grace_seconds = grace_seconds
-        self._turns: dict[asyncio.Task[None], str] = {}  # each with its chat
+        self._turns: dict[asyncio.Task[None], _Turn] = {}
         self._pending_count = 0
         self._last_turn: dict[Speaker, asyncio.Task[None]] = {}
+        self._told = Allowance(MOST_TOLD, MINUTE)
 
     @property
     def unanswered(self) -> int:
         return len(self._turns)
 
     def submit(self, message: Message, exchange: Exchange) -> None:
-        """Answer `message` after its sender's earlier ones in that chat. Returns at once."""
-        self._enqueue(message, exchange, partial(self.answer, message, exchange))
+        """Answer `message` after its sender's earlier ones in that chat. Returns at once.
+
+        /forget ends the sender's slow work in every chat, so it follows only quick answers.
+        """
+        earlier = self._withdraw(message.person) if is_erasure(message.text) else []
+        self._enqueue(message, exchange, partial(self._answer, message), earlier)
 
     def tell(self, message: Message, text: str, exchange: Exchange) -> None:
         """Reply with `text`, in the same order as `submit`, without asking the core."""
 
-        async def line() -> Reply:
+        async def line(_turn: _Turn) -> Reply:
             return _plain_reply(text)
 
-        self._enqueue(message, exchange, line)
+        if exchange.needs_reply or not self._told.spend(message.person):
+            self._enqueue(message, exchange, line, [])
 
-    async def answer(self, message: Message, exchange: Exchange | None = None) -> Reply:
-        """Return the core's reply, without queueing. `exchange` gets a notice if it is slow."""
-        loop, started = asyncio.get_running_loop(), time.monotonic()
-        outcome = await loop.run_in_executor(self._answer_pool, self._begin, message)
-        reply = outcome if isinstance(outcome, Reply) else await self._finish(outcome, exchange)
-        platform = message.person.partition(":")[0]
-        metrics.ANSWERS.labels(platform, reply.status).observe(time.monotonic() - started)
-        return reply
+    async def answer(self, message: Message) -> Reply:
+        """Return the core's reply, without queueing."""
+        return await self._answer(message, None)
 
     async def drain(self, platform: str = "") -> None:
         """Give `platform`'s unanswered messages a little time, then tell people to ask again."""
-        turns = [turn for turn, chat in self._turns.items() if chat.startswith(platform)]
-        if turns:
-            await asyncio.wait(turns, timeout=self._grace_seconds)
-            for turn in turns:
-                if not turn.cancelling():  # a second cancellation would cut the farewell short
-                    turn.cancel()
-            await asyncio.wait(turns)
+        tasks = [task for task, x in self._turns.items() if x.message.chat.startswith(platform)]
+        if tasks:
+            await asyncio.wait(tasks, timeout=self._grace_seconds)
+            for task in tasks:
+                if not task.cancelling():  # a second cancellation would cut the farewell short
+                    task.cancel()
+            await asyncio.wait(tasks)
 
     def close(self) -> None:
         for pool in (self._answer_pool, self._slow_pool):
             pool.shutdown(wait=False, cancel_futures=True)
 
-    async def _finish(self, pending: Pending, exchange: Exchange | None) -> Reply:
+    async def _answer(self, message: Message, turn: _Turn | None) -> Reply:
+        loop, started = asyncio.get_running_loop(), time.monotonic()
+        outcome = await loop.run_in_executor(self._answer_pool, self._begin, message)
+        reply = outcome if isinstance(outcome, Reply) else await self._finish(outcome, turn)
+        platform = message.person.partition(":")[0]
+        metrics.ANSWERS.labels(platform, reply.status).observe(time.monotonic() - started)
+        return reply
+
+    async def _finish(self, pending: Pending, turn: _Turn | None) -> Reply:
         if self._pending_count >= MOST_PENDING:
             return replace(remark("chat.full", "other", Status.REFUSED), retry_after=120)
         self._pending_count += 1
         try:
             with metrics.READINGS.track_inprogress():
-                if exchange:
-                    await _attempt("show a notice", exchange.show(_plain_reply(pending.notice)))
-                loop = asyncio.get_running_loop()
-                return await loop.run_in_executor(self._slow_pool, pending.finish)
+                if turn:
+                    return await self._finish_unless_withdrawn(pending, turn)
+                return await asyncio.wrap_future(self._slow_pool.submit(pending.finish))
         finally:
             self._pending_count -= 1
 
+    async def _finish_unless_withdrawn(self, pending: Pending, turn: _Turn) -> Reply:
+        if not turn.withdrawn.done():
+            await self._show_notice(turn, pending.notice)
+            work = asyncio.wrap_future(self._slow_pool.submit(pending.finish))
+            try:
+                await asyncio.wait([work, turn.withdrawn], return_when=asyncio.FIRST_COMPLETED)
+                if work.done():
+                    return work.result()
+            finally:
+                work.cancel()
+        return remark("forget.withdrawn", "other", Status.REFUSED)
+
+    async def _show_notice(self, turn: _Turn, text: str) -> None:
+        notice = _plain_reply(text)
+        if turn.exchange.shown_id is None:
+            notice = notice.followed_by(Line(say("chat.may_not_come")))
+        await _attempt("show a notice", turn.exchange.show(notice))
+        if turn.exchange.shown_id:
+            earlier, turn.record = turn.record, replace(turn.record, notice=turn.exchange.shown_id)
+            self.open_turns.replace(earlier, turn.record)
+
+    def _withdraw(self, person: str) -> list[asyncio.Task[None]]:
+        """End the slow work of a person's turns, and return those turns' tasks."""
+        own = {task: turn for task, turn in self._turns.items() if turn.message.person == person}
+        new = [task for task, turn in own.items() if not turn.withdrawn.done()]
+        for task in new:
+            own[task].withdrawn.set_result(None)
+        return new
+
     def _enqueue(
-        self, message: Message, exchange: Exchange, answer: Callable[[], Awaitable[Reply]]
+        self,
+        message: Message,
+        exchange: Exchange,
+        answer: Callable[[_Turn], Awaitable[Reply]],
+        earlier: list[asyncio.Task[None]],
     ) -> None:
         # The place in line is taken before any await: acknowledgements return in any order.
         speaker = message.chat, message.person
-        turn = asyncio.create_task(self._take_turn(self._last_turn.get(speaker), exchange, answer))
-        self._turns[turn] = message.chat
-        self._last_turn[speaker] = turn
-        turn.add_done_callback(partial(self._forget, speaker))
+        turn = _Turn(message, exchange, OpenTurn(message.chat))
+        if exchange.shown_id is not None:
+            self.open_turns.add(turn.record)
+        if previous := self._last_turn.get(speaker):
+            earlier = [*earlier, previous]
+        task = asyncio.create_task(self._take_turn(turn, earlier, answer))
+        self._turns[task], self._last_turn[speaker] = turn, task
+        task.add_done_callback(partial(self._forget, speaker))
 
-    def _forget(self, speaker: Speaker, turn: asyncio.Task[None]) -> None:
-        del self._turns[turn]
-        if self._last_turn.get(speaker) is turn:
+    def _forget(self, speaker: Speaker, task: asyncio.Task[None]) -> None:
+        del self._turns[task]
+        if self._last_turn.get(speaker) is task:
             del self._last_turn[speaker]
 
     async def _take_turn(
         self,
-        previous: asyncio.Task[None] | None,
-        exchange: Exchange,
-        answer: Callable[[], Awaitable[Reply]],
+        turn: _Turn,
+        earlier: list[asyncio.Task[None]],
+        answer: Callable[[_Turn], Awaitable[Reply]],
     ) -> None:
+        exchange, deadline = turn.exchange, asyncio.timeout(TURN_SECONDS)
         try:
-            await _attempt("acknowledge a message", exchange.acknowledge())
-            if previous:
-                await asyncio.wait([previous])
             try:
-                reply = await answer()
-                await exchange.show(reply)
-                for file in reply.files:
-                    await _attempt("send a file", exchange.attach(file))
+                async with deadline:
+                    await _attempt("acknowledge a message", exchange.acknowledge())
+                    if earlier:
+                        await asyncio.wait(earlier)
+                    reply = await answer(turn)
+                await _deliver(reply, exchange)
             except Exception as error:
-                await _attempt("apologise", exchange.show(_plain_reply(apology(error))))
+                text = say("chat.too_slow") if deadline.expired() else apology(error)
+                await _attempt("apologise", exchange.show(_plain_reply(text)))
         except asyncio.CancelledError:
             stopped = exchange.show(_plain_reply(say("chat.stopped")))
             farewell = asyncio.wait_for(stopped, FAREWELL_SECONDS)
-            await _attempt("say that the bot is stopping", farewell)
+            if await _attempt("say that the bot is stopping", farewell):  # or the next start does
+                self.open_turns.remove(turn.record)
             raise
+        self.open_turns.remove(turn.record)
 
 
 def apology(error: Exception) -> str:
@@ -178,13 +251,23 @@ def blocking(call: Callable[[], Coroutine[None, None, Value]]) -> Callable[[], V
     return wait
 
 
+async def _deliver(reply: Reply, exchange: Exchange) -> None:
+    if reply.repeated and not exchange.needs_reply:
+        return
+    await exchange.show(reply)
+    for file in reply.files:
+        await _attempt("send a file", exchange.attach(file))
+
+
 def _plain_reply(text: str) -> Reply:
     return Reply(Status.ANSWERED, (Line(text),))
 
 
-async def _attempt(purpose: str, step: Awaitable[None]) -> None:
-    """Await a step whose failure should not cost the answer or the chat's later turns."""
+async def _attempt(purpose: str, step: Awaitable[None]) -> bool:
+    """Await a step whose failure should cost no answer, and return whether it succeeded."""
     try:
         await step
     except Exception as error:
         log.warning("Could not %s: %s", purpose, describe(error))
+        return False
+    return True

@@ -11,6 +11,7 @@ import discord
 
 from adapters.chat.delivery import AlertDelivery
 from adapters.chat.dispatch import Dispatcher
+from adapters.chat.recovery import recovering
 from adapters.discord.incoming import DiscordInbox
 from adapters.discord.sender import NEEDED, DiscordSender
 from adapters.discord.servers import Servers
@@ -66,7 +67,11 @@ class DiscordBot:
                     async with deadline:
                         await client.login(self._token)
                         await sync_if_changed(tree, self._store.facts)
-                        async with AlertDelivery(self._store, DiscordSender(client)).delivering():
+                        sender = DiscordSender(client)
+                        async with (
+                            recovering(self._dispatcher.open_turns, sender),
+                            AlertDelivery(self._store, sender).delivering(),
+                        ):
                             await client.connect()
             finally:
                 await self._dispatcher.drain(self.name)

@@ -20,8 +20,11 @@ MOST_FOLLOW_UPS = 5  # where only the person has installed the app
 class InteractionExchange:
     """Replies to a command or a button. Where others could read along, only the asker sees it."""
 
+    needs_reply = True
+
     def __init__(self, interaction: Interaction) -> None:
         self._interaction, self._hidden = interaction, not is_direct_message(interaction)
+        self.shown_id = None if self._hidden else ""
 
     async def acknowledge(self) -> None:
         """Defer the reply: Discord discards an interaction after three seconds of silence."""
@@ -35,7 +38,8 @@ class InteractionExchange:
         share = [Button(say("buttons.share"), SHARE)] if self._hidden and found else []
         first, *rest = _messages(pages, reply.buttons, share)
         try:
-            await self._interaction.edit_original_response(**first)
+            shown = await self._interaction.edit_original_response(**first)
+            self.shown_id = None if self._hidden else str(shown.id)
         except HTTPException:  # the notice may have been deleted
             rest.insert(0, first)
         for message in rest:
@@ -54,6 +58,8 @@ class InteractionExchange:
 class ChannelExchange:
     """Replies to a message, for all in the channel to see. `permissions` are the bot's there."""
 
+    needs_reply = False
+
     def __init__(self, question: discord.Message, permissions: Permissions) -> None:
         self._channel, self._permissions = question.channel, permissions
         self._shown: discord.Message | None = None
@@ -62,6 +68,10 @@ class ChannelExchange:
         self._reply_options: dict[str, Any] = (
             {"reference": question.to_reference(fail_if_not_exists=False)} if refers else {}
         )
+
+    @property
+    def shown_id(self) -> str:
+        return str(self._shown.id) if self._shown else ""
 
     async def acknowledge(self) -> None:
         """Do nothing, since a message sets no deadline."""

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from discord import Client, Embed, HTTPException, Permissions
+from discord import AllowedMentions, Client, Embed, HTTPException, PartialMessageable, Permissions
 
-from adapters.chat.delivery import ChatGone
+from adapters.chat.delivery import ChatClosed, ChatGone
 from adapters.discord.markup import render
 from bot.messages import Part
 
-# Unknown channel; missing access, as after a kick; a person who blocked the bot.
-GONE = (10003, 50001, 50007)
+# An unknown channel; a person who blocked the bot; one who no longer shares a server with it.
+GONE = (10003, 50007, 50278)
+# Missing access or permissions, which an admin may give back. A kick comes as an event of its own.
+CLOSED = (50001, 50013)
 NEEDED = Permissions(
     view_channel=True,
     send_messages=True,
@@ -37,10 +39,24 @@ class DiscordSender:
 
     async def send(self, chat: str, page: str, key: str) -> None:
         """Send one page, with `key` as its nonce: Discord drops a recent nonce's repeats."""
-        channel = self._client.get_partial_messageable(int(chat.partition(":")[2]))
         try:
-            await channel.send(embed=Embed(description=page), nonce=key)
+            await self._channel(chat).send(embed=Embed(description=page), nonce=key)
         except HTTPException as error:
             if error.code in GONE:
                 raise ChatGone(chat) from None
+            if error.code in CLOSED:
+                raise ChatClosed from None
             raise
+
+    async def edit(self, chat: str, message_id: str, page: str) -> bool:
+        message = self._channel(chat).get_partial_message(int(message_id))
+        try:
+            await message.edit(
+                embed=Embed(description=page), allowed_mentions=AllowedMentions.none()
+            )
+        except HTTPException:
+            return False
+        return True
+
+    def _channel(self, chat: str) -> PartialMessageable:
+        return self._client.get_partial_messageable(int(chat.partition(":")[2]))

@@ -18,6 +18,7 @@ from bot.jobs.client import QueueClient
 from bot.jobs.queue import Queue
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library, open_store
+from bot.storage.open_turns import OpenTurns
 from knowledge.errors import SetupError, cause
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -68,7 +69,7 @@ def require_platform(settings: Settings) -> None:
 async def run_bots(settings: Settings, begin: Begin) -> None:
     """Run the platforms that the settings turn on, until cancelled."""
     require_platform(settings)
-    with closing(Dispatcher(begin)) as dispatcher:
+    with closing(Dispatcher(begin, OpenTurns(settings.home / "turns"))) as dispatcher:
         await run_all(_platforms(settings, dispatcher))
 
 

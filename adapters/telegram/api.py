@@ -28,6 +28,8 @@ RETRIES = 7  # through an outage, about a minute
 FIRST_RETRY_SECONDS = 0.5
 MOST_CALLS_AT_ONCE = 16  # httpx slows down with the square of its open connections
 ANSWER_ENDPOINTS = ("sendMessage", "editMessageText")
+ON_THE_BOT = ("/getMe", "/getUpdates")
+BEFORE_SENDING = (httpx.ConnectTimeout, httpx.PoolTimeout)
 
 Result = bool | dict[str, Any] | list[dict[str, Any]]
 
@@ -77,8 +79,12 @@ class Api:
 
     async def _notice_refusal(self, response: httpx.Response) -> None:
         # The library ends its polling silently on these two, and calls both an invalid token.
-        if response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
-            self._not_found = response.status_code == HTTPStatus.NOT_FOUND
+        # On any other call, or on a file, a 404 says nothing about the token.
+        path = response.request.url.path
+        unauthorised = response.status_code == HTTPStatus.UNAUTHORIZED and "/file/bot" not in path
+        not_found = response.status_code == HTTPStatus.NOT_FOUND and path.endswith(ON_THE_BOT)
+        if unauthorised or not_found:
+            self._not_found = not_found
             self._refused.set()
 
     def _refusal_cause(self) -> Cause:
@@ -115,16 +121,20 @@ class RetryingRateLimiter(BaseRateLimiter[None]):
             try:
                 async with self._slots:
                     return await callback(*args, **kwargs)
-            except (BadRequest, TimedOut):  # one that timed out may have arrived
+            except BadRequest:
                 raise
-            except NetworkError:
-                if endpoint not in ANSWER_ENDPOINTS:
+            except NetworkError as error:
+                if endpoint not in ANSWER_ENDPOINTS or _may_have_arrived(error):
                     raise
                 await asyncio.sleep(FIRST_RETRY_SECONDS * 2**attempt)
             except RetryAfter as refusal:
                 wait = refusal.retry_after
                 await asyncio.sleep(wait.total_seconds() if isinstance(wait, timedelta) else wait)
         return await callback(*args, **kwargs)
+
+
+def _may_have_arrived(error: NetworkError) -> bool:
+    return isinstance(error, TimedOut) and not isinstance(error.__cause__, BEFORE_SENDING)
 
 
 async def check_token(settings: Settings) -> str:

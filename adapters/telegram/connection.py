@@ -22,6 +22,7 @@ from telegram.ext import (
 
 from adapters.chat.delivery import AlertDelivery
 from adapters.chat.dispatch import Dispatcher
+from adapters.chat.recovery import recovering
 from adapters.telegram.api import Api
 from adapters.telegram.incoming import NEW_MESSAGES, TelegramInbox
 from adapters.telegram.inline import answer_inline
@@ -81,8 +82,9 @@ class TelegramBot:
         await stack.enter_async_context(application)
         menu = [(command.name, command.description) for command in COMMANDS]
         await application.bot.set_my_commands(menu)
-        delivery = AlertDelivery(self._store, TelegramSender(application.bot))
-        await stack.enter_async_context(delivery.delivering())
+        sender = TelegramSender(application.bot)
+        await stack.enter_async_context(recovering(self._dispatcher.open_turns, sender))
+        await stack.enter_async_context(AlertDelivery(self._store, sender).delivering())
         stack.push_async_callback(self._dispatcher.drain, self.name)
         stack.callback(self._inbox.pastes.flush_all)
         await application.start()

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from telegram import (
@@ -14,10 +15,10 @@ from telegram import (
     Message,
     ReplyParameters,
 )
-from telegram.constants import ChatType, FileSizeLimit, ParseMode
+from telegram.constants import ChatType, FileSizeLimit
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from adapters.telegram.markup import render
+from adapters.telegram.markup import deliver, render
 from bot.messages import Attachment, Button, Line, Reply
 from bot.wording import say
 
@@ -30,11 +31,17 @@ log = logging.getLogger(__name__)
 class TelegramExchange:
     """Replies to `question`: a person's message, or ours whose button made `press`."""
 
+    needs_reply = False
+
     def __init__(
         self, question: MaybeInaccessibleMessage, press: CallbackQuery | None = None
     ) -> None:
         self._question, self._press = question, press
         self._shown: Message | None = None
+
+    @property
+    def shown_id(self) -> str:
+        return str(self._shown.message_id) if self._shown else ""
 
     async def acknowledge(self) -> None:
         """Stop a pressed button's spinner. A press during an outage is too old for that."""
@@ -65,22 +72,23 @@ class TelegramExchange:
     async def _edit(self, page: str, keyboard: InlineKeyboardMarkup | None) -> bool:
         if not self._shown:
             return False
+        edit = partial(
+            self._shown.edit_text, reply_markup=keyboard, link_preview_options=NO_PREVIEW
+        )
         try:
-            await self._shown.edit_text(
-                page, ParseMode.HTML, keyboard, link_preview_options=NO_PREVIEW
-            )
+            await deliver(page, edit)
         except TelegramError:
             return False
         return True
 
     async def _send(self, page: str, keyboard: InlineKeyboardMarkup | None) -> Message:
-        return await self._question.chat.send_message(
-            page,
-            ParseMode.HTML,
+        send = partial(
+            self._question.chat.send_message,
             reply_markup=keyboard,
             link_preview_options=NO_PREVIEW,
             **self._reply_options(),
         )
+        return await deliver(page, send)
 
     def _reply_options(self) -> dict[str, Any]:
         question = self._question

@@ -6,6 +6,7 @@ from functools import partial
 
 import telegram
 from telegram.constants import ChatMemberStatus, ChatType
+from telegram.error import TelegramError
 from telegram.ext import filters
 
 from adapters.chat.dispatch import Dispatcher, blocking
@@ -76,7 +77,10 @@ async def _is_admin(chat: telegram.Chat, sender: telegram.User | telegram.Chat) 
         return True
     if isinstance(sender, telegram.Chat):
         return sender == chat  # only an admin can write as the group
-    member = await chat.get_member(sender.id)
+    try:
+        member = await chat.get_member(sender.id)
+    except TelegramError:  # Telegram promises that call only to a bot that is an admin itself
+        return any(admin.user.id == sender.id for admin in await chat.get_administrators())
     return member.status in (ChatMemberStatus.OWNER, ChatMemberStatus.ADMINISTRATOR)
 
 

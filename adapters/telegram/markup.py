@@ -1,8 +1,12 @@
 """Draws a reply as Telegram HTML."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from html import escape, unescape
+from typing import TypeVar
+
+from telegram.constants import ParseMode
+from telegram.error import BadRequest
 
 from adapters.chat.paging import paginate, passages, utf16_length
 from bot.conversation.commands import COMMANDS
@@ -21,6 +25,11 @@ TAPPABLE = re.compile(r"@|://|(?<![A-Za-z0-9])[/#].|\$[A-Z]")
 DOMAIN = re.compile(r"\w\.[^\W\d_]{2}|\d\.\d+\.\d+\.\d")
 WORD = re.compile(r"[^\s“”\"'(),.;:!?](?:\S*[^\s“”\"'(),.;:!?])?")
 OUR_COMMANDS = frozenset(f"/{command.name}" for command in COMMANDS)
+WORD_JOINER = "\u2060"
+# Only the description tells this refusal from others: "can't parse entities", "ENTITIES_TOO_LONG".
+ABOUT_MARKUP = re.compile(r"(?i)entit|parse|url")
+
+Sent = TypeVar("Sent")
 
 
 def render(parts: Iterable[Part]) -> list[str]:
@@ -28,9 +37,28 @@ def render(parts: Iterable[Part]) -> list[str]:
     return paginate(parts, _draw, _fits)
 
 
+async def deliver(page: str, send: Callable[[str, str | None], Awaitable[Sent]]) -> Sent:
+    """Call `send` with a page and its parse mode, and with plain text if Telegram rejects that."""
+    try:
+        return await send(page, ParseMode.HTML)
+    except BadRequest as error:
+        if not ABOUT_MARKUP.search(error.message):
+            raise
+    return await send(_plain_text(page), None)
+
+
+def _plain_text(markup: str) -> str:
+    """Return a page's words. What <code> kept from being tapped is broken by an unseen mark."""
+
+    def broken(code: re.Match[str]) -> str:
+        return re.sub(r"(?<=[@/#$.:])", WORD_JOINER, code[0])
+
+    return unescape(re.sub(r"<[^>]*>", "", re.sub(r"(?<=<code>)[^<]*", broken, markup)))
+
+
 def _fits(markup: str) -> bool:
     return (
-        utf16_length(unescape(re.sub(r"<[^>]*>", "", markup))) <= LONGEST_TEXT
+        utf16_length(_plain_text(markup)) <= LONGEST_TEXT
         and markup.count("</") <= MOST_ENTITIES
         and len(markup.encode()) <= MOST_BYTES
     )

@@ -1,6 +1,7 @@
 """Sends alerts to Telegram chats."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from telegram import Bot
 from telegram.constants import ParseMode
@@ -8,7 +9,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden
 
 from adapters.chat.delivery import ChatGone, ChatMoved
 from adapters.telegram.exchange import NO_PREVIEW
-from adapters.telegram.markup import render
+from adapters.telegram.markup import deliver, render
 from bot.messages import Part
 from bot.storage.watches import room_of
 
@@ -31,14 +32,14 @@ class TelegramSender:
     async def send(self, chat: str, page: str, key: str) -> None:
         """Send one page. `key` is unused, since Telegram can't recognise a repeat."""
         number, *topic = map(int, chat.split(":")[1:])
+        send = partial(
+            self._bot.send_message,
+            number,
+            link_preview_options=NO_PREVIEW,
+            message_thread_id=topic[0] if topic else None,
+        )
         try:
-            await self._bot.send_message(
-                number,
-                page,
-                ParseMode.HTML,
-                link_preview_options=NO_PREVIEW,
-                message_thread_id=topic[0] if topic else None,
-            )
+            await deliver(page, send)
         except ChatMigrated as moved:
             raise ChatMoved(f"telegram:{moved.new_chat_id}") from None
         except Forbidden:
@@ -50,3 +51,16 @@ class TelegramSender:
             if topic and "thread not found" in error.message.lower():
                 raise ChatGone(chat) from None
             raise
+
+    async def edit(self, chat: str, message_id: str, page: str) -> bool:
+        try:
+            await self._bot.edit_message_text(
+                page,
+                int(chat.split(":")[1]),
+                int(message_id),
+                parse_mode=ParseMode.HTML,
+                link_preview_options=NO_PREVIEW,
+            )
+        except BadRequest:
+            return False
+        return True

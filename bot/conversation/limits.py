@@ -60,19 +60,40 @@ class Limits:
     # A preview comes for nearly every letter typed.
     previews: Allowance = field(default_factory=partial(Allowance, 120, MINUTE))
     erasures: Allowance = field(default_factory=partial(Allowance, 5, MINUTE))
+    # Each flood lasts until its room has gone a minute without that refusal.
+    floods: ExpiringCache[tuple[str, str], bool] = field(
+        default_factory=partial(ExpiringCache, MOST_PEOPLE, MINUTE)
+    )
 
     def ask(self, message: Message) -> Reply | None:
         """Count a message. Having asked too much never keeps anyone from being forgotten."""
         if message.preview or split_command(message.text)[0] == "forget":
             own = self.previews if message.preview else self.erasures
-            return _refusal("limits.own.questions", "other", own.spend(message.person))
-        return _spend("questions", self.questions, self.group_questions, message, "other", 1)
+            refusal = _refusal("limits.own.questions", "other", own.spend(message.person))
+            return self._in_flood(refusal, message, f"{message.person}/forget")
+        spender = message.client or message.person
+        if seconds := self.questions.spend(spender):
+            refusal = _refusal("limits.own.questions", "other", seconds)
+            return self._in_flood(refusal, message, spender)
+        if message.chat and (seconds := self.group_questions.spend(room_of(message.chat))):
+            self.questions.refund(spender, 1)
+            refusal = _refusal("limits.group.questions", "other", seconds)
+            return self._in_flood(refusal, message, "")
+        return None
 
     def ingest(self, message: Message, intent: str, sites: int) -> Reply | None:
         return _spend("readings", self.readings, self.group_readings, message, intent, sites)
 
     def watch(self, message: Message, sites: int) -> Reply | None:
         return _spend("watches", self.watches, self.group_watches, message, "watch", sites)
+
+    def _in_flood(self, refusal: Reply | None, message: Message, cause: str) -> Reply | None:
+        """Mark a refusal as repeated, unless it is the room's first for that `cause` lately."""
+        if not refusal:
+            return None
+        flood = room_of(message.chat), cause
+        repeated, self.floods[flood] = flood in self.floods, True
+        return replace(refusal, repeated=repeated)
 
 
 def _spend(

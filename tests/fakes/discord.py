@@ -103,11 +103,11 @@ class FakeDiscord(Platform):
         self.gateway_open, self.close_code, self.rate_limit_next = True, None, False
         self.intents = self._socket = None
         self.largest_file = 10 * 2**20
-        self.own_rights, self.lost_channels, self.posted = POSTING, set(), defaultdict(list)
+        self.own_rights, self.refused_channels, self.posted = POSTING, {}, defaultdict(list)
         self._ids, self._uploads = itertools.count(1000), {}
         self.guilds, self.shards, self.identified = {3: [9], 99: [1]}, 1, []
-        self.syncs = self.resumes = 0
-        self._posts = {}
+        self.syncs = self.resumes = self.refusals = 0
+        self._posts, self._responses = {}, {}
 
     @property
     def gateway(self):
@@ -353,14 +353,18 @@ class FakeDiscord(Platform):
         asked.files |= files
         if (shown := _shown(body, asked.hidden)).text:
             (asked.versions if editing else asked.followups).append(shown)
-        return _json(self._message(""))
+        message = self._message("")
+        if editing and not asked.hidden:  # such a response is a message like any other
+            self._responses[message["id"]] = asked
+        return _json(message)
 
     async def _post(self, request):
         channel, (body, files) = int(request.match_info["id"]), await _contents(request)
         if self.rate_limit_next:
             return self._rate_limited()
-        if channel in self.lost_channels:
-            return _json({"message": "Missing Access", "code": 50001}, 403)
+        if code := self.refused_channels.get(channel):
+            self.refusals += 1
+            return _json({"message": "Refused", "code": code}, 403)
         if not (body.get("enforce_nonce") and len(body["nonce"]) <= 25):
             return self._refuse("a repeat would be shown")
         if problem := self._problem(body, files):
@@ -375,7 +379,10 @@ class FakeDiscord(Platform):
         channel, body = int(request.match_info["id"]), await request.json()
         if problem := self._problem(body):
             return self._refuse(problem)
-        self.posted[channel][self._posts[request.match_info["message"]]] = _shown(body)
+        if asked := self._responses.get(request.match_info["message"]):
+            asked.versions.append(_shown(body))
+        else:
+            self.posted[channel][self._posts[request.match_info["message"]]] = _shown(body)
         return _json(self._message(""))
 
     def _rate_limited(self):

@@ -140,6 +140,7 @@ class FakeTelegram(Platform):
     """Chats with positive ids are private; the others are groups.
 
     The person is an admin of the groups in `admins`. A method in `hangs` is never answered.
+    In the chats of `without_markup`, every message with markup is refused.
     """
 
     def __init__(self):
@@ -150,6 +151,7 @@ class FakeTelegram(Platform):
         self._ids = itertools.count(1)
         self._refusals = defaultdict(list)
         self.admins, self.hangs, self.refused_chats, self._uploads = set(), set(), {}, {}
+        self.without_markup = set()
         self.answered, self.webhook, self.last_update = {}, None, None
 
     def routes(self):
@@ -215,6 +217,11 @@ class FakeTelegram(Platform):
         self._uploads[key := str(next(self._ids))] = content
         return {"file_id": key, "file_unique_id": key, "file_size": len(content), "file_name": name}
 
+    def lose(self, document):
+        """Answer 404 for an uploaded file, as a self-hosted server does."""
+        self._uploads[document["file_id"]] = None
+        return document
+
     def forget_updates(self):
         self._updates.clear()
 
@@ -253,6 +260,8 @@ class FakeTelegram(Platform):
                 await asyncio.Event().wait()
             if refusal := self.refused_chats.get(form.get("chat_id")):
                 raise refusal
+            if form.get("parse_mode") and form.get("chat_id") in map(str, self.without_markup):
+                raise Refusal(400, "Bad Request: can't parse entities: unsupported start tag")
             if self._refusals[method]:
                 raise self._refusals[method].pop(0)
             try:
@@ -271,13 +280,18 @@ class FakeTelegram(Platform):
         status = "creator" if int(form["chat_id"]) in self.admins else "member"
         return {"status": status, "user": PERSON, "is_anonymous": False}
 
+    async def _getChatAdministrators(self, form):
+        owner = PERSON if int(form["chat_id"]) in self.admins else PERSON | {"id": 1}
+        return [{"status": "creator", "user": owner, "is_anonymous": False}]
+
     async def _getFile(self, form):
         if (name := form["file_id"]) not in self._uploads:
             raise Refusal(400, "Bad Request: invalid file_id")
         return {"file_id": name, "file_unique_id": name, "file_path": name}
 
     async def _download(self, request):
-        return web.Response(body=self._uploads[request.match_info["file"]])
+        content = self._uploads[request.match_info["file"]]
+        return web.Response(body=content, status=404 if content is None else 200)
 
     async def _deleteWebhook(self, form):
         return True

@@ -153,11 +153,22 @@ async def test_a_rate_limit_is_waited_out(core, store, telegram, discord, servin
 
 async def test_a_chat_that_blocked_the_bot_is_dropped(core, store, telegram, discord, serving):
     watch(store, "a.example", "telegram:1", "telegram:-2:5", "telegram:-2:6", "discord:9")
+    watch(store, "a.example", "discord:10")
     telegram.refuse_chat(1, 403, "Forbidden: bot was blocked by the user")
     telegram.refuse_chat(-2, 403, "Forbidden: bot was kicked from the supergroup chat")
-    discord.lost_channels.add(9)
+    discord.refused_channels |= {9: 50007, 10: 50278}
     queue(store, "News")
     async with serving(core.begin, telegram, discord):
+        await emptied(store)
+    assert store.watches.sites() == []
+
+
+async def test_a_channel_that_stays_closed_is_dropped(core, store, discord, serving, monkeypatch):
+    monkeypatch.setattr("adapters.chat.delivery.MOST_ATTEMPTS", 1)
+    watch(store, "a.example", "discord:9")
+    discord.refused_channels[9] = 50001
+    queue(store, "News")
+    async with serving(core.begin, discord):
         await emptied(store)
     assert store.watches.sites() == []
 

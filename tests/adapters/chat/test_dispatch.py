@@ -5,13 +5,17 @@ from contextlib import closing
 
 import pytest
 
+from adapters.chat import dispatch
 from adapters.chat.dispatch import Dispatcher
 from bot.messages import Message
+from bot.storage.open_turns import OpenTurns
 from tests.fakes.core import APOLOGY, STOPPED
 from tests.fakes.platform import until
 
 
 class Screen:
+    shown_id, needs_reply = "", False
+
     def __init__(self):
         self.acknowledged, self.shown = False, []
 
@@ -23,9 +27,15 @@ class Screen:
 
 
 @pytest.fixture
-def dispatcher(core):
+def dispatcher(core, tmp_path):
     with closing(
-        Dispatcher(core.begin, answer_threads=1, slow_threads=1, grace_seconds=0.05)
+        Dispatcher(
+            core.begin,
+            OpenTurns(tmp_path / "turns"),
+            answer_threads=1,
+            slow_threads=1,
+            grace_seconds=0.05,
+        )
     ) as dispatcher:
         yield dispatcher
 
@@ -117,3 +127,36 @@ async def test_one_members_reading_holds_up_no_other_member(dispatcher):
     dispatcher.submit(Message("stored", "group", "ben"), other)
     await until(lambda: other.shown and reading.shown)
     assert (reading.shown, other.shown) == (["Reading…"], ["Answer to stored"])
+
+
+async def test_forgetting_ends_the_senders_readings_in_every_chat(dispatcher, core):
+    screens = [Screen() for _ in range(5)]
+    for screen, *message in [
+        (screens[0], "slow", "group", "ana"),
+        (screens[1], "slow", "group", "ben"),
+        (screens[2], "slow", "private", "ana"),
+        (screens[3], "quick", "private", "ana"),
+    ]:
+        dispatcher.submit(Message(*message), screen)
+    await until(lambda: all(screen.shown for screen in screens[:3]))
+    dispatcher.submit(Message("/forget", "private", "ana"), screens[4])
+    await until(lambda: screens[4].shown)
+    assert "dropped" in screens[0].shown[-1] and "dropped" in screens[2].shown[-1]
+    assert screens[1].shown == ["Reading…"]
+    assert [message.text for message in core.messages][-2:] == ["quick", "/forget"]
+
+
+async def test_a_turn_ends_while_discord_still_takes_an_answer(dispatcher, monkeypatch):
+    monkeypatch.setattr(dispatch, "TURN_SECONDS", 0.2)
+    reading, behind = ask(dispatcher, "slow"), ask(dispatcher, "slow too")
+    await idle(dispatcher)
+    assert "ask again" in reading.shown[-1] and "ask again" in behind.shown[-1]
+    assert dispatcher.open_turns.of("") == []
+
+
+async def test_a_reply_that_no_restart_can_reach_says_when_to_ask_again(dispatcher):
+    private = Screen()
+    private.shown_id = None
+    ask(dispatcher, "slow", screen=private)
+    await until(lambda: private.shown)
+    assert "ask again" in private.shown[0] and dispatcher.open_turns.of("") == []

@@ -30,6 +30,7 @@ from adapters.web.routes import Routes
 from bot import metrics
 from bot.conversation.commands import COMMANDS
 from bot.settings import PREFIX, Settings
+from bot.storage.open_turns import OpenTurns
 from knowledge.errors import Status
 from tests.fakes.storing import DENIES, SELLS, markdown, write
 
@@ -152,10 +153,10 @@ def printed(fineprint, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-async def exchanged(core):
+async def exchanged(core, tmp_path):
     """The JSON that only the web API has: a request that it accepts, an error, and its health."""
     request = {"question": "any ads?"}
-    with closing(Dispatcher(core.begin)) as dispatcher:
+    with closing(Dispatcher(core.begin, OpenTurns(tmp_path))) as dispatcher:
         async with TestClient(TestServer(Routes(dispatcher).application({}))) as client:
             assert (await client.post("/api/ask", json=request)).status == 200
             error, health = await client.post("/api/ask", json={}), await client.get("/health")

@@ -15,6 +15,7 @@ from adapters.web.routes import Routes
 from bot.messages import Message
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library
+from bot.storage.open_turns import OpenTurns
 from knowledge.acquire.network import browser as chromium
 from tests.fakes.website import policy
 
@@ -61,10 +62,11 @@ def assistant(encoder, tmp_path_factory):
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def context(assistant):
+async def context(assistant, tmp_path_factory):
     from playwright.async_api import async_playwright
 
-    with closing(Dispatcher(assistant.begin)) as dispatcher:
+    turns = OpenTurns(tmp_path_factory.mktemp("turns"))
+    with closing(Dispatcher(assistant.begin, turns)) as dispatcher:
         server = TestServer(Routes(dispatcher).application({}), host="127.0.0.1")
         async with server, async_playwright() as playwright:
             launch = {"executable_path": shutil.which("chromium"), "args": chromium.FLAGS}
