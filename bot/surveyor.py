@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.jobs.periodic import repeating
 from bot.messages import Quote
 from bot.replies.quoting import quote
 from bot.storage import Store
@@ -21,6 +23,8 @@ from knowledge.api.verdicts import (
 )
 from nlu.questions import QuestionParser
 from nlu.sites.directory import Directory
+
+AT_A_TIME, BUSY_PAUSE, IDLE_PAUSE = 5, 0.5, 30.0  # sites, and seconds between turns at them
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Surveyor:
 
     def survey(self, topic: str, *, public: bool) -> Survey:
         """Return the stored rows on a topic of the report, or on OVERALL for the ratings."""
-        rows = self._rows.on(topic, self._stamp)
+        rows = self._rows.on(topic, self.stamp)
         if public:
             rows = [row for row in rows if row.imported or row.site in self._directory.sites]
         return Survey(rows, len(self.lacking(public=public)))
@@ -55,7 +59,7 @@ class Surveyor:
         """Return the stored sites whose rows are missing or out of date."""
         return [
             site
-            for site, imported in self._rows.lacking(self._stamp).items()
+            for site, imported in self._rows.lacking(self.stamp).items()
             if not public or imported or site in self._directory.sites
         ]
 
@@ -79,7 +83,7 @@ class Surveyor:
         with store.transaction():
             if store.stored_site(site) != stored:
                 return False
-            self._rows.save(site, rows, self._stamp)
+            self._rows.save(site, rows, self.stamp)
         return True
 
     def _rows_of(self, policy: Policy) -> Iterator[VerdictRow]:
@@ -93,9 +97,19 @@ class Surveyor:
         )
 
     @cached_property
-    def _stamp(self) -> str:
+    def stamp(self) -> str:
+        """Names the rules and practices in force. Rows with another stamp are out of date."""
         practices = "".join(x.model_dump_json() for x in self._parser.practices.values())
         return hashlib.sha256(f"{verdicts_version()}{practices}".encode()).hexdigest()[:12]
+
+
+def keeping_up(surveyor: Surveyor) -> AbstractContextManager[None]:
+    """Return a block during which the rows that a public survey needs are written in advance."""
+
+    def step() -> float:
+        return BUSY_PAUSE if surveyor.catch_up(public=True, most=AT_A_TIME) else IDLE_PAUSE
+
+    return repeating("store verdicts for surveys", step, IDLE_PAUSE)
 
 
 def row_of(policy: Policy, verdict: Verdict) -> VerdictRow:

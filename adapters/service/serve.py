@@ -19,6 +19,7 @@ from bot.jobs.queue import Queue
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library, open_store
 from bot.storage.open_turns import OpenTurns
+from bot.surveyor import keeping_up
 from knowledge.errors import SetupError, cause
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -33,13 +34,15 @@ def serve_everything(settings: Settings) -> None:
     queue.generation()
     client = QueueClient(settings, queue, store)
     library = open_library(settings, process=client.process)
+    assistant = open_assistant(settings, library, limits=Limits())
     serve(
         settings,
-        open_assistant(settings, library, limits=Limits()).begin,
+        assistant.begin,
         trimming,
         metrics.published(settings, store),
         embedded_worker() if settings.embedded_worker else nullcontext(),
         working_through_backlog(library),
+        keeping_up(assistant.services.surveyor),
         checking_watches(library, settings.checks_at_once),
         client.open(),  # last, so that it closes first and frees those who wait on it
     )

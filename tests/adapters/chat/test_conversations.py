@@ -42,6 +42,11 @@ CONVERSATIONS = {
         ("/compare {shop} tea.example", "tea.example", "{shop}"),
         ("/report tea.example", "tea.example", "10"),
     ],
+    "across sites": [
+        ("which sites don't sell my data?", "Denies it", "Tinder", DENIES),
+        ("which of {shop} and tea.example sell my data?", "I checked 2 sites", SELLS),
+        ("/survey AI training", "Trains AI on your data?", "Doesn't say"),
+    ],
     "something else": [("what is the weather in Paris tomorrow?", "only answer questions")],
     "being forgotten": [
         ("does tea.example sell my data?", DENIES),
