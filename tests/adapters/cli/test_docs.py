@@ -41,6 +41,7 @@ RUN_TASKS = {"test", "lint", "evaluate", "train", "benchmark"}  # what ./run doe
 FLAG = re.compile(r"--[a-z][a-z-]*")
 OPT_OUT = "To opt out of the sale of your data, visit [Do Not Sell](https://shop.example/choices)."
 JSON_COMMANDS = [
+    "survey sell --json",
     "ask --json --offline does shop.example sell my data",
     "parse does shop.example sell my data",
     "extract --json new.md",
