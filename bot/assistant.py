@@ -9,7 +9,7 @@ from bot.conversation.dialogue import Dialogue, SiteRange
 from bot.conversation.links import BAD_LINK, answer_link, linked_request
 from bot.conversation.memory import Conversation
 from bot.conversation.targets import Address, File, Site, Target, with_name
-from bot.messages import Message, Pending, Reply, joined
+from bot.messages import Message, Pending, Reply, joined, remark
 from bot.skills.more import next_page
 from bot.skills.skill import Services, Skill, Turn
 from bot.wording import join_words, say
@@ -66,10 +66,12 @@ class Assistant:
 
         # 5. Answer.
         def finish() -> Reply:
-            policies = [
-                policy or self._load(target, offline=offline)
-                for target, policy in zip(targets, cached, strict=True)
-            ]
+            policies = []
+            for target, policy in zip(targets, cached, strict=True):
+                policies.append(policy or self._load(target, offline=offline))
+                self.services.memory.note_given(message.person, conversation, target, library)
+                if conversation.forgotten:
+                    return remark("forget.withdrawn", "other", Status.REFUSED)
             turn = Turn(
                 message, task.request, conversation, task.targets, policies, self.services, region
             )

@@ -17,7 +17,7 @@ from nlu.languages.en.vocabulary import key_of, vocabulary
 from nlu.questions import QuestionParser
 from nlu.request import Request
 from nlu.sites.mentions import Mention, SiteFinder
-from nlu.splitting import split_command, split_paste
+from nlu.splitting import is_erasure, split_command, split_paste
 from nlu.surveys import may_be_a_survey, survey_in
 
 LONGEST_MESSAGE = 4096
@@ -87,7 +87,7 @@ class Interpreter:
             return "watch_pace"
         if name == "unwatch" and alone == "everything":
             return "unwatch_all"
-        if name == "forget" and not patterns("other")["forget_all"].fullmatch(words):
+        if name == "forget" and not is_erasure(f"/{name} {words}"):
             return "forget_what"  # "/forget example.com" must not erase all of a chat's watches
         return self._commands.get(name, name if name in self.questions.intents else "help")
 

@@ -3,10 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
-from bot.conversation.copies import OwnCopy
-from bot.conversation.targets import Target
+from bot.conversation.copies import COPY_SECONDS, OwnCopy
+from bot.conversation.targets import Address, Target
 from bot.messages import Message, Part
+from bot.storage import Store
+from knowledge.api.store import Library
 from knowledge.cache import ExpiringCache
 from knowledge.regions import Region
 from nlu.request import Request
@@ -27,12 +30,17 @@ class Conversation:
     unread_site: str | None = None  # the last answer failed on it, so a copy sent next is its
     copy: OwnCopy | None = None
     region: Region | None = None  # of someone who has no stored profile, as in the terminal
+    forgotten: bool = False  # so work that is still under way for it must keep nothing
 
 
 class Memory:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._conversations = ExpiringCache[tuple[str, str], Conversation](
             MOST_CONVERSATIONS, LIFETIME_SECONDS, clock
+        )
+        # How to erase each address or copy, by who gave it. One can outlast its conversation.
+        self._given = ExpiringCache[tuple[str, str], Callable[[], object]](
+            MOST_CONVERSATIONS, COPY_SECONDS, clock
         )
 
     def recall(self, message: Message) -> Conversation:
@@ -43,7 +51,27 @@ class Memory:
         conversation = self._conversations[key] = self._conversations.get(key) or Conversation()
         return conversation
 
-    def forget(self, person: str) -> list[Conversation]:
-        """Remove a person's conversations in every chat, and return them."""
-        keys = [key for key in self._conversations if key[1] == person]
-        return [found for key in keys if (found := self._conversations.pop(key, None))]
+    def note_given(
+        self, person: str, conversation: Conversation, target: Target, library: Library[Store]
+    ) -> None:
+        """Note an address or copy that has just been loaded, or erase it if /forget came first."""
+        erase: Callable[[], object]
+        if isinstance(target, Address):
+            name, erase = target.url, partial(library.forget_address, target.url)
+        elif isinstance(target, OwnCopy):
+            name, erase = target.token, partial(target.cache.pop, target.token, None)
+        else:
+            return
+        self._given[person, name] = erase
+        if conversation.forgotten:
+            del self._given[person, name]
+            erase()
+
+    def forget(self, person: str) -> None:
+        """Erase a person's conversations in every chat, and every address and copy they gave."""
+        for key in self._conversations:
+            if key[1] == person and (conversation := self._conversations.pop(key, None)):
+                conversation.forgotten = True
+        for key in self._given:
+            if key[0] == person and (erase := self._given.pop(key, None)):
+                erase()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.conversation.memory import Conversation
-from bot.conversation.targets import Address, readable
+from bot.conversation.targets import readable
 from bot.messages import Line, Reply, remark
 from bot.skills.skill import Skill, Turn
 from bot.storage.watches import room_of
@@ -59,18 +59,18 @@ def _forget(turn: Turn) -> Reply:
 def _erase(turn: Turn) -> list[str]:
     """Erase what the sender may, and return the lines that say what went."""
     message = turn.message
-    for conversation in turn.services.memory.forget(message.person):
-        if conversation.copy:
-            del conversation.copy.cache[conversation.copy.token]
-        for target in conversation.targets + conversation.earlier:
-            if isinstance(target, Address):
-                turn.services.library.forget_address(target.url)
-    if not message.alerting:
+    turn.services.memory.forget(message.person)
+    if not message.alerting:  # so nothing about the sender is on disk
         return [say("forget.conversation")]
-    if not message.alerting.may_manage():
-        return [say("forget.conversation"), say("forget.not_manager")]
-    clean = turn.store.chats.forget(room_of(message.chat))
-    return [say("forget.done"), say("forget.elsewhere" if clean else "forget.again")]
+    try:
+        rooms = [room_of(message.chat)] if message.alerting.may_manage() else []
+        lines = [say("forget.done"), say("forget.elsewhere")]
+        if not rooms:
+            lines = [say("forget.conversation"), say("forget.not_manager")]
+    except OSError:
+        rooms, lines = [], [say("forget.conversation"), say("forget.manager_unknown")]
+    clean = turn.store.chats.forget(*rooms, person=message.person)
+    return lines if clean else [*lines, say("forget.again")]
 
 
 def _reply(title: str, *lines: str) -> Reply:

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
+from bot.storage.erasures import Eraser, Erasure
 from bot.storage.watches import IN_ROOM
 from knowledge.api.store import Tables
-
-PERSONAL = ("chats", "watches", "watched", "outbox")
 
 
 class ChatStore(Tables):
@@ -18,12 +17,12 @@ class ChatStore(Tables):
         waiting = self._db.value(f"select count(*) from outbox where {where}", values)
         return sorted(site for (site,) in rows), waiting
 
-    def forget(self, *chats: str) -> bool:
-        """Erase topics, or rooms with their topics. Return False if the log may hold a trace."""
-        with self._db.writing() as db:
-            for chat in chats:
-                db.execute(f"delete from chats where {IN_ROOM.format('address')}", {"room": chat})
-        return self._db.scrub(PERSONAL)
+    def forget(self, *chats: str, person: str = "") -> bool:
+        """Erase topics, or rooms with their topics, and any `person`'s profile.
+
+        Returns False if a busy file may keep a trace.
+        """
+        return Eraser(self._db).erase(Erasure(chats, [person] if person else []))
 
     def place(self, chats: Iterable[str], server: str) -> None:
         """Note the server of those `chats` that are stored."""

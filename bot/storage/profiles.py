@@ -30,11 +30,6 @@ class ProfileStore(Tables):
     def set_language(self, person: str, language: str | None) -> None:
         self._set(person, "language", language)
 
-    def forget(self, person: str) -> bool:
-        """Erase a person's profile. Return False if the log may hold a trace."""
-        self._db.write("delete from profiles where person = ?", [person])
-        return self._db.scrub(["profiles"])
-
     def _set(self, person: str, column: str, value: str | None) -> None:
         with self._db.writing() as db:
             db.execute("insert or ignore into profiles (person) values (?)", [person])

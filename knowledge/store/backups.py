@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from knowledge.errors import Cause, SetupError, cause
 from knowledge.store.database import BUSY_SECONDS, Connections
+from knowledge.store.folder import SET_ASIDE, create_private
 from knowledge.store.migrations import CURRENT_FORMAT, format_of
 
 SIDE_FILES = ("", "-wal", "-shm")
@@ -49,28 +50,40 @@ def back_up(database: Path, target: Path) -> None:
             copy.rename(target)
 
 
-def restore(backup: Path, database: Path) -> Path | None:
-    """Replace the database's contents in one transaction, and return where the old ones are."""
+def restore(
+    backup: Path, database: Path, amend: Callable[[Connections], None] = lambda _: None
+) -> Path | None:
+    """Replace the database's contents in one transaction, and return where the old ones are.
+
+    `amend` edits the contents before they are swapped in, and again after, for what came between.
+    """
     with _failing_as(lambda why: cause("backup.not_restored", path=str(backup), why=why)):
         if fault := fault_in(backup):
             raise _Refused(fault)
-        database.parent.mkdir(parents=True, exist_ok=True)
+        database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with TemporaryDirectory(dir=database.parent) as folder:
             copy = Path(folder, "copy.db")
             with _opened(backup) as db:
                 db.execute("pragma page_size = 4096")  # a database in WAL mode can't change its own
                 db.execute("vacuum into ?", [str(copy)])
-            Connections(copy)  # a process that runs expects today's tables
-            kept = _set_aside(database)
+            amend(Connections(copy))  # which gives it the tables that a running process expects
+            kept = _keep_contents(database)
+            create_private(database)
             with _opened(copy) as source, _opened(database) as db:
                 source.backup(db)
+        amend(Connections(database))
     return kept
 
 
-def _set_aside(database: Path) -> Path | None:
+def set_aside(database: Path) -> list[Path]:
+    """Return the files that hold what restores have replaced."""
+    return sorted(database.parent.glob(f"{SET_ASIDE}*.db"))
+
+
+def _keep_contents(database: Path) -> Path | None:
     if not database.exists():
         return None
-    kept = database.with_name(f"before-restore-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
+    kept = database.with_name(f"{SET_ASIDE}{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
     if not fault_in(database):
         back_up(database, kept)
         return kept

@@ -73,7 +73,10 @@ def _start(turn: Turn, sites: Sequence[str], closing: list[Line]) -> Reply:
                 notes.append(say("watch.parent", site=site, parent=stored.site))
             if stored.failure:
                 notes.append(say("watch.failing", site=site, cause=stored.failure))
-    left_out = store.watches.add(message.chat, due.items(), MOST_WATCHES)
+    with store.transaction():  # /forget marks the conversation first, and then waits for this
+        if turn.conversation.forgotten:
+            return remark("forget.withdrawn", "watch", Status.REFUSED)
+        left_out = store.watches.add(message.chat, due.items(), MOST_WATCHES)
     if message.alerting and message.alerting.server:
         store.chats.place([message.chat], message.alerting.server)
     notes = notes[:MOST_SITES]
@@ -147,8 +150,11 @@ def _managers_only(intent: str, change: Callable[[Turn], Reply]) -> Callable[[Tu
         alerting = turn.message.alerting
         if not alerting:
             return remark(f"{intent}.undeliverable", intent)
-        if not alerting.may_manage():
-            return remark("watch.not_manager", intent, Status.REFUSED)
+        try:
+            if not alerting.may_manage():
+                return remark("watch.not_manager", intent, Status.REFUSED)
+        except OSError:
+            return remark("watch.manager_unknown", intent, Status.UNREACHABLE)
         if intent == "watch" and not alerting.can_post:
             return remark("watch.cannot_post", intent, Status.REFUSED)
         return change(turn)
