@@ -42,6 +42,8 @@ NOT_COUNTRIES = frozenset(("EZ", "QO", "UN", "XA", "XB", "ZZ"))  # in Babel's ta
 NAMING_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl")
 ARTICLE = re.compile(r"^(?:the|der|die|den|le|la|les|l|el|los|il|lo|gli) ")
 STATE = re.compile(r"(?:usa? |state of )(.+)|(.+) (?:usa?|united states|state)")
+NOT_THE_US = ("latin america", "south america", "central america")
+LONGEST_NAME = 4  # words
 NEAR = 70  # of 100, by rapidfuzz
 MOST_NEAR = 4
 
@@ -127,6 +129,26 @@ def near_regions(text: str) -> list[Region]:
     return list(dict.fromkeys(found))[:MOST_NEAR]
 
 
+def regions_in(text: str) -> list[Region]:
+    """Return the regions that a heading or a link's text names, by their capitalised names."""
+    words, names, found = re.findall(r"[^\W\d_][\w.]*", text), _names(), []
+    start = 0
+    while start < len(words):
+        length = 1
+        if words[start][0].isupper():
+            for length in range(min(LONGEST_NAME, len(words) - start), 0, -1):
+                name = _folded(" ".join(words[start : start + length]))
+                if name in ("us", "eu") and words[start].isupper():
+                    found += _codes()[name]
+                elif name in names and name != "us":
+                    found += names[name]
+                elif name not in NOT_THE_US:
+                    continue
+                break
+        start += length
+    return list(dict.fromkeys(found))
+
+
 def _folded(text: str) -> str:
     """Return text in lower case, without accents or marks. A flag becomes its country's code."""
     letters = "".join(
@@ -138,13 +160,14 @@ def _folded(text: str) -> str:
 
 
 @cache
-def _countries() -> list[str]:
+def countries() -> list[str]:
+    """Return the code of every country, and "EU"."""
     return [x for x in Locale("en").territories if x.isalpha() and x not in NOT_COUNTRIES]
 
 
 @cache
 def _codes() -> dict[str, list[Region]]:
-    codes = {code.lower(): [Region(code)] for code in _countries()}
+    codes = {code.lower(): [Region(code)] for code in countries()}
     for state in US_STATES:
         codes.setdefault(state.lower(), []).append(Region(f"US-{state}"))
         codes[f"us {state.lower()}"] = [Region(f"US-{state}")]
@@ -156,7 +179,7 @@ def _names() -> dict[str, list[Region]]:
     pairs = [
         (Locale(language).territories.get(code, ""), code)
         for language in NAMING_LANGUAGES
-        for code in _countries()
+        for code in countries()
     ]
     pairs += [(name, f"US-{state}") for state, name in US_STATES.items()]
     pairs += [(name, code) for code, names in OTHER_NAMES.items() for name in names]

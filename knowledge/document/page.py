@@ -26,6 +26,7 @@ class Page:
     fetched_at: datetime = field(default_factory=now)
     etag: str | None = None
     last_modified: str | None = None
+    archived_at: datetime | None = None  # when the Wayback Machine took it, if it is from there
 
     def parse(self) -> Document:
         """Return the whole document's tree. Raises ReadError if the bytes yield no text."""

@@ -17,6 +17,7 @@ from knowledge.document.refusals import error_named_by, refusal_of, require_poli
 from knowledge.document.screening import word_count
 from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.document.unread import UnreadPart
+from knowledge.editions import UNMARKED, Edition, Offer
 from knowledge.errors import ReadError
 
 SHELL_WORDS = 150  # a page that waits for its scripts has fewer
@@ -38,6 +39,8 @@ class PolicyPage:
     unread: tuple[str, ...] = ()
     home: Page | None = None
     skipped: tuple[UnreadPart, ...] = ()
+    edition: Edition = UNMARKED  # of a main page
+    offers: tuple[Offer, ...] = ()  # the site's other editions
 
     @classmethod
     def from_page(cls, page: Page) -> "PolicyPage":

@@ -23,6 +23,7 @@ CODE = (
     "analysis/**/*.py",
     "decoding.py",
     "document/**/*.py",
+    "editions.py",
     "ingest/analysing.py",
     "languages/*.py",
     "models/encoder.py",  # which pins the pretrained model's files
@@ -30,6 +31,7 @@ CODE = (
     "models/multilingual.py",
     "models/session.py",
     "models/tokens.py",
+    "regions.py",
     "sites.py",
 )
 # These accept or refuse a page, or print it. None changes the analysis of one that is stored.

@@ -8,6 +8,7 @@ import httpx
 
 from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.network.transport import NoConnection, TooSlow
+from knowledge.acquire.site.choosing import behind_picker, default_edition, marked
 from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.acquire.site.leads.app_stores import app_policy_link, is_listing
 from knowledge.acquire.site.leads.links import Lead, named_links
@@ -31,7 +32,7 @@ ABOUT = re.compile(r"(?i)\b(about|help|support|contact)\b")
 
 
 def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
-    """Return the pages of the site's policy, the main one first.
+    """Return the pages of the default edition of the site's policy, the main one first.
 
     Raises ReadError with the failure that best explains why there is none.
     """
@@ -42,7 +43,7 @@ def find_policy(site: str, visit: Visit) -> list[PolicyPage]:
         search.note_failure(home)
     for pages in _attempts(search, origin, home_page, visit):
         if pages:
-            return pages
+            return default_edition(pages, home_page, visit)
     raise search.best_error()
 
 
@@ -57,7 +58,7 @@ def fetch_policy_at(url: str, visit: Visit) -> list[PolicyPage]:
         url = app_policy_link(page)
         if not httpx.URL(url).raw_path.strip(b"/"):  # developers often give just their site
             return find_policy(httpx.URL(url).netloc.decode(), visit)
-    return PolicySearch(visit, None, given=True).fetch_policy(Lead(url))
+    return marked(PolicySearch(visit, None, given=True).fetch_policy(Lead(url)))
 
 
 def _attempts(
@@ -66,6 +67,7 @@ def _attempts(
     """Try each way to the policy, the surest and cheapest first. Yield None for each that fails."""
     anchors = []
     if home:
+        yield behind_picker(home, visit)
         english = _english_home(home, visit)
         for page in filter(None, [english, home]):
             yield search.try_links_on(page)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.site.leads.anchors import Anchor, anchors_of
 from knowledge.acquire.site.leads.chapters import next_page
+from knowledge.acquire.site.leads.products import product_links
 from knowledge.acquire.site.leads.supplements import (
     SUPPLEMENT_KINDS,
     footer_supplements,
@@ -76,6 +77,8 @@ def with_supplements(
     main, parts, unread = pages[0], list(pages), []
     urls: dict[str, str] = {}
     optional = set()
+    for url in product_links(main.page.url, main.sentences, footers):
+        urls.setdefault(page_key(url), url)
     for kind in SUPPLEMENT_KINDS:
         linked = [
             url for page in pages for url in supplement_links(page.page.url, page.sentences, kind)

@@ -19,6 +19,7 @@ from knowledge.document.names import (
     path_words,
 )
 from knowledge.document.text import SHELL_WORDS, PolicyPage
+from knowledge.editions import Edition
 from knowledge.sites import absolute_url, same_author, same_owner, without_fragment
 
 FULL_TEXT = re.compile(
@@ -46,6 +47,7 @@ class Lead:
     url: str
     plain: bool = True
     guessed: bool = False
+    edition: Edition | None = None  # if it is from a list of countries or languages
 
 
 def policy_links(anchors: Iterable[Anchor], url: str, owner: Owner) -> list[Lead]:

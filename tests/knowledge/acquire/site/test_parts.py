@@ -60,7 +60,7 @@ def test_half_a_policy_is_a_failure(failure, chapter, status):
 
 
 def test_a_list_of_audiences_gives_all_that_are_for_users(find):
-    index = contents(("/n/1", "Europe"), ("/n/2", "Work with us"), ("/n/3", "Elsewhere"))
+    index = contents(("/n/1", "Buyers"), ("/n/2", "Work with us"), ("/n/3", "Sellers"))
     site = {
         "/": HOME,
         "/privacy": titled("Privacy", index),
