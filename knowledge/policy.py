@@ -12,8 +12,10 @@ import numpy as np
 from knowledge.analysis.findings import Analysis, FooterLink, OptOut
 from knowledge.document.sentences import Sentence
 from knowledge.document.unread import PartKind, UnreadPart
+from knowledge.editions import UNMARKED, Edition
 from knowledge.errors import Cause
 from knowledge.models.encoder import Vectors
+from knowledge.regions import Region, regions_in
 
 US_NOTICE = re.compile(r"California|\bStates?\b|\bU\.?S\b")
 FOOTER_PROBABILITY = 0.9  # a sure sentence of the policy explains the same link better
@@ -42,6 +44,8 @@ class AnalysedDocument:
     vectors: Vectors
     origin: Origin = Origin.FETCHED
     dated: bool = True
+    edition: Edition = UNMARKED
+    archived_at: datetime | None = None  # as in Page
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +85,10 @@ class Policy:
         unread: Sequence[str] | None = None,
         covered: Sequence[str] = (),
         failure: Cause | None = None,
+        key: str | None = None,
     ) -> None:
         self.site, self.failure = site, failure
+        self.key = key or site  # which its edition is stored under
         self._unread, self._covered = unread, covered
         self.documents = documents
         self.main = documents[0]
@@ -110,6 +116,24 @@ class Policy:
         wanted = None if labels is None else set(labels)
         found = [x for x in self._evidence.get(topic, []) if wanted is None or x.label in wanted]
         return sorted(found, key=lambda evidence: -evidence.probability)
+
+    @cached_property
+    def regions(self) -> tuple[Region, ...]:
+        """Whom it is written for, by its own words or else as an edition. Empty for anyone."""
+        named, listed = self.main.analysis.region, self.main.edition.regions
+        stated = Edition.of(regions_in(named) if named else ())
+        if stated.differs_from(Edition(listed)):
+            return stated.regions
+        return Edition.of([*stated.regions, *listed]).regions
+
+    @property
+    def archived_at(self) -> datetime | None:
+        """When an archive took the oldest of its copies, or None if all are from the site."""
+        times = (
+            document.fetched_at if document.origin is Origin.IMPORTED else document.archived_at
+            for document in self.documents
+        )
+        return min(filter(None, times), default=None)
 
     @cached_property
     def unread(self) -> list[UnreadPart]:

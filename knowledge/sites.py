@@ -45,6 +45,13 @@ def is_ip(host: str) -> bool:
     return True
 
 
+def is_reserved(host: str) -> bool:
+    """Return whether `host` has a name that is kept for private use or for examples."""
+    parts = _split(host)
+    is_example = parts.domain == "example" and parts.suffix in ("com", "net", "org")
+    return is_example or parts.suffix in ("", *RESERVED) or parts.suffix.endswith("arpa")
+
+
 def web_url(text: str) -> httpx.URL | None:
     """Return a typed address as a URL, or None if it is no web address. The default is https."""
     try:
