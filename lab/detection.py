@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from zlib import crc32
 
-from knowledge.document.detector import MODEL, Genre, example, is_practice, prose_of
+from knowledge.document.detector import MODEL, Genre, example, is_practice
 from knowledge.document.formats import Format
 from knowledge.document.screening import TextKind, screen
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.document.sentences import Kind, Sentence, prose_of
 from knowledge.models.linear import LinearModel
 from knowledge.sites import registered_domain, site_of
 from lab import corpora

@@ -11,7 +11,8 @@ from knowledge.changes.describing import describe
 from knowledge.changes.results import Comparison, Effect, Switch
 from knowledge.changes.shifts import find_shifts
 from knowledge.changes.words import keys_of
-from knowledge.document.screening import language_in, word_count
+from knowledge.document.language import language_in
+from knowledge.document.screening import word_count
 from knowledge.document.sentences import Sentence
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status

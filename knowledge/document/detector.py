@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from knowledge.document.sentences import Kind, Sentence
+from knowledge.document.sentences import Kind, Sentence, prose_of
 from knowledge.models.linear import Example, shipped
 from knowledge.models.tokens import ngrams, tokens
 
@@ -31,11 +31,6 @@ def names_of(title: str, sentences: Sequence[Sentence]) -> list[str]:
     """Return what the page calls itself: its title, first headings and short opening lines."""
     headings = [s.text for s in sentences if s.kind is Kind.HEADING][:3]
     return [title, *headings, *(s.text for s in sentences[:2] if len(s.text) < 80)]
-
-
-def prose_of(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Return the sentences that are neither headings nor fragments."""
-    return [s for s in sentences if s.kind is not Kind.HEADING and len(s.text) > 25]
 
 
 def is_practice(sentence: Sentence) -> bool:

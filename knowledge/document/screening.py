@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from knowledge.document.detector import is_practice, likelihood, names_of, prose_of
-from knowledge.document.sentences import Sentence
-from knowledge.languages.detect import ENGLISH, language_shares
+from knowledge.document.detector import is_practice, likelihood, names_of
+from knowledge.document.language import language_in
+from knowledge.document.sentences import Sentence, prose_of
+from knowledge.languages.detect import ENGLISH
 
 MOST_SENTENCES = 6000
 TITLE = re.compile(r"(?i)privacy|data (protection|policy)|personal (data|information)")
@@ -68,12 +69,6 @@ def screen(title: str, sentences: Sequence[Sentence], *, strict: bool = False) -
 
 def word_count(sentences: Sequence[Sentence]) -> int:
     return sum(len(sentence.text.split()) for sentence in sentences)
-
-
-def language_in(sentences: Sequence[Sentence]) -> str:
-    """Return the BCP 47 code of the language that the sentences' prose is in."""
-    shares = language_shares(sentence.text for sentence in prose_of(sentences))
-    return ENGLISH if shares.get(ENGLISH, 0) >= 0.3 else next(iter(shares), ENGLISH)
 
 
 def _reads_like_policy(title: str, sentences: Sequence[Sentence], *, strict: bool) -> bool:

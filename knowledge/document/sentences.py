@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -16,8 +17,10 @@ from knowledge.document.tree import (
     Table,
     text_of,
 )
+from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import text_pattern
 
-INTRODUCES = re.compile(r"(?i)[^.!\"”)]$|\b(following|below|follows)\b")
+UNFINISHED = re.compile(r"[^.!\"”)]$")
 SHORT_ITEM = 200  # shorter list items share their lead-in's segment, as in OPP-115
 SHORT_CELL = 160  # a shorter cell is one statement, whatever its line breaks
 WIDEST_ROW = 30  # cells
@@ -63,11 +66,16 @@ class Sentence:
         return f"{self.lead_in} {self.text}" if self.lead_in else self.text
 
 
-def sentences_of(document: Document) -> list[Sentence]:
+def sentences_of(document: Document, language: str = ENGLISH) -> list[Sentence]:
     """Return the document's sentences in reading order."""
-    collector = _SentenceCollector()
+    collector = _SentenceCollector(language)
     collector.blocks(document.blocks, Sentence(""), own_segments=True)
     return collector.sentences
+
+
+def prose_of(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Return the sentences that are neither headings nor fragments."""
+    return [s for s in sentences if s.kind is not Kind.HEADING and len(s.text) > 25]
 
 
 class _SentenceCollector:
@@ -77,7 +85,8 @@ class _SentenceCollector:
     `own_segments`, each block starts a new segment.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, language: str) -> None:
+        self._language = language
         self.sentences: list[Sentence] = []
         self._segment = 0
 
@@ -113,7 +122,7 @@ class _SentenceCollector:
 
     def _paragraph(self, paragraph: Paragraph, context: Sentence) -> None:
         text, lead_in = paragraph.text, context.lead_in
-        for span in sentence_spans(text):
+        for span in sentence_spans(text, self._language):
             lead_in = lead_in or self._question(text[slice(*span)], context)
             for start, end in quotable_spans(text, *span):
                 if not re.search(r"\w|[✓✔✗✘]", piece := text[start:end]):
@@ -141,15 +150,17 @@ class _SentenceCollector:
         if len(text) < FRAGMENT:
             leans = last.kind is Kind.HEADING or last.text.endswith("?")
         else:
-            leans = last.text.endswith("?") and bool(re.match(r"(?i)(yes|no|never)\b[,.!]", text))
+            answers = text_pattern(self._language, "answers").match(text)
+            leans = last.text.endswith("?") and bool(answers)
         return last.text if leans and last.segment >= self._segment - 1 else ""
 
     def _introduction(self, context: Sentence) -> str:
         """Return the lead-in of the list or table that starts here."""
         last = self.sentences[-1] if self.sentences else None
-        if last and last.kind is not Kind.CELL and INTRODUCES.search(last.text):
-            return last.text
-        return context.lead_in
+        if not last or last.kind is Kind.CELL:
+            return context.lead_in
+        announces = text_pattern(self._language, "introduces").search(last.text)
+        return last.text if announces or UNFINISHED.search(last.text) else context.lead_in
 
     def _list(self, block: ItemList, context: Sentence, *, own_segments: bool) -> None:
         if context.kind is not Kind.CELL:

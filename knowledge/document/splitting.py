@@ -6,24 +6,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import table, text_pattern
+
 LONGEST_QUOTE = 700
 STRETCH = 50_000  # characters
 
-# Untrained Punkt ends a sentence at each of these, and training it on policies teaches it false
-# abbreviations such as "us" and "gdpr".
-ABBREVIATIONS = frozenset({
-    "a.k.a", "approx", "art", "arts", "ave", "b.v", "bus", "cal", "cf", "civ", "co", "corp",
-    "d.b.a", "d.c", "dept", "dr", "e.g", "e.u", "eg", "et", "etc", "ext", "i.e", "ie", "inc",
-    "incl", "l.l.c", "l.p", "lit", "ltd", "mr", "mrs", "ms", "n.a", "n.v", "p.o", "para", "prof",
-    "pte", "pty", "rev", "s.a", "s.a.s", "s.r.l", "sec", "seq", "st", "stat", "ste", "u.k", "u.s",
-    "u.s.a", "u.s.c", "vs",
-})  # fmt: skip
-OPENER = re.compile(r"(?<=[a-zA-Z)]\.) (?=(?:We|You|Our|Your|If|This|These|The|However|Please) )")
-
 
 @cache
-def _punkt() -> Any:  # noqa: ANN401  (nltk has no types)
-    """Return nltk's sentence splitter, set up with our abbreviations."""
+def _punkt(language: str) -> Any:  # noqa: ANN401  (nltk has no types)
+    """Return nltk's sentence splitter, set up with a language's abbreviations."""
     # Where these are installed, nltk loads them for its other parts: 2 s and 100 MB.
     unwanted = [name for name in ("scipy", "sklearn") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
@@ -34,30 +26,38 @@ def _punkt() -> Any:  # noqa: ANN401  (nltk has no types)
             sys.modules.pop(name, None)
 
     parameters = PunktParameters()
-    parameters.abbrev_types = set(ABBREVIATIONS)
+    parameters.abbrev_types = set(table(language, "text")["abbreviations"].split())
     return PunktSentenceTokenizer(parameters)
 
 
-def _punkt_spans(text: str) -> Iterator[tuple[int, int]]:
+def _punkt_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Yield Punkt's spans a stretch at a time: nltk raises TimeoutError after five seconds."""
     start = 0
     while start < len(text):
         end = text.find(". ", start + STRETCH) + 2
         end = end if end > 1 else len(text)
-        for left, right in list(_punkt().span_tokenize(text[start:end])):
+        for left, right in list(_punkt(language).span_tokenize(text[start:end])):
             yield start + left, start + right
         start = end
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+@cache
+def _gap_before_opener(language: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<=[a-zA-Z)]\.) (?={text_pattern(language, 'opener').pattern} )")
+
+
+def sentence_spans(text: str, language: str = ENGLISH) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each sentence. A number such as "4.2." stays with its text."""
     start = None
-    for left, right in _punkt_spans(text):
+    for left, right in _punkt_spans(text, language):
         start = left if start is None else start
-        for gap in OPENER.finditer(text, left, right):  # an abbreviation may end a sentence too
+        # An abbreviation may end a sentence too.
+        for gap in _gap_before_opener(language).finditer(text, left, right):
             if gap.start() - start > 3:
                 yield start, gap.start()
                 start = gap.end()
+        if text_pattern(language, "ordinal").match(text, right):
+            continue
         if right == len(text) or not re.fullmatch(
             r"\(?([\d.]+|[a-zA-Z]|[ivxIVX]+)\)?\.", text[start:right]
         ):

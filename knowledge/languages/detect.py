@@ -12,6 +12,7 @@ LONGEST_SAMPLE = 2000  # characters
 MOST_GUESSES = 10
 LIKELY = 0.5
 STRETCH = 200  # characters; less of a document tells nothing
+MOST_STRETCHES = 100
 
 Predict = Callable[[str, int], tuple[tuple[str, ...], tuple[float, ...]]]
 
@@ -42,8 +43,9 @@ def language_shares(texts: Iterable[str]) -> dict[str, float]:
     A document too short to tell has none.
     """
     sizes: Counter[str] = Counter()
-    for stretch in _stretches(texts):
-        sizes[language_of(stretch)] += len(stretch)
+    stretches = list(_stretches(texts))
+    for stretch in stretches[:: len(stretches) // MOST_STRETCHES * 2 + 1]:  # odd, for alternations
+        sizes[language_of(stretch[: 2 * STRETCH])] += len(stretch)
     return {code: size / sizes.total() for code, size in sizes.most_common()}
 
 

@@ -6,6 +6,7 @@ tests/knowledge/models/test_version.py fails if the analysis uses a file that is
 import ast
 import hashlib
 import json
+import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -44,6 +45,7 @@ WEIGHTS = tuple(
     )
 )  # fmt: skip
 TAXONOMY = ("taxonomy/**/*.py", "taxonomy/**/*.toml")
+LANGUAGES = ("languages/*/*.toml",)
 SAVED = ROOT / "models/__pycache__/stamp.txt"
 
 
@@ -56,7 +58,7 @@ def models_version() -> str:
     code, weights = stamped_code(), stamped_weights()
     sources = _digest(
         path.relative_to(ROOT).as_posix().encode() + path.read_bytes()
-        for path in [*code, *weights, *_files(TAXONOMY), Path(__file__)]
+        for path in [*code, *weights, *_files(TAXONOMY), *_files(LANGUAGES), Path(__file__)]
     )
     with suppress(OSError, ValueError):
         saved = json.loads(SAVED.read_bytes())
@@ -67,6 +69,7 @@ def models_version() -> str:
             *(syntax_of(path.read_bytes()).encode() for path in code),
             *(path.name.encode() + path.read_bytes() for path in weights),
             json.dumps(_taxonomy_in_use()).encode(),
+            json.dumps([tomllib.loads(x.read_text("utf-8")) for x in _files(LANGUAGES)]).encode(),
         ]
     )
     with suppress(OSError):  # the installation may be read-only
