@@ -11,13 +11,6 @@ from knowledge.languages.pack import table
 TOKEN = re.compile(r"[^\W_]+|[,;]")
 ACCENT = re.compile("[\u0300-\u036f]")
 CLAUSE_PARTS = ("idle_negations", "contrasts", "subjects", "subordinators", "relatives")
-    "negations",
-    "idle_negations",
-    "contrasts",
-    "subjects",
-    "subordinators",
-    "relatives",
-)
 MOST_REMEMBERED = 20_000  # words
 
 

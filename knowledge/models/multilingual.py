@@ -1,6 +1,6 @@
 """paraphrase-multilingual-MiniLM-L12-v2, run as int8 from its published weights.
 
-The package holds only the network's shape, which lab/multilingual.py writes. The layers' weights
+The package holds only the network's shape, which lab/multilingual writes. The layers' weights
 are rounded as they are loaded. The table of words is most of the model, and stays on the disk.
 """
 
@@ -24,7 +24,7 @@ FILES = {
 MULTILINGUAL = Pretrained(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", REVISION, FILES, megabytes=476
 )
-NETWORK = WEIGHTS / "multilingual.onnx"
+NETWORK = WEIGHTS / "multilingual/network.onnx"
 WORDS = "embeddings.word_embeddings.weight"
 LONGEST_INPUT = 128  # tokens, as in sentence-transformers
 LONGEST_TEXT = 2000  # characters; more than those tokens can hold

@@ -10,7 +10,7 @@ LAYERS, HEADS, EPSILON = 12, 12, 1e-12
 CONTRIBUTED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention")
 
 
-def train() -> None:
+def write_network() -> None:
     """Write the network. Nothing is learnt: the weights are the published ones."""
     import onnx
     from onnx import TensorProto, helper

@@ -1,0 +1,1 @@
+"""The analysis of a policy that is not in English, by models that all such languages share."""
