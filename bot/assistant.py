@@ -8,8 +8,10 @@ from bot.conversation.copies import Copies, OwnCopy
 from bot.conversation.dialogue import Dialogue, SiteRange
 from bot.conversation.links import BAD_LINK, answer_link, linked_request
 from bot.conversation.memory import Conversation
+from bot.conversation.regions import own_region, take_up
 from bot.conversation.targets import Address, File, Site, Target, with_name
-from bot.messages import Message, Pending, Reply, joined, remark
+from bot.messages import Line, Message, Pending, Reply, joined, remark
+from bot.replies.editions import with_region_warnings
 from bot.skills.more import next_page
 from bot.skills.skill import Services, Skill, Turn
 from bot.wording import join_words, say
@@ -40,14 +42,14 @@ class Assistant:
         # 2. Understand.
         conversation = self.services.memory.recall(message)
         request = self._understand(message, conversation)
-        region = self._region_of(message, conversation)
+        region, region_notes = self._region_of(message, request, conversation)
 
         # 3. Resolve: which question, about which sites?
         task = self._dialogue.resolve(
             request, conversation, self._copies.sent_with(message, request)
         )
         if isinstance(task, Reply):
-            return add_buttons(task, message, conversation)
+            return add_buttons(task.followed_by(*region_notes), message, conversation)
         task = replace(
             task,
             targets=[with_name(x, self.services.directory, library.store) for x in task.targets],
@@ -75,7 +77,7 @@ class Assistant:
             turn = Turn(
                 message, task.request, conversation, task.targets, policies, self.services, region
             )
-            reply = self._answer(turn).followed_by(*task.notes)
+            reply = self._answer(turn).followed_by(*task.notes, *region_notes)
             if message.home and reply.source:
                 link = answer_link(task, message, region, self.services.interpreter)
                 reply = replace(reply, link=link)
@@ -108,13 +110,16 @@ class Assistant:
             in_chat=bool(message.chat),
         )
 
-    def _region_of(self, message: Message, conversation: Conversation) -> Region | None:
-        return (
-            message.region
-            or conversation.region
-            or self.services.library.store.profiles.of(message.person).region
-            or self.services.default_region
-        )
+    def _region_of(
+        self, message: Message, request: Request, conversation: Conversation
+    ) -> tuple[Region | None, list[Line]]:
+        """Return the region to answer for, and a line on any that was given beside a question."""
+        store, said = self.services.library.store, request.residence
+        notes = []
+        if said and said.lasting and request.intent != "region" and not message.preview:
+            notes.append(take_up(said, message, conversation, store))
+        own = (said and said.region) or own_region(message, conversation, store)
+        return own or self.services.default_region, notes
 
     def _route(self, request: Request) -> list[tuple[Skill, list[Question]]]:
         """Return each skill that the request needs, with the questions that are for it."""
@@ -148,7 +153,9 @@ class Assistant:
             return error
 
     def _answer(self, turn: Turn) -> Reply:
-        conversation, request = turn.conversation, turn.request
+        conversation = turn.conversation
+        placed = [replace(question, region=turn.region) for question in turn.request.questions]
+        request = replace(turn.request, questions=placed)
         if self._site_range(request).most > 0:
             conversation.more, conversation.pages_shown = [], 0
             failed = len(turn.policies) == 1 and isinstance(turn.policies[0], ReadError)
@@ -157,7 +164,7 @@ class Assistant:
             skill.answer(replace(turn, request=replace(request, questions=questions)))
             for skill, questions in self._route(request)
         ]
-        reply = joined(replies)
+        reply = with_region_warnings(joined(replies), turn.policies, turn.region)
         if request.page is not None and reply.status is Status.ANSWERED:
             # An old button wants one page of further quotes: its presser has seen those before.
             for _ in range(request.page + 1):

@@ -136,6 +136,7 @@ class Source:
     fetched_at: str
     effective_date: str | None
     region: str | None
+    archived_at: str | None
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from knowledge.models.encoder import Vectors
 from knowledge.regions import Region, regions_in
 
 US_NOTICE = re.compile(r"California|\bStates?\b|\bU\.?S\b")
+SHORT_NAMES = {"US": "US", "GB": "UK", "EU": "Europe"}  # as in an analysis
 FOOTER_PROBABILITY = 0.9  # a sure sentence of the policy explains the same link better
 
 
@@ -125,6 +126,12 @@ class Policy:
         if stated.differs_from(Edition(listed)):
             return stated.regions
         return Edition.of([*stated.regions, *listed]).regions
+
+    @property
+    def region_label(self) -> str | None:
+        """Its region in English, for programs: as in "US, Canada", or None."""
+        names = (SHORT_NAMES.get(x.code) or x.name() for x in self.main.edition.regions)
+        return self.main.analysis.region or ", ".join(names) or None
 
     @property
     def archived_at(self) -> datetime | None:

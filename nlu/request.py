@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from knowledge.verdicts.verdict import Question
+from nlu.residence import Residence
 from nlu.sites.mentions import Mention
 
 # The JSON shows the documented intents, of which these are finer kinds.
 DOCUMENTED_INTENTS = {"thanks": "off_topic", "watching": "watch", "watch_pace": "watch"}
 DOCUMENTED_INTENTS |= {"watch_file": "watch", "unwatch_all": "unwatch", "survey_these": "survey"}
 DOCUMENTED_INTENTS |= dict.fromkeys(["start", "more", "privacy", "forget", "forget_what"], "help")
+DOCUMENTED_INTENTS |= {"region": "help"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Request:
     explain: bool = False  # "why?": the questions are the last ones, and the reason is wanted
     about: str = ""  # "which of those?": the topic of the last question; or that of a survey
     page: int | None = None  # a button wants this page of the answer's further quotes
+    residence: Residence | None = None  # where the sender says that they live
 
     @property
     def intent(self) -> str:

@@ -14,15 +14,16 @@ LIVES = (
     r"|(?:j\W?habite|je (?:vis|réside)|nous (?:habitons|vivons)) (?:en|aux?|à)"
     r"|(?:yo |io )?(?:vivo|vivimos|resido|abito|viviamo) (?:en|in|negli|nei|nel)"
 )
-STATEMENT = re.compile(
-    r"(?i)(?P<supposed>\b(?:if|when|wenn|falls|si|se|suppose) )?"
-    rf"\b(?:(?P<lives>{LIVES})|{AM} (?:in|from)) (?P<rest>[^!?;:\n]+)"
-)
+STATEMENT = re.compile(rf"(?i)\b(?:(?P<lives>{LIVES})|{AM} (?:in|from)) (?P<rest>[^!?;:\n]+)")
 RESIDENT = re.compile(rf"(?i)\b(?:{AM}|as) an? (?P<place>[\w. ]{{2,30}}?) resident\b")
 # What may follow a place. Otherwise "Jersey City" would pass for Jersey.
 AFTER_A_PLACE = re.compile(
     r"(?i)\s*$|\s*[,.!?;:)\n–—]|\s+(-|(and|but|so|now|btw|too|und|et|y|e|do|does|did|is|are|can"
     r"|could|will|would|should|how|what|who|which|where|when|why)\b)"
+)
+# Inside another clause it is supposed or asked about: "does it know that I live in France?"
+CLAUSE_START = re.compile(
+    r"(?i)(^|[,.!?;:(\n–—-]|\b(and|but|so|because|since|hi|hey|hello|ok|btw|fyi|the way))\s*$"
 )
 JOINT = re.compile(r"(?i)^(\W|\b(and|but|so|now|btw|too|hi|hey|hello|ok|by the way|und|et|y|e)\b)*")
 NOWHERE = re.compile(r"(?i)off|none|clear|reset|remove|unset|delete|default|forget")
@@ -57,7 +58,7 @@ def chosen_region(words: str) -> Residence | None:
 def split_residence(text: str) -> tuple[str, Residence | None]:
     """Return `text` without a statement such as "I live in Germany", and what that says."""
     if (match := RESIDENT.search(text)) and (region := _plainly_named(match["place"])):
-        lasting = not re.search(r"(?i)\b(if|when) $", text[: match.start()])
+        lasting = bool(CLAUSE_START.search(text, 0, match.start()))
         rest = _without(text, match.start(), match.end()) if lasting else text
         return rest, Residence(match["place"], region, lasting=lasting)
     if not (match := STATEMENT.search(text)):
@@ -70,7 +71,8 @@ def split_residence(text: str) -> tuple[str, Residence | None]:
     named = ((end, _plainly_named(text[start:end])) for end in reversed(ends))
     end, region = next((pair for pair in named if pair[1]), (ends[0], None))
     place, rest = text[start:end], _without(text, match.start(), end)
-    if match["supposed"] or not (match["lives"] or (region and not rest)):
+    stands_alone = CLAUSE_START.search(text, 0, match.start())
+    if not (stands_alone and (match["lives"] or (region and not rest))):
         return text, Residence(place, region, lasting=False) if region else None
     near = () if region else tuple(near_regions(place))
     if region or near or not rest:

@@ -16,6 +16,7 @@ from nlu.languages.en.phrases import patterns, phrases_in, whole_phrase
 from nlu.languages.en.vocabulary import key_of, vocabulary
 from nlu.questions import QuestionParser
 from nlu.request import Request
+from nlu.residence import chosen_region, split_residence
 from nlu.sites.mentions import Mention, SiteFinder
 from nlu.splitting import is_erasure, split_command, split_paste
 from nlu.surveys import may_be_a_survey, survey_in
@@ -54,6 +55,11 @@ class Interpreter:
         """
         text, pasted = split_paste(text) if in_chat and not has_file else (text, "")
         name, words = split_command(text[:LONGEST_MESSAGE])
+        if name == "region":
+            return Request([Question(name)], residence=chosen_region(words))
+        words, residence = split_residence(words)
+        if residence and name in ("", "ask") and not (words or has_file or pasted):
+            return Request([Question("region")], residence=residence)
         options = frozenset(phrases_in("options", words))
         intent = self._settled_intent(name, words, has_file=has_file)
         if intent == "watch_file":
@@ -74,7 +80,9 @@ class Interpreter:
         elif not intent:
             choice = CHOICES.get(whole_phrase("replies", words))
             request = replace(request, choice=choice, english=is_english(words))
-        return replace(request, options=options | request.options, pasted=pasted)
+        return replace(
+            request, options=options | request.options, pasted=pasted, residence=residence
+        )
 
     def _settled_intent(self, name: str, words: str, *, has_file: bool) -> str | None:
         """Return the intent of a command or a set phrase. An unknown command gets the help."""

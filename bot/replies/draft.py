@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz import fuzz
 
 from bot.conversation.targets import Target, subject_of
-from bot.messages import Line, Part, Quote, Reply, Source, plain
-from bot.replies.sources import source_line
+from bot.messages import Line, Part, Quote, Reply, plain
+from bot.replies.sources import source_line, source_of
 from bot.replies.unread import unread_lines
 from bot.wording import because, risk_mark, say
 from knowledge.api.verdicts import (
@@ -90,8 +90,6 @@ class Draft:
         elif level:
             bottom.append(Line(level))
         self._fit(SCREEN - _length(top + bottom))
-        main, day = policy.main, policy.main.analysis.effective_date
-        dated = day.isoformat() if day else None
         return Reply(
             Status.ANSWERED,
             (*top, *self.body, *bottom),
@@ -104,7 +102,7 @@ class Draft:
             quotes=tuple(self.quotes),
             links=tuple(self.links),
             unread=tuple({"what": part.what, "url": part.url} for part in policy.unread),
-            source=Source(main.url, main.fetched_at.isoformat(), dated, main.analysis.region),
+            source=source_of(policy),
         )
 
     def _fit(self, room: int) -> None:

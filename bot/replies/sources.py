@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from bot.conversation.copies import OwnCopy
+from bot.conversation.regions import region_names
 from bot.conversation.targets import Address, File, Site, Target, readable
-from bot.messages import Line
+from bot.messages import Line, Source
 from bot.wording import format_date, say
 from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
 from knowledge.sites import NO_HOST, same_owner, site_of
@@ -46,6 +47,18 @@ def source_line(target: Target, policy: Policy) -> Line:
     return Line(" ".join([*_caveats(target, policy), text]), url="" if file else main.url)
 
 
+def source_of(policy: Policy) -> Source:
+    """Return what `source_line` says, for programs."""
+    main, day, archived_at = policy.main, policy.main.analysis.effective_date, policy.archived_at
+    return Source(
+        main.url,
+        main.fetched_at.isoformat(),
+        day.isoformat() if day else None,
+        policy.region_label,
+        archived_at.isoformat() if archived_at else None,
+    )
+
+
 def other_sources(policy: Policy) -> list[Line]:
     """Return a line for each document but the main one."""
     names = ((file_name(document.url), document.url) for document in policy.documents[1:])
@@ -70,6 +83,11 @@ def _caveats(target: Target, policy: Policy) -> Iterator[str]:
         yield say("source.not_refreshed", cause=policy.failure)
     if main.origin is Origin.IMPORTED:
         yield say("source.credit")
+    elif policy.archived_at:
+        yield say("archive.copy", day=format_date(policy.archived_at.date()))
+    if main.edition.regions and not main.analysis.region:
+        key = "recorded" if main.origin is Origin.IMPORTED else "edition"
+        yield say(f"region.source.{key}", regions=region_names(main.edition.regions))
 
 
 def file_name(url: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.conversation.memory import Conversation
+from bot.conversation.regions import region_name
 from bot.conversation.targets import readable
 from bot.messages import Line, Reply, remark
 from bot.skills.skill import Skill, Turn
@@ -13,7 +14,7 @@ from knowledge.errors import Status
 
 def _show(turn: Turn) -> Reply:
     """List only this chat's data: others may see the reply."""
-    own = [*_stored(turn), *_remembered(turn.conversation)]
+    own = [*_stored(turn), *_region(turn), *_remembered(turn.conversation)]
     here = "\n".join([say("privacy.here"), *own]) if own else say("privacy.nothing")
     lines = [say("privacy.rules"), here, say("privacy.closing")]
     if turn.message.home:
@@ -35,6 +36,14 @@ def _stored(turn: Turn) -> list[str]:
         say("privacy.watches", sites=join_words([readable(site) for site in sites]), pace=pace),
     ]
     return [*lines, say("privacy.waiting", number=waiting)] if waiting else lines
+
+
+def _region(turn: Turn) -> list[str]:
+    message = turn.message
+    if stored := turn.store.profiles.of(message.person).region:
+        return [say("privacy.region", region=region_name(stored), person=message.person)]
+    held = turn.conversation.region
+    return [say("privacy.region_in_memory", region=region_name(held))] if held else []
 
 
 def _remembered(conversation: Conversation) -> list[str]:

@@ -8,6 +8,7 @@ from bot.conversation.memory import Conversation, Memory
 from bot.conversation.targets import Target
 from bot.messages import Line, Message, Reply, joined
 from bot.replies.draft import Draft
+from bot.replies.editions import region_warnings
 from bot.replies.failures import failed
 from bot.replies.reasons import explained
 from bot.replies.sources import other_sources
@@ -103,6 +104,8 @@ def answer_each(turn: Turn, draft_for: Callable[[Policy, Question], Draft]) -> R
             draft = draft_for(policy, question)
             if turn.request.explain:
                 draft = explained(draft)
+            if question is turn.request.questions[0]:
+                draft.action[:0] = region_warnings(policy, turn.region, named=len(turn.targets) > 1)
             is_last = question is turn.request.questions[-1]
             replies.append(draft.as_reply(intent, target, policy, sourced=is_last))
             for further in draft.more + (other_sources(policy) if is_last else []):

@@ -12,6 +12,7 @@ from knowledge.verdicts.opt_out import judge_opt_out
 from knowledge.verdicts.partial import allowing_for_unread
 from knowledge.verdicts.practice import judge_practice
 from knowledge.verdicts.reader import Reader
+from knowledge.verdicts.regional import region_first
 from knowledge.verdicts.resemblance import Resemblance
 from knowledge.verdicts.selling import judge_selling
 from knowledge.verdicts.sharing import judge_sharing
@@ -34,7 +35,8 @@ class Judge:
 
     def answer(self, policy: Policy, question: Question) -> Verdict | SpecificVerdict:
         """Return the verdict on a question as it was asked, whether general or specific."""
-        return allowing_for_unread(policy, self._answer(policy, question))
+        verdict = allowing_for_unread(policy, self._answer(policy, question))
+        return region_first(policy, verdict)
 
     def _answer(self, policy: Policy, question: Question) -> Verdict | SpecificVerdict:
         if question.age is not None:

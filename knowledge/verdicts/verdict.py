@@ -7,6 +7,7 @@ from typing import Literal
 from knowledge.analysis.disclosures import Recipient
 from knowledge.models.encoder import Vectors
 from knowledge.policy import Passage
+from knowledge.regions import Region
 from knowledge.taxonomy.practice import Answer, Practice
 from knowledge.taxonomy.risk import Risk
 
@@ -32,6 +33,7 @@ class Question:
     specific: bool = False  # it goes to the reader, and the practice is only the wider answer
     age: int | None = None  # "can my 12-year-old use it?"
     form: Form = ""
+    region: Region | None = None  # the asker's, which only orders the quotes
 
     @property
     def needs_reader(self) -> bool:
