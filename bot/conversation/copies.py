@@ -10,7 +10,7 @@ from typing import ClassVar
 from bot.messages import Message, Upload
 from bot.storage import Store
 from bot.wording import say
-from knowledge.api.documents import Page, check_size, page_of_file, site_named_by
+from knowledge.api.documents import LARGEST_FILE, Page, check_size, page_of_file, site_named_by
 from knowledge.api.store import Library
 from knowledge.api.verdicts import Policy
 from knowledge.cache import ExpiringCache
@@ -77,7 +77,7 @@ class Copies:
 
 
 def _download(upload: Upload, path: PurePosixPath) -> Page:
-    check_size(upload.size)
+    check_size(upload.size, LARGEST_FILE)
     try:
         return page_of_file(path, upload.read())
     except OSError:

@@ -10,6 +10,7 @@ from knowledge.document.tree import Document
 from knowledge.errors import ReadError, Status, cause
 
 LARGEST_PAGE = 5_000_000  # bytes, after decompression
+LARGEST_FILE = 20_000_000  # a saved page brings its pictures, and Telegram hands over no more
 
 
 @dataclass(frozen=True)
@@ -33,21 +34,21 @@ class Page:
         return parse(self.content, self.format, self.charset)
 
 
-def check_size(size: int) -> None:
-    """Raise ReadError if `size` bytes are more than a page may have."""
-    if size > LARGEST_PAGE:
-        raise ReadError(Status.REFUSED, cause("limit.megabytes", limit=LARGEST_PAGE // 10**6))
+def check_size(size: int, limit: int = LARGEST_PAGE) -> None:
+    """Raise ReadError if `size` bytes are more than `limit`."""
+    if size > limit:
+        raise ReadError(Status.REFUSED, cause("limit.megabytes", limit=limit // 10**6))
 
 
 def read_bounded(path: Path) -> bytes:
-    """Return a file's bytes. Raises ReadError if it can't be opened, or is too large for a page."""
+    """Return a file's bytes. Raises ReadError if it can't be opened, or is too large."""
     try:
         with path.open("rb") as file:
-            content = file.read(LARGEST_PAGE + 1)
+            content = file.read(LARGEST_FILE + 1)
     except FileNotFoundError:
         raise ReadError(Status.UNREADABLE, cause("file.missing")) from None
     except OSError as error:
         reason = cause("file.unopenable", detail=str(error.strerror))
         raise ReadError(Status.UNREADABLE, reason) from None
-    check_size(len(content))
+    check_size(len(content), LARGEST_FILE)
     return content

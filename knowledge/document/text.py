@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from knowledge.decoding import decode
-from knowledge.document.formats import Format
+from knowledge.document.formats import markup_in
 from knowledge.document.formats.markup import dom
-from knowledge.document.formats.pdf import is_pdf
 from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.page import Page
 from knowledge.document.privacy_part import privacy_part
@@ -93,9 +91,8 @@ class PolicyPage:
 
 def markup_of(page: Page) -> LexborHTMLParser:
     """Return the page's DOM, which is empty if the page is not HTML or is too large to parse."""
-    if page.format is Format.HTML and page.content and not is_pdf(page.content):
-        with suppress(ReadError):
-            return dom(decode(page.content, page.charset))
+    with suppress(ReadError):
+        return dom(markup_in(page.content, page.format, page.charset))
     return dom("")
 
 

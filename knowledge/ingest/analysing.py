@@ -9,7 +9,6 @@ from knowledge.acquire.site.footer import footer_choices, kind_of
 from knowledge.acquire.site.leads.supplements import supplement_links
 from knowledge.analysis.findings import FooterLink
 from knowledge.analysis.pipeline import analyse
-from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.document.unread import UnreadPart
@@ -58,6 +57,6 @@ def _with_whole_address(part: UnreadPart, url: str, base: str) -> UnreadPart:
 
 def footer_of(page: Page | None) -> tuple[FooterLink, ...]:
     """Return the opt-outs that a page offers in its footer."""
-    if page is None or page.format is not Format.HTML:
+    if page is None:
         return ()
     return tuple(FooterLink(page.url, choice, *kind_of(choice)) for choice in footer_choices(page))

@@ -14,12 +14,12 @@ def texts(source, format=Format.HTML):
     return [sentence.text for sentence in read(source, format)]
 
 
-def line(text, y, size=10, bold=False):
+def line(text, y, size=10, bold=False, x=50):
     """The PDF operators that write one line."""
-    return f"BT /{'B' if bold else 'R'} {size} Tf 50 {y} Td ({text}) Tj ET\n"
+    return f"BT /{'B' if bold else 'R'} {size} Tf {x} {y} Td ({text}) Tj ET\n"
 
 
-def pdf(*pages, page_entries="", trailer=""):
+def pdf(*pages, page_entries="", trailer="", box="[0 0 600 800]"):
     """A real PDF. Each page is its operators, or those already deflated, as bytes."""
     font = "<</Type/Font/Subtype/Type1/BaseFont/{}>>".format
     fonts = f"<</Font<</R {font('Helvetica')}/B {font('Helvetica-Bold')}>>>>"
@@ -31,7 +31,7 @@ def pdf(*pages, page_entries="", trailer=""):
     for page in pages:
         data = page if isinstance(page, bytes) else zlib.compress(page.encode())
         objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources{fonts}"
+            f"<</Type/Page/Parent 2 0 R/MediaBox{box}/Resources{fonts}"
             f"/Contents {len(objects) + 2} 0 R{page_entries}>>".encode(),
             b"<</Filter/FlateDecode/Length %d>>\nstream\n%s\nendstream" % (len(data), data),
         ]

@@ -13,8 +13,7 @@ from knowledge.acquire.site.leads.offers import asks_for_a_country, is_only_a_pa
 from knowledge.acquire.site.leads.owners import Owner
 from knowledge.acquire.site.parts import STANDS_ALONE, with_chapters, with_supplements
 from knowledge.acquire.site.variants import after_scripts, in_english
-from knowledge.document.formats import Format
-from knowledge.document.formats.pdf import is_pdf
+from knowledge.document.formats import Format, packed_format
 from knowledge.document.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
 from knowledge.document.page import Page
 from knowledge.document.refusals import require_policy
@@ -211,7 +210,9 @@ class PolicySearch:
             return text, refusal
         # Many sites answer every address with their home page. An app's shell is the same too.
         is_home = self._home is not None and page.content == self._home.content
-        named_privacy = not is_home and (bool(PRIVACY.search(text.name)) or is_pdf(page.content))
+        named_privacy = not is_home and bool(
+            PRIVACY.search(text.name) or packed_format(page.content)
+        )
         is_app_route = is_home and text.is_shell and not (lead.guessed and anchors_of(page))
         if not named_privacy and not is_app_route and (lead.guessed or is_home):
             raise ReadError(Status.NO_POLICY, cause("page.not_found"))

@@ -1,120 +1,195 @@
-"""PDF to HTML: lines of text become paragraphs and headings."""
+"""A converter: PDF to HTML. Lines of text become paragraphs, headings and tables."""
 
 import html
-import json
+import io
 import re
-import subprocess
-import sys
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
-from pathlib import Path
+from dataclasses import replace
+from itertools import groupby, pairwise
 from statistics import mode
 
-from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR, tidy
+import pdfplumber
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfplumber.utils.exceptions import PdfminerException
+
+from knowledge.document.formats.child import Converted, damaged, encrypted, serve
+from knowledge.document.formats.pdf_layout import Cell, Piece, in_reading_order, lines_of
+from knowledge.document.formats.pdf_page import read_page
+from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR
+from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.errors import ReadError, Status, cause
 
-LONGEST_WAIT = 30  # seconds
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 PAGE_NUMBER = re.compile(r"(?i)\W*(page )?#( ?(of|/) ?#)?\W*")
 MARGIN_LINES = 2
+LONGEST_WATERMARK = 40  # characters
 
 
-@dataclass(frozen=True)
-class PdfLine:
-    """A line of text. `runs` holds (text, href) pairs; `y` is its height above the page's foot."""
-
-    runs: list[list[str]]
-    y: float
-    size: float
-    bold: bool
-
-    @property
-    def text(self) -> str:
-        return tidy("".join(text for text, _ in self.runs)).strip()
-
-
-def is_pdf(content: bytes) -> bool:
-    return content[:1024].lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-")
-
-
-def pdf_markup(content: bytes) -> str:
-    """Return a PDF as HTML. Raises ReadError if it is scanned, encrypted, damaged or too large."""
-    pages = _pages(content)
+def pdf_markup(content: bytes, name: str) -> Converted:
+    """Return a PDF as HTML, with its unread pages. Raises ReadError if most of them are."""
+    pages, slanted, unread = _read(content, name)
+    pieces = [piece for page in _without_margins(pages) for piece in in_reading_order(page)]
+    lost = [part.what for part in unread if part.what is not PartKind.PICTURE]
     # A scan often has a stamp or a typed cover, and reading only that would pass for silence.
-    typed = sum(sum(len(line.text) for line in page) > 100 for page in pages)
-    lines = _without_margins(pages)
-    if not lines or (len(pages) > 1 and typed < len(pages) / 2):
+    is_mostly_lost = len(pages) > 1 and len(lost) > len(pages) / 2
+    if is_mostly_lost or not (pieces or slanted):
+        if PartKind.GARBLED_PAGE in lost:
+            raise ReadError(Status.UNREADABLE, cause("pdf.unnamed_letters"))
         raise ReadError(Status.UNREADABLE, cause("pdf.scanned"))
-    if sum("(cid:" in line.text for line in lines) > len(lines) / 2:
-        raise ReadError(Status.UNREADABLE, cause("pdf.unnamed_letters"))
-    size = mode(line.size for line in lines for _ in line.text.split())
-    spacing = mode(
-        [round(upper.y - lower.y) for upper, lower in pairwise(lines) if upper.y > lower.y] or [0]
-    )
-    paragraphs = [[lines[0]]]
-    for last, line in pairwise(lines):
-        if not _continues(last, line, min(spacing / max(size, 1), 1.6)):
-            paragraphs.append([])
-        paragraphs[-1].append(line)
-    return "".join(_paragraph_markup(paragraph, size) for paragraph in paragraphs)
+    asides = "".join(f"<p>{html.escape(text)}</p>" for text in slanted)
+    return Converted(_Writer(pieces).markup(_with_whole_tables(pieces)) + asides, unread)
 
 
-def _pages(content: bytes) -> list[list[PdfLine]]:
-    """Return each page's lines, from pdf_lines.py in a process of its own. Raises ReadError."""
-    program = [sys.executable, "-P", str(Path(__file__).with_name("pdf_lines.py"))]
+def _read(content: bytes, name: str) -> tuple[list[list[Piece]], list[str], list[UnreadPart]]:
+    """Return each page's pieces, any text that runs sideways, and the unread pages."""
+    pages, slanted, unread = [], [], []
     try:
-        done = subprocess.run(program, input=content, capture_output=True, timeout=LONGEST_WAIT)
-    except subprocess.TimeoutExpired:
-        reason = cause("pdf.too_slow", limit=LONGEST_WAIT)
-        raise ReadError(Status.REFUSED, reason) from None
-    output = [] if done.returncode else json.loads(done.stdout)
-    if output == "encrypted":
-        raise ReadError(Status.UNREADABLE, cause("pdf.encrypted"))
-    if output == "large":
-        raise ReadError(Status.REFUSED, cause("pdf.too_large"))
-    if not output:
-        raise ReadError(Status.UNREADABLE, cause("pdf.damaged"))
-    return [[line for fields in page if (line := PdfLine(**fields)).text] for page in output]
+        with pdfplumber.open(io.BytesIO(content)) as document:
+            for page in document.pages:
+                pieces, aside, kind = read_page(page)
+                page.close()
+                pages.append(pieces)
+                if len(aside) > LONGEST_WATERMARK and aside not in slanted:
+                    slanted.append(aside)
+                if kind:
+                    unread.append(UnreadPart(kind, f"#page={page.page_number}"))
+    except PdfminerException as error:  # which wraps whatever pdfminer raised
+        if isinstance(error.args[0], PDFEncryptionError):
+            raise encrypted(name) from None
+        raise error.args[0] from None
+    if not pages:
+        raise damaged(name)
+    return pages, slanted, unread
 
 
-def _without_margins(pages: list[list[PdfLine]]) -> list[PdfLine]:
-    """Return all lines but page numbers and running heads, which would interrupt sentences."""
+def _without_margins(pages: list[list[Piece]]) -> list[list[Piece]]:
+    """Return the pages without numbers and running heads, which would interrupt sentences."""
+    margins = [_margins(page) for page in pages]
+    seen = Counter(mark for page in margins for mark in page)
+    kept = []
+    for page, marks in zip(pages, margins, strict=True):
+        dropped = [
+            line
+            for mark, line in marks.items()
+            if PAGE_NUMBER.fullmatch(mark[0]) or seen[mark] > max(1, len(pages) / 2)
+        ]
+        kept.append([piece for piece in page if not any(_is_on(piece, line) for line in dropped)])
+    return kept
 
-    def margins(page: list[PdfLine]) -> dict[int, tuple[str, int]]:
-        down = sorted(page, key=lambda line: line.y)
-        ends = down[:MARGIN_LINES] + down[-MARGIN_LINES:]
-        return {id(line): (re.sub(r"\d+", "#", line.text), round(line.y)) for line in ends}
 
-    seen = Counter(mark for page in pages for mark in set(margins(page).values()))
-    dropped = {
-        identity
-        for page in pages
-        for identity, mark in margins(page).items()
-        if PAGE_NUMBER.fullmatch(mark[0]) or seen[mark] > max(1, len(pages) / 2)
+def _margins(page: list[Piece]) -> dict[tuple[str, int], Piece]:
+    """Return the page's first and last lines, by their text without numbers and their height."""
+    lines = lines_of(page)
+    ends = [line for line in lines[:MARGIN_LINES] + lines[-MARGIN_LINES:] if not line.rows]
+    return {
+        (re.sub(r"\d+", "#", line.text), round(line.top)): line
+        for line in ends
+        if sum(_is_on(piece, line) for piece in page) < 3 or _stands_apart(line, lines)
     }
-    return [line for page in pages for line in page if id(line) not in dropped]
 
 
-def _continues(last: PdfLine, line: PdfLine, spacing: float) -> bool:
-    """Return whether `line` belongs to the same paragraph as `last`."""
-    if BULLET.match(line.text) or ENUMERATOR.match(line.text):
-        return False
-    if line.text[0].islower() and not CLOSED.search(last.text):
-        return True
-    alike = line.bold == last.bold and abs(line.size - last.size) < 1
-    return alike and 0 < last.y - line.y <= 1.2 * spacing * line.size
+def _stands_apart(line: Piece, lines: list[Piece]) -> bool:
+    """Return whether a line has room around it, which a table's repeated header doesn't."""
+    return all(other is line or abs(other.top - line.top) > 2.5 * line.size for other in lines)
 
 
-def _paragraph_markup(lines: list[PdfLine], usual_size: float) -> str:
-    parts = []
-    for line in lines:
-        for text, href in line.runs:
+def _is_on(piece: Piece, line: Piece) -> bool:
+    return not piece.rows and line.top <= (piece.top + piece.bottom) / 2 <= line.bottom
+
+
+def _with_whole_tables(pieces: list[Piece]) -> list[Piece]:
+    """Join each table that a page break cut, and give a header to one that a heading cut."""
+    whole: list[Piece] = []
+    header: list[Cell] = []
+    for piece in pieces:
+        if piece.rows and len(piece.rows[0]) == len(header):
+            first = _texts(piece.rows[0])
+            is_repeated = first == _texts(header)
+            is_data = any(text.lower() in ("yes", "no") for text in first)
+            is_header = not is_data and all(line.bold for cell in piece.rows[0] for line in cell)
+            if whole[-1].rows and piece.top < whole[-1].bottom and (is_repeated or not is_header):
+                rows = piece.rows[1:] if is_repeated else piece.rows
+                whole[-1] = replace(piece, rows=whole[-1].rows + rows)
+                continue
+            if is_data:
+                piece = replace(piece, rows=[header, *piece.rows])
+        if piece.rows:
+            header = piece.rows[0]
+        whole.append(piece)
+    return whole
+
+
+def _texts(row: list[Cell]) -> list[str]:
+    return [" ".join(line.text for line in cell) for cell in row]
+
+
+class _Writer:
+    """Writes lines and tables as HTML, by what is usual in their document."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        cells = [cell for piece in pieces for row in piece.rows for cell in row]
+        lines = [line for line in [*pieces, *(x for cell in cells for x in cell)] if not line.rows]
+        self._size = mode([round(x.size, 1) for x in lines for _ in x.text.split()] or [1.0])
+        steps = [round(lower.top - upper.top) for upper, lower in pairwise(lines)]
+        step = mode([step for step in steps if step > 0] or [0])
+        self._spacing = min(step / max(self._size, 1), 1.6)
+        self._words = set(re.findall(r"\w+", " ".join(line.text for line in lines).lower()))
+
+    def markup(self, pieces: list[Piece]) -> str:
+        parts: list[str] = []
+        for is_table, group in groupby(pieces, lambda piece: bool(piece.rows)):
+            if is_table:
+                parts += map(self._table, group)
+            else:
+                parts += map(self._paragraph, self._paragraphs([x for x in group if x.text]))
+        return "".join(parts)
+
+    def _table(self, table: Piece) -> str:
+        rows = ("".join(f"<td>{self.markup(cell)}</td>" for cell in row) for row in table.rows)
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+    def _paragraphs(self, lines: list[Piece]) -> list[list[Piece]]:
+        paragraphs: list[list[Piece]] = []
+        for line in lines:
+            if not paragraphs or not self._continues(paragraphs[-1], line):
+                paragraphs.append([])
+            paragraphs[-1].append(line)
+        return paragraphs
+
+    def _continues(self, paragraph: list[Piece], line: Piece) -> bool:
+        last = paragraph[-1]
+        if BULLET.match(line.text) or ENUMERATOR.match(line.text):
+            return False
+        is_open = not CLOSED.search(last.text)
+        if line.text[0].islower() and is_open:
+            return True
+        if line.bold != last.bold or abs(line.size - last.size) >= 1:
+            return False
+        if line.top <= last.top:  # at the top of the next column or page
+            return is_open and len(paragraph) > 1
+        return line.top - last.top <= 1.2 * self._spacing * line.size
+
+    def _paragraph(self, lines: list[Piece]) -> str:
+        runs = list(lines[0].runs)
+        for line in lines[1:]:
+            text, href = runs[-1]
+            cut = re.search(r"(\w+)[-\u2010\u00ad]$", text)
+            rest = re.match(r"\w*", line.text)
+            if not cut or line.text.startswith(("and ", "or ")):
+                runs.append((" ", href if href == line.runs[0][1] else ""))
+            elif rest and (cut[1] + rest[0]).lower() in self._words:  # the hyphen isn't the word's
+                runs[-1] = text[:-1], href
+            runs += line.runs
+        parts = []
+        for text, href in runs:
             shown = html.escape(text.translate(LIGATURES))
             parts.append(f'<a href="{html.escape(href)}">{shown}</a>' if href else shown)
-        parts.append("" if re.search(r"\w-$", line.text) else " ")
-    inner = "".join(parts)
-    if len(lines) <= 2 and lines[0].size > 1.15 * usual_size and not lines[-1].text.endswith("."):
-        tag = "h1" if lines[0].size > 1.6 * usual_size else "h2"
-        return f"<{tag}>{inner}</{tag}>"
-    return f"<p><b>{inner}</b></p>" if all(line.bold for line in lines) else f"<p>{inner}</p>"
+        inner, size = "".join(parts), lines[0].size
+        if len(lines) <= 3 and size > 1.15 * self._size and not lines[-1].text.endswith("."):
+            tag = "h1" if size > 1.6 * self._size else "h2"
+            return f"<{tag}>{inner}</{tag}>"
+        return f"<p><b>{inner}</b></p>" if all(line.bold for line in lines) else f"<p>{inner}</p>"
+
+
+if __name__ == "__main__":
+    serve(pdf_markup)

@@ -26,13 +26,14 @@ FULL_TEXT = re.compile(
     r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"
     r"(policy|notice|statement|version|text)"
 )
+FILES = (".pdf", ".docx", ".odt", ".rtf", ".mhtml", ".mht", ".webarchive")
 MOST_WEIGHED = 60  # links on privacy, on one page
 LONGEST_NAME = 7  # words; a longer text is a headline
 # What is left of a link's text without these says whose policy it is, or for what.
 GENERIC = re.compile(
     r"(?i)\b(privacy|data|protection|use|polic(y|ies)|notices?|statement|cookies?|and|our|the|read"
     r"|view|see|full|updated|new|global|general|online|web ?site|site|customers?|users?|consumer"
-    r"|pdf|download|opens?|in|a|tab|window)\b|[\W\d]"
+    r"|pdf|docx|odt|rtf|download|opens?|in|a|tab|window)\b|[\W\d]"
 )
 
 
@@ -140,7 +141,7 @@ def onward_links(
             leads.append(lead)
     if not is_whole and page.words < SHELL_WORDS:  # a stub: the text is in a frame or a file
         files = [
-            target for _, target, _ in text_links if urlsplit(target).path.lower().endswith(".pdf")
+            target for _, target, _ in text_links if urlsplit(target).path.lower().endswith(FILES)
         ]
         framed = [
             frame

@@ -40,7 +40,7 @@ def failure(content, format=Format.HTML):
     ("content", "format", "status", "cause"),
     [
         (b" \r\n", Format.TEXT, Status.UNREADABLE, "empty"),
-        (b"PK\3\4\0\0\0word/", Format.TEXT, Status.UNREADABLE, "binary"),
+        (b"\7\0\0\0word/", Format.TEXT, Status.UNREADABLE, "binary"),
         (b"<div>" * 200_000, Format.HTML, Status.REFUSED, "nested tags"),
         (b"<ul><li>" * 10_000, Format.MARKDOWN, Status.REFUSED, "nested tags"),
         (b"<p>a" * 200_000, Format.HTML, Status.REFUSED, "150,000 tags"),
