@@ -75,6 +75,7 @@ class Policy:
     The `footer` links join `opt_outs`, but are no part of `passages`. `unread` holds the linked
     parts that a visit failed to fetch, or None if there was no visit. `covered` holds further
     addresses whose text is in the documents. `failure` is why the last refresh failed.
+    `warning` stands for a worse text that awaits confirming, and leads the unread parts.
     """
 
     def __init__(
@@ -86,11 +87,12 @@ class Policy:
         unread: Sequence[str] | None = None,
         covered: Sequence[str] = (),
         failure: Cause | None = None,
+        warning: UnreadPart | None = None,
         key: str | None = None,
     ) -> None:
         self.site, self.failure = site, failure
         self.key = key or site  # which its edition is stored under
-        self._unread, self._covered = unread, covered
+        self._unread, self._covered, self._warning = unread, covered, warning
         self.documents = documents
         self.main = documents[0]
         vectors = [document.vectors for document in documents]
@@ -154,7 +156,7 @@ class Policy:
         named = {part.url for part in parts}
         linked = [url for url in self._unread_links() if url not in named]
         parts += [UnreadPart(PartKind.LINKED_NOTICE, url) for url in linked]
-        return list(dict.fromkeys(parts))
+        return list(dict.fromkeys([self._warning, *parts] if self._warning else parts))
 
     def _has_frame(self, part: UnreadPart, holder: AnalysedDocument) -> bool:
         """Return whether the part is a frame that was fetched, as a document of its own."""

@@ -14,6 +14,8 @@ class PartKind(StrEnum):
     GARBLED_PAGE = "garbled_page"
     PICTURE = "picture"  # an image in the place of text, or an icon of unknown meaning
     NESTED = "nested"  # deeper than the parser goes
+    NEW_TEXT = "new_text"  # a worse text, which the site has shown only once
+    NEW_SALE = "new_sale"  # such a text that admits a sale
 
 
 @dataclass(frozen=True)
