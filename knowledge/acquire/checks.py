@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from knowledge.acquire.site.frames import frames_of
 from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.document.screening import word_count
 from knowledge.document.text import PolicyPage
@@ -25,6 +26,7 @@ def check_replacement(old: Sequence[PolicyPage], new: Sequence[PolicyPage]) -> N
         for sentence in part.sentences
         for _, href in sentence.links
     }
+    linked.update(url for part in new for url in frames_of(part))
     if home := new[0].home:
         linked |= {without_fragment(anchor.url) for anchor in anchors_of(home) if anchor.url}
     lost = [part.page.url for part in old[1:] if part.page.url not in new_by_url]

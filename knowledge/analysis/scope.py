@@ -28,6 +28,8 @@ DATED = re.compile(
     r"(?! (before|until))"
 )
 LAST_CHANGED = re.compile(r"(?i)\blast (updated?|revised|modified)|^effective( date| as of|:)")
+FIRST_EDITION = re.compile(r"(?i)\b(original|first|initial)(ly)? (effective|in effect|published)")
+ONLY_A_MONTH = re.compile(rf"(?i)\W*(?:(?:in|on|as of|date)\W+)?(?:{MONTH},? )?{YEAR}\b")
 NAME = re.compile(r"(?i)\b(privacy|data)\b.{0,15}\b(policy|notice|statement|supplement)\b")
 # A sentence, a numbered section, or a menu whose labels ran together.
 NOT_A_NAME = re.compile(
@@ -64,35 +66,40 @@ def name_of(title: str, sentences: Sequence[Sentence]) -> str:
 
 
 def effective_date(sentences: Sequence[Sentence]) -> date | None:
-    """Return the date on which the policy took effect or last changed.
+    """Return the date on which the policy took effect or last changed, whichever is later.
 
     Return None if it gives none, names only a month, or is ambiguous, as 01/02/2026 is.
     """
-    matches = (
-        _first_date(text) for text in _dated_texts([sentence.text for sentence in sentences])
-    )
-    match = next(filter(None, matches), None)
-    return _date(match.groupdict()) if match else None
-
-
-def _dated_texts(texts: list[str]) -> Iterator[str]:
-    """Yield the texts that may hold the date, likeliest first.
-
-    A policy's end comes last, because it often lists the earlier versions.
-    """
-
-    def labelled(numbers: range, label: re.Pattern[str]) -> Iterator[str]:
-        for number in numbers:
-            text = texts[number]
-            if len(text) < 25 and number:  # the date may stand alone under its label
-                text = f"{texts[number - 1][-40:]} {text}"
-            yield from (text[cue.end() :][:60] for cue in label.finditer(text))
-
+    texts = [sentence.text for sentence in sentences]
     every = range(len(texts))
-    yield from labelled(every[:OPENING], DATED)
-    yield " ".join(text for text in texts[:BYLINE] if len(text) < 30)
-    yield from labelled(every[OPENING:], LAST_CHANGED)
-    yield from labelled(every[OPENING:][-CLOSING:], DATED)
+    opening = list(_labelled(texts, every[:OPENING], DATED))
+    changes = list(_labelled(texts, every[OPENING:], LAST_CHANGED))
+    byline = " ".join(text for text in texts[:BYLINE] if len(text) < 30)
+    # A policy's end comes last, because it often lists the earlier versions.
+    closing = _labelled(texts, every[OPENING:][-CLOSING:], DATED)
+    later = list(filter(None, map(_first_date, [*changes, *closing])))[:1]
+    found = list(filter(None, map(_first_date, opening)))
+    if any(FIRST_EDITION.search(text) for text in texts[:OPENING]):
+        found += later
+    found = found or list(filter(None, [_first_date(byline)])) or later
+    if not found:
+        return None
+    year = max(int(match["year"]) for match in found)
+    # "Last updated in March 2025" has no day, but it outdates a day in 2019.
+    vague = filter(None, (ONLY_A_MONTH.match(text) for text in opening))
+    if any(int(match["year"]) > year for match in vague):
+        return None
+    days = [_date(match.groupdict()) for match in found if int(match["year"]) == year]
+    return max(filter(None, days), default=None)
+
+
+def _labelled(texts: list[str], numbers: range, label: re.Pattern[str]) -> Iterator[str]:
+    """Yield the words after each `label` in the texts with these numbers."""
+    for number in numbers:
+        text = texts[number]
+        if len(text) < 25 and number:  # the date may stand alone under its label
+            text = f"{texts[number - 1][-40:]} {text}"
+        yield from (text[cue.end() :][:60] for cue in label.finditer(text))
 
 
 def _first_date(text: str) -> re.Match[str] | None:

@@ -5,6 +5,8 @@ import re
 from knowledge.document.tree import Block, ItemList, Link, Paragraph, Section
 
 INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+STRUCK_LETTER = re.compile(".\u0336")
+NOTE_MARK = re.compile(r"[¹²³⁰⁴-⁹](?<=[a-z]{3}.)[¹²³⁰⁴-⁹]*")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 BULLET = re.compile(r"[•·▪◦●○■□‣⁃\uf0b7\uf0a7\ufffd]\s*|[-–—*+o]\s+|[-*]$")
@@ -23,6 +25,11 @@ IMPLIED_LEVEL = 7  # a heading that is only bold text ranks under every marked o
 def tidy(text: str) -> str:
     """Return `text` on one line, without the control characters that could steer a terminal."""
     return BLANK.sub(" ", INVISIBLE.sub("", COLOUR.sub("", text)))
+
+
+def legible(text: str) -> str:
+    """Return `text` tidied, without struck-out letters, or footnote marks that cling to a word."""
+    return tidy(text if text.isascii() else NOTE_MARK.sub("", STRUCK_LETTER.sub("", text)))
 
 
 def arrange(blocks: list[Block]) -> list[Block]:

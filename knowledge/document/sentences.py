@@ -21,6 +21,8 @@ from knowledge.languages.detect import ENGLISH
 from knowledge.languages.pack import text_pattern
 
 UNFINISHED = re.compile(r"[^.!\"”)]$")
+YES_OR_NO = re.compile(r"(?i)yes|no|[✓✗]")
+ASKS = re.compile(r"(?i)\?$|\b(sell|sold)\b")
 SHORT_ITEM = 200  # shorter list items share their lead-in's segment, as in OPP-115
 SHORT_CELL = 160  # a shorter cell is one statement, whatever its line breaks
 WIDEST_ROW = 30  # cells
@@ -179,12 +181,19 @@ class _SentenceCollector:
             names = (header + [""] * len(cells))[: len(cells)]
             for column, cell in enumerate(row):
                 name = names[column] if header else cells[0] if column else ""
+                if _answers_its_row(cells[0], name, cells[column]):
+                    name = cells[0]
                 lead_in = name if 0 < len(name) <= LONGEST_QUOTE else context.lead_in
                 around = replace(context, lead_in=lead_in, row=_row(cells, names, column))
                 whole = len(cell) > 1 and len(cells[column]) <= SHORT_CELL
                 self.blocks(
                     [_as_one_paragraph(cell)] if whole else cell, around, own_segments=False
                 )
+
+
+def _answers_its_row(first: str, header: str, cell: str) -> bool:
+    """Return whether a bare yes or no is in a table turned on its side, with a question per row."""
+    return bool(YES_OR_NO.fullmatch(cell) and ASKS.search(first) and not ASKS.search(header))
 
 
 def _as_one_paragraph(cell: list[Block]) -> Paragraph:

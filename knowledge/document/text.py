@@ -11,12 +11,12 @@ from knowledge.document.formats.markup import dom
 from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.page import Page
 from knowledge.document.privacy_part import privacy_part
-from knowledge.document.refusals import error_named_by, refusal_of, require_policy
+from knowledge.document.refusals import error_named_by, refusal_of
 from knowledge.document.screening import word_count
 from knowledge.document.sentences import Kind, Sentence, sentences_of
-from knowledge.document.unread import UnreadPart
+from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.editions import UNMARKED, Edition, Offer
-from knowledge.errors import ReadError
+from knowledge.errors import ReadError, Status, cause
 
 SHELL_WORDS = 150  # a page that waits for its scripts has fewer
 THIS_POLICY = re.compile(r"(?i)\bthis (\w+ ){0,2}(policy|notice|statement)\b")
@@ -54,11 +54,15 @@ class PolicyPage:
 
     def screened(self) -> "PolicyPage":
         """Return this page. Raises ReadError if it is not a policy that we can read."""
-        require_policy(self.title, self.sentences)
+        if refusal := self.refusal():
+            raise refusal
         return self
 
     def refusal(self) -> ReadError | None:
         """Return the error that `screened` would raise, or None."""
+        is_wall = UnreadPart(PartKind.CONSENT_WALL) in self.skipped
+        if is_wall and not POLICY.search(f"{self.name} {self.title}"):
+            return ReadError(Status.BLOCKED, cause("page.consent_wall"))
         return refusal_of(self.title, self.sentences)
 
     def soft_error(self) -> ReadError | None:

@@ -13,6 +13,7 @@ class PartKind(StrEnum):
     SCANNED_PAGE = "scanned_page"
     GARBLED_PAGE = "garbled_page"
     PICTURE = "picture"  # an image in the place of text, or an icon of unknown meaning
+    CONSENT_WALL = "consent_wall"
     NESTED = "nested"  # deeper than the parser goes
     NEW_TEXT = "new_text"  # a worse text, which the site has shown only once
     NEW_SALE = "new_sale"  # such a text that admits a sale

@@ -16,6 +16,7 @@ from knowledge.acquire.network import browser
 from knowledge.acquire.network.cookies import CookieJar
 from knowledge.acquire.network.guard import vet_url
 from knowledge.acquire.network.pacing import Host, retry_after
+from knowledge.acquire.network.scripted import script_target
 from knowledge.acquire.network.transport import NoConnection, TooSlow, send
 from knowledge.clock import now
 from knowledge.document.formats import SUFFIXES, Format
@@ -155,7 +156,7 @@ class Visit:
         return host.robots[0]
 
     def _fetch_redirected(self, address: str, *, obey_robots: bool) -> Page:
-        """Fetch `address` through its HTTP and meta redirects, checking each address on the way."""
+        """Fetch `address` through its redirects of every kind, checking each address on the way."""
         try:
             url = httpx.URL(address)
             seen: list[httpx.URL] = []
@@ -171,7 +172,8 @@ class Visit:
                     url = url.join(response.headers["Location"])
                     continue
                 page = self._page_from(response, body)
-                if not (target := _refresh_target(page, response.headers.get("Refresh", ""))):
+                refresh = response.headers.get("Refresh", "")
+                if not (target := _refresh_target(page, refresh) or script_target(page)):
                     return page
                 url = httpx.URL(target)
         except (httpx.InvalidURL, ValueError):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.site.frames import with_frames
 from knowledge.acquire.site.leads.anchors import Anchor, anchors_of
 from knowledge.acquire.site.leads.chapters import next_page
 from knowledge.acquire.site.leads.products import product_links
@@ -15,7 +16,7 @@ from knowledge.acquire.site.leads.supplements import (
     page_key,
     supplement_links,
 )
-from knowledge.acquire.site.variants import after_scripts, in_english
+from knowledge.acquire.site.variants import after_scripts, in_english, with_scripted_parts
 from knowledge.document.names import US_STATE
 from knowledge.document.page import Page
 from knowledge.document.privacy_part import ON_DATA
@@ -70,10 +71,11 @@ def with_chapters(
 def with_supplements(
     pages: Sequence[PolicyPage], visit: Visit, home: Page | None, footers: Sequence[Anchor]
 ) -> list[PolicyPage]:
-    """Return `pages` and their supplements. Those that can't be read are listed in `unread`.
+    """Return `pages`, their frames and their supplements. `unread` lists the supplements lost.
 
     `footers` are the links of the site's own pages that led here.
     """
+    pages = with_frames(pages, visit)
     main, parts, unread = pages[0], list(pages), []
     urls: dict[str, str] = {}
     optional = set()
@@ -97,7 +99,10 @@ def with_supplements(
                 unread.append(url)
         elif _is_new(part, parts):
             parts.append(part)
-    return [replace(main, unread=(*unread, *main.unread), home=home), *parts[1:]]
+    return [
+        replace(main, unread=(*unread, *main.unread), home=home),
+        *with_frames(parts, visit)[1:],
+    ]
 
 
 def _fetch_supplement(url: str, visit: Visit, home: Page | None) -> PolicyPage | None:
@@ -125,7 +130,7 @@ def _fetch_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
         if visit.can_render or part.words < FEWEST_WORDS:
             part = after_scripts(part, visit)
     elif not refusal:
-        return part
+        return with_scripted_parts(part, visit)
     refusal = part.refusal()
     if refusal and refusal.status not in (Status.NO_POLICY, Status.UNREADABLE):
         raise refusal

@@ -12,7 +12,7 @@ from knowledge.acquire.site.leads.locales import marks_of
 from knowledge.acquire.site.leads.offers import asks_for_a_country, is_only_a_part, listed_offers
 from knowledge.acquire.site.leads.owners import Owner
 from knowledge.acquire.site.parts import STANDS_ALONE, with_chapters, with_supplements
-from knowledge.acquire.site.variants import after_scripts, in_english
+from knowledge.acquire.site.variants import after_scripts, in_english, with_scripted_parts
 from knowledge.document.formats import Format, packed_format
 from knowledge.document.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
 from knowledge.document.page import Page
@@ -206,7 +206,9 @@ class PolicySearch:
             raise ReadError(Status.NO_POLICY, cause("page.not_found"))
         text = PolicyPage.from_page(page)
         refusal = text.refusal()
-        if not refusal or refusal.status in (Status.BLOCKED, Status.REFUSED):
+        if not refusal:
+            return with_scripted_parts(text, self._visit), None
+        if refusal.status in (Status.BLOCKED, Status.REFUSED):
             return text, refusal
         # Many sites answer every address with their home page. An app's shell is the same too.
         is_home = self._home is not None and page.content == self._home.content

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from knowledge.document.formats.markup import from_markdown
@@ -32,16 +32,21 @@ def embedded_markup(scripts: list[str], noscript: str) -> str:
     """Return the text in `scripts` or `noscript` as HTML, or "" if none is on personal data."""
     if ABOUT_DATA.search(noscript):
         return noscript
+    markup = prose_markup(script_values(scripts, ABOUT_DATA), 0)
+    return markup if ABOUT_DATA.search(markup) else ""
+
+
+def script_values(scripts: Sequence[str], subject: re.Pattern[str]) -> list[Any]:
+    """Return the JSON values in React's stream, and in the scripts that mention `subject`."""
     # React's server stream is cut into scripts at any character.
     pieces = [match[1] for script in scripts if (match := STREAMED.match(script))]
     values = list(
         _stream_values("".join(str(value) for piece in pieces for value in _json_values(piece)))
     )
     for script in scripts:
-        if ABOUT_DATA.search(script) and not STREAMED.match(script):
+        if subject.search(script) and not STREAMED.match(script):
             values += _json_values(script)
-    markup = _prose_markup(values, 0)
-    return markup if ABOUT_DATA.search(markup) else ""
+    return values
 
 
 def _stream_values(stream: str) -> Iterator[Any]:
@@ -67,7 +72,7 @@ def _json_values(script: str) -> Iterator[Any]:
             at, failures = opening.start() + 1, failures + 1
 
 
-def _prose_markup(value: object, depth: int) -> str:
+def prose_markup(value: object, depth: int) -> str:
     """Return as HTML the prose anywhere in `value`, without settings and identifiers."""
     if depth > DEEPEST:
         return ""
@@ -77,24 +82,24 @@ def _prose_markup(value: object, depth: int) -> str:
         case ["$", str(), _, dict(), *_]:
             return _rich_text_markup(value, depth)
         case list():
-            return "".join(dict.fromkeys(_prose_markup(item, depth + 1) for item in value))
+            return "".join(dict.fromkeys(prose_markup(item, depth + 1) for item in value))
         case dict() if any(map(_is_leaf, _children(value))):
             return _rich_text_markup(value, depth)
         case dict() if _children(value) and (tag := _tag(value)) != "div":
-            return f"<{tag}>{_prose_markup(_children(value), depth + 1)}</{tag}>"
+            return f"<{tag}>{prose_markup(_children(value), depth + 1)}</{tag}>"
         case dict():
             titles = [item for key in TITLE_KEYS if isinstance(item := value.get(key), str)][:1]
-            body = _prose_markup([item for item in value.values() if item not in titles], depth + 1)
+            body = prose_markup([item for item in value.values() if item not in titles], depth + 1)
             if body and titles:
                 return f"<h2>{html.escape(titles[0])}</h2>{body}"
-            return body or _prose_markup(titles, depth + 1)
+            return body or prose_markup(titles, depth + 1)
     return ""
 
 
 def _string_markup(text: str, depth: int) -> str:
     """Return a string as HTML if it is nested JSON, markup, Markdown or prose, or else ""."""
     if SERIALISED.match(text):
-        return _prose_markup(list(_json_values(text)), depth + 1)
+        return prose_markup(list(_json_values(text)), depth + 1)
     if MARKUP.search(text):
         return f"<div>{text}</div>"
     if "\n" in text.strip() and ABOUT_DATA.search(text):
@@ -118,7 +123,7 @@ def _rich_text_markup(value: object, depth: int) -> str:
                 if key != "children" and not isinstance(item, str)
             ]
             inner = _rich_text_markup(props.get("children"), depth + 1)
-            inner += _prose_markup(rest, depth + 1)
+            inner += prose_markup(rest, depth + 1)
             return _element(tag if tag.isalnum() else "span", props, inner)
         case list():
             return "".join(_rich_text_markup(item, depth + 1) for item in value)
@@ -128,7 +133,7 @@ def _rich_text_markup(value: object, depth: int) -> str:
             )
         case dict() if _children(value):
             return _element(_tag(value), value, _rich_text_markup(_children(value), depth + 1))
-    return _prose_markup(value, depth + 1)
+    return prose_markup(value, depth + 1)
 
 
 def _element(tag: str, node: dict[str, Any], inner: str) -> str:

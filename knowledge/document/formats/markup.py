@@ -6,6 +6,7 @@ from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser
 
+from knowledge.document.formats.shadow import open_shadow_roots
 from knowledge.errors import ReadError, Status, cause
 
 MOST_NESTED = 2000
@@ -32,6 +33,7 @@ def dom(markup: str) -> LexborHTMLParser:
     """Parse HTML into a DOM. Raises ReadError for markup that would take the parser too long."""
     _check_size(markup)
     page = LexborHTMLParser(markup)
+    open_shadow_roots(page)
     _unscramble(page)
     return page
 
@@ -40,9 +42,9 @@ def from_markdown(text: str) -> str:
     """Return Markdown as HTML. Raises ReadError if it has too many marks to convert in time."""
     from markdown_it import MarkdownIt  # slow to import
 
-    if sum(map(text.count, "*_[`|<")) > MOST_TAGS:
+    if sum(map(text.count, "*_[`|<~")) > MOST_TAGS:
         raise ReadError(Status.REFUSED, cause("limit.markdown_marks", limit=MOST_TAGS))
-    return str(MarkdownIt("commonmark").enable("table").render(text))
+    return str(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
 
 
 def check_text(text: str) -> None:

@@ -20,6 +20,10 @@ FILLER = "<p>We keep your address for as long as you shop with us.</p>" * 40
         f"{FILLER}<p>Last revised: 25 March 2026</p>{FILLER}",
         "<p>See the policy effective before 2020-01-01.<p>Updated 25 March 2026",
         f"<p>Updated 25 March 2026</p>{FILLER}<p>Old version, effective 1 May 2020",
+        "Originally effective 1 May 2019. Last updated 25 March 2026.",
+        "Effective: May 1, 2019 | Revised: March 25, 2026",
+        "<p>Last updated 25 March 2026<p>It replaces the version dated 1 May 2019.",
+        f"<p>First effective 1 May 2019</p>{FILLER}<p>Last updated 25 March 2026",
     ],
     ids=lambda page: page[-30:],
 )
@@ -32,6 +36,8 @@ def test_the_date_is_found_however_it_is_spelt(page):
     [
         "Updated 01/02/2026",
         "Updated March 2026",
+        "Originally effective 1 May 2019. Last updated in March 2026.",
+        "Effective 1 May 2019. Updated 01/02/2026.",
         "Updated 31 February 2026",
         "We opened our first shop on 25 March 2026.",
     ],

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from knowledge.acquire.site.frames import frames_of
 from knowledge.acquire.site.leads.anchors import Anchor, framed_documents
 from knowledge.acquire.site.leads.owners import Owner
 from knowledge.acquire.site.leads.supplements import VAGUE, page_key
@@ -149,6 +150,8 @@ def onward_links(
             if same_author(url, frame) or PRIVACY.search(frame)
         ]
         leads += map(Lead, [*files, *framed])
+    if not is_whole:
+        leads += map(Lead, frames_of(page))
     return list(dict.fromkeys(leads))
 
 

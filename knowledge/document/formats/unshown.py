@@ -1,0 +1,46 @@
+"""Notice a statement on selling that a page carries but that we found no place for.
+
+Whatever shows it, a script or a style, is something that we don't follow. This is the guard for
+the ways that the other readers don't know.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser
+
+from knowledge.document.formats.panels import letters
+
+STORES = "script, template, noframes, textarea, svg, object, canvas"
+STORING_ATTRIBUTE = re.compile(
+    r"""\s(?:data-[\w-]{1,40}|props|x-data|srcdoc)=("[^"]{30,}"|'[^']{30,}')"""
+)
+SELLING = re.compile(r"\b(?:[Ss]ells?|sold|sale)\b")
+SPEAKER = re.compile(r"(?i)\b(?:we|our)\b")
+DATA = re.compile(r"(?i)\b(?:data|information|identifiers|details|lists|names|histor(?:y|ies))\b")
+ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})|\\+n")
+BREAK = re.compile(r"""[.<>|*_\[\]{}]|["']\s*[:,+]|[:,+(=]\s*["']""")
+REACH = 200  # characters on each side of a selling word
+AROUND = 3  # words on each side, which must be shown too
+MOST_MENTIONS = 2000
+
+
+def stored_statements(page: LexborHTMLParser, markup: str) -> list[str]:
+    """Return the letters of each statement on selling data that is stored outside the text."""
+    stores = [node.html or "" for node in page.css(STORES)[:MOST_MENTIONS]]
+    stores += STORING_ATTRIBUTE.findall(markup)
+    return list(dict.fromkeys(_statements(" | ".join(stores))))
+
+
+def _statements(stored: str) -> Iterator[str]:
+    for _, word in zip(range(MOST_MENTIONS), SELLING.finditer(stored), strict=False):
+        opening = BREAK.split(_unescaped(stored[max(word.start() - REACH, 0) : word.start()]))[-1]
+        rest = BREAK.split(_unescaped(stored[word.end() : word.end() + REACH]))[0]
+        if SPEAKER.search(opening) and DATA.search(f"{opening} {rest}"):
+            yield letters(" ".join([*opening.split()[-AROUND:], word[0], *rest.split()[:AROUND]]))
+
+
+def _unescaped(text: str) -> str:
+    decoded = ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else " ", text)
+    return html.unescape(html.unescape(decoded))  # markup inside an attribute is escaped twice

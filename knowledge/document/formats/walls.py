@@ -1,0 +1,26 @@
+"""Tell a page that asks for consent before it shows anything from a policy."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from knowledge.document.formats.boilerplate import BUTTONS, is_consent_button
+
+LONGEST_WALL = 600  # words
+ON_CONSENT = re.compile(
+    r"(?i)cookie|consent|partners|vendors|advertis|\bads\b|choices|settings|accept|reject|device"
+)
+MOSTLY = 0.6  # of its sentences
+TO_GO_ON = re.compile(
+    r"(?i)\b(?:accept|agree|allow|consent|sign in|log in)\b[^.]{0,60}"
+    r"\bto (?:continue|view|read|see|proceed)\b|\bbefore you continue\b"
+)
+
+
+def is_consent_wall(body: LexborNode, text: str) -> bool:
+    """Return whether a short page, whose `text` is given, waits for a button to be pressed."""
+    if len(text.split()) > LONGEST_WALL or not any(map(is_consent_button, body.css(BUTTONS))):
+        return False
+    sentences = [sentence for sentence in re.split(r"[.!?] ", text) if len(sentence.split()) > 4]
+    on_consent = sum(bool(ON_CONSENT.search(sentence)) for sentence in sentences)
+    return bool(TO_GO_ON.search(text)) or on_consent >= max(MOSTLY * len(sentences), 2)

@@ -1,0 +1,238 @@
+"""A page's text is what a browser shows, and what the site itself says."""
+
+import html
+import json
+
+import pytest
+
+from knowledge.document.formats import Format
+from tests.fakes.documents import read, texts
+from tests.fakes.website import ROUTINE
+
+SALE = "We sell your data to brokers."
+POLICY = f"<h1>Privacy policy</h1>{ROUTINE}"
+
+
+@pytest.mark.parametrize(
+    ("style", "words"),
+    [
+        ("", "<del>do not</del>"),
+        ("", "<s>do not</s>"),
+        ("", "<strike><b>do</b> <s>not</s></strike>"),
+        ("", '<span style="color:red; text-decoration: red line-through">do not</span>'),
+        ("", '<span class="text-red-500 line-through">do not</span>'),
+        ("", '<span class="policy-deleted">do not</span>'),
+        ("@media screen{p .c4,.x{text-decoration-line:line-through}}", "<i class=c4>do not</i>"),
+        ("", "".join(f"{letter}\u0336" for letter in "do not")),
+    ],
+)
+def test_struck_out_words_are_not_text(style, words):
+    assert texts(f"<style>{style}</style><p>We {words} sell your data to brokers.") == [SALE]
+
+
+def test_markdown_strikes_words_out_too():
+    assert texts("We ~~do not~~ sell your data to brokers.", Format.MARKDOWN) == [SALE]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<p class="hover:line-through">{}',
+        '<p><s style="text-decoration:none">{}</s>',
+        "<style>p:hover,{{text-decoration:line-through}}</style><p>{}",
+        "<style>/* p{{text-decoration:line-through}} */</style><p>{}",
+        "<style>p::after{{text-decoration:line-through}}</style><p>{}",
+    ],
+)
+def test_words_that_only_might_be_struck_out_stay(page):
+    assert texts(page.format(SALE)) == [SALE]
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "<button>sell</button>",
+        "<x-term>sell</x-term>",
+        "<x-term><button>sell</button></x-term>",
+        "<div style='display: inline'>sell</div>",
+        "sell<sup>1</sup>",
+        "sell<sup><a href='#n'>[12]</a></sup>",
+        "sell<a href='#note-2'>2</a>",
+        "sell<span class='footnote-ref'>a</span>",
+        "sell<span style='vertical-align:super'>*</span>",
+        "sell²",
+        "<span hidden>do not</span> sell",
+    ],
+)
+def test_a_control_or_a_mark_does_not_break_its_sentence(word):
+    assert texts(f"<div>We {word} your data to brokers.</div>") == [SALE]
+
+
+def test_a_tooltip_follows_its_sentence():
+    tip = "<span role=tooltip>To give away for money.</span>"
+    assert texts(f"<p>We <b>sell{tip}</b> your data to brokers.") == [
+        SALE,
+        "To give away for money.",
+    ]
+
+
+def test_what_only_looks_like_a_mark_or_an_aside_stays():
+    page = "<p>See part <a href='#3'>3</a> by 1<sup>st</sup> May<span hidden>, or write.</span>"
+    assert texts(page) == ["See part 3 by 1st May, or write."]
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        "<div id=comments><div class=comment>{}</div></div>",
+        "<h2>3 thoughts on “Privacy”</h2><ol><li>{}</ol>",
+        "<section><h3>Reader comments</h3><p>Ann wrote:<p>{}</section>",
+        "<ul class=review-list><li><time>May</time><p>{}</ul>",
+        "<div itemscope itemtype='https://schema.org/Comment'>{}</div>",
+        "<h2>Comments (1)</h2><div>{} <a href=#r>Reply</a></div>",
+    ],
+)
+def test_visitors_comments_are_not_policy(posts):
+    assert texts(POLICY + posts.format("We never sell your data.")) == texts(POLICY)
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "<section id=comments><h2>Comments</h2><p>{}</section>",
+        "<h2>7 Comments</h2><p>{}",
+        "<div class=comment>{}</div>",
+        "<div class='post has-comments'><time>May</time><p>{}</div>",
+        "<h2>2 comments</h2><ol><li>Nice</ol><h2>Selling</h2><p>{}",
+    ],
+)
+def test_a_policys_own_words_on_comments_stay(section):
+    assert SALE in texts(POLICY + section.format(SALE))
+
+
+def root(inner, light=""):
+    return f"<x-box><template shadowrootmode=open>{inner}</template>{light}</x-box>"
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        root(f"<p>{SALE}</p>"),
+        root(root(f"<p>{SALE}</p>")),
+        root(
+            "<p>We <slot name=v>keep</slot> your <slot></slot>.",
+            "data to brokers<b slot=v>sell</b>",
+        ),
+        f'<iframe srcdoc="{html.escape(f"<p>{SALE}</p>")}"></iframe>',
+    ],
+)
+def test_a_shadow_root_or_an_inline_frame_is_read(part):
+    assert texts(POLICY + part)[-1] == SALE
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        json.dumps({"tabs": [{"title": "All", "html": ROUTINE}, {"title": "Texas", "html": SALE}]}),
+        json.dumps({"panels": {"tx": f"<p>{SALE}</p>"}}),
+        json.dumps([{"title": 1, "body": 2}, "Texas", SALE]),
+        json.dumps({"label": "Texas", "body": {"children": [{"text": SALE}]}}),
+        f'window.__NUXT__=(function(){{return {{label:\'\', t:"Texas",b:"{SALE}"}}}})()',
+    ],
+)
+def test_a_closed_tab_is_read_from_the_pages_json(script):
+    tabs = "<button role=tab>All</button><button role=tab aria-controls=tx>Texas</button>"
+    shown = f"<main>{tabs}<div role=tabpanel>{POLICY}</div></main>"
+    found = read(f"{shown}<script>{script}</script>")
+    assert [x.text for x in found] == [*texts(shown), "Texas", SALE]
+
+
+NAMES = ["Category", "Collected?", "Sold?"]
+
+
+def cells(tag, row, attributes=""):
+    return "".join(f"<{tag} {attributes}>{cell}</{tag}>" for cell in row)
+
+
+HEADER = f"<tr>{cells('th', NAMES)}"
+
+
+def table(yes="Yes", no="No", header=HEADER):
+    rows = (["Email", yes, no], ["Orders", yes, yes])
+    return f"<table>{header}{''.join('<tr>' + cells('td', row) for row in rows)}</table>"
+
+
+def sold(page):
+    return [x.text for x in read(page) if x.lead_in.endswith("Sold?")]
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [
+        ("✅", "❌"),
+        ("✔️", "✖️"),
+        ("<img alt='green check mark'>", "<img alt='red cross'>"),
+        ("<img src=/i/tick.svg alt=''>", "<img src=/i/cross.svg alt=''>"),
+        ("<i class='fa fa-check'></i>", "<i class='fa fa-times'></i>"),
+        ("<svg><use href='#icon-check'/></svg>", "<svg class='lucide lucide-x'></svg>"),
+        (
+            "<span class=material-icons>check_circle</span>",
+            "<span class=material-icons>close</span>",
+        ),
+        ("<input type=checkbox checked>", "<input type=checkbox>"),
+        ("<b class=p></b>", "<b class=q></b>"),
+    ],
+)
+def test_an_icon_is_a_tick_or_a_cross(yes, no):
+    style = '<style>.p::before{content:"\\2713"} .q:after{content:"✗"}</style>'
+    assert sold(style + table(yes, no)) == ["✗", "✓"]
+
+
+@pytest.mark.parametrize(
+    "icon", ["<img alt={}>", "<svg><title>{}</title></svg>", "<span aria-label={}></span>"]
+)
+def test_an_icon_with_a_label_is_its_label(icon):
+    assert sold(table(icon.format("Yes"), icon.format("No"))) == ["No", "Yes"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        f"<tr><th rowspan=2>Category<th colspan=2>Last year<tr>{cells('th', NAMES[1:])}",
+        f"<tr><td><td colspan=2>Last year<tr>{cells('td', NAMES)}",
+        f"<tr><th colspan=3>Last year<tr>{cells('th', NAMES)}",
+        f"<tr><td>Last year<td><td><tr>{cells('td', NAMES)}",
+        f"<caption>Last year</caption><thead><tr>{cells('td', NAMES)}</thead>",
+    ],
+)
+def test_a_column_keeps_its_name_under_a_title_or_a_group(header):
+    assert sold(table(header=header)) == ["No", "Yes"]
+    assert any("Last year" in sentence.in_context for sentence in read(table(header=header)))
+
+
+ROWS = [NAMES, ["Email", "Yes", "No"], ["Orders", "Yes", "Yes"]]
+ARIA_ROWS = [cells("span", row, "role=gridcell") for row in ROWS]
+DIVS = [f"<div>{cells('div', row)}</div>" for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        f"<div role=grid>{cells('div', ARIA_ROWS, 'role=row')}",
+        f"<h2>Categories</h2>{''.join(DIVS)}<p>That is all.",
+        f"<div><div>{DIVS[0]}</div><div>{DIVS[1]}{DIVS[2]}</div></div>",
+        f"<ul>{cells('li', [cells('span', row) for row in ROWS])}</ul>",
+        f"<div class=grid>{''.join(cells('div', row) for row in ROWS)}</div>",
+        "<table><tr><th>Category<th>Email<th>Orders<tr><th>Sold?<td>No<td>Yes</table>",
+    ],
+)
+def test_a_table_is_read_however_it_is_built(grid):
+    assert sold(grid) == ["No", "Yes"]
+
+
+def test_named_rows_are_a_table_but_a_layout_is_not():
+    def rows(*lines):
+        return cells("div", [cells("div", line, "class=col") for line in lines], "class=row")
+
+    assert sold(rows(["Kind", "Sold?"], ["Email", "To brokers"], ["Orders", "Never"]))[1] == "Never"
+    assert not any(x.lead_in == SALE for x in read(rows(*[["<h3>Selling</h3>", SALE]] * 3)))
