@@ -18,10 +18,9 @@ from knowledge.decoding import decode
 from knowledge.document.formats.child import convert, damaged, encrypted, unsupported
 from knowledge.document.formats.html import parse_html
 from knowledge.document.formats.inlined import check_length, without_inlined_files
-from knowledge.document.formats.markup import check_text, from_markdown
-from knowledge.document.formats.wrapping import unwrapped
-from knowledge.document.layout import arrange, tidy
-from knowledge.document.tree import Block, Document, Paragraph
+from knowledge.document.formats.markup import from_markdown
+from knowledge.document.formats.plain_text import is_markdown, parse_text
+from knowledge.document.tree import Document
 from knowledge.errors import ReadError, Status, cause
 
 MOST_LINES = 150_000
@@ -88,13 +87,11 @@ def parse(content: bytes, format: Format, charset: str | None = None) -> Documen
         raise ReadError(Status.REFUSED, cause("limit.lines", limit=MOST_LINES))
     if format in (Format.HTML, Format.PDF) or re.match(r"(?i)\s*<(!doctype html|html)\b", text):
         return parse_html(text)
-    if format is Format.MARKDOWN:
+    if format is Format.MARKDOWN or (format is Format.TEXT and is_markdown(text)):
         return parse_html(from_markdown(text))
     if format in (Format.MHTML, Format.WEBARCHIVE):  # its start is lost, and the rest is encoded
         raise damaged(format.name)
-    check_text(text)
-    lines: list[Block] = [Paragraph(line) for raw in unwrapped(text) if (line := tidy(raw).strip())]
-    return Document("", arrange(lines))
+    return parse_text(text)
 
 
 def packed_format(content: bytes) -> Format | None:

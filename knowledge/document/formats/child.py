@@ -49,7 +49,11 @@ def convert(converter: str, content: bytes, name: str) -> Converted:
         raise damaged(name)
     output = json.loads(done.stdout)
     if "cause" in output:
-        raise ReadError(Status(output["status"]), Cause(**output["cause"]))
+        from pydantic import TypeAdapter  # slow to import
+
+        raise ReadError(
+            Status(output["status"]), TypeAdapter(Cause).validate_python(output["cause"])
+        )
     unread = [UnreadPart(PartKind(part["what"]), part["url"]) for part in output["unread"]]
     return Converted(output["markup"], unread)
 

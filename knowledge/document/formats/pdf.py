@@ -13,7 +13,13 @@ from pdfminer.pdfdocument import PDFEncryptionError
 from pdfplumber.utils.exceptions import PdfminerException
 
 from knowledge.document.formats.child import Converted, damaged, encrypted, serve
-from knowledge.document.formats.pdf_layout import Cell, Piece, in_reading_order, lines_of
+from knowledge.document.formats.pdf_layout import (
+    Cell,
+    Piece,
+    in_reading_order,
+    is_rest_of_row,
+    lines_of,
+)
 from knowledge.document.formats.pdf_page import read_page
 from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR
 from knowledge.document.unread import PartKind, UnreadPart
@@ -109,7 +115,7 @@ def _with_whole_tables(pieces: list[Piece]) -> list[Piece]:
             is_header = not is_data and all(line.bold for cell in piece.rows[0] for line in cell)
             if whole[-1].rows and piece.top < whole[-1].bottom and (is_repeated or not is_header):
                 rows = piece.rows[1:] if is_repeated else piece.rows
-                whole[-1] = replace(piece, rows=whole[-1].rows + rows)
+                whole[-1] = replace(piece, rows=_joined_rows(whole[-1].rows, rows))
                 continue
             if is_data:
                 piece = replace(piece, rows=[header, *piece.rows])
@@ -117,6 +123,14 @@ def _with_whole_tables(pieces: list[Piece]) -> list[Piece]:
             header = piece.rows[0]
         whole.append(piece)
     return whole
+
+
+def _joined_rows(upper: list[list[Cell]], lower: list[list[Cell]]) -> list[list[Cell]]:
+    """Return the rows of both parts of a table. The page may have ended inside a row."""
+    if not lower or not is_rest_of_row(upper[-1], lower[0]):
+        return upper + lower
+    cut = [above + below for above, below in zip(upper[-1], lower[0], strict=True)]
+    return [*upper[:-1], cut, *lower[1:]]
 
 
 def _texts(row: list[Cell]) -> list[str]:

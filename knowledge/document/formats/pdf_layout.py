@@ -15,6 +15,8 @@ from knowledge.document.layout import CLOSED, DANGLING, tidy
 GUTTER = 0.9  # of the font's size, as are the next two
 BLOCK_GAP = 0.6
 WORD_GAP = 0.15
+MOST_COLUMNS = 3
+LONG_COLUMN = 12  # lines
 MARKER = re.compile(r"[^\w\s✓✔✗✘☑☒]|o|\(?(\d{1,2}(\.\d{1,2})*[.)]?|([a-zA-Z]|[ivxIVX]{2,4})[.)])")
 
 
@@ -50,6 +52,34 @@ Span = tuple[float, float]
 
 def in_reading_order(pieces: list[Piece]) -> list[Piece]:
     """Return the whole lines and tables that `pieces` make, in the order that a person reads."""
+    return [piece for column in _written_columns(pieces) for piece in _by_gutters(column)]
+
+
+def _written_columns(pieces: list[Piece]) -> list[list[Piece]]:
+    """Split a page where its writing goes from the foot of one long column to the next one's head.
+
+    That holds even where a long address or a wide table juts into the gutter.
+    """
+    written = sorted(pieces, key=lambda piece: piece.order)
+    climbs = [
+        number
+        for number, (last, piece) in enumerate(pairwise(written), 1)
+        if piece.bottom < last.top and piece.left > last.left
+    ]
+    columns = [written[start:end] for start, end in pairwise([0, *climbs, len(written)])]
+    is_long = [bool(column) and _is_long(column) for column in columns]
+    return columns if len(columns) <= MOST_COLUMNS and all(is_long[:-1]) else [pieces]
+
+
+def _is_long(column: list[Piece]) -> bool:
+    """Return whether a column is longer and wider than a table's cell."""
+    last = column[-1]
+    aligned = [piece for piece in column if abs(piece.left - last.left) < 5 * min(last.size, 12)]
+    return sum(len(piece.text.split()) > 4 for piece in aligned) > LONG_COLUMN
+
+
+def _by_gutters(pieces: list[Piece]) -> list[Piece]:
+    """Read `pieces` from the top, and where gutters part them, as columns or as a table."""
     bands = _bands(_joined(pieces, GUTTER))
     read: list[Piece] = []
     done = at = 0
@@ -198,7 +228,7 @@ def _arranged(bands: list[Band], *, ends_page: bool) -> tuple[list[Piece], int]:
     if not ends_page and (used - 1, used) in on_the_left:
         used -= 1
     columns = _columns(_flat(bands[:used]), spans)
-    return [piece for column in columns for piece in in_reading_order(column)], used
+    return [piece for column in columns for piece in _by_gutters(column)], used
 
 
 def _sweeps(pieces: list[Piece], spans: list[Span]) -> list[list[Piece]]:
@@ -246,16 +276,16 @@ def _rows(pieces: list[Piece], spans: list[Span]) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     for band in bands:
         cells = [lines_of(cell) for cell in _columns(band, spans)]
-        if rows and _continues_row(rows[-1], cells):
+        is_close = bool(rows) and _gap(_flat(rows[-1]), band) <= BLOCK_GAP
+        if is_close and is_rest_of_row(rows[-1], cells):
             rows[-1] = [above + below for above, below in zip(rows[-1], cells, strict=True)]
         else:
             rows.append(cells)
     return rows
 
 
-def _continues_row(row: list[Cell], cells: list[Cell]) -> bool:
-    if _gap(_flat(row), _flat(cells)) > BLOCK_GAP:
-        return False
+def is_rest_of_row(row: list[Cell], cells: list[Cell]) -> bool:
+    """Return whether `cells` hold further lines of `row`, and not the next row."""
     pairs = [(above, below) for above, below in zip(row, cells, strict=True) if above and below]
     if not cells[0] or sum(map(bool, cells)) == 1:
         return True

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pdfplumber.page import Page as PdfPage
 from pdfplumber.table import Table as RuledTable
@@ -33,6 +34,7 @@ def read_page(page: PdfPage) -> tuple[list[Piece], str, PartKind | None]:
     slanted = "".join(char["text"] for char in characters if _is_slanted(char))
     strokes, links = _strokes(page), list(links_on(page))
     level = [char for char in characters if not _is_slanted(char) and not _is_struck(char, strokes)]
+    level = _with_drawn_bullets(level, page)
     for order, char in enumerate(level):
         char["order"] = order
         char["href"] = next((link["uri"] for link in links if _is_inside(char, link)), "")
@@ -147,6 +149,28 @@ def _is_struck(char: Shape, strokes: dict[int, list[Shape]]) -> bool:
     )
 
 
+def _with_drawn_bullets(characters: list[Shape], page: PdfPage) -> list[Shape]:
+    """Return the characters, with a bullet for each dot that is drawn before a line of them."""
+    dots = defaultdict(list)
+    for shape in [*page.curves, *page.rects]:
+        if 1.5 < shape["width"] < 8 and abs(shape["width"] - shape["height"]) < 1:
+            dots[round((shape["top"] + shape["bottom"]) / 2)].append(shape)
+    marked: list[Shape] = []
+    for char in characters:
+        if not marked or abs(char["top"] - marked[-1]["top"]) > char["size"] / 2:
+            before = (
+                dot
+                for height, level in dots.items()
+                if char["top"] < height < char["bottom"]
+                for dot in level
+                if 0 < char["x0"] - dot["x1"] < 2 * char["size"]
+            )
+            if dot := next(before, None):
+                marked.append(char | {"text": "•", "x0": dot["x0"], "x1": dot["x1"]})
+        marked.append(char)
+    return marked
+
+
 def _ruled_table(table: RuledTable, characters: list[Shape]) -> tuple[Piece, list[Shape]] | None:
     """Return the table and the characters outside it, or None if its lines only frame some text."""
     rest = characters
@@ -165,30 +189,46 @@ def _ruled_table(table: RuledTable, characters: list[Shape]) -> tuple[Piece, lis
     if not any(sum(map(bool, row)) > 1 for row in rows):
         return None
     left, top, right, bottom = table.bbox
-    return Piece(left, right, top, bottom, rows=rows), rest
+    order = min(line.order for row in rows for cell in row for line in cell)
+    return Piece(left, right, top, bottom, order=order, rows=rows), rest
 
 
 def _pieces(characters: list[Shape]) -> Iterator[Piece]:
     """Yield each stretch of characters that was written in one go, with no wide gap in it."""
-    stretch: list[Shape] = []
-    is_spaced = False
-    for char in characters:
-        if not char["text"].strip():
-            is_spaced = bool(char["text"])
-            continue
-        if stretch:
-            last = stretch[-1]
-            size, gap = max(char["size"], last["size"]), char["x0"] - last["x1"]
-            is_level = abs(char["bottom"] - last["bottom"]) < 0.6 * size
-            if not is_level or not -size < gap < PIECE_GAP * size:
+    for line in _written_lines(characters):
+        shown = [(n, char) for n, char in enumerate(line) if char["text"].strip()]
+        # The room before each later character, and whether a space is written there.
+        gaps = [
+            ((char["x0"] - last["x1"]) / max(char["size"], last["size"], 1), n > m + 1)
+            for (m, last), (n, char) in pairwise(shown)
+        ]
+        wide = [room for room, is_space in gaps if is_space or room > WORD_GAP]
+        is_typed = all(is_space for room, is_space in gaps if room > PIECE_GAP)
+        is_justified = is_typed and len(wide) > 1 and max(wide) - min(wide) < WORD_GAP
+        stretch = [char for _, char in shown[:1]]
+        for (_, char), (room, is_space) in zip(shown[1:], gaps, strict=True):
+            if room > PIECE_GAP and not is_justified:
                 yield _piece(stretch)
                 stretch = []
-            elif is_spaced or gap > WORD_GAP * size:
-                stretch.append(char | {"text": " ", "href": char["href"] and last["href"]})
-        stretch.append(char)
-        is_spaced = False
-    if stretch:
-        yield _piece(stretch)
+            elif is_space or room > WORD_GAP:
+                stretch.append(char | {"text": " ", "href": char["href"] and stretch[-1]["href"]})
+            stretch.append(char)
+        if stretch:
+            yield _piece(stretch)
+
+
+def _written_lines(characters: list[Shape]) -> list[list[Shape]]:
+    """Split the characters wherever their writing goes up, down or back."""
+    lines: list[list[Shape]] = []
+    for char in characters:
+        last = lines[-1][-1] if lines else char
+        size = max(char["size"], last["size"])
+        is_level = abs(char["bottom"] - last["bottom"]) < 0.6 * size
+        if not lines or not is_level or char["x0"] < last["x1"] - size:
+            lines.append([])
+        if char["text"] or not lines[-1]:
+            lines[-1].append(char)
+    return lines
 
 
 def _piece(characters: list[Shape]) -> Piece:

@@ -10,12 +10,13 @@ UNDERLINE = re.compile(r"\s*([-=_~*])\1{2,}\s*")
 HYPHENATED = re.compile(r"[^\W\d]-$")
 ADDRESS = re.compile(r"(://|www\.|@)\S*$")
 UNLIKE_A_TITLE = re.compile(r"(^|\s)[a-z]{4}|,$")
+IN_COLUMNS = re.compile(r"\S\S {3,}\S|\||---")
 FEWEST_CUTS = 2
 
 
-def unwrapped(text: str) -> list[str]:
-    """Return the text's lines, with those that a margin cut joined again."""
-    lines = ["" if UNDERLINE.fullmatch(line) else line for line in text.expandtabs().splitlines()]
+def unwrapped(typed: list[str]) -> list[str]:
+    """Return the lines, with those that a margin cut joined again."""
+    lines = ["" if UNDERLINE.fullmatch(line) else line.expandtabs() for line in typed]
     width = _margin(lines)
     if not width:
         return lines
@@ -48,12 +49,13 @@ def _is_cut(line: str, following: str) -> bool:
 
 def _margin(lines: list[str]) -> int:
     """Return the column at which the text was wrapped, or 0 if it wasn't."""
+    lines = ["" if IN_COLUMNS.search(line) else line for line in lines]
     cut = sorted(len(line) for line, following in pairwise(lines) if _is_cut(line, following))
     if len(cut) < FEWEST_CUTS:
         return 0
     width = cut[len(cut) * 9 // 10]
-    # An address or a table's row may overrun a margin, but few lines do.
-    overrunning = sum(len(line) > 1.25 * width and len(line.split()) > 3 for line in lines)
+    # An address may overrun a margin, but few other lines do.
+    overrunning = sum(len(line) > 1.25 * width and line.strip().count(" ") > 2 for line in lines)
     is_wrapped = NARROWEST <= width <= WIDEST and overrunning <= len(cut) / 3
     return width if is_wrapped else 0
 
@@ -64,7 +66,7 @@ def _runs_on(paragraph: list[str], line: str, following: str, width: int, *, spa
     if not text or not start:
         return False
     # `fmt` and mail programs leave some room, to even out the lines.
-    is_full = len(line.rstrip()) + 1 + len(start.split()[0]) > 0.85 * width
+    is_full = len(line.rstrip()) + 1 + len(start.split(" ")[0]) > 0.85 * width
     if not is_full:
         return False
     is_closed = bool(CLOSED.search(text))

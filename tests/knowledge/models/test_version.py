@@ -119,7 +119,7 @@ def test_what_cannot_change_an_analysis_leaves_it(copy):
     "edit",
     [
         new_code("ingest/analysing.py"),
-        new_code("document/formats/pdf_lines.py"),
+        new_code("document/formats/pdf_layout.py"),
         ("taxonomy/practices/cookies.toml", rb"\ncues = \[", b'\ncues = ["crumb",'),
         ("taxonomy/gdpr.toml", rb"\ncues = \[", b'\ncues = ["crumb",'),
         ("models/weights/selling.npz", rb"\Z", b"!"),

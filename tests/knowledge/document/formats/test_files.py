@@ -221,6 +221,17 @@ def test_text_reads_the_same_wrapped_at_any_width(between, indent):
         assert shape(read(wrapped, Format.TEXT)) == expected, width
 
 
+@pytest.mark.parametrize("row", ["{}\t{}", "  {:14}{}", "| {} | {} |"])
+def test_a_table_in_text_keeps_its_header(row):
+    header, *rows = (row.format(*cells) for cells in office.TABLE)
+    rule = [] if "\t" in row else [row.format("-" * 9, "-" * 5)]
+    typed = "\n".join(["We keep logs.", "", header, *rule, *rows])
+    expected = [sentence.in_context for sentence in read(PAGE) if sentence.row]
+    assert [
+        sentence.in_context for sentence in read(typed, Format.TEXT) if sentence.row
+    ] == expected
+
+
 def test_text_folded_inside_its_words_reads_the_same():
     folded = ("\n".join(text[n : n + 40] for n in range(0, len(text), 40)) for text in PARAGRAPHS)
     expected = texts("\n\n".join(PARAGRAPHS), Format.TEXT)
