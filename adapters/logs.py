@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 OUR_PACKAGES = ("adapters", "bot", "nlu", "knowledge")
 # Below WARNING these log whole payloads, and addresses that contain a token.
-VERBOSE_LIBRARIES = ("telegram", "discord", "httpx", "httpcore", "aiohttp", "huey")
+VERBOSE_LIBRARIES = ("telegram", "discord", "httpx", "httpcore", "aiohttp", "dramatiq")
 STANDARD_FIELDS = frozenset({*vars(logging.makeLogRecord({})), "message", "asctime"})
 
 

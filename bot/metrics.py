@@ -16,9 +16,9 @@ ANSWERS = Histogram(
 )
 ERRORS = Counter("fineprint_errors", "Messages that got an apology")
 JOBS = Histogram(
-    "fineprint_job_seconds", "Time for a reading", ["lane", "outcome"], buckets=SECONDS
+    "fineprint_job_seconds", "Time for a fetch or an analysis", ["lane", "outcome"], buckets=SECONDS
 )
-LAPSES = Counter("fineprint_lease_lapses", "Jobs whose worker fell silent")
+LAPSES = Counter("fineprint_lease_lapses", "Jobs whose worker died")
 PLATFORMS = Gauge("fineprint_platform_up", "1 while a platform is running", ["platform"])
 READINGS = Gauge("fineprint_readings_waiting", "Questions that wait for a reading")
 _SITES = Gauge("fineprint_sites", "Stored sites")

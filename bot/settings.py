@@ -46,7 +46,8 @@ class Settings(BaseSettings):
     public_url: HttpUrl | None = None
     redis_url: SecretStr | None = None
     embedded_worker: bool = True
-    worker_jobs: int = Field(default=4, ge=1, le=64)
+    workers: int = Field(default=1, ge=1, le=64)
+    worker_jobs: int = Field(default=2, ge=1, le=64)
     threads: int | None = Field(default=None, ge=1, le=64)
     encoder: Literal["onnx", "sentence-transformers"] = "onnx"
     llm_url: SecretStr | None = None  # it may hold a password

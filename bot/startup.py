@@ -3,6 +3,7 @@
 Each raises SetupError if the database, the model or an operator's file can't be used.
 """
 
+from contextlib import suppress
 from functools import cache
 
 from bot.alerts.noticing import ChangeDetector
@@ -31,7 +32,7 @@ from knowledge.api.verdicts import (
     all_practices,
     grade_weights,
 )
-from knowledge.api.workers import Encoder, ProcessOrder
+from knowledge.api.workers import Encoder, RunJob
 from nlu.questions import QuestionParser
 from nlu.sites.directory import Directory
 from nlu.sites.mentions import SiteFinder
@@ -56,17 +57,20 @@ _shared_encoder = cache(Encoder.load)
 
 def open_store(settings: Settings) -> Store:
     """Open the database, which needs no model."""
+    with suppress(OSError):  # an earlier release's queue, which may still name the sites asked for
+        for path in settings.home.glob("queue.db*"):
+            path.unlink()
     return Store(Connections(settings.database))
 
 
 def open_library(
-    settings: Settings, encoder: Encoder | None = None, process: ProcessOrder | None = None
+    settings: Settings, encoder: Encoder | None = None, run: RunJob | None = None
 ) -> Library[Store]:
     store, encoder = (
         open_store(settings),
         encoder or _shared_encoder(settings.model_dir, settings.threads),
     )
-    return Library(store, encoder, settings.fetcher(), ChangeDetector(store, encoder), process)
+    return Library(store, encoder, settings.fetcher(), ChangeDetector(store, encoder), run)
 
 
 def open_directory(settings: Settings) -> Directory:

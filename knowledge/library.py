@@ -10,14 +10,12 @@ from weakref import WeakValueDictionary
 
 from knowledge.acquire.files import read_file
 from knowledge.acquire.network.fetch import Fetcher
-from knowledge.acquire.site.finder import fetch_policy_at
 from knowledge.cache import ExpiringCache
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status, cause
-from knowledge.ingest.analysing import analyse_page
-from knowledge.ingest.orders import ProcessOrder
-from knowledge.ingest.process import Processor
+from knowledge.ingest.orders import AnalysePage, FetchAddress, ParsePage, RunJob
+from knowledge.ingest.process import Processor, analysed
 from knowledge.ingest.update import Observer, RecentFailures, Updater, is_due, may_have_its_own
 from knowledge.models.encoder import Encoder
 from knowledge.models.version import models_version
@@ -37,8 +35,7 @@ class Library(Generic[StoreType]):
     The `cached` methods are quick, and may return None. The `load` methods are slow, and raise
     ReadError. Many askers of one site or address cause one visit.
 
-    A site is ingested by `process`, which may queue it for a worker, or else in this process. An
-    address or a file always stays in this process, so that no queue holds it.
+    All fetching, parsing and analysing is done by `run`: on workers, or else in this process.
     """
 
     def __init__(
@@ -47,14 +44,13 @@ class Library(Generic[StoreType]):
         encoder: Encoder,
         fetcher: Fetcher,
         observer: Observer | None = None,
-        process: ProcessOrder | None = None,
+        run: RunJob | None = None,
     ) -> None:
         self.store = store
         self.encoder = encoder
-        self._fetcher = fetcher
+        self.run = run or Processor(encoder, fetcher).run
         self._locks = Locks()
-        process = process or Processor(encoder, fetcher).process
-        self._updater = Updater(store, encoder, process, observer, self._locks.lock_for)
+        self._updater = Updater(store, self.run, observer, self._locks.lock_for)
         self._policy_of = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
         self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
         self._failed_addresses = RecentFailures()
@@ -95,7 +91,7 @@ class Library(Generic[StoreType]):
             if policy := self._addresses.get(url):
                 return policy
             with self._failed_addresses.shared(url):
-                pages = fetch_policy_at(url, self._fetcher.visit())
+                pages = self.run(FetchAddress(url))
             policy = self._addresses[url] = self._unstored(pages, None, unread=pages[0].unread)
             return policy
 
@@ -105,7 +101,7 @@ class Library(Generic[StoreType]):
 
     def load_page(self, page: Page, site: str | None) -> Policy:
         """Return the policy in a page or file, without storing it."""
-        return self._unstored([PolicyPage.from_page(page).screened()], site, unread=None)
+        return self._unstored([self.run(ParsePage(page, screen=True))], site, unread=None)
 
     def add(self, path: Path, site: str, replace: bool = False) -> None:
         """Store a file as a document of `site`: a new version, if one has the file's name.
@@ -129,7 +125,7 @@ class Library(Generic[StoreType]):
     def _unstored(
         self, pages: Sequence[PolicyPage], site: str | None, *, unread: Sequence[str] | None
     ) -> Policy:
-        documents = [analyse_page(parsed, site, self.encoder) for parsed in pages]
+        documents = [analysed(AnalysePage(parsed, site), self.run) for parsed in pages]
         return Policy(None, documents, footer=documents[0].analysis.footer, unread=unread)
 
     def _assemble(self, stored: StoredSite) -> Policy:

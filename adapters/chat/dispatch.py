@@ -77,7 +77,7 @@ class Dispatcher:
         open_turns: OpenTurns,
         *,
         answer_threads: int = 4,
-        slow_threads: int = 12,
+        slow_threads: int = 64,  # most only wait for a site
         grace_seconds: float = 5,
     ) -> None:
         self._begin, self.open_turns = begin, open_turns

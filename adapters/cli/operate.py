@@ -3,7 +3,6 @@
 Those that need `adapters.service` import it when they run, so that other commands start quickly.
 """
 
-import threading
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -32,10 +31,10 @@ def serve() -> None:
 
 @app.command()
 def worker() -> None:
-    """Fetch and analyse policies for `serve`. On another machine, set FINEPRINT_REDIS_URL."""
+    """Fetch and analyse policies for `serve`, through the Redis at FINEPRINT_REDIS_URL."""
     from adapters.service.worker import work
 
-    work(load_settings(), threading.Event())
+    work(load_settings())
 
 
 @app.command()

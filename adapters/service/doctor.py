@@ -1,26 +1,28 @@
 """Checks what `serve` needs, without disturbing one that runs."""
 
 import asyncio
-import secrets
 import shutil
-import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 from tempfile import TemporaryFile
 
-from bot.jobs.queue import Job, Lane, Queue
+from adapters.service.worker import open_pool
+from bot.jobs.client import run_by
+from bot.jobs.queue import Queue
 from bot.settings import Settings
 from bot.startup import open_store
 from bot.wording import explain, say
+from knowledge.api.documents import page_of_file
 from knowledge.api.store import fault_in
 from knowledge.api.verdicts import check_llm
-from knowledge.api.workers import WEIGHTS, CrossEncoder, Encoder, arrays_in
-from knowledge.errors import SetupError, cause
+from knowledge.api.workers import WEIGHTS, CrossEncoder, Encoder, ParsePage, arrays_in
+from knowledge.errors import ReadError, SetupError, cause
 from nlu import intents, routing
 
 LEAST_FREE = 200 * 10**6  # bytes
 WORKER_SECONDS = 3.0
-REPLY_ADDRESS = "doctor"
 
 
 def run_checks(settings: Settings) -> Iterator[tuple[str, bool, str]]:
@@ -80,17 +82,23 @@ def _llm(settings: Settings) -> str:
 
 
 def _queue(settings: Settings) -> str:
-    queue, ticket = Queue(settings), secrets.token_hex(8)
-    queue.send(Job(ticket=ticket, reply_to=REPLY_ADDRESS, lease_seconds=60), Lane.QUESTIONS)
-    deadline = time.monotonic() + WORKER_SECONDS
-    while time.monotonic() < deadline:
-        if not (note := queue.hear(REPLY_ADDRESS)):
-            time.sleep(0.05)
-        elif (note.ticket, note.state) == (ticket, "done"):
-            return say("doctor.worker", queue=queue.name)
+    job = ParsePage(page_of_file(PurePath("doctor.txt"), b"Is a worker there?"))
+    if not settings.redis_url:
+        pool = open_pool(settings)
+        try:
+            with pool.open():
+                run_by(pool.deliver)(job)
+        except ReadError:
+            raise SetupError(cause("doctor.no_pool")) from None
+        return say("doctor.pool")
+    queue = Queue(settings)
+    queue.check()
+    with suppress(ReadError):
+        run_by(partial(queue.deliver, seconds=WORKER_SECONDS))(job)
+        return say("doctor.worker")
     if not settings.embedded_worker:
-        raise SetupError(cause("doctor.no_worker", queue=queue.name))
-    return say("doctor.not_serving", queue=queue.name)
+        raise SetupError(cause("doctor.no_worker"))
+    return say("doctor.not_serving")
 
 
 def _token(platform: str, settings: Settings) -> str:

@@ -3,19 +3,19 @@
 import asyncio
 import logging
 import signal
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 
 from adapters.chat.dispatch import Begin, Dispatcher
 from adapters.logs import discreet_logging
 from adapters.service.heap import small_heap
 from adapters.service.platforms import Platform, run_all
-from adapters.service.worker import embedded_worker
+from adapters.service.worker import open_pool
 from bot import metrics
 from bot.alerts.schedule import checking_watches
 from bot.conversation.limits import Limits
 from bot.jobs.backlog import working_through_backlog
-from bot.jobs.client import QueueClient
-from bot.jobs.queue import Queue
+from bot.jobs.client import run_by
+from bot.jobs.payloads import Deliver
 from bot.settings import Settings
 from bot.startup import open_assistant, open_library, open_store
 from bot.storage.open_turns import OpenTurns
@@ -30,22 +30,33 @@ log = logging.getLogger(__name__)
 def serve_everything(settings: Settings) -> None:
     """Build the core, and serve it with its worker, metrics and daily checks."""
     require_platform(settings)
-    trimming, store, queue = small_heap(), open_store(settings), Queue(settings)
-    queue.generation()
-    client = QueueClient(settings, queue, store)
-    library = open_library(settings, process=client.process)
+    trimming, store = small_heap(), open_store(settings)
+    deliver, workers = _workers(settings)
+    library = open_library(settings, run=run_by(deliver))
     assistant = open_assistant(settings, library, limits=Limits())
     serve(
         settings,
         assistant.begin,
         trimming,
         metrics.published(settings, store),
-        embedded_worker() if settings.embedded_worker else nullcontext(),
         working_through_backlog(library),
         keeping_up(assistant.services.surveyor),
         checking_watches(library, settings.checks_at_once),
-        client.open(),  # last, so that it closes first and frees those who wait on it
+        *workers,  # last, so that they close first and free those who wait on them
     )
+
+
+def _workers(settings: Settings) -> tuple[Deliver, list[AbstractContextManager[None]]]:
+    """Return the way to the workers, and the contexts inside which it works."""
+    pool = open_pool(settings, on_crash=metrics.LAPSES.inc)
+    if not settings.redis_url:
+        return pool.deliver, [pool.open()]
+    from bot.jobs.queue import Queue, consuming
+
+    queue = Queue(settings)
+    queue.check()
+    embedded = [consuming(settings, pool)] if settings.embedded_worker else []
+    return queue.deliver, [*embedded, queue.open()]
 
 
 def serve(settings: Settings, begin: Begin, *background: AbstractContextManager[None]) -> None:

@@ -1,5 +1,6 @@
 """Read each watched site once a day, however many watch it, at a time that is the site's own."""
 
+import threading
 import time
 import zlib
 from contextlib import AbstractContextManager
@@ -13,27 +14,25 @@ from knowledge.clock import now
 from knowledge.errors import Busy, ReadError
 
 EVERY = timedelta(days=1)
-LEASE = timedelta(hours=1)  # a check that ended in an error of ours waits this long
+SOONEST = timedelta(hours=1)  # after a check, even one that ended in an error of ours
 FAILURES_TO_TELL = 3
 LOOK_SECONDS = 2.0
-AFTER_BUSY = timedelta(minutes=1)
+BUSY_SECONDS = 5.0
 
 
 def next_check(site: str, after: datetime) -> datetime:
     """Return the next check's time. A hash picks the hour, so that sites are spread over a day."""
     offset = EVERY * (zlib.crc32(site.encode()) / 2**32)
     wait = EVERY - (after - datetime.fromtimestamp(0, UTC) - offset) % EVERY
-    return after + (wait if wait > LEASE else wait + EVERY)
+    return after + (wait if wait > SOONEST else wait + EVERY)
 
 
 def check_site(library: Library[Store], site: str) -> ReadError | None:
     """Fetch a watched site, and return any failure. ChangeDetector queues the alerts."""
     store, failure = library.store, None
-    store.watches.schedule(site, now() + LEASE)
     try:
         library.refresh(site)
-    except Busy as error:  # no fault of the site's, so its watchers aren't told
-        store.watches.schedule(site, now() + AFTER_BUSY)
+    except Busy as error:  # no fault of the site's, so its watchers aren't told, and it stays due
         return error
     except ReadError as error:
         failure = error
@@ -48,11 +47,29 @@ def check_site(library: Library[Store], site: str) -> ReadError | None:
 
 
 def checking_watches(library: Library[Store], at_once: int = 1) -> AbstractContextManager[None]:
+    """Return a block during which due sites are checked.
+
+    A site stays due until its check has ended, so one that a kill cuts short is made again.
+    """
+    watches, choosing = library.store.watches, threading.Lock()
+    under_way: set[str] = set()
+
     def step() -> float:
-        if not (site := library.store.watches.claim_overdue(now() + LEASE)):
-            return LOOK_SECONDS
+        with choosing:
+            site = next((x for x in watches.due(at_once) if x not in under_way), None)
+            if not site:
+                return LOOK_SECONDS
+            under_way.add(site)
         started = time.thread_time()
-        check_site(library, site)
+        try:
+            if isinstance(check_site(library, site), Busy):
+                return BUSY_SECONDS
+        except Exception:
+            watches.schedule(site, now() + SOONEST)
+            raise
+        finally:
+            with choosing:
+                under_way.remove(site)
         return time.thread_time() - started  # leaves half of a core to questions
 
     return repeating("check a watched site", step, LOOK_SECONDS, at_once)

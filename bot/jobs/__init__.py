@@ -1,1 +1,1 @@
-"""Queued work: the queue, its client and its worker, and the periodic tasks that feed it."""
+"""Work for other processes: the pool, the queue on Redis, and the periodic tasks that feed them."""

@@ -1,151 +1,175 @@
-"""What passes between `serve` and its workers, as JSON in huey's queues.
+"""The queue on Redis. Dramatiq delivers each job to a worker, which runs it in a pool of its own.
 
-Only huey's storage is used. Its consumer would pickle, and it loses the task of a worker that dies.
+A message holds only a key. The job and its outcome lie under that key for as long as their sender
+waits, because Dramatiq keeps a failed message for days, and a job may hold a person's file.
 """
 
 import logging
 import secrets
-import sqlite3
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from enum import StrEnum
-from typing import Any, Literal, TypeVar
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from typing import Any
 
-from huey.storage import RedisStorage, SqliteStorage
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from redis import ConnectionPool, RedisError
+import dramatiq
+import redis
+from dramatiq.brokers.redis import RedisBroker
+from dramatiq.middleware import Retries, TimeLimit
+from redis.backoff import ConstantBackoff, NoBackoff
+from redis.retry import Retry
 
+from bot.jobs.payloads import Lane, failed_outcome, work_version
+from bot.jobs.pool import SHARED_ATTEMPTS, Pool
 from bot.settings import Settings
-from knowledge.api.workers import Order, OrderResult, models_version
-from knowledge.errors import Cause, Outage, SetupError, Status, cause
+from bot.wording import explain
+from knowledge.errors import Busy, Outage, ReadError, SetupError, Status, cause
 
-FORMAT = 2  # of Job and Note
+KEPT_SECONDS = 20  # after its sender last waited for a job
+NO_WORKER_SECONDS = 30.0
+QUESTION_SECONDS, BACKGROUND_SECONDS = 300.0, 1200.0  # the longest waits, with every retry
 TIMEOUT_SECONDS = 5
+RECONNECT_SECONDS = 0.5
+GRACE_SECONDS = 3.0
+LOOK_MILLISECONDS = 100
+ASKED = (Lane.QUESTIONS, Lane.QUESTION_FETCHES)
 
 log = logging.getLogger(__name__)
 
 
-def work_version() -> str:
-    """Return the version that two processes must have in common to share work."""
-    return f"{FORMAT}_{models_version()}"
-
-
-class Lane(StrEnum):
-    """The queues, in the order in which workers look at them."""
-
-    QUESTIONS = "questions"
-    BACKGROUND = "background"
-
-
-class _Json(BaseModel):
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", frozen=True)
-
-    ticket: str
-    version: str = Field(default_factory=work_version)
-
-
-class Job(_Json):
-    """One order for a worker. With no `order`, it only asks whether a worker is there.
-
-    One that may have killed a worker runs `alone`, so that a second death is surely its own.
-    """
-
-    reply_to: str
-    lease_seconds: float
-    order: Order | None = None
-    alone: bool = False
-
-
-class Note(_Json):
-    """A worker's word on a job. If it `failed`, `status` and `cause` are the ReadError's."""
-
-    state: Literal["working", "done", "failed", "returned"]
-    result: OrderResult | None = None
-    status: Status = Status.UNREADABLE
-    cause: Cause = Cause("jobs.failed")
-
-
-Message = TypeVar("Message", Job, Note)
-
-
 class Queue:
-    """Carries jobs and notes. Each method raises Outage if the queue can't be used.
-
-    Safe to share between threads.
-    Jobs wait under their version, so during an upgrade an old worker takes none of the new.
-    """
+    """The sender's end. Safe to share between threads."""
 
     def __init__(self, settings: Settings) -> None:
-        self._path = settings.home / "queue.db"
-        self._url = settings.redis_url and settings.redis_url.get_secret_value().strip()
-        self._storages: dict[str, Any] = {}
+        self._broker = _broker(settings, Retry(NoBackoff(), 1))
+        self._redis, self._closed = self._broker.client, threading.Event()
 
-    @property
-    def name(self) -> str:
-        return "Redis" if self._url else str(self._path)
-
-    def send(self, job: Job, lane: Lane) -> None:
-        with self._lane(lane) as storage:
-            storage.enqueue(job.model_dump_json().encode())
-
-    def take(self, lane: Lane) -> Job | None:
-        with self._lane(lane) as storage:
-            return _parsed(Job, storage.dequeue())
-
-    def waiting(self, lane: Lane) -> int:
-        with self._lane(lane) as storage:
-            return int(storage.queue_size())
-
-    def clear(self, lane: Lane) -> None:
-        with self._lane(lane) as storage:
-            storage.flush_queue()
-
-    def answer(self, job: Job, note: Note) -> None:
-        with self._storage(job.reply_to) as storage:
-            storage.enqueue(note.model_dump_json().encode())
-
-    def hear(self, address: str) -> Note | None:
-        with self._storage(address) as storage:
-            return _parsed(Note, storage.dequeue())
-
-    def generation(self) -> object:
-        """Return a value that changes when the queue loses its contents, as when Redis restarts."""
-        with self._storage("state") as storage:
-            storage.put_if_empty("generation", secrets.token_bytes(8))
-            return storage.peek_data("generation")
-
-    def _lane(self, lane: Lane) -> AbstractContextManager[Any]:
-        return self._storage(f"{lane}_{work_version()}")
+    def check(self) -> None:
+        """Raise Outage if Redis is down, or SetupError if it refuses us."""
+        try:
+            self._redis.ping()
+        except redis.RedisError as error:  # its message may hold the address
+            kind = SetupError if isinstance(error, redis.AuthenticationError) else Outage
+            raise kind(cause("jobs.redis_down", why=type(error).__name__)) from None
 
     @contextmanager
-    def _storage(self, name: str) -> Iterator[Any]:
+    def open(self) -> Iterator[None]:
+        """Return a block after which every job raises Busy."""
         try:
-            if name not in self._storages:
-                self._storages[name] = self._open(f"fineprint_{name}")
-            yield self._storages[name]
-        except RedisError as error:  # its message may hold the address
-            raise Outage(cause("jobs.redis_down", why=type(error).__name__)) from None
-        except (sqlite3.Error, OSError) as error:
-            path, why = str(self._path), str(error)
-            raise Outage(cause("jobs.queue_unusable", path=path, why=why)) from None
+            yield
+        finally:
+            self._closed.set()
 
-    def _open(self, name: str) -> object:
-        if not self._url:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            storage = SqliteStorage(name, str(self._path), 1, False, timeout=TIMEOUT_SECONDS)
-            storage.sql("pragma secure_delete = on")
-            return storage
+    def deliver(self, lane: Lane, payload: bytes, seconds: float | None = None) -> bytes:
+        """Return the job's outcome. Raises Busy if no worker gives one in time."""
+        key, sent = f"{self._broker.namespace}:job:{secrets.token_hex(8)}", False
+        message: dramatiq.Message[None] = dramatiq.Message(lane, lane, (key,), {}, {})
+        seconds = seconds or (QUESTION_SECONDS if lane in ASKED else BACKGROUND_SECONDS)
+        started = hoped_at = time.monotonic()
         try:
-            limits = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), TIMEOUT_SECONDS)
-            pool = ConnectionPool.from_url(self._url, **limits)
-        except ValueError:
-            raise SetupError(cause("jobs.redis_url")) from None
-        return RedisStorage(name, blocking=False, connection_pool=pool)
+            while not self._closed.is_set() and time.monotonic() - started < seconds:
+                try:
+                    # Again, if Redis has restarted and lost it.
+                    if not (sent and self._redis.expire(key, KEPT_SECONDS)):
+                        sent = False
+                        self._redis.set(key, payload, ex=KEPT_SECONDS)
+                        sent = bool(self._broker.enqueue(message))
+                    if found := self._redis.blpop([f"{key}:outcome"], timeout=1):
+                        return bytes(found[1])
+                    hoped_at = time.monotonic() if self._has_workers() else hoped_at
+                except redis.RedisError:
+                    self._closed.wait(RECONNECT_SECONDS)
+                if time.monotonic() - hoped_at > NO_WORKER_SECONDS:
+                    log.error("No worker of this release answers. Run `fineprint doctor`.")
+                    break
+            raise Busy
+        finally:
+            with suppress(redis.RedisError):
+                self._redis.delete(key, f"{key}:starts")
+
+    def _has_workers(self) -> bool:
+        broker = self._broker
+        since = 1000 * time.time() - broker.heartbeat_timeout
+        alive = self._redis.zrangebyscore(f"{broker.namespace}:__heartbeats__", since, "+inf")
+        return any(name != broker.broker_id.encode() for name in alive)
 
 
-def _parsed(kind: type[Message], content: bytes | None) -> Message | None:
+@contextmanager
+def consuming(settings: Settings, pool: Pool) -> Iterator[None]:
+    """Take jobs for `pool` during the block, waiting for Redis whenever it is down.
+
+    Afterwards, finish what takes only a moment, and hand back the rest.
+    """
+    broker = _broker(settings, Retry(_LoggedPause(RECONNECT_SECONDS), -1))
+    broker.add_middleware(TimeLimit(time_limit=1000 * BACKGROUND_SECONDS))
+    broker.add_middleware(Retries(max_retries=5, min_backoff=500, max_backoff=5000))
+    broker.emit_after("process_boot")
+    worker = dramatiq.Worker(broker, worker_threads=sum(pool.places.values()))
+    suspects = threading.Lock()
+
+    def run(lane: Lane, key: str) -> None:
+        if not (payload := broker.client.get(key)):
+            return  # nobody waits for it any more
+        # The pool deals with a crash of its own. This counts the deaths of a whole worker, and
+        # keeps the jobs that saw two of them apart, so that the third shows whose fault it is.
+        starts = f"{key}:starts"
+        with suspects if int(broker.client.get(starts) or 0) >= SHARED_ATTEMPTS else nullcontext():
+            count, _ = broker.client.pipeline().incr(starts).expire(starts, 3600).execute()
+            try:
+                if count > SHARED_ATTEMPTS + 1:
+                    raise ReadError(Status.UNREADABLE, cause("jobs.crashes"))
+                outcome = pool.deliver(lane, payload)
+            except Busy:
+                broker.client.decr(starts)
+                raise dramatiq.Retry from None
+            except ReadError as error:
+                outcome = failed_outcome(error)
+        place = f"{key}:outcome"
+        broker.client.pipeline().rpush(place, outcome).expire(place, KEPT_SECONDS).execute()
+
+    with pool.open():
+        worker.start()
+        for lane, places in pool.places.items():
+            # Read when a lane is declared. A worker takes no more than it can start at once.
+            worker.queue_prefetch = places
+            worker.worker_timeout = LOOK_MILLISECONDS * (1 if lane in ASKED else 2)
+            dramatiq.actor(partial(run, lane), actor_name=lane, queue_name=lane, broker=broker)
+        try:
+            yield
+        finally:
+            stopping = threading.Thread(target=worker.stop, daemon=True)
+            stopping.start()
+            stopping.join(GRACE_SECONDS)
+            pool.close()
+            stopping.join(GRACE_SECONDS)
+
+
+class _LoggedPause(ConstantBackoff):
+    def compute(self, failures: int) -> float:
+        if failures == 1:
+            log.warning("%s", explain(cause("jobs.redis_awaited")))
+        return RECONNECT_SECONDS
+
+
+def _broker(settings: Settings, retry: Retry) -> Any:  # noqa: ANN401
+    """Return a broker under this release's name, so that no worker takes another release's jobs."""
     try:
-        return None if content is None else kind.model_validate_json(content)
-    except ValidationError:
-        log.warning("Dropped a message in the queue that is no %s.", kind.__name__)
-        return None
+        client = redis.from_url(
+            settings.redis_url.get_secret_value().strip() if settings.redis_url else "",
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            max_connections=1024,  # one for each job that is waited for
+            retry=retry,
+            retry_on_error=[redis.ConnectionError, redis.TimeoutError],
+        )
+    except ValueError:
+        raise SetupError(cause("jobs.redis_url")) from None
+    return RedisBroker(
+        client=client,
+        middleware=[],
+        namespace=f"fineprint:{work_version()}",
+        heartbeat_timeout=1000 * settings.lease_seconds,
+        maintenance_chance=200_000,  # in a million commands; it finds the jobs of dead workers
+        dead_message_ttl=1000 * KEPT_SECONDS,
+    )

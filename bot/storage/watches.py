@@ -110,15 +110,10 @@ class WatchStore(Tables):
         query = "select count(*) from watched where due_at <= ?"
         return int(self._db.value(query, [as_text(now())]))
 
-    def claim_overdue(self, until: datetime) -> str | None:
-        """Return the site that has waited longest for its check, and put it off `until` then."""
-        first = "select site from watched where due_at <= :now order by due_at limit 1"
-        values = {"now": as_text(now()), "until": as_text(until)}
-        if not self._db.rows(first, values):
-            return None  # as nearly always, and without taking the lock
-        query = f"update watched set due_at = :until where site = ({first}) returning site"
-        rows = self._db.write(query, values)
-        return rows[0][0] if rows else None
+    def due(self, most: int) -> list[str]:
+        """Return the sites that have waited longest for their checks."""
+        query = "select site from watched where due_at <= ? order by due_at limit ?"
+        return [site for (site,) in self._db.rows(query, [as_text(now()), most])]
 
     def schedule(self, site: str, due_at: datetime) -> None:
         self._db.write("update watched set due_at = ? where site = ?", [as_text(due_at), site])

@@ -2,8 +2,8 @@
 
 from knowledge.acquire.network.fetch import Fetcher
 from knowledge.ingest.analysing import analyse_page
-from knowledge.ingest.orders import Order, OrderResult, ProcessOrder
-from knowledge.ingest.process import Processor
+from knowledge.ingest.orders import AnalysePage, Job, ParsePage, RunJob
+from knowledge.ingest.process import Processor, analysed
 from knowledge.models.cross_encoder import CrossEncoder
 from knowledge.models.encoder import Encoder, Vectors
 from knowledge.models.gpu_encoder import GpuEncoder

@@ -1,10 +1,29 @@
 """What a worker is told and what it returns: plain data, which can cross to another machine."""
 
-from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from knowledge.analysis.findings import Analysis, FooterLink
 from knowledge.document.page import Page
+from knowledge.document.text import PolicyPage
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(Generic[Result]):
+    """Work that gives a `Result`. Nobody waits for a `background` job.
+
+    One that `fetches` mostly waits on the network, so it takes no place that analysis needs.
+    """
+
+    background: bool = False
+    fetches: ClassVar[bool] = False
+
+
+class RunJob(Protocol):
+    def __call__(self, job: Job[Result], /) -> Result:
+        """Return the job's result, from a worker or from this process. Slow; raises ReadError."""
 
 
 @dataclass(frozen=True)
@@ -16,32 +35,29 @@ class StoredDocument:
 
 
 @dataclass(frozen=True)
-class Order:
-    """Fetch and analyse a site's policy, or without `fetch` only analyse what is `stored`.
+class PageAnalysis:
+    """A page's analysis, and the packed vector of each of its sentences."""
 
-    Nobody waits for a `background` order, and its visit obeys robots.txt. With `force`, even a much
-    smaller policy may replace the stored one. `home` is the stored home page, and `addresses` and
-    `unread` are as in `StoredSite`.
-    """
+    analysis: Analysis
+    vectors: bytes
 
-    site: str
-    stored: tuple[StoredDocument, ...] = ()
-    _: KW_ONLY
-    home: Page | None = None
-    addresses: tuple[str, ...] = ()
-    unread: tuple[str, ...] = ()
-    fetch: bool = True
-    background: bool = False
-    force: bool = False
+
+@dataclass(frozen=True)
+class AnalysePage(Job[PageAnalysis]):
+    """Analyse a parsed page. The `known` sentences have `vectors`, and aren't encoded again."""
+
+    parsed: PolicyPage
+    site: str | None
+    known: tuple[str, ...] = ()
+    vectors: bytes = b""
 
 
 @dataclass(frozen=True)
 class ProcessedDocument:
-    """One document. With no `analysis`, it says the same as the stored one at its address."""
+    """One document, and the job that analyses it. With none, it says the same as the stored one."""
 
     page: Page
-    analysis: Analysis | None = None
-    vectors: bytes = b""
+    analysing: AnalysePage | None = None
 
 
 @dataclass(frozen=True)
@@ -58,4 +74,37 @@ class OrderResult:
     unread: tuple[str, ...] = ()
 
 
-ProcessOrder = Callable[[Order], OrderResult]  # slow, and raises ReadError
+@dataclass(frozen=True)
+class Order(Job[OrderResult]):
+    """Fetch and parse a site's policy, or without `fetch` only parse what is `stored`.
+
+    A `background` visit obeys robots.txt. With `force`, even a much smaller policy may replace the
+    stored one. `home` is the stored home page, and `addresses` and `unread` are as in `StoredSite`.
+    """
+
+    site: str
+    stored: tuple[StoredDocument, ...] = ()
+    _: KW_ONLY
+    home: Page | None = None
+    addresses: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    fetch: bool = True
+    force: bool = False
+    fetches: ClassVar[bool] = True
+
+
+@dataclass(frozen=True)
+class FetchAddress(Job[list[PolicyPage]]):
+    """Fetch and parse the policy at an address that someone gave."""
+
+    url: str
+    fetches: ClassVar[bool] = True
+
+
+@dataclass(frozen=True)
+class ParsePage(Job[PolicyPage]):
+    """Parse a page. With `screen`, it is refused unless it is a policy that we can read."""
+
+    page: Page
+    _: KW_ONLY
+    screen: bool = False

@@ -2,32 +2,55 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from knowledge.acquire.network.fetch import Fetcher
+from knowledge.acquire.site.finder import fetch_policy_at
 from knowledge.acquire.sources import fetch_policy
 from knowledge.analysis.scope import name_of
 from knowledge.document.formats import Format
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
 from knowledge.ingest.analysing import analyse_page, footer_of
-from knowledge.ingest.orders import Order, OrderResult, ProcessedDocument
+from knowledge.ingest.orders import (
+    AnalysePage,
+    FetchAddress,
+    Job,
+    Order,
+    OrderResult,
+    PageAnalysis,
+    ParsePage,
+    ProcessedDocument,
+    Result,
+    RunJob,
+)
 from knowledge.models.encoder import Encodes, packed, unpacked
+from knowledge.policy import AnalysedDocument, Origin
+from knowledge.sites import base_of
 
 
 class Processor:
-    """Carries out orders, and never opens the store. Safe to share between threads."""
+    """Runs jobs, and never opens the store. Safe to share between threads."""
 
     def __init__(self, encoder: Encodes, fetcher: Fetcher) -> None:
         self._encoder, self._fetcher = encoder, fetcher
 
-    def process(self, order: Order) -> OrderResult:
-        """Return the site's analysed documents. Raises ReadError if there is no sound policy."""
-        if order.fetch:
-            return self._fetch(order)
-        # Not screened again: these passed once, and must stay readable.
-        pages = [PolicyPage.from_page(stored.page) for stored in order.stored]
-        documents = tuple(self._analyse(parsed, order.site) for parsed in pages)
-        return OrderResult(documents, home_footer=footer_of(order.home))
+    def run(self, job: Job[Result]) -> Result:
+        """Return the job's result. Raises ReadError if there is no sound policy."""
+        result: object
+        match job:
+            case Order():
+                result = self._fetch(job) if job.fetch else _parse_again(job)
+            case FetchAddress():
+                result = fetch_policy_at(job.url, self._fetcher.visit())
+            case ParsePage():
+                parsed = PolicyPage.from_page(job.page)
+                result = parsed.screened() if job.screen else parsed
+            case AnalysePage():
+                known = dict(zip(job.known, unpacked(job.vectors), strict=True))
+                document = analyse_page(job.parsed, job.site, self._encoder, known)
+                result = PageAnalysis(document.analysis, packed(document.vectors))
+        return cast(Result, result)
 
     def _fetch(self, order: Order) -> OrderResult:
         known = [stored.page for stored in order.stored]
@@ -36,32 +59,49 @@ class Processor:
         visit = self._fetcher.visit(background=order.background, known=known)
         old = _parse_stored(order)
         pages = fetch_policy(order.site, order.addresses, [] if order.force else old, visit)
-        analysed = {
+        reusable = {
             parsed.page.url: (parsed, stored.vectors)
             for parsed, stored in zip(old, order.stored, strict=False)
             if stored.vectors
         }
         documents = tuple(
-            self._analyse(parsed, order.site, *analysed.get(parsed.page.url, (None, b"")))
+            _to_analyse(parsed, order, *reusable.get(parsed.page.url, (None, b"")))
             for parsed in pages
         )
         main = pages[0]
         footer = footer_of(main.home or order.home)
         return OrderResult(documents, home=main.home, home_footer=footer, unread=main.unread)
 
-    def _analyse(
-        self, new: PolicyPage, site: str, old: PolicyPage | None = None, old_vectors: bytes = b""
-    ) -> ProcessedDocument:
-        page = new.page
-        if old and _says_the_same(old, new):
-            # Many pages have new bytes on every visit. The stored ones stand, as one version.
-            if old.page.format is page.format is Format.HTML:
-                page = replace(page, content=old.page.content, charset=old.page.charset)
-            return ProcessedDocument(page)
-        old_texts = [sentence.text for sentence in old.sentences] if old else []
-        known = dict(zip(old_texts, unpacked(old_vectors), strict=True))
-        document = analyse_page(new, site, self._encoder, known)
-        return ProcessedDocument(page, document.analysis, packed(document.vectors))
+
+def analysed(job: AnalysePage, run: RunJob) -> AnalysedDocument:
+    """Return the document that `job` gives. Raises ReadError."""
+    page, result = job.parsed.page, run(job)
+    origin = Origin.ADDED if page.url.startswith("file:") else Origin.FETCHED
+    base, vectors = base_of(page.url, job.site), unpacked(result.vectors)
+    return AnalysedDocument(page.url, base, page.fetched_at, result.analysis, vectors, origin)
+
+
+def _parse_again(order: Order) -> OrderResult:
+    # Not screened again: these passed once, and must stay readable.
+    pages = [PolicyPage.from_page(stored.page) for stored in order.stored]
+    documents = tuple(_to_analyse(parsed, order) for parsed in pages)
+    return OrderResult(documents, home_footer=footer_of(order.home))
+
+
+def _to_analyse(
+    new: PolicyPage, order: Order, old: PolicyPage | None = None, old_vectors: bytes = b""
+) -> ProcessedDocument:
+    page = new.page
+    if old and _says_the_same(old, new):
+        # Many pages have new bytes on every visit. The stored ones stand, as one version.
+        if old.page.format is page.format is Format.HTML:
+            page = replace(page, content=old.page.content, charset=old.page.charset)
+        return ProcessedDocument(page)
+    known = tuple(sentence.text for sentence in old.sentences) if old else ()
+    parsed = replace(new, home=None)
+    return ProcessedDocument(
+        page, AnalysePage(parsed, order.site, known, old_vectors, background=order.background)
+    )
 
 
 def _says_the_same(old: PolicyPage, new: PolicyPage) -> bool:

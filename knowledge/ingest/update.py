@@ -9,14 +9,20 @@ from knowledge.cache import ExpiringCache
 from knowledge.clock import now
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
-from knowledge.document.text import PolicyPage
 from knowledge.errors import Busy, Cause, ReadError, Status, cause
-from knowledge.ingest.analysing import analyse_page
-from knowledge.ingest.orders import Order, ProcessedDocument, ProcessOrder, StoredDocument
-from knowledge.models.encoder import Encoder, packed, unpacked
+from knowledge.ingest.orders import (
+    AnalysePage,
+    Order,
+    ParsePage,
+    ProcessedDocument,
+    RunJob,
+    StoredDocument,
+)
+from knowledge.ingest.process import analysed
+from knowledge.models.encoder import packed
 from knowledge.models.version import models_version
 from knowledge.policy import AnalysedDocument, Origin
-from knowledge.sites import NO_HOST, base_of, registered_domain
+from knowledge.sites import NO_HOST, registered_domain
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite, Version
 
@@ -89,12 +95,11 @@ class Updater:
     def __init__(
         self,
         store: PolicyStore,
-        encoder: Encoder,
-        process: ProcessOrder,
+        run: RunJob,
         observer: Observer | None,
         lock_for: Callable[[str], AbstractContextManager[object]],
     ) -> None:
-        self._store, self._encoder, self._process = store, encoder, process
+        self._store, self._run = store, run
         self._observer, self._lock_for = observer, lock_for
         self._failures = RecentFailures()
 
@@ -145,7 +150,7 @@ class Updater:
 
     def add(self, page: Page, site: str, *, alone: bool) -> None:
         """Store a file in place of one with its name. Unless it is `alone`, the others stay."""
-        document = analyse_page(PolicyPage.from_page(page).screened(), site, self._encoder)
+        document = analysed(AnalysePage(self._run(ParsePage(page, screen=True)), site), self._run)
         with self._store.editing(site) as editor:
             versions = {} if alone else {x.url: x.id for x in self._store.own_versions(site)}
             if not versions:
@@ -200,30 +205,29 @@ class Updater:
     ) -> None:
         """Fetch the site's own policy, and commit it in place of `stored`."""
         old = stored.from_the_web if stored else []
-        analysed = self._reusable_analyses(old)
+        reusable = self._reusable_analyses(old)
         order = Order(
             site,
-            tuple(self._for_order(version, analysed.get(version.id)) for version in old),
+            tuple(self._for_order(version, reusable.get(version.id)) for version in old),
             home=self._store.home(site),
             addresses=stored.addresses if stored else (),
             unread=(stored.unread or ()) if stored else (),
             background=background,
             force=force,
         )
-        result = self._process(order)
-        unchanged = {document.url: document for document in analysed.values()}
+        result = self._run(order)
+        unchanged = {document.url: document for document in reusable.values()}
         fetched = [
-            FetchedDocument(processed.page.format, _as_document(processed, site, unchanged))
+            FetchedDocument(processed.page.format, self._document(processed, unchanged))
             for processed in result.documents
         ]
         follow_up = self._observer(site, fetched) if self._observer else None
         with self._store.editing(site) as editor:
-            self._store.leases.release(site)
             current = self._store.current(site)
             files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
             if files and len(files) == len(current):
                 return  # the operator added the policy during the visit
-            still_analysed = analysed.keys() & {version.id for version in current}
+            still_analysed = reusable.keys() & {version.id for version in current}
             versions = []
             for processed, new in zip(result.documents, fetched, strict=True):
                 version_id = editor.save_version(processed.page, Origin.FETCHED)
@@ -245,8 +249,8 @@ class Updater:
             if (document := self._store.document(version))
         }
 
-    def _for_order(self, version: Version, analysed: AnalysedDocument | None) -> StoredDocument:
-        vectors = packed(analysed.vectors) if analysed else None
+    def _for_order(self, version: Version, document: AnalysedDocument | None) -> StoredDocument:
+        vectors = packed(document.vectors) if document else None
         return StoredDocument(self._store.page(version), vectors)
 
     def _analyse(self, site: str, *, background: bool) -> None:
@@ -256,21 +260,17 @@ class Updater:
         owner = outdated[0].site  # the parent, if `site` falls back
         stored = tuple(StoredDocument(self._store.page(version)) for version in outdated)
         home = self._store.home(owner)
-        result = self._process(Order(owner, stored, home=home, fetch=False, background=background))
+        result = self._run(Order(owner, stored, home=home, fetch=False, background=background))
+        documents = [self._document(processed, {}) for processed in result.documents]
         with self._store.editing(owner) as editor:
-            self._store.leases.release(owner)
-            for version, processed in zip(outdated, result.documents, strict=True):
-                document = _as_document(processed, owner, {})
+            for version, document in zip(outdated, documents, strict=True):
                 editor.save_analysis(version.id, document, models_version())
             if self._store.home(owner) == home:  # unless another process has fetched a newer one
                 editor.save_home(home, result.home_footer)
 
-
-def _as_document(
-    processed: ProcessedDocument, site: str, unchanged: Mapping[str, AnalysedDocument]
-) -> AnalysedDocument:
-    url, fetched_at = processed.page.url, processed.page.fetched_at
-    if not processed.analysis:
-        return replace(unchanged[url], fetched_at=fetched_at)
-    vectors = unpacked(processed.vectors)
-    return AnalysedDocument(url, base_of(url, site), fetched_at, processed.analysis, vectors)
+    def _document(
+        self, processed: ProcessedDocument, unchanged: Mapping[str, AnalysedDocument]
+    ) -> AnalysedDocument:
+        if processed.analysing:
+            return analysed(processed.analysing, self._run)
+        return replace(unchanged[processed.page.url], fetched_at=processed.page.fetched_at)

@@ -160,6 +160,7 @@ def m005_causes_and_footers(db: Database) -> None:
 def m006_editions_and_profiles(db: Database) -> None:
     """Create format 6."""
     _add_profiles(db)
+    _drop_leases(db)
     _add_verdicts(db)
 
 
@@ -191,3 +192,11 @@ def _add_verdicts(db: Database) -> None:
             primary key (topic, site)
         ) without rowid""")
     db.execute("create index verdicts_by_site on verdicts (site)")
+
+
+def _drop_leases(db: Database) -> None:
+    """A check that was with a worker had been put off, and is due again."""
+    db.execute("""
+        update watched set due_at = strftime('%Y-%m-%dT%H:%M:%S+00:00', 'now')
+        where site in (select site from leases)""")
+    db.execute("drop table leases")

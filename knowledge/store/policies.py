@@ -15,7 +15,6 @@ from knowledge.policy import AnalysedDocument
 from knowledge.sites import base_of
 from knowledge.store.database import Connections, Tables, as_cause, as_time
 from knowledge.store.editing import ANALYSIS, FOOTER, SiteEditor
-from knowledge.store.leases import Leases
 from knowledge.store.stored_site import HistoryEntry, StoredSite, Version, version_from
 from knowledge.store.verdicts import VerdictRows
 
@@ -32,7 +31,6 @@ class PolicyStore(Tables):
     def __init__(self, connections: Connections) -> None:
         super().__init__(connections)
         self.verdicts = VerdictRows(connections)
-        self.leases = Leases(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:

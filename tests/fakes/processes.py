@@ -76,9 +76,22 @@ class Redis:
             self._process.kill()
             await self._process.wait()
 
-    def queues(self):
-        with redis.from_url(self.url, decode_responses=True) as client:
-            return client.keys()
+    def contents(self):
+        """Return each key with its text, or with the texts in its hash or list."""
+        with redis.from_url(self.url) as client:
+            readers = {
+                b"string": lambda key: [client.get(key) or b""],
+                b"hash": client.hvals,
+                b"list": lambda key: client.lrange(key, 0, -1),
+            }
+            return {
+                key.decode(): b"".join(readers.get(client.type(key), lambda _: [])(key))
+                for key in client.scan_iter()
+            }
+
+    def seconds_left(self, key):
+        with redis.from_url(self.url) as client:
+            return client.ttl(key)
 
     def _answers(self):
         with suppress(redis.RedisError), redis.from_url(self.url) as client:

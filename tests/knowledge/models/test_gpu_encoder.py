@@ -49,7 +49,7 @@ def test_it_gives_the_same_verdicts(stock, library, encoder, home, tmp_path):
         library.add(write(tmp_path, "policy.md", text), f"site{number}.example")
     usual, vectors = answers(library), sql(home, "select vectors from analyses")
     sql(home, "delete from analyses")
-    on_stock = open_library(Settings(), encoder, Processor(stock, Settings().fetcher()).process)
+    on_stock = open_library(Settings(), encoder, Processor(stock, Settings().fetcher()).run)
     assert answers(on_stock) == usual and sql(home, "select vectors from analyses") != vectors
     assert [usual[name, QUESTIONS[0]][0] for name in POLICIES] == list(POLICIES)
 

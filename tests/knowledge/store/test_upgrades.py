@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from bot.alerts.compose import unpack
 from bot.messages import Message, plain
 from bot.settings import load_settings
-from bot.startup import open_assistant, open_library
+from bot.startup import open_assistant, open_library, open_store
 from bot.wording import explain
 from knowledge.store.backups import restore
 from knowledge.store.database import Connections
@@ -31,7 +31,7 @@ def rows_of(path, columns=None):
         columns = columns or {
             table.name: ", ".join(name for name in table.columns_dict if name != "failure")
             for table in Database(connection).tables
-            if "sqlite_" not in table.name
+            if "sqlite_" not in table.name and table.name != "leases"
         }
         rows = {
             table: connection.execute(f"select {names} from {table} order by rowid").fetchall()
@@ -86,3 +86,14 @@ def test_format_4_opens_whole(released, as_backup, home, encoder):
     alerts = store.outbox.due("telegram", [], 10)
     assert sorted(alert.chat for alert in alerts) == ["telegram:-100:5", "telegram:7"]
     assert SELLS in plain(unpack(alerts[0].parts)[1])
+
+
+def test_the_old_queue_goes_and_a_check_that_it_held_is_due(released, home):
+    with closing(sqlite3.connect(released)) as connection, connection:
+        connection.execute("update watched set due_at = '2999-01-01T00:00:00+00:00'")
+        connection.execute("insert into leases (site) values ('shop.example')")
+    for name in ("queue.db", "queue.db-wal"):
+        (released.parent / name).write_text("slow.example")
+    shutil.copytree(released.parent, home)
+    assert open_store(load_settings()).watches.due(10) == ["shop.example"]
+    assert not list(home.glob("queue*"))
