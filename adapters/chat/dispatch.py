@@ -87,6 +87,7 @@ class Dispatcher:
         self._turns: dict[asyncio.Task[None], _Turn] = {}
         self._pending_count = 0
         self._last_turn: dict[Speaker, asyncio.Task[None]] = {}
+        self.stopped_platforms: set[str] = set()  # whose messages no longer come
         self._told = Allowance(MOST_TOLD, MINUTE)
 
     @property

@@ -13,6 +13,7 @@ from adapters.cli import terminal
 from bot.alerts.schedule import check_site
 from bot.settings import load_settings
 from bot.startup import open_library
+from bot.storage import erasures
 from bot.wording import say
 from knowledge.api.store import backups
 
@@ -62,7 +63,7 @@ def backup(file: File) -> None:
 @app.command(epilog=terminal.examples("restore /backups/fineprint-2026-03-01.db"))
 def restore(file: File) -> None:
     """Replace the database with a backup, and keep the old one. Safe while `serve` runs."""
-    kept = backups.restore(file, load_settings().database)
+    kept = erasures.restore(file, load_settings().database)
     terminal.print_result(say("backup.restored", file=file))
     if kept:
         terminal.print_result(say("backup.kept", file=kept))

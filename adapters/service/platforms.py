@@ -24,8 +24,8 @@ class Platform(Protocol):
         """Run until cancelled. Raises Outage for what may pass, and SetupError for the rest."""
 
 
-async def run_all(platforms: Sequence[Platform]) -> None:
-    """Run the platforms until cancelled.
+async def run_all(platforms: Sequence[Platform], stopped: set[str]) -> None:
+    """Run the platforms until cancelled, adding to `stopped` the name of any that ends for good.
 
     Raises SetupError for a wrong setting at start-up, or once no platform is left.
     """
@@ -33,14 +33,15 @@ async def run_all(platforms: Sequence[Platform]) -> None:
     try:
         async with asyncio.TaskGroup() as group:
             runs = [
-                group.create_task(_keep_running(platform, alone=alone)) for platform in platforms
+                group.create_task(_keep_running(platform, stopped, alone=alone))
+                for platform in platforms
             ]
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
     raise runs[0].result()
 
 
-async def _keep_running(platform: Platform, *, alone: bool) -> SetupError:
+async def _keep_running(platform: Platform, stopped: set[str], *, alone: bool) -> SetupError:
     """Restart `platform` after each failure, and return the error that ends it for good.
 
     If it is `alone` and can't be reached at start-up, that is taken for a wrong address.
@@ -64,6 +65,7 @@ async def _keep_running(platform: Platform, *, alone: bool) -> SetupError:
             if not was_up.is_set():
                 raise
             log.error("%s", explain(error.cause))
+            stopped.add(platform.name)
             return error
         except Exception as error:
             log.error("%s failed: %s", platform.name, describe(error))

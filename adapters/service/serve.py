@@ -84,7 +84,7 @@ async def run_bots(settings: Settings, begin: Begin) -> None:
     """Run the platforms that the settings turn on, until cancelled."""
     require_platform(settings)
     with closing(Dispatcher(begin, OpenTurns(settings.home / "turns"))) as dispatcher:
-        await run_all(_platforms(settings, dispatcher))
+        await run_all(_platforms(settings, dispatcher), dispatcher.stopped_platforms)
 
 
 def _platforms(settings: Settings, dispatcher: Dispatcher) -> list[Platform]:

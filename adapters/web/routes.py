@@ -97,6 +97,9 @@ class Routes:
         return _json(report_json(reply), reply)
 
     async def _health(self, request: web.Request) -> web.Response:
+        if stopped := sorted(self._dispatcher.stopped_platforms):
+            body = {"status": "failing", "stopped": stopped}
+            return web.json_response(body, status=HTTPStatus.SERVICE_UNAVAILABLE)
         return web.json_response({"status": "ok"})
 
     async def _answer(
