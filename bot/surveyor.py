@@ -18,6 +18,7 @@ from knowledge.api.verdicts import (
     Policy,
     SellingVerdict,
     Verdict,
+    deciding_passage,
     rate,
     verdicts_version,
 )
@@ -113,8 +114,8 @@ def keeping_up(surveyor: Surveyor) -> AbstractContextManager[None]:
 
 
 def row_of(policy: Policy, verdict: Verdict) -> VerdictRow:
-    stated = verdict.passages and verdict.answer is not Answer.NOT_STATED
-    said = quote(policy, verdict.passages[0]) if stated else None
+    passage = deciding_passage(verdict)
+    said = quote(policy, passage) if passage else None
     sure = verdict.answer is Answer.YES or not verdict.partial
     row = _about(policy, verdict.topic, verdict.risk, said)._replace(answer=verdict.answer)
     if isinstance(verdict, SellingVerdict):

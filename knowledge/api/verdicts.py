@@ -15,7 +15,7 @@ from knowledge.verdicts.coverage import TopicCoverage
 from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.llm_reader import LlmReader, check_llm
 from knowledge.verdicts.opt_out import Choice, OptOutVerdict, opt_out_links
-from knowledge.verdicts.practice import details_of, worth_showing
+from knowledge.verdicts.practice import deciding_passage, details_of, worth_showing
 from knowledge.verdicts.ranking import compare, differences, least_risky_on
 from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, Factor, Rating, rate
 from knowledge.verdicts.reader import EmbeddedReader, Reader

@@ -70,6 +70,17 @@ def judge_shipped(policy: Policy, name: str) -> Verdict:
     return judge_practice(policy, question, policy.evidence(name))
 
 
+def deciding_passage(verdict: Verdict) -> Passage | None:
+    """Return the one passage that best bears out the claim, or None if the policy doesn't say."""
+    if not verdict.passages or verdict.answer is Answer.NOT_STATED:
+        return None
+    practice, best = verdict.question.practice, verdict.passages[0]
+    outcome = practice.outcomes[verdict.claim] if practice else None
+    if not isinstance(outcome, Variant):
+        return best
+    return next((x for x in verdict.passages if outcome.when.search(x.sentence.in_context)), best)
+
+
 def worth_showing(policy: Policy, verdict: Verdict) -> list[Passage]:
     """Return the best passage, and a second if the claim rests on it or it says something new."""
     assert verdict.question.practice

@@ -15,13 +15,13 @@ from knowledge.analysis.uses import USE, Use
 from knowledge.document.sentences import Kind
 from knowledge.models.linear import WEIGHTS
 from knowledge.policy import Evidence, Passage, Policy
-from knowledge.taxonomy.practice import Answer, Variant
+from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import Risk
-from knowledge.verdicts.practice import judge_shipped
+from knowledge.verdicts.practice import deciding_passage, judge_shipped
 from knowledge.verdicts.recipients import recipients
 from knowledge.verdicts.selling import judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
-from knowledge.verdicts.verdict import UNREAD, Verdict
+from knowledge.verdicts.verdict import UNREAD
 
 POINTS_FILE = WEIGHTS / "rating.toml"
 BASE = "base"  # the score of a policy that states no factor
@@ -113,8 +113,8 @@ def stated_factors(policy: Policy) -> Iterator[tuple[str, float, Passage]]:
         if use not in PROMISES or advertising < MUCH_ADVERTISING:
             yield use, strength, passage
     location, biometrics = judge_shipped(policy, "location"), judge_shipped(policy, "biometrics")
-    if location.claim == "precise":
-        yield LOCATION, 1, _behind_the_variant(location)
+    if location.claim == "precise" and (precise := deciding_passage(location)):
+        yield LOCATION, 1, precise
     if biometrics.answer is Answer.YES:
         yield BIOMETRICS, 1, biometrics.passages[0]
     named = recipients(policy)
@@ -154,13 +154,6 @@ def _worth_as_a_quote(found: Evidence) -> float:
     sentence = found.passage.sentence
     is_fragment = sentence.kind is Kind.CELL or len(sentence.in_context) < FRAGMENT
     return found.probability - FRAGMENT_COST if is_fragment else found.probability
-
-
-def _behind_the_variant(verdict: Verdict) -> Passage:
-    assert verdict.question.practice
-    variant = verdict.question.practice.outcomes[verdict.claim]
-    assert isinstance(variant, Variant)
-    return next(x for x in verdict.passages if variant.when.search(x.sentence.in_context))
 
 
 @cache

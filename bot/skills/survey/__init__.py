@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.conversation.targets import Site, Target, with_name
 from bot.messages import Attachment, Line, Message, Part, Quote, Reply, remark
 from bot.replies.failures import failed
+from bot.replies.quoting import quote
 from bot.skills.question import word
 from bot.skills.report.summary import topic_title
 from bot.skills.skill import Services, Skill, Turn
@@ -14,7 +15,7 @@ from bot.skills.survey.table import as_spreadsheet
 from bot.surveyor import row_of
 from bot.wording import say
 from knowledge.api.store import VerdictRow
-from knowledge.api.verdicts import Answer, Policy, Question
+from knowledge.api.verdicts import Policy, Question, deciding_passage
 from knowledge.errors import ReadError, Status
 from nlu.request import Request
 
@@ -85,9 +86,9 @@ def _entry(turn: Turn, target: Target, policy: Policy, question: Question) -> li
     verdict = turn.services.judge.decide(policy, question)
     reply = replace(word(policy, verdict), opening="").as_reply(INTENT, target, policy)
     headline = Line(reply.parts[0].text)
-    if verdict.answer is Answer.NOT_STATED or not reply.quotes:
-        return [replace(headline, url=policy.main.base)]
-    return [headline, reply.quotes[0]]
+    if passage := deciding_passage(verdict):
+        return [headline, quote(policy, passage)]
+    return [replace(headline, url=policy.main.base)]
 
 
 def _reply(
