@@ -9,10 +9,11 @@ from bot.conversation.targets import imported_names
 from bot.messages import Line, Part, Quote
 from bot.replies.changes import change_parts, verdict_words
 from bot.replies.quoting import quotes
+from bot.replies.unread import unread_lines
 from bot.storage import Store
 from bot.wording import format_date, say
 from knowledge.api.changes import Comparison, Effect
-from knowledge.api.verdicts import SELL, Policy, SaleStatus, SellingVerdict, judge_selling
+from knowledge.api.verdicts import SELL, Policy, SellingVerdict, judge_selling
 from knowledge.errors import Cause
 
 MOST_DOCUMENTS = 2  # whose changes are quoted
@@ -31,6 +32,7 @@ def unpack(packed: Sequence[dict[str, Any]]) -> list[Part]:
 def alert_parts(store: Store, site: str, news: News) -> tuple[list[Part], list[Part]]:
     """Return the alert, and a shorter form for a digest."""
     stories = _stories(imported_names(store).get(site, site), news)
+    stories[0][1:1] = unread_lines(news.new)
     parts = [part for story in stories[:MOST_DOCUMENTS] for part in story]
     parts += [Line(say("alert.also"), url=x.url) for x in news.comparisons[MOST_DOCUMENTS:]]
     old, new = (format_date(policy.main.fetched_at.date()) for policy in (news.old, news.new))
@@ -53,10 +55,11 @@ def digest_title() -> list[Part]:
 
 def _stories(subject: str, news: News) -> list[list[Part]]:
     """Return the parts for each changed document, after the whole policy's verdict if need be."""
-    status, comparisons = judge_selling(news.new).status, news.comparisons
-    several = len(news.new.documents) > 1
+    selling, comparisons = judge_selling(news.new), news.comparisons
+    status = selling.status
+    several = len(news.new.documents) > 1 or bool(news.new.unread)
     if several:
-        comparisons = [_true_of_the_whole(x, status) for x in comparisons]
+        comparisons = [_true_of_the_whole(x, selling) for x in comparisons]
     comparisons = sorted(comparisons, key=lambda x: (not _on_selling(x), not x.shifts))
     stories = [change_parts(_naming(subject, news.new, x.url), x) for x in comparisons]
     untold = status != judge_selling(news.old).status and not any(map(_on_selling, comparisons))
@@ -65,13 +68,13 @@ def _stories(subject: str, news: News) -> list[list[Part]]:
     return stories
 
 
-def _true_of_the_whole(comparison: Comparison, status: SaleStatus) -> Comparison:
+def _true_of_the_whole(comparison: Comparison, whole: SellingVerdict) -> Comparison:
     """One document's good news is no headline, since another may still admit what it dropped."""
     shifts = tuple(
         x
         for x in comparison.shifts
         if (
-            x.new.status == status
+            x.new.status == whole.status and not (whole.partial and x.effect is Effect.BETTER)
             if isinstance(x.new, SellingVerdict)
             else x.effect is Effect.WORSE
         )

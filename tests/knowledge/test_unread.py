@@ -54,6 +54,7 @@ def unread(extra):
         ("script", f"<b role=tab>A</b><b role=tab>B</b><p role=tabpanel>All of you.</p>{APP}"),
         ("picture", '<h2>Data that we disclose</h2><p><img src="/chart.png"></p>'),
         ("picture", "<table><tr><th>Kind<th>Sold?<tr><td>Email<td><img src=/a7.png></table>"),
+        ("picture", "<table><tr><th>Kind<th>Sold?<tr><td>Email<td>🟢</table>"),
         ("nested", "<div>" * 150 + "<table><tr><th>Kind<th>Sold?<tr><td>Email<td>Yes</table>"),
         ("consent_wall", "<p>Accept our cookies to read the rest.</p><button>Accept</button>"),
     ],

@@ -11,7 +11,8 @@ SECTION = "Site footer"
 LONGEST_LABEL = 80
 PURPOSES = {
     "sharing": r"(do not|don['’]t) (sell|share)|privacy (choices|options|preferences|settings)"
-    r"|opt[ -]?out of (the )?(sale|sell|shar)|limit the use of",
+    r"|opt[ -]?out of (the )?(sale|sell|shar)|limit the use of"
+    r"|(ccpa|cpra|california|privacy)\b.{0,30}\bopt[ -]?out|opt[ -]?out icon",
     "ads": r"\bad(s|vertising)? ?(choices?|preferences|settings)|interest[ -]based ad"
     r"|opt[ -]?out of .*\bad",
     "cookies": r"(cookies?|consent|tracking) (settings|preferences|choices|options|manage)"

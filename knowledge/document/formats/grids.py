@@ -1,13 +1,21 @@
 """Rewrite the tables that a page builds from other elements as real ones."""
 
+import html
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborNode
 
 from knowledge.document.formats.icons import ANSWER, Icons
-from knowledge.document.formats.nodes import after, attribute, elements_in, with_wrappers, words_in
+from knowledge.document.formats.nodes import (
+    after,
+    attribute,
+    elements_in,
+    text_in,
+    with_wrappers,
+    words_in,
+)
 
 ARIA_TABLE = ":is([role=table], [role=grid], [role=treegrid]):not(table)"
 ARIA_CELL = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
@@ -26,21 +34,36 @@ def rebuild_grids(body: LexborNode, icons: Icons) -> None:
         rows = table.css("[role=row]")
         if len(rows) > 1 and not table.css_first("[role=row] [role=row], tr"):
             _replace(rows, [row.css(ARIA_CELL) or elements_in(row) for row in rows])
+    _join_split_tables(body)
     taken = {node.mem_id for node in body.css(NOT_A_ROW)}
     found = []
     for node in body.traverse():
         if node.mem_id in taken or not node.is_element_node:
             continue
-        if grid := _rows_from(node, icons) or _flat_grid(node, icons):
+        if grid := _labelled_rows(node) or _rows_from(node, icons) or _flat_grid(node, icons):
             found.append(grid)
             taken.update(inner.mem_id for row in grid[0] for inner in row.traverse())
     for rows, cells in found:
         _replace(rows, cells)
 
 
+def _join_split_tables(body: LexborNode) -> None:
+    """Give a table its header back, where that is a table of its own so that it stays in view."""
+    for header, table in pairwise(body.css("table")):
+        names, first = header.css("th"), table.css_first("tr")
+        is_only_names = len(header.css("tr")) == 1 and not header.css_first("td")
+        fits = first and len(elements_in(first)) == len(names) and not table.css_first("th")
+        if is_only_names and first and fits and len(header.css("table")) == 1:
+            row = header.css("tr")[0]
+            first.insert_before(row)
+            row.decompose()
+
+
 def _replace(rows: list[LexborNode], grid: list[Cells]) -> None:
     """Put a table of the cells in the first of `rows`, and remove the others."""
     lines = "".join(f"<tr>{''.join(map(_as_cell, cells))}</tr>" for cells in grid)
+    if all(map(_label_of, grid[0])) and any(_label_of(x) != text_in(x) for x in grid[0]):
+        lines = "".join(f"<th>{html.escape(_label_of(cell))}" for cell in grid[0]) + lines
     for row in rows[1:]:
         row.decompose()
     rows[0].inner_html = f"<table>{lines}</table>"
@@ -70,6 +93,19 @@ def _rows_from(node: LexborNode, icons: Icons) -> tuple[list[LexborNode], list[C
         if _has_answers(grid, icons) or (named and _is_plain(header, icons)):
             return [node, *rows], [header, *grid]
     return None
+
+
+def _labelled_rows(node: LexborNode) -> tuple[list[LexborNode], list[Cells]] | None:
+    """Return the rows that start at `node`, if each cell names its column for a style to show."""
+    names = list(map(_label_of, _cells_of(node)))
+    if not (2 <= len(names) <= WIDEST and all(names)) or node.css_first("a, button, input"):
+        return None
+    rows = [node, *takewhile(lambda x: list(map(_label_of, _cells_of(x))) == names, after(node))]
+    return rows, list(map(_cells_of, rows))
+
+
+def _label_of(cell: LexborNode) -> str:
+    return attribute(cell, "data-label") or attribute(cell, "data-th")
 
 
 def _flat_grid(node: LexborNode, icons: Icons) -> tuple[list[LexborNode], list[Cells]] | None:

@@ -11,10 +11,10 @@ from knowledge.document.formats.boilerplate import other_documents, prune
 from knowledge.document.formats.disowned import drop_comments, drop_struck_out
 from knowledge.document.formats.embedded import embedded_markup
 from knowledge.document.formats.embeds import embeds_in
-from knowledge.document.formats.grids import WIDEST, rebuild_grids
+from knowledge.document.formats.grids import rebuild_grids
 from knowledge.document.formats.icons import Icons
 from knowledge.document.formats.markup import check_text, dom
-from knowledge.document.formats.nodes import attribute, before
+from knowledge.document.formats.nodes import attribute
 from knowledge.document.formats.panels import (
     ON_DATA,
     control_labels,
@@ -82,18 +82,10 @@ def _content(page: LexborHTMLParser) -> Document:
 
 
 def _spell_out_icons(body: LexborNode, icons: Icons) -> Iterator[tuple[LexborNode, UnreadPart]]:
-    """Give each cell's icon as text, and yield those in a table's rows that mean nothing known."""
-    for cell in reversed(body.css("td:not(:first-child)")):
-        if cell.css_first("table") or icons.spell_out(cell):
-            continue
-        is_in_a_row_of_text = any(x.text(strip=True) for x in islice(before(cell), WIDEST))
-        if is_in_a_row_of_text and _has_rows_above(cell):
-            yield cell, UnreadPart(PartKind.PICTURE)
-
-
-def _has_rows_above(cell: LexborNode) -> bool:
-    row = cell.parent
-    return any(next(before(node), None) for node in (row, row and row.parent) if node)
+    """Give the icons in tables as text, and yield each table with one that means nothing known."""
+    for table in [table for table in body.css("table") if len(table.css("table")) == 1]:
+        if not icons.spell_out(table):
+            yield table, UnreadPart(PartKind.PICTURE)
 
 
 def _too_deep(body: LexborNode) -> Iterator[tuple[LexborNode, UnreadPart]]:

@@ -2,10 +2,11 @@
 
 import html
 import re
+import unicodedata
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.nodes import attribute, text_in, words_in
+from knowledge.document.formats.nodes import attribute, elements_in, text_in, words_in
 from knowledge.document.formats.styles import Styles
 
 TICK, CROSS = "✓", "✗"
@@ -20,6 +21,9 @@ DRAWN = {
     TICK: re.compile(rf"""content:\s*["'](?:[{TICKS}]|\\0*(?:271[34]|2705|2611))"""),
     CROSS: re.compile(rf"""content:\s*["'](?:[{CROSSES}]|\\0*(?:271[5-8]|274[cC]|[dD]7\b))"""),
 }
+# What an icon's label calls the two answers, as in "Sold" and "Not sold".
+AFFIRMS = re.compile(r"(?i)sold|shared|collected|disclosed|used|included|applies|applicable")
+DENIES = re.compile(r"(?i)(?:we )?(?:do |does )?not \w+")
 ANSWER = re.compile(rf"(?i)(?:yes|no|y|n|n/a|{TICK}|{CROSS})\W*")
 PICTURES = "img, svg, i[class], [class*=icon], [role=img]"
 ICON_FONT = "[class*=material-icons], [class*=material-symbols], mat-icon, md-icon"
@@ -42,18 +46,32 @@ class Icons:
         text = EMOJI_STYLE.sub("", text_in(cell))
         if len(text) > LONGEST_LABEL or text in SYMBOLS:
             return SYMBOLS.get(text, text)
-        if not text:
-            return self._icon_in(cell)
+        if not text or _is_an_emoji(text):
+            return self._icon_in(cell) or text
         # An icon font's ligature and a drawing's title are text that nobody sees.
         if any(text_in(node) == text for node in cell.css(f"{ICON_FONT}, svg")):
             return _from_label(text)
         return text
 
-    def spell_out(self, cell: LexborNode) -> bool:
-        """Put text in the place of a cell's icon. Return False if its meaning is unknown."""
+    def spell_out(self, table: LexborNode) -> bool:
+        """Put text in the place of a table's icons. Return False if one's meaning is unknown."""
+        rows = [row for row in table.css("tr") if row.text(strip=True)]
+        cells = [cell for row in rows for cell in elements_in(row)[1:]]
+        known = [self._spell_out(cell) for cell in cells]
+        is_clear = len(rows) < 2 or all(known[len(elements_in(rows[0])) - 1 :])
+        texts = [text_in(cell).upper() for cell in cells]
+        if {TICK, "YES", "Y"}.isdisjoint(texts) and "" in texts:
+            # With nothing but blanks beside it, an X marks what applies. A drawn cross may, too.
+            for cell, text in zip(cells, texts, strict=True):
+                if text == "X":
+                    cell.inner_html = TICK
+            return is_clear and CROSS not in texts
+        return is_clear
+
+    def _spell_out(self, cell: LexborNode) -> bool:
         text = self.text_of(cell)
-        if not text:
-            return not cell.css_first(PICTURES)
+        if not text or _is_an_emoji(text):
+            return not (text or cell.css_first(PICTURES))
         if len(text) <= LONGEST_LABEL and (text != text_in(cell) or _is_in_a_drawing(cell, text)):
             cell.inner_html = html.escape(text)
         return True
@@ -78,6 +96,10 @@ class Icons:
         return next(iter(answers or marks or telling), "")
 
 
+def _is_an_emoji(text: str) -> bool:
+    return len(text) == 1 and text not in SYMBOLS and unicodedata.category(text) == "So"
+
+
 def _is_in_a_drawing(cell: LexborNode, text: str) -> bool:
     return any(text_in(drawing) == text for drawing in cell.css("svg"))
 
@@ -86,6 +108,8 @@ def _from_label(label: str) -> str:
     """Return the label, or the mark that it describes, as "green check mark" does."""
     label = EMOJI_STYLE.sub("", label)
     words = re.sub(r"[\W_]+", " ", label.lower())
+    if AFFIRMS.fullmatch(label) or DENIES.fullmatch(label):
+        return CROSS if DENIES.fullmatch(label) else TICK
     if ANSWER.fullmatch(label) or re.search(r"\b(?:yes|no|not) \w", words):
         return label
     return SYMBOLS.get(label) or _named_mark(words) or label

@@ -62,12 +62,14 @@ def framed_documents(page: Page) -> list[str]:
 
 
 def _label(node: LexborNode) -> str:
-    image = node.css_first("img[alt]")
+    image = node.css_first("img[alt]:not([alt=''])")
+    icon = node.css_first("[aria-label], [title]")
     names = (
         node.text(separator=" "),
         node.attributes.get("aria-label"),
         node.attributes.get("title"),
         image and image.attributes["alt"],
+        icon and (icon.attributes.get("aria-label") or icon.attributes.get("title")),
     )
     return next(
         (label for name in names if name and (label := tidy(name[:LONGEST_LABEL]).strip())), ""

@@ -171,6 +171,7 @@ def sold(page):
     [
         ("✅", "❌"),
         ("✔️", "✖️"),
+        ("<img alt=Sold>", "<img alt='Not sold'>"),
         ("<img alt='green check mark'>", "<img alt='red cross'>"),
         ("<img src=/i/tick.svg alt=''>", "<img src=/i/cross.svg alt=''>"),
         ("<i class='fa fa-check'></i>", "<i class='fa fa-times'></i>"),
@@ -189,7 +190,7 @@ def test_an_icon_is_a_tick_or_a_cross(yes, no):
 
 
 @pytest.mark.parametrize(
-    "icon", ["<img alt={}>", "<svg><title>{}</title></svg>", "<span aria-label={}></span>"]
+    "icon", ["<img alt={}>", "<svg><title>{}</title></svg>", "<span aria-label={}>🟢</span>"]
 )
 def test_an_icon_with_a_label_is_its_label(icon):
     assert sold(table(icon.format("Yes"), icon.format("No"))) == ["No", "Yes"]
@@ -224,10 +225,19 @@ DIVS = [f"<div>{cells('div', row)}</div>" for row in ROWS]
         f"<ul>{cells('li', [cells('span', row) for row in ROWS])}</ul>",
         f"<div class=grid>{''.join(cells('div', row) for row in ROWS)}</div>",
         "<table><tr><th>Category<th>Email<th>Orders<tr><th>Sold?<td>No<td>Yes</table>",
+        f"<table>{HEADER}</table>{table(header='')}",
+        cells(
+            "div",
+            [f"<b data-label=Kind>Email</b><b data-label=Sold?>{x}</b>" for x in ("No", "Yes")],
+        ),
     ],
 )
 def test_a_table_is_read_however_it_is_built(grid):
     assert sold(grid) == ["No", "Yes"]
+
+
+def test_an_x_among_blanks_marks_what_applies_and_among_ticks_what_does_not():
+    assert sold(table("X", "")) == ["✓"] and sold(table("✓", "X")) == ["X", "✓"]
 
 
 def test_named_rows_are_a_table_but_a_layout_is_not():
