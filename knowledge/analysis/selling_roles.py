@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import combinations
 
@@ -113,6 +113,8 @@ class Excerpt:
 def excerpt_at(sentences: Sequence[Sentence], number: int) -> Excerpt:
     """Return a sentence with its neighbours. A bare cell has only its lead-in."""
     sentence = sentences[number]
+    if sentence.kind is Kind.CELL and sentence.text.lower() == "sold":  # the cell's way to say yes
+        return Excerpt(replace(sentence, text="Yes", lead_in="Sold?"))
     if sentence.kind is not Kind.PROSE and not SELLING_WORD.search(sentence.text):
         return Excerpt(sentence)
 

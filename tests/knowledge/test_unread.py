@@ -173,6 +173,12 @@ def test_any_other_script_is_no_redirect(website, page):
     assert site.requests == ["/privacy"]
 
 
+@pytest.mark.parametrize(("yes", "no"), [("✅", "❌"), ("X", ""), ("Sold", "Not sold")])
+def test_a_table_that_marks_a_sale_is_never_a_denial(assistant, website, yes, no):
+    rows = f"<tr><th>Kind<th>Sold?<tr><td>Email<td>{no}<tr><td>Purchase history<td>{yes}"
+    assert ask(assistant, website(shop(f"<table>{rows}</table>"))).sell == "sells"
+
+
 def test_a_consent_wall_is_no_policy(assistant, website):
     words = (
         "<p>We and our partners use cookies to store information on your device. We process"

@@ -57,7 +57,7 @@ def embeds_in(page: LexborHTMLParser, body: LexborNode) -> list[Embed]:
 def _frames(body: LexborNode) -> Iterator[Embed]:
     for frame in body.css(FRAMES)[:MOST_CANDIDATES]:
         key = _address_attribute(frame) or ("data" if frame.tag == "object" else "href")
-        url, name = attribute(frame, key), words_in(frame, *NAMING, key)
+        url, name = attribute(frame, key), words_in(frame, "id", "name", "title", key)
         if not url or url.startswith(("about:", "javascript:")) or _is_tiny(frame):
             continue
         is_tool = TOOL.search(name.replace("cookie polic", "polic"))

@@ -24,9 +24,10 @@ from knowledge.document.formats.panels import (
 )
 from knowledge.document.formats.shadow import SHADOW_ROOT
 from knowledge.document.formats.styles import Styles
-from knowledge.document.formats.unshown import stored_statements
+from knowledge.document.formats.unshown import stored_statements, template_texts, unshown_texts
 from knowledge.document.formats.walls import is_consent_wall
 from knowledge.document.layout import tidy
+from knowledge.document.names import US_STATE
 from knowledge.document.tree import Block, Document, Paragraph, Section, text_of
 from knowledge.document.unread import PartKind, UnreadPart
 
@@ -44,6 +45,7 @@ def parse_html(markup: str) -> Document:
     scripts = [script.text() for script in page.css("script")]
     fallback = "".join(node.text() for node in page.css("noframes"))
     inner_pages = [attribute(frame, "srcdoc") for frame in page.css("iframe[srcdoc]")]
+    inner_pages += template_texts(page)
     statements = stored_statements(page, markup)
     document = _content(page)
     document.title = name
@@ -53,7 +55,8 @@ def parse_html(markup: str) -> Document:
         if len(text_of(hidden.blocks)) > 2 * len(visible):
             return Document(name, document.blocks + hidden.blocks, hidden.unread)
     if page.body:
-        _add_panels(document, page.body, scripts, inner_pages)
+        _add_panels(document, [("", markup) for markup in inner_pages if ON_DATA.search(markup)])
+        _add_closed_tabs(document, page.body, scripts)
         if is_consent_wall(page.body, visible):
             document.unread.append(UnreadPart(PartKind.CONSENT_WALL))
     shown = letters(text_of(document.blocks)) if statements else ""
@@ -100,12 +103,22 @@ def _too_deep(body: LexborNode) -> Iterator[tuple[LexborNode, UnreadPart]]:
             yield table, UnreadPart(PartKind.NESTED)
 
 
-def _add_panels(
-    document: Document, body: LexborNode, scripts: Sequence[str], inner_pages: Sequence[str]
-) -> None:
-    """Add the text of closed tabs and inline frames. A tab whose text is nowhere is unread."""
-    panels = [("", markup) for markup in inner_pages if ON_DATA.search(markup)]
-    panels += islice(stored_panels(scripts, control_labels(body)), MOST_PANELS)
+def _add_closed_tabs(document: Document, body: LexborNode, scripts: Sequence[str]) -> None:
+    """Add the text that the page's JSON keeps for its tabs. A tab with none anywhere is unread."""
+    labels = control_labels(body)
+    panels = list(islice(stored_panels(scripts, labels), MOST_PANELS))
+    _add_panels(document, panels)
+    lacking = set(empty_panels(body)) - {label for label, _ in panels}
+    if lacking or any(map(US_STATE.search, labels.values())):
+        # The JSON may not name the tab, but a statement on selling is what such a tab is for.
+        texts = unshown_texts(scripts, letters(text_of(document.blocks)))
+        _add_panels(document, [("", markup) for markup in islice(texts, MOST_PANELS)])
+    if lacking and scripts:
+        document.unread.append(UnreadPart(PartKind.SCRIPT))
+
+
+def _add_panels(document: Document, panels: Sequence[tuple[str, str]]) -> None:
+    """Add whatever is new in each piece of HTML, under its label if it has one."""
     known = letters(text_of(document.blocks)) if panels else ""
     for label, markup in panels[:MOST_PANELS]:
         panel = _content(dom(markup))
@@ -113,8 +126,7 @@ def _add_panels(
         known += letters(text_of(new))
         document.blocks += [Section(Paragraph(label), 2, blocks=new)] if label and new else new
         document.unread += panel.unread
-    if scripts and set(empty_panels(body)) - {label for label, _ in panels[:MOST_PANELS]}:
-        document.unread.append(UnreadPart(PartKind.SCRIPT))
+        check_text(known)
 
 
 def _unseen(blocks: list[Block], known: str) -> list[Block]:

@@ -8,8 +8,12 @@ from selectolax.lexbor import LexborNode
 
 from knowledge.document.formats.embedded import DEEPEST, SERIALISED, prose_markup, script_values
 from knowledge.document.formats.nodes import attribute, text_in
+from knowledge.document.names import OTHER_AUDIENCE, OUTDATED, TERMS
 
-CONTROLS = "button, summary, label, [role=tab], [role=button], a[href^='#'], [data-tab]"
+CONTROLS = (
+    "button, summary, label, [role=tab], [role=button], a[href^='#'], [data-tab], [class~=tab], "
+    "[class*=tabs] > *, [class*=accordion] > *"
+)
 TARGETS = ("aria-controls", "data-tab", "data-target", "data-bs-target", "data-panel", "href")
 LABEL_KEY = re.compile(r"(?i)title|label|name|head|question|summary|tab|id$|key|slug")
 ON_DATA = re.compile(r"(?i)\b(?:data|information|privacy|cookies?|sell|sold|sales?)\b")
@@ -23,7 +27,7 @@ def control_labels(body: LexborNode) -> dict[str, str]:
     """Return each control's label, under that label and the names of what it opens."""
     labels = {}
     for control in body.css(CONTROLS)[:MOST_CONTROLS]:
-        if 0 < len(label := text_in(control)) <= LONGEST_LABEL:
+        if 0 < len(label := text_in(control)) <= LONGEST_LABEL and not _opens_another(label):
             names = [label, *(attribute(control, name) for name in TARGETS)]
             labels.update({key: label for name in names if len(key := letters(name)) > 1})
     return labels
@@ -57,7 +61,14 @@ def empty_panels(body: LexborNode) -> list[str]:
         for summary in body.css("details > summary")[:MOST_CONTROLS]
         if summary.parent and summary.parent.text(strip=True) == summary.text(strip=True)
     ]
-    return [label for control in controls if (label := text_in(control))]
+    labels = map(text_in, controls)
+    return [label for label in labels if label and not _opens_another(label)]
+
+
+def _opens_another(label: str) -> bool:
+    """Return whether a control leads to another document, such as the terms or an old edition."""
+    is_dated = re.search(r"\b(?:19|20)\d\d\b", label)
+    return bool(is_dated or any(x.search(label) for x in (TERMS, OUTDATED, OTHER_AUDIENCE)))
 
 
 def letters(text: str) -> str:

@@ -14,6 +14,8 @@ WIDEST_SPAN = 20
 MOST_SPANNING_CELLS = 2000
 LONGEST_HEADER_CELL = 250
 MOST_HEADER_ROWS = 3
+SELLS = re.compile(r"(?i)\b(?:sell|sold)\b")
+DOES_MORE = re.compile(r"(?i)collect|disclos|purpose|source|\buse|\bnot\b")
 
 Cells = list[LexborNode]
 Row = list[list[Block]]
@@ -35,7 +37,16 @@ def table_blocks(node: LexborNode, blocks_under: ReadBlocks) -> list[Block]:
     height = _header_height(grid, rows)
     header = _merged(grid[:height], rows[:height]) if height else None
     opening = [block for title in titles for block in blocks_under(title)]
+    if header and _asks_for_the_columns(text_of(opening), header):
+        header[1:] = [[*deepcopy(opening), *name] for name in header[1:]]
     return [*opening, Table(header, rows[height:])]
+
+
+def _asks_for_the_columns(title: str, header: Row) -> bool:
+    """Return whether only the title says that the table lists sales, which its cells then need."""
+    names = " ".join(map(text_of, header))
+    is_on_sales = len(title) <= LONGEST_HEADER_CELL and SELLS.search(title)
+    return bool(is_on_sales) and not SELLS.search(names) and not DOES_MORE.search(title + names)
 
 
 def _filled(cells: Cells) -> Cells:

@@ -1,15 +1,16 @@
-"""Notice a statement on selling that a page carries but that we found no place for.
+"""Statements on selling that a page carries outside its text.
 
-Whatever shows it, a script or a style, is something that we don't follow. This is the guard for
-the ways that the other readers don't know.
+One that no reader has placed makes the policy partly unread. This is the guard for the ways of
+showing text that the other readers don't know.
 """
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser
 
+from knowledge.document.formats.embedded import prose_markup, script_values
 from knowledge.document.formats.panels import letters
 
 STORES = "script, template, noframes, textarea, svg, object, canvas"
@@ -31,6 +32,26 @@ def stored_statements(page: LexborHTMLParser, markup: str) -> list[str]:
     stores = [node.html or "" for node in page.css(STORES)[:MOST_MENTIONS]]
     stores += STORING_ATTRIBUTE.findall(markup)
     return list(dict.fromkeys(_statements(" | ".join(stores))))
+
+
+def unshown_texts(scripts: Sequence[str], shown: str) -> Iterator[str]:
+    """Yield as HTML each JSON string with a statement whose letters aren't among the `shown`."""
+    values = script_values(scripts, SELLING)
+    while values:
+        match values.pop():
+            case dict(items):
+                values += items.values()
+            case list(items):
+                values += items
+            case str(text) if any(x not in shown for x in _statements(text)):
+                yield prose_markup(text, 0)
+
+
+def template_texts(page: LexborHTMLParser) -> list[str]:
+    """Return the HTML in the templates that state something on selling, for a script to show."""
+    templates = (node.html or "" for node in page.css("main template, article template"))
+    inside = (markup.partition(">")[2].removesuffix("</template>") for markup in templates)
+    return [markup for markup in inside if any(_statements(markup))]
 
 
 def _statements(stored: str) -> Iterator[str]:

@@ -147,6 +147,18 @@ def test_a_closed_tab_is_read_from_the_pages_json(script):
     assert [x.text for x in found] == [*texts(shown), "Texas", SALE]
 
 
+@pytest.mark.parametrize(
+    "store", [f"<template>{SALE}</template>", f"<script>{json.dumps({'a': [SALE]})}</script>"]
+)
+def test_a_statement_on_selling_is_read_though_nothing_names_its_tab(store):
+    assert texts(f"<main>{POLICY}<button>US residents</button>{store}</main>")[-1] == SALE
+
+
+def test_a_tab_for_an_old_edition_is_not_read():
+    script = json.dumps({"title": "Previous version", "html": SALE})
+    assert SALE not in texts(f"{POLICY}<button>Previous version</button><script>{script}</script>")
+
+
 NAMES = ["Category", "Collected?", "Sold?"]
 
 
@@ -234,6 +246,14 @@ DIVS = [f"<div>{cells('div', row)}</div>" for row in ROWS]
 )
 def test_a_table_is_read_however_it_is_built(grid):
     assert sold(grid) == ["No", "Yes"]
+
+
+def test_a_title_on_sales_reaches_the_cells_if_no_column_names_them():
+    rows = "<tr><th>Kind<th>Buyers<tr><td>Email<td>Brokers"
+    assert (
+        read(f"<table><caption>What we sell</caption>{rows}")[-1].lead_in == "What we sell Buyers"
+    )
+    assert read(f"<table><caption>Collected or sold</caption>{rows}")[-1].lead_in == "Buyers"
 
 
 def test_an_x_among_blanks_marks_what_applies_and_among_ticks_what_does_not():
