@@ -1,5 +1,6 @@
 """Settings, from FINEPRINT_* environment variables."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,6 +14,11 @@ from knowledge.errors import SetupError, cause
 from knowledge.regions import Region, near_regions, parse_region
 
 PREFIX = "FINEPRINT_"
+
+
+def _usual_wayback() -> HttpUrl | None:
+    """Any other setting counts as unset when it is empty, but this one is turned off."""
+    return None if f"{PREFIX}WAYBACK_URL" in os.environ else HttpUrl("https://web.archive.org")
 
 
 def _as_region(text: str | None) -> Region | None:
@@ -35,6 +41,7 @@ class Settings(BaseSettings):
     # It must fit in a User-Agent's comment.
     contact: str = Field(default="", pattern=r"^[ -'*-~]{0,100}$")
     browser: bool = True
+    wayback_url: HttpUrl | None = Field(default_factory=_usual_wayback)
     region: Annotated[Region | None, NoDecode, BeforeValidator(_as_region)] = None
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")

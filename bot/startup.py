@@ -18,6 +18,7 @@ from bot.skills.help import HELP, SMALL_TALK
 from bot.skills.more import MORE
 from bot.skills.privacy import FORGET, PRIVACY
 from bot.skills.question import QUESTION
+from bot.skills.region import REGION
 from bot.skills.report import COMPARE, REPORT
 from bot.skills.skill import Services
 from bot.skills.survey import SURVEYS
@@ -46,6 +47,7 @@ SKILLS = (
     *SURVEYS,
     CHANGES,
     *WATCHES,
+    REGION,
     PRIVACY,
     FORGET,
     HELP,
@@ -70,7 +72,8 @@ def open_library(
         open_store(settings),
         encoder or _shared_encoder(settings.model_dir, settings.threads),
     )
-    return Library(store, encoder, settings.fetcher(), ChangeDetector(store, encoder), run)
+    observer, archive = ChangeDetector(store, encoder), str(settings.wayback_url or "")
+    return Library(store, encoder, settings.fetcher(), observer, run, archive=archive)
 
 
 def open_directory(settings: Settings) -> Directory:
@@ -108,6 +111,7 @@ def open_assistant(
         grade_weights=grade_weights(settings.home / "grade.toml"),
         pages_url=settings.pages_url,
         llm_host=settings.llm_host,
+        archive_host=(settings.wayback_url and settings.wayback_url.host) or "",
         default_region=settings.region,
     )
     return Assistant(services, SKILLS, offline=offline, file=file)

@@ -136,7 +136,7 @@ def _about(policy: Policy, topic: str, risk: str, said: Quote | None) -> Verdict
         sure=True,
         quote=f"{said.lead_in} {said.text}".strip() if said else None,
         url=said.url if said else policy.main.url,
-        region=policy.main.analysis.region,
+        region=policy.region_label,
         fetched_at=policy.main.fetched_at.isoformat(),
         recorded=policy.main.origin is Origin.IMPORTED,
     )

@@ -11,9 +11,9 @@ from enum import IntEnum
 from babel.languages import get_official_languages
 
 from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import POLICY_LANGUAGES
 from knowledge.regions import EU, US, Region
 
-POLICY_LANGUAGES = (ENGLISH,)
 MOST_REGIONS = 4  # a policy for more countries than these is one for everybody
 
 

@@ -13,7 +13,10 @@ from knowledge.acquire.network.fetch import Fetcher
 from knowledge.cache import ExpiringCache
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
+from knowledge.editions import Asker, site_in
 from knowledge.errors import ReadError, Status, cause
+from knowledge.ingest.archiving import ArchivePace
+from knowledge.ingest.editions import better_keys, offer_for
 from knowledge.ingest.orders import AnalysePage, FetchAddress, ParsePage, RunJob
 from knowledge.ingest.process import Processor, analysed
 from knowledge.ingest.update import Observer, RecentFailures, Updater, is_due, may_have_its_own
@@ -24,6 +27,7 @@ from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite
 
 POLICIES_IN_MEMORY = 10  # each takes about 1.3 MB
+MOST_EDITIONS_TRIED = 2  # for one question
 ADDRESS_SECONDS = 15 * 60
 
 StoreType = TypeVar("StoreType", bound=PolicyStore)
@@ -36,6 +40,7 @@ class Library(Generic[StoreType]):
     ReadError. Many askers of one site or address cause one visit.
 
     All fetching, parsing and analysing is done by `run`: on workers, or else in this process.
+    `archive` is the address of the Wayback Machine that stands in for a site that blocks us.
     """
 
     def __init__(
@@ -45,12 +50,16 @@ class Library(Generic[StoreType]):
         fetcher: Fetcher,
         observer: Observer | None = None,
         run: RunJob | None = None,
+        *,
+        archive: str = "",
     ) -> None:
         self.store = store
         self.encoder = encoder
         self.run = run or Processor(encoder, fetcher).run
         self._locks = Locks()
-        self._updater = Updater(store, self.run, observer, self._locks.lock_for)
+        self._updater = Updater(
+            store, self.run, observer, self._locks.lock_for, ArchivePace(archive)
+        )
         self._policy_of = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
         self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
         self._failed_addresses = RecentFailures()
@@ -78,6 +87,27 @@ class Library(Generic[StoreType]):
                 return policy
             self._updater.analyse(site, background=False)
         raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
+
+    def cached_edition(self, site: str, asker: Asker, *, offline: bool) -> Policy | None:
+        """Return the edition that suits `asker` best, if it needs no fetching or analysing."""
+        default = self.cached_site(site, offline)
+        for key in self._better_keys(site, asker, offline=offline) if default else ():
+            return self.cached_site(key, offline or not offer_for(self.store, key))
+        return default
+
+    def load_edition(self, site: str, asker: Asker, *, offline: bool) -> Policy:
+        """Return the best edition for `asker` that can be had, which may be the default."""
+        default = self.load_site(site, offline)
+        for key in self._better_keys(site, asker, offline=offline)[:MOST_EDITIONS_TRIED]:
+            with suppress(ReadError):
+                policy = self.load_site(key, offline or not offer_for(self.store, key))
+                if key in self._better_keys(site, asker, offline=True):  # it may prove withdrawn
+                    return policy
+        return default
+
+    def _better_keys(self, site: str, asker: Asker, *, offline: bool) -> list[str]:
+        stored = self.store.stored_site(site)
+        return better_keys(self.store, stored, asker, offline=offline) if stored else []
 
     def cached_address(self, url: str) -> Policy | None:
         return self._addresses.get(url)
@@ -137,12 +167,13 @@ class Library(Generic[StoreType]):
             documents.append(document)
         main = documents[0]
         return Policy(
-            stored.site,
+            site_in(stored.site),
             documents,
             footer=[*self.store.home_footer(stored.site), *main.analysis.footer],
             unread=stored.unread,
             covered=stored.addresses if main.origin is Origin.IMPORTED else (),
             failure=stored.failure,
+            key=stored.site,
         )
 
 

@@ -1,82 +1,30 @@
-"""The commands that fill and list the store: import, add, warm and sites."""
+"""The commands that fill and list the store: add, warm and sites."""
 
 import json
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from adapters.cli import terminal
+from adapters.cli import importing, terminal
 from bot.replies.sources import file_name
 from bot.settings import load_settings
-from bot.startup import open_directory, open_library, open_store
+from bot.startup import open_library, open_store
 from bot.storage import Store
-from bot.wording import explain, format_date, join_words, say
+from bot.wording import explain, join_words, say
 from knowledge.api.documents import read_site_list, site_named_by
 from knowledge.api.store import (
-    Imported,
     Library,
-    Outcome,
     StoredSite,
-    folder_of,
-    import_service,
     is_stale,
-    read_collection,
 )
 from knowledge.api.workers import models_version
-from knowledge.errors import ReadError, cause
+from knowledge.errors import ReadError
 from knowledge.sites import site_of
-from nlu.languages.en.vocabulary import key_of
-from nlu.sites.directory import Directory
-from nlu.sites.imported import assign_sites
 
 app = typer.Typer()
-
-Source = Annotated[str, typer.Argument(help="A folder or a git address.")]
-
-
-@app.command("import", epilog=terminal.examples("import contrib-versions contrib-declarations"))
-def import_collection(
-    versions: Source,
-    declarations: Source,
-    history: Annotated[bool, typer.Option("--history", help="Keep past versions too.")] = False,
-) -> None:
-    """Store the privacy policies of an Open Terms Archive collection. Safe to run again."""
-    settings = load_settings()
-    store, directory = open_store(settings), open_directory(settings)
-    terminal.print_notice(say("import.opening"))
-    with folder_of(declarations, depth=1) as declared, folder_of(versions) as recorded:
-        collection = read_collection(recorded, declared)
-        services = {service.name: service for service in collection.services}
-        addresses = {name: service.addresses[0] for name, service in services.items()}
-        sites = assign_sites(addresses, directory, collection.names)
-        skipped = list(collection.skipped.items())
-        done: dict[str, Imported] = {}
-        for number, service in enumerate(collection.services, 1):
-            name, total = service.name, len(collection.services)
-            terminal.print_notice(say("import.progress", number=number, total=total, name=name))
-            try:
-                if services[name] is service:
-                    done[name] = import_service(store, sites[name], service, history=history)
-                else:
-                    skipped.append((name, cause("import.twice")))
-            except ReadError as error:
-                skipped.append((name, cause("import.broken", why=error.cause)))
-    for name, imported in done.items():
-        for note in _import_notes(name, sites[name], imported, directory):
-            terminal.print_result(note)
-    for name, why in sorted(skipped, key=lambda pair: pair[0]):
-        terminal.print_result(say("import.skipped", name=name, cause=why))
-    counts = Counter(imported.outcome for imported in done.values())
-    totals = {outcome.value: counts[outcome] for outcome in Outcome}
-    terminal.print_result(say("import.summary", **totals, skipped=len(skipped)))
-    if not done:
-        raise typer.Exit(1)
-    if not all(imported.recording.dated for imported in done.values()):
-        terminal.print_result(say("import.undated"))
-    terminal.print_result(say("import.closing"))
+app.add_typer(importing.app)
 
 
 @app.command(epilog=terminal.examples("add shop.example.md", "add policy.pdf --site shop.example"))
@@ -174,19 +122,6 @@ def sites(
         terminal.print_notice(say("sites.none"))
 
 
-def _import_notes(name: str, site: str, imported: Imported, directory: Directory) -> Iterator[str]:
-    if imported.outcome is Outcome.KEPT:
-        yield say("import.kept", name=name, site=site)
-    elif imported.broken:
-        day = format_date(imported.recording.time.date())
-        yield say("import.earlier", name=name, day=day, cause=imported.broken)
-    key = key_of(name)
-    typed = next(filter(None, map(site_of, name.split())), site)  # as in "kettle.example VPN"
-    other = typed if directory.gives_way(key) else directory.names[key].site
-    if other != site:
-        yield say("import.name_taken", name=name, site=site, other=other)
-
-
 def _document_names(library: Library[Store], site: str) -> list[str]:
     return [file_name(version.url) or version.url for version in library.store.own_versions(site)]
 
@@ -206,6 +141,7 @@ def _site_json(site: str, name: str | None, stored_site: StoredSite) -> dict[str
         "name": name,
         "origin": main.origin,
         "fetched_at": main.fetched_at.isoformat(),
+        "archived_at": main.archived_at and main.archived_at.isoformat(),
         "documents": [version.url for version in stored_site.versions],
         "analysed": all(
             version.models_version == models_version() for version in stored_site.versions

@@ -37,6 +37,8 @@ def alert_parts(store: Store, site: str, news: News) -> tuple[list[Part], list[P
     parts += [Line(say("alert.also"), url=x.url) for x in news.comparisons[MOST_DOCUMENTS:]]
     old, new = (format_date(policy.main.fetched_at.date()) for policy in (news.old, news.new))
     parts.append(Line(say("alert.source", old=old, new=new), url=news.new.main.url))
+    if archived_at := news.new.archived_at:
+        parts.append(Line(say("archive.alert", day=format_date(archived_at.date()))))
     parts.append(Line(say("alert.stop", site=site)))
     return parts, [*stories[0], Line(say("alert.brief", day=new, site=site))]
 

@@ -27,6 +27,8 @@ class News:
 
 def news_between(old: Sequence[FetchedDocument], new: Sequence[FetchedDocument]) -> News | None:
     """Compare two copies, each main document first. Return None for other regions or languages."""
+    if old[0].document.edition.differs_from(new[0].document.edition):
+        return None
     main = compare(old[0].document, new[0].document)
     if main.switch:
         return None

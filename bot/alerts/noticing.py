@@ -93,7 +93,7 @@ class ChangeDetector:
         page = self._store.page(version)
         kept = self._store.document(version) if version.models_version == models_version() else None
         document = kept or analyse_page(PolicyPage.from_page(page), version.site, self._encoder)
-        return FetchedDocument(page.format, document)
+        return FetchedDocument(page.format, replace(document, edition=version.edition))
 
 
 def _is_recent(edition: Edition) -> bool:

@@ -1,6 +1,6 @@
 """Whose policy a question is about: a site's, or the one at an address, in a file or in a chat."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Protocol
 
@@ -9,7 +9,7 @@ import httpx
 from bot.storage import Store
 from bot.wording import say
 from knowledge.api.documents import read_file
-from knowledge.api.store import Library
+from knowledge.api.store import ANYONE, Asker, Library
 from knowledge.api.verdicts import Policy
 from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import NO_HOST
@@ -45,6 +45,7 @@ class Site:
 
     site: str
     name: str = field(default="", compare=False)
+    asker: Asker = field(default=ANYONE, compare=False)  # who picks its edition
     kind: ClassVar[str] = "site"
 
     @property
@@ -58,13 +59,13 @@ class Site:
         )
 
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
-        policy = library.cached_site(self.site, offline=offline)
+        policy = library.cached_edition(self.site, self.asker, offline=offline)
         if offline and not policy and not library.holds(self.site):
             raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
         return policy
 
     def load(self, library: Library[Store], *, offline: bool) -> Policy:
-        return library.load_site(self.site, offline=offline)
+        return library.load_edition(self.site, self.asker, offline=offline)
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Address:
 
     site: str
     url: str
+    asker: Asker = field(default=ANYONE, compare=False)
     kind: ClassVar[str] = "address"
 
     @property
@@ -87,7 +89,7 @@ class Address:
         policy = library.cached_address(self.url)
         if offline and not policy:
             if self._stands_for_stored_site(library):
-                return library.cached_site(self.site, offline=True)
+                return library.cached_edition(self.site, self.asker, offline=True)
             raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
         return policy
 
@@ -100,7 +102,7 @@ class Address:
             no_policy = error.status is Status.NO_POLICY and not is_policy_address(self.url)
             if not (no_policy or self._stands_for_stored_site(library)):
                 raise
-        return library.load_site(self.site, offline=offline)
+        return library.load_edition(self.site, self.asker, offline=offline)
 
     def _stands_for_stored_site(self, library: Library[Store]) -> bool:
         return not is_policy_address(self.url) and library.holds(self.site)
@@ -150,6 +152,11 @@ def with_name(target: Target, directory: Directory, store: Store) -> Target:
         return target
     names = imported_names(store) if target.site.endswith(NO_HOST) else directory.service_names
     return Site(target.site, names.get(target.site, ""))
+
+
+def for_asker(target: Target, asker: Asker) -> Target:
+    """Return a target that loads the edition for `asker`, if it is one that has editions."""
+    return replace(target, asker=asker) if isinstance(target, Site | Address) else target
 
 
 def readable(site: str) -> str:

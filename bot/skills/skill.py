@@ -40,6 +40,7 @@ class Services:
     grade_weights: Mapping[str, float]
     pages_url: str  # where others can open the web pages, or ""
     llm_host: str  # where the operator's language model gets specific questions, or ""
+    archive_host: str  # of the Wayback Machine, or "" if it is turned off
     default_region: Region | None  # for people who have set none
 
 

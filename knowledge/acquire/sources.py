@@ -4,34 +4,51 @@ from collections.abc import Sequence
 
 from knowledge.acquire.checks import check_replacement
 from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.site.choosing import fetch_offer
 from knowledge.acquire.site.finder import fetch_policy_at, find_policy
+from knowledge.acquire.site.leads.locales import regions_at
 from knowledge.document.text import PolicyPage
+from knowledge.editions import Edition, Offer
 from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import NO_HOST
 
 
 def fetch_policy(
-    site: str, addresses: Sequence[str], old: Sequence[PolicyPage], visit: Visit
+    site: str,
+    addresses: Sequence[str],
+    old: Sequence[PolicyPage],
+    visit: Visit,
+    offer: Offer | None = None,
 ) -> list[PolicyPage]:
-    """Fetch the pages of a site's policy, the main one first.
+    """Fetch the pages of a site's default edition, or of the one on `offer`, the main one first.
 
     `addresses` are where an archive says that the policy is, and `old` is the stored policy. The
     site's own link is tried first, since an archive's address may be that of a past edition.
     Raises ReadError if no source gives a policy that may replace `old`.
     """
     try:
-        if site.endswith(NO_HOST):
+        if site.endswith(NO_HOST) and not offer:
             raise ReadError(Status.UNREACHABLE, cause("network.no_host", site=site))
-        pages = find_policy(site, visit)
+        pages = fetch_offer(offer, visit) if offer else find_policy(site, visit)
+        if old and is_another_edition(old[0].edition, old[0].page.url, pages[0].edition):
+            return pages
         if addresses:  # the site may link another region's policy, which can be much shorter
             check_replacement(old, pages)
-    except ReadError:
+    except ReadError as first:
         addresses = addresses or [part.page.url for part in old[:1]]
-        if not addresses:
+        if not addresses or offer:
             raise
-        pages = _fetch_addresses(addresses, visit)
+        try:
+            pages = _fetch_addresses(addresses, visit)
+        except ReadError as second:
+            raise first if first.status is Status.BLOCKED else second from None
     check_replacement(old, pages)
     return pages
+
+
+def is_another_edition(old: Edition, old_url: str, new: Edition) -> bool:
+    """Return whether a policy is for other people than the stored one, and so no update of it."""
+    return old.differs_from(new) or (bool(regions_at(old_url)) and not new.regions)
 
 
 def _fetch_addresses(addresses: Sequence[str], visit: Visit) -> list[PolicyPage]:

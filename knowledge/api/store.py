@@ -1,7 +1,9 @@
 """The library of policies, and the database under it."""
 
+from knowledge.acquire.archives.collections import RECOMMENDED, Repositories
 from knowledge.acquire.archives.git import folder_of
 from knowledge.acquire.archives.open_terms import read_collection
+from knowledge.editions import ANYONE, Asker
 from knowledge.ingest.importing import Imported, Outcome, import_service
 from knowledge.ingest.update import FetchedDocument, is_stale
 from knowledge.library import Library

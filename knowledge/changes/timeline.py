@@ -12,6 +12,7 @@ from knowledge.changes.alignment import Encode
 from knowledge.changes.comparing import compare_sentences, remembering
 from knowledge.changes.results import Comparison
 from knowledge.document.text import PolicyPage
+from knowledge.editions import UNMARKED
 from knowledge.errors import ReadError
 from knowledge.policy import Origin
 from knowledge.store.policies import PolicyStore
@@ -49,7 +50,8 @@ class Timeline:
 
 def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     lines: dict[object, list[HistoryEntry]] = defaultdict(list)
-    history = store.history(site)
+    edition = next((version.edition for version in store.current(site)), UNMARKED)
+    history = [x for x in store.history(site) if not x.version.edition.differs_from(edition)]
     main_files = _main_files(store, site, history)
     for entry in history:
         line_key = Origin.ADDED if entry in main_files else (entry.version.url, entry.form)

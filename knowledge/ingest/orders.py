@@ -6,6 +6,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 from knowledge.analysis.findings import Analysis, FooterLink
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
+from knowledge.editions import UNMARKED, Edition, Offer
 
 Result = TypeVar("Result")
 
@@ -72,6 +73,8 @@ class OrderResult:
     home: Page | None = None
     home_footer: tuple[FooterLink, ...] = ()
     unread: tuple[str, ...] = ()
+    edition: Edition = UNMARKED
+    offers: tuple[Offer, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,9 @@ class Order(Job[OrderResult]):
     home: Page | None = None
     addresses: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
+    edition: Edition = UNMARKED  # of what is stored
+    offer: Offer | None = None  # the edition to fetch, if it is not the default
+    archive: str = ""  # the address of a Wayback Machine, for the pages that the site won't give
     fetch: bool = True
     force: bool = False
     fetches: ClassVar[bool] = True

@@ -1,10 +1,12 @@
 """All that a worker does: find and fetch a policy, and analyse whatever in it is new."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import cast
 
-from knowledge.acquire.network.fetch import Fetcher
+from knowledge.acquire.archives.wayback import ArchiveVisit
+from knowledge.acquire.network.fetch import Fetcher, Visit
 from knowledge.acquire.site.finder import fetch_policy_at
 from knowledge.acquire.sources import fetch_policy
 from knowledge.analysis.scope import name_of
@@ -53,12 +55,11 @@ class Processor:
         return cast(Result, result)
 
     def _fetch(self, order: Order) -> OrderResult:
-        known = [stored.page for stored in order.stored]
-        if order.home:
-            known.append(order.home)
-        visit = self._fetcher.visit(background=order.background, known=known)
         old = _parse_stored(order)
-        pages = fetch_policy(order.site, order.addresses, [] if order.force else old, visit)
+        with self._visiting(order) as visit:
+            pages = fetch_policy(
+                order.site, order.addresses, [] if order.force else old, visit, order.offer
+            )
         reusable = {
             parsed.page.url: (parsed, stored.vectors)
             for parsed, stored in zip(old, order.stored, strict=False)
@@ -70,7 +71,28 @@ class Processor:
         )
         main = pages[0]
         footer = footer_of(main.home or order.home)
-        return OrderResult(documents, home=main.home, home_footer=footer, unread=main.unread)
+        return OrderResult(
+            documents,
+            home=main.home,
+            home_footer=footer,
+            unread=main.unread,
+            edition=main.edition,
+            offers=main.offers,
+        )
+
+    @contextmanager
+    def _visiting(self, order: Order) -> Iterator[Visit]:
+        if not order.archive:
+            known = [*(stored.page for stored in order.stored), *filter(None, [order.home])]
+            live = [page for page in known if not page.archived_at]
+            yield self._fetcher.visit(background=order.background, known=live)
+            return
+        visit = ArchiveVisit(self._fetcher, order.archive, background=order.background)
+        try:
+            yield visit
+        finally:
+            if visit.failure:  # what was read before it may be only a part of the policy
+                raise visit.failure
 
 
 def analysed(job: AnalysePage, run: RunJob) -> AnalysedDocument:
@@ -78,7 +100,16 @@ def analysed(job: AnalysePage, run: RunJob) -> AnalysedDocument:
     page, result = job.parsed.page, run(job)
     origin = Origin.ADDED if page.url.startswith("file:") else Origin.FETCHED
     base, vectors = base_of(page.url, job.site), unpacked(result.vectors)
-    return AnalysedDocument(page.url, base, page.fetched_at, result.analysis, vectors, origin)
+    return AnalysedDocument(
+        page.url,
+        base,
+        page.fetched_at,
+        result.analysis,
+        vectors,
+        origin,
+        edition=job.parsed.edition,
+        archived_at=page.archived_at,
+    )
 
 
 def _parse_again(order: Order) -> OrderResult:
@@ -98,7 +129,7 @@ def _to_analyse(
             page = replace(page, content=old.page.content, charset=old.page.charset)
         return ProcessedDocument(page)
     known = tuple(sentence.text for sentence in old.sentences) if old else ()
-    parsed = replace(new, home=None)
+    parsed = replace(new, home=None, offers=())
     return ProcessedDocument(
         page, AnalysePage(parsed, order.site, known, old_vectors, background=order.background)
     )
@@ -114,5 +145,8 @@ def _says_the_same(old: PolicyPage, new: PolicyPage) -> bool:
 
 def _parse_stored(order: Order) -> list[PolicyPage]:
     with suppress(ReadError):  # a copy that this release can't parse is not worth protecting
-        return [replace(PolicyPage.from_page(x.page), unread=order.unread) for x in order.stored]
+        return [
+            replace(PolicyPage.from_page(x.page), unread=order.unread, edition=order.edition)
+            for x in order.stored
+        ]
     return []

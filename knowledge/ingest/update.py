@@ -5,11 +5,15 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from knowledge.acquire.sources import is_another_edition
 from knowledge.cache import ExpiringCache
 from knowledge.clock import now
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
+from knowledge.editions import UNMARKED, site_in
 from knowledge.errors import Busy, Cause, ReadError, Status, cause
+from knowledge.ingest.archiving import ArchivePace, fetch_past_blocks, is_outdated
+from knowledge.ingest.editions import edition_fetched, offer_for
 from knowledge.ingest.orders import (
     AnalysePage,
     Order,
@@ -90,6 +94,7 @@ class Updater:
     """Updates one site at a time under `lock_for(site)`. A subdomain locks before its parent.
 
     Slow work comes first and the write after it, so a ReadError changes no stored document.
+    A further edition's key is updated as a site is.
     """
 
     def __init__(
@@ -98,8 +103,9 @@ class Updater:
         run: RunJob,
         observer: Observer | None,
         lock_for: Callable[[str], AbstractContextManager[object]],
+        archive: ArchivePace,
     ) -> None:
-        self._store, self._run = store, run
+        self._store, self._run, self._archive = store, run, archive
         self._observer, self._lock_for = observer, lock_for
         self._failures = RecentFailures()
 
@@ -163,6 +169,8 @@ class Updater:
     def _fetch_if_due(self, site: str) -> None:
         stored = self._store.stored_site(site)
         if not stored:
+            if site != site_in(site):
+                return self._fetch_further(site)
             with self._failures.shared(site):
                 self._fetch_or_fall_back(site, background=False)
         elif stored.site != site:
@@ -177,6 +185,17 @@ class Updater:
             except ReadError as error:
                 with self._store.editing(site) as editor:
                     editor.note_failure(error.cause)
+
+    def _fetch_further(self, key: str) -> None:
+        """Fetch a further edition for the first time. A failure is noted, and raised."""
+        try:
+            with self._failures.shared(key):
+                self._fetch(key, None, background=False)
+        except ReadError as error:
+            if not isinstance(error, Busy):
+                with self._store.editing(key) as editor:
+                    editor.note_failure(error.cause)
+            raise
 
     def _fetch_or_fall_back(self, site: str, *, background: bool) -> None:
         """Fetch a new site. A subdomain with no policy of its own gets its parent's."""
@@ -207,18 +226,24 @@ class Updater:
         old = stored.from_the_web if stored else []
         reusable = self._reusable_analyses(old)
         order = Order(
-            site,
+            site_in(site),
             tuple(self._for_order(version, reusable.get(version.id)) for version in old),
             home=self._store.home(site),
             addresses=stored.addresses if stored else (),
             unread=(stored.unread or ()) if stored else (),
+            edition=old[0].edition if old else UNMARKED,
+            offer=offer_for(self._store, site),
             background=background,
             force=force,
         )
-        result = self._run(order)
+        result = fetch_past_blocks(order, old, self._run, self._archive)
+        edition = edition_fetched(self._store, site, result)
         unchanged = {document.url: document for document in reusable.values()}
         fetched = [
-            FetchedDocument(processed.page.format, self._document(processed, unchanged))
+            FetchedDocument(
+                processed.page.format,
+                replace(self._document(processed, unchanged), edition=edition),
+            )
             for processed in result.documents
         ]
         follow_up = self._observer(site, fetched) if self._observer else None
@@ -227,15 +252,22 @@ class Updater:
             files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
             if files and len(files) == len(current):
                 return  # the operator added the policy during the visit
+            own = [x for x in current if x.site == site and x.origin is not Origin.ADDED]
+            if is_outdated(result, own):
+                return  # another process stored a newer copy during the visit
+            if own and not order.offer and is_another_edition(own[0].edition, own[0].url, edition):
+                editor.set_aside(own)
             still_analysed = reusable.keys() & {version.id for version in current}
             versions = []
             for processed, new in zip(result.documents, fetched, strict=True):
-                version_id = editor.save_version(processed.page, Origin.FETCHED)
+                version_id = editor.save_version(processed.page, Origin.FETCHED, edition)
                 if version_id not in still_analysed:
                     editor.save_analysis(version_id, new.document, models_version())
                 versions.append(version_id)
             editor.set_current(versions + files)
             editor.note_success(unread=result.unread)
+            if result.home or result.offers:
+                self._store.editions.note_offers(site, result.offers)
             # A home page that failed this once must not cost its footer's links.
             editor.save_home(result.home or order.home, result.home_footer)
             if follow_up:
@@ -273,4 +305,7 @@ class Updater:
     ) -> AnalysedDocument:
         if processed.analysing:
             return analysed(processed.analysing, self._run)
-        return replace(unchanged[processed.page.url], fetched_at=processed.page.fetched_at)
+        page = processed.page
+        return replace(
+            unchanged[page.url], fetched_at=page.fetched_at, archived_at=page.archived_at
+        )

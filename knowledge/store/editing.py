@@ -11,10 +11,12 @@ from sqlite_utils import Database
 from knowledge.analysis.findings import Analysis, FooterLink
 from knowledge.clock import now
 from knowledge.document.page import Page
+from knowledge.editions import UNMARKED, Edition, edition_key, site_in
 from knowledge.errors import Cause
 from knowledge.models.encoder import packed
 from knowledge.policy import AnalysedDocument, Origin
 from knowledge.store.database import as_json, as_text
+from knowledge.store.stored_site import Version
 
 ANALYSIS = TypeAdapter(Analysis)
 FOOTER = TypeAdapter(list[FooterLink])
@@ -29,7 +31,7 @@ class SiteEditor:
         db.execute(query, [site, site])
         db.execute("delete from verdicts where site = ?", [site])
 
-    def save_version(self, page: Page, origin: Origin) -> int:
+    def save_version(self, page: Page, origin: Origin, edition: Edition = UNMARKED) -> int:
         """Store a page, and return its version. Bytes that haven't changed make no new one."""
         document, digest = self._document_id(page.url), self._save_content(page)
         query = """
@@ -38,11 +40,13 @@ class SiteEditor:
         same = [document, digest, origin, page.format, page.charset]
         row = self._db.execute(query, same).fetchone()
         if not row:
-            return self._insert(document, digest, page, origin)
-        self._db.table("versions").update(row[0], _page_columns(page))
+            return self._insert(document, digest, page, origin, edition)
+        self._db.table("versions").update(row[0], _version_columns(page, edition))
         return int(row[0])
 
-    def save_recording(self, page: Page, *, dated: bool, technical: bool, screened: bool) -> int:
+    def save_recording(
+        self, page: Page, edition: Edition, *, dated: bool, technical: bool, screened: bool
+    ) -> int:
         """Store an archive's recording, once however often it is imported. Return its version."""
         document, digest = self._document_id(page.url), self._save_content(page)
         query = """
@@ -52,7 +56,8 @@ class SiteEditor:
         row = self._db.execute(query, same).fetchone()
         if not row:
             flags = {"dated": dated, "technical": technical, "screened": screened}
-            return self._insert(document, digest, page, Origin.IMPORTED, **flags)
+            return self._insert(document, digest, page, Origin.IMPORTED, edition, **flags)
+        self._db.execute("update versions set edition = ? where id = ?", [edition.tag, row[0]])
         if screened:
             self._db.execute("update versions set screened = 1 where id = ?", [row[0]])
         return int(row[0])
@@ -72,6 +77,39 @@ class SiteEditor:
                 where site = ? and documents.version is not versions.id)"""
         db.execute(query, [site])
         self._set(falls_back_to=None, fell_back_at=None)
+
+    def mark_recordings(self, edition: Edition) -> None:
+        """Note the edition of the recordings that an earlier release stored without one."""
+        query = """
+            update versions set edition = ? where edition is null and origin = ?
+            and document in (select id from documents where site = ?)"""
+        self._db.execute(query, [edition.tag, Origin.IMPORTED, self._site])
+
+    def set_aside(self, current: Sequence[Version]) -> None:
+        """Move the `current` versions and their edition's history to that edition's own key."""
+        db, edition = self._db, current[0].edition
+        other = SiteEditor(db, edition_key(self._site, edition))
+        query = """
+            select versions.id, url, edition from documents join versions on document = documents.id
+            where site = ?"""
+        ids = [version.id for version in current if version.origin is not Origin.ADDED]
+        db.execute(
+            "update documents set version = null, position = null where site = ?", [self._site]
+        )
+        for number, url, tag in db.execute(query, [self._site]).fetchall():
+            if number in ids or tag == edition.tag:
+                values = [other._document_id(url), edition.tag, number]
+                db.execute("update versions set document = ?, edition = ? where id = ?", values)
+        query = """
+            select max(coalesce(archived_at, fetched_at)) from documents
+            join versions on versions.id = version where site = ?"""
+        if (db.execute(query, [other._site]).fetchone()[0] or "") <= as_text(current[0].as_of):
+            other.set_current(ids)
+            query = "select addresses, unread from sites where site = ?"
+            addresses, unread = db.execute(query, [self._site]).fetchone()
+            other._set(addresses=addresses, unread=unread)
+        self._set(addresses="[]")
+        self.save_home(None)
 
     def note_success(self, *, unread: Sequence[str] | None) -> None:
         """Clear any failure, and note the linked parts not fetched: None if none was tried."""
@@ -102,7 +140,7 @@ class SiteEditor:
         query = """
             insert or replace into names (name, site)
             select ?, ? except select name, site from names"""
-        self._db.execute(query, [name, self._site])
+        self._db.execute(query, [name, site_in(self._site)])
 
     def fall_back(self, parent: str) -> None:
         """Answer for this subdomain with its parent's policy."""
@@ -126,11 +164,25 @@ class SiteEditor:
             self._db.execute("insert into contents values (?, ?)", [digest, compressed])
         return digest
 
-    def _insert(self, document: int, digest: str, page: Page, origin: Origin, **flags: bool) -> int:
+    def _insert(
+        self,
+        document: int,
+        digest: str,
+        page: Page,
+        origin: Origin,
+        edition: Edition,
+        **flags: bool,
+    ) -> int:
         row: dict[str, object] = {"document": document, "sha256": digest, "origin": origin.value}
-        row |= {"first_fetched_at": as_text(page.fetched_at), **_page_columns(page), **flags}
+        row["first_fetched_at"] = as_text(page.archived_at or page.fetched_at)
+        row |= {**_version_columns(page, edition), **flags}
         query = f"insert into versions ({', '.join(row)}) values ({', '.join('?' * len(row))})"
         return int(self._db.execute(query, list(row.values())).lastrowid or 0)
+
+
+def _version_columns(page: Page, edition: Edition) -> dict[str, str | None]:
+    archived_at = as_text(page.archived_at) if page.archived_at else None
+    return {**_page_columns(page), "edition": edition.tag, "archived_at": archived_at}
 
 
 def _page_columns(page: Page) -> dict[str, str | None]:

@@ -7,7 +7,8 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from knowledge.editions import Edition, Offer, edition_key
-from knowledge.store.database import Tables, as_time
+from knowledge.errors import Cause
+from knowledge.store.database import Tables, as_cause, as_time
 
 OFFERS = TypeAdapter(tuple[Offer, ...])
 
@@ -21,6 +22,7 @@ class FurtherEdition:
     offer: Offer | None
     is_stored: bool
     failed_at: datetime | None
+    failure: Cause | None
 
 
 class EditionStore(Tables):
@@ -28,7 +30,7 @@ class EditionStore(Tables):
         """Return the site's further editions, those that it offers first."""
         # "$" is the character after "#", so the range holds the site's keys and uses the index.
         query = """
-            select site, offers, failed_at, exists (
+            select site, offers, failed_at, failure, exists (
                 select 1 from documents where site = sites.site and version is not null)
             from sites where site = :site or site between :site || '#' and :site || '$'"""
         rows = {key: rest for key, *rest in self._db.rows(query, {"site": site})}
@@ -36,12 +38,17 @@ class EditionStore(Tables):
         offers = {edition_key(site, x.edition): x for x in OFFERS.validate_json(listed or "[]")}
         editions = []
         for key in dict.fromkeys([*offers, *rows]):
-            _, failed_at, is_stored = rows.get(key, (None, None, False))
+            _, failed_at, failure, is_stored = rows.get(key, (None, None, None, False))
             if is_stored or key in offers:
                 edition = Edition.from_tag(key.partition("#")[2])
                 editions.append(
                     FurtherEdition(
-                        key, edition, offers.get(key), bool(is_stored), as_time(failed_at)
+                        key,
+                        edition,
+                        offers.get(key),
+                        bool(is_stored),
+                        as_time(failed_at),
+                        as_cause(failure),
                     )
                 )
         return editions

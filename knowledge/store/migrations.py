@@ -159,9 +159,17 @@ def m005_causes_and_footers(db: Database) -> None:
 @migrations()
 def m006_editions_and_profiles(db: Database) -> None:
     """Create format 6."""
+    _add_editions(db)
     _add_profiles(db)
     _drop_leases(db)
     _add_verdicts(db)
+
+
+def _add_editions(db: Database) -> None:
+    """A further edition is a row of `sites` under its key: see knowledge/editions.py."""
+    db.execute("alter table sites add column offers text")  # JSON: the editions that it links
+    db.execute("alter table versions add column edition text")  # a tag; null in earlier formats
+    db.execute("alter table versions add column archived_at text")  # by the Wayback Machine
 
 
 def _add_profiles(db: Database) -> None:

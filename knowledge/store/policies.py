@@ -10,16 +10,19 @@ from typing import Any
 from knowledge.analysis.findings import FooterLink
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
+from knowledge.editions import site_in
 from knowledge.models.encoder import unpacked
 from knowledge.policy import AnalysedDocument
 from knowledge.sites import base_of
 from knowledge.store.database import Connections, Tables, as_cause, as_time
 from knowledge.store.editing import ANALYSIS, FOOTER, SiteEditor
+from knowledge.store.editions import EditionStore
 from knowledge.store.stored_site import HistoryEntry, StoredSite, Version, version_from
 from knowledge.store.verdicts import VerdictRows
 
 VERSIONS = """
-    select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version
+    select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version,
+        edition, archived_at
     from documents
     join versions on document = documents.id
     left join analyses on analyses.version = versions.id"""
@@ -30,14 +33,15 @@ class PolicyStore(Tables):
 
     def __init__(self, connections: Connections) -> None:
         super().__init__(connections)
+        self.editions = EditionStore(connections)
         self.verdicts = VerdictRows(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:
-        """Return every site: the same object until any process adds a site or a name."""
+        """Return every site but no key: the same object until any process adds a site or name."""
         [newest] = self._db.rows("select (select max(id) from sites), (select max(id) from names)")
         if newest != self._sites[0]:
-            rows = self._db.rows("select site from sites")
+            rows = self._db.rows("select site from sites where site not like '%#%'")
             self._sites = newest, frozenset(site for (site,) in rows)
         return self._sites[1]
 
@@ -84,7 +88,8 @@ class PolicyStore(Tables):
         """Return every version of every document, the latest first."""
         query = """
             select versions.id, site, url, origin, fetched_at, dated, technical, screened,
-                models_version, first_fetched_at, sha256, format, documents.version is versions.id
+                models_version, edition, archived_at, first_fetched_at, sha256, format,
+                documents.version is versions.id
             from documents join versions on document = documents.id
             left join analyses on analyses.version = versions.id
             where site = ? order by first_fetched_at desc, versions.id desc"""
@@ -129,12 +134,14 @@ class PolicyStore(Tables):
         analysis, vectors = rows[0]
         return AnalysedDocument(
             version.url,
-            base_of(version.url, version.site),
+            base_of(version.url, site_in(version.site)),
             version.fetched_at,
             ANALYSIS.validate_json(analysis),
             unpacked(vectors),
             version.origin,
             version.dated,
+            version.edition,
+            version.archived_at,
         )
 
     def transaction(self) -> AbstractContextManager[object]:
@@ -157,4 +164,5 @@ def _page(url: str, row: Mapping[str, Any]) -> Page:
         datetime.fromisoformat(row["fetched_at"]),
         row["etag"],
         row["last_modified"],
+        as_time(row.get("archived_at")),
     )

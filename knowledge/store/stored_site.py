@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from knowledge.acquire.site.leads.locales import marks_of, regions_at
+from knowledge.editions import Edition
 from knowledge.errors import Cause
 from knowledge.policy import Origin
+from knowledge.regions import Region
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,13 @@ class Version:
     technical: bool
     screened: bool
     models_version: str | None
+    edition: Edition
+    archived_at: datetime | None
+
+    @property
+    def as_of(self) -> datetime:
+        """When the site is last known to have said this."""
+        return self.archived_at or self.fetched_at
 
 
 @dataclass(frozen=True)
@@ -35,18 +45,39 @@ class HistoryEntry:
     current: bool
 
     @property
-    def form(self) -> tuple[bool, str]:
-        """How its text was extracted. Between two forms, that alone would pass for a change."""
-        return self.version.origin is Origin.IMPORTED, self.format
+    def form(self) -> tuple[bool, str, tuple[Region, ...]]:
+        """How its text was extracted. Between two forms, that alone would pass for a change.
+
+        Each region's collection has its own way of extracting.
+        """
+        recorded = self.version.origin is Origin.IMPORTED
+        return recorded, self.format, self.version.edition.regions if recorded else ()
 
 
 def version_from(row: Sequence[Any]) -> Version:
     """Build a Version from a row that has a column for each field, in their order."""
-    number, site, url, origin, fetched_at, dated, technical, screened, stamp = row
+    number, site, url, origin, fetched_at, dated, technical, screened, stamp, tag, archived = row
     flags = bool(dated), bool(technical), bool(screened)
+    edition = Edition.from_tag(tag) if tag else _edition_at(url, Origin(origin))
+    archived_at = datetime.fromisoformat(archived) if archived else None
     return Version(
-        number, site, url, Origin(origin), datetime.fromisoformat(fetched_at), *flags, stamp
+        number,
+        site,
+        url,
+        Origin(origin),
+        datetime.fromisoformat(fetched_at),
+        *flags,
+        stamp,
+        edition,
+        archived_at,
     )
+
+
+def _edition_at(url: str, origin: Origin) -> Edition:
+    """Return the edition of a version that an earlier release stored, by its address."""
+    if origin is Origin.ADDED:
+        return Edition()
+    return Edition(marks_of(url).edition.regions if origin is Origin.FETCHED else regions_at(url))
 
 
 @dataclass(frozen=True)

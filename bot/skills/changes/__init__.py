@@ -3,6 +3,7 @@
 from dataclasses import replace
 from urllib.parse import quote
 
+from bot.conversation.regions import region_names
 from bot.conversation.targets import Target, subject_of
 from bot.messages import Line, Quote, Reply, joined, remark
 from bot.replies.changes import one_change, timeline_parts, update_lines
@@ -27,18 +28,19 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
     message = turn.message
     if isinstance(policy, ReadError):
         return failed(INTENT, target, policy, message)
-    stored = turn.store.stored_site(policy.site or "")
+    stored = turn.store.stored_site(policy.key or "")
     if not stored:
         return remark("changes.history.not_kept", INTENT)
     subject = subject_of(target, policy)
     timeline = timeline_of(turn.store, stored.site, turn.services.library.encoder.encode)
-    parts = [*timeline_parts(subject, timeline), _last_fetched(target, stored)]
+    parts = [*timeline_parts(subject, timeline), _last_fetched(target, policy, stored)]
     quotes = tuple(part for part in parts if isinstance(part, Quote))
     reply = Reply(Status.ANSWERED, tuple(parts), INTENT, target.site, quotes=quotes)
-    update = timeline.update
+    update, is_default = timeline.update, policy.key == policy.site
     if not update:
         hint = Line(say("changes.history.watch", site=stored.site))
-        return reply.followed_by(hint) if message.alerting and stored.from_the_web else reply
+        can_watch = message.alerting and stored.from_the_web and is_default
+        return reply.followed_by(hint) if can_watch else reply
     comparison = update.comparison
     for change in comparison.changes:
         worded = one_change(change, comparison.url) if change.material else []
@@ -46,20 +48,22 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
             turn.conversation.more += worded
     if message.page == "none":
         return reply
-    if message.page == "link" and turn.home:
+    if message.page == "link" and turn.home and is_default:
         link = f"{turn.home}changes/{quote(stored.site, safe=':')}"
         return reply.followed_by(Line(say("pages.changes"), url=link))
     page = changes_page(subject, comparison, update_lines(update), turn.home)
     return replace(reply, files=(as_file(page, subject, INTENT),))
 
 
-def _last_fetched(target: Target, stored: StoredSite) -> Line:
+def _last_fetched(target: Target, policy: Policy, stored: StoredSite) -> Line:
     """No change is known of after the last fetch, so its date is part of the answer."""
-    lines = [say("changes.history.last", day=format_date(stored.versions[0].fetched_at.date()))]
+    lines = [say("changes.history.last", day=format_date(stored.versions[0].as_of.date()))]
+    if policy.regions:
+        lines.append(say("region.source.edition", regions=region_names(policy.regions)))
     if stored.failure:
         lines.append(say("source.not_refreshed", cause=stored.failure))
-    if stored.site != target.site:
-        lines.append(say("source.parent", site=target.site, parent=stored.site))
+    if policy.site != target.site:
+        lines.append(say("source.parent", site=target.site, parent=policy.site))
     return Line(" ".join(lines))
 
 

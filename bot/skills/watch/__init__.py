@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.alerts.schedule import next_check
+from bot.conversation.regions import region_names
 from bot.conversation.targets import Site, Target, imported_names
 from bot.messages import Line, Message, Reply, remark
 from bot.replies.failures import failed
@@ -71,6 +72,10 @@ def _start(turn: Turn, sites: Sequence[str], closing: list[Line]) -> Reply:
             due[stored.site] = next_check(stored.site, now())
             if stored.site != site:
                 notes.append(say("watch.parent", site=site, parent=stored.site))
+            edition = stored.versions[0].edition
+            if turn.region and edition.regions and not edition.covers(turn.region):
+                regions = region_names(edition.regions)
+                notes.append(say("region.source.watched", site=site, regions=regions))
             if stored.failure:
                 notes.append(say("watch.failing", site=site, cause=stored.failure))
     with store.transaction():  # /forget marks the conversation first, and then waits for this

@@ -9,9 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from knowledge.acquire.archives import git
+from knowledge.acquire.archives.collections import collection_regions
+from knowledge.acquire.site.leads.locales import regions_at
 from knowledge.decoding import decode
 from knowledge.document.page import read_bounded
 from knowledge.errors import Cause, ReadError, SetupError, Status, cause
+from knowledge.regions import EU, Region
 from knowledge.sites import web_url
 
 DOCUMENT_TYPE = "Privacy Policy"
@@ -39,6 +42,7 @@ class Service:
     name: str
     addresses: tuple[str, ...]
     recordings: tuple[Recording, ...]
+    regions: tuple[Region, ...] = ()  # that its policy was recorded for
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,13 @@ class Collection:
     names: list[str]
 
 
-def read_collection(versions: Path, declarations: Path) -> Collection:
-    """Return the collection in its two folders. Raises SetupError if either is the wrong folder."""
+def read_collection(
+    versions: Path, declarations: Path, usual: tuple[Region, ...] = ()
+) -> Collection:
+    """Return the collection in its two folders. Raises SetupError if either is the wrong folder.
+
+    It is taken to record the `usual` regions, unless it names its own.
+    """
     recorded = _recordings(versions)
     if not recorded:
         raise SetupError(cause("collection.no_versions"))
@@ -63,13 +72,17 @@ def read_collection(versions: Path, declarations: Path) -> Collection:
     declared = {_normalise(path.stem): path for path in paths if not path.stem.endswith(".history")}
     if not declared.keys() & recorded.keys():
         raise SetupError(cause("collection.no_declarations", service=next(iter(recorded))))
+    regions = collection_regions(declarations) or usual
     collection = Collection([], {}, list(declared))
     for service, recordings in recorded.items():
         try:
             if service not in declared:
                 raise ReadError(Status.UNREADABLE, cause("declaration.missing"))
             name, addresses = _read_declaration(declared[service])
-            collection.services.append(Service(name or service, addresses, recordings))
+            own = regions_at(addresses[0])
+            if not own or (own == (EU,) and EU in regions):
+                own = regions
+            collection.services.append(Service(name or service, addresses, recordings, own))
         except ReadError as error:
             collection.skipped[service] = error.cause
     return collection
@@ -110,7 +123,9 @@ def _read_declaration(path: Path) -> tuple[str, tuple[str, ...]]:
     """Return a service's name and its policy's addresses. Raises ReadError if it gives none."""
     try:
         declared = json.loads(decode(path.read_bytes()))
-        terms = declared.get("terms") or declared["documents"]  # the key's former name
+        terms = declared["terms" if "terms" in declared else "documents"]  # its former name
+        if terms == {}:
+            raise ReadError(Status.UNREADABLE, cause("declaration.ended"))
         if DOCUMENT_TYPE not in terms:
             raise ReadError(Status.UNREADABLE, cause("declaration.no_policy"))
         pages = terms[DOCUMENT_TYPE].get("combine") or [{}]

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from adapters.cli import store as importing
+from adapters.cli import importing
 from bot.messages import Message
 from tests.fakes.platform import until
 from tests.fakes.storing import DENIES, RECIPE, SELLS, age, dump, git, markdown, sql, write

@@ -1,4 +1,4 @@
-"""When the Wayback Machine may be visited. The host decides, so that it holds for all workers.
+"""When the Wayback Machine stands in for a site. The host decides, so its pace binds all workers.
 
 The Internet Archive asks for at most 480 captures and 24 searches a minute. With the limits on
 one visit in knowledge/acquire/archives/wayback.py, ten visits stay under both.
@@ -7,10 +7,13 @@ one visit in knowledge/acquire/archives/wayback.py, ten visits stay under both.
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from knowledge.acquire.network.pacing import LONGEST_HOLD
-from knowledge.errors import ReadError
+from knowledge.errors import ReadError, Status
+from knowledge.ingest.orders import Order, OrderResult, RunJob
+from knowledge.store.stored_site import Version
 
 VISITS_A_MINUTE = 10
 # A site that asks robots to keep away, or to come slowly, has put up no wall to get around.
@@ -28,7 +31,8 @@ class ArchivePace:
 
     def admits(self, block: ReadError) -> bool:
         """Return whether a visit may start now to get past `block`, and count it if so."""
-        if not self.url or block.cause.code in REQUESTS_OF_THE_SITE:
+        is_wall = block.status is Status.BLOCKED and block.cause.code not in REQUESTS_OF_THE_SITE
+        if not (self.url and is_wall):
             return False
         with self._lock:
             now = self._clock()
@@ -44,3 +48,37 @@ class ArchivePace:
         if error.cause.code == "archive.limited" and isinstance(seconds, int):
             with self._lock:
                 self._held_until = self._clock() + min(seconds, LONGEST_HOLD)
+
+
+def fetch_past_blocks(
+    order: Order, held: Sequence[Version], run: RunJob, pace: ArchivePace
+) -> OrderResult:
+    """Run an order, and once more with the archive if the site blocks it.
+
+    Raises the site's own ReadError unless the archive has something newer than what is `held`.
+    """
+    try:
+        return run(order)
+    except ReadError as block:
+        if not pace.admits(block):
+            raise
+        try:
+            result = run(replace(order, archive=pace.url))
+        except ReadError as error:
+            pace.note_failure(error)
+            raise block from None
+        if is_outdated(result, held):
+            raise
+        return result
+
+
+def is_outdated(result: OrderResult, held: Sequence[Version]) -> bool:
+    """Return whether a capture in `result` would take the place of a newer copy."""
+    pages = [document.page for document in result.documents]
+    if held and pages[0].archived_at and pages[0].archived_at <= held[0].as_of:
+        return True
+    return any(
+        page.archived_at and page.url == version.url and page.archived_at < version.as_of
+        for page in pages
+        for version in held
+    )
