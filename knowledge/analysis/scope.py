@@ -29,6 +29,7 @@ DATED = re.compile(
 )
 LAST_CHANGED = re.compile(r"(?i)\blast (updated?|revised|modified)|^effective( date| as of|:)")
 FIRST_EDITION = re.compile(r"(?i)\b(original|first|initial)(ly)? (effective|in effect|published)")
+TO_COME = re.compile(r"(?i)(a new|an upcoming|(the )?next)\b")  # another edition, with its own date
 ONLY_A_MONTH = re.compile(rf"(?i)\W*(?:(?:in|on|as of|date)\W+)?(?:{MONTH},? )?{YEAR}\b")
 NAME = re.compile(r"(?i)\b(privacy|data)\b.{0,15}\b(policy|notice|statement|supplement)\b")
 # A sentence, a numbered section, or a menu whose labels ran together.
@@ -70,7 +71,7 @@ def effective_date(sentences: Sequence[Sentence]) -> date | None:
 
     Return None if it gives none, names only a month, or is ambiguous, as 01/02/2026 is.
     """
-    texts = [sentence.text for sentence in sentences]
+    texts = ["" if TO_COME.match(sentence.text) else sentence.text for sentence in sentences]
     every = range(len(texts))
     opening = list(_labelled(texts, every[:OPENING], DATED))
     changes = list(_labelled(texts, every[OPENING:], LAST_CHANGED))

@@ -30,6 +30,7 @@ SIGNS_OF_A_POST = (
 BYLINE = re.compile(r"\b(?:says|said|wrote|writes):|\bReply\b|\b(?:Posted|Submitted) (?:by|on)\b")
 MARKED_POSTS = "[itemtype$='/Comment'], [itemtype$='/Review'], [itemtype$='/UserComments']"
 MOST_SECTIONS = 500
+OPENING = 3000  # characters, in which the first post has its byline
 
 
 def drop_struck_out(body: LexborNode, styles: Styles) -> None:
@@ -75,7 +76,8 @@ def _section_of(heading: LexborNode) -> list[LexborNode]:
 
 def _has_posts(nodes: list[LexborNode]) -> bool:
     return any(
-        BYLINE.search(text_in(node)) or (node.is_element_node and node.css_first(SIGNS_OF_A_POST))
+        BYLINE.search(node.text(separator=" ")[:OPENING])
+        or (node.is_element_node and node.css_first(SIGNS_OF_A_POST))
         for node in nodes
     )
 

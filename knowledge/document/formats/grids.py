@@ -22,6 +22,7 @@ ARIA_CELL = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]
 NOT_A_ROW = "table, table *, svg, svg *, nav *, p, p *, select, a, button, body"
 ROW_NAME = re.compile(r"\b(?:row|tr|tablerow)\b")
 WIDEST = 12
+TITLE_ROWS = 2  # that may stand above a header and look like it
 MOST_CELLS = 2000
 LONGEST_NAME = 120  # of a column
 
@@ -31,16 +32,20 @@ Cells = list[LexborNode]
 def rebuild_grids(body: LexborNode, icons: Icons) -> None:
     """Make a `table` of each ARIA table, run of like rows, and flat grid of yes and no."""
     for table in reversed(body.css(ARIA_TABLE)):
-        rows = table.css("[role=row]")
-        if len(rows) > 1 and not table.css_first("[role=row] [role=row], tr"):
+        rows = [] if table.css_first("tr") else table.css("[role=row]")
+        if len(rows) > 1 and all(len(row.css("[role=row]")) == 1 for row in rows):
             _replace(rows, [row.css(ARIA_CELL) or elements_in(row) for row in rows])
     _join_split_tables(body)
     taken = {node.mem_id for node in body.css(NOT_A_ROW)}
-    found = []
+    found, searched = [], set[int]()
     for node in body.traverse():
         if node.mem_id in taken or not node.is_element_node:
             continue
-        if grid := _labelled_rows(node) or _rows_from(node, icons) or _flat_grid(node, icons):
+        if (
+            grid := _labelled_rows(node)
+            or _rows_from(node, icons, searched)
+            or _flat_grid(node, icons)
+        ):
             found.append(grid)
             taken.update(inner.mem_id for row in grid[0] for inner in row.traverse())
     for rows, cells in found:
@@ -76,14 +81,19 @@ def _as_cell(node: LexborNode) -> str:
     return f"<{tag}{marks}>{node.html}</{tag}>"
 
 
-def _rows_from(node: LexborNode, icons: Icons) -> tuple[list[LexborNode], list[Cells]] | None:
-    """Return the rows and cells of the table whose header is `node`, if it is one."""
+def _rows_from(
+    node: LexborNode, icons: Icons, searched: set[int]
+) -> tuple[list[LexborNode], list[Cells]] | None:
+    """Return the rows and cells of the table whose header is `node`, if it is one.
+
+    `searched` gathers the rows of runs that made no table, so that a long run is searched once.
+    """
     header = _cells_of(node)
     if not 2 <= len(header) <= WIDEST:
         return None
     first = with_wrappers(node)
     following = list(islice(after(first), 1))
-    if not following or not _is_header(header, icons):
+    if not following or first.mem_id in searched or not _is_header(header, icons):
         return None
     # The rows follow the header, or are wrapped together in its neighbour.
     for candidates in (after(first), elements_in(following[0])):
@@ -92,6 +102,7 @@ def _rows_from(node: LexborNode, icons: Icons) -> tuple[list[LexborNode], list[C
         named = len(rows) > 1 and all(ROW_NAME.search(words_in(x, "class")) for x in rows)
         if _has_answers(grid, icons) or (named and _is_plain(header, icons)):
             return [node, *rows], [header, *grid]
+        searched.update(row.mem_id for row in rows[TITLE_ROWS:])
     return None
 
 

@@ -68,6 +68,19 @@ def test_a_change_is_told_once_to_each_watcher_from_one_visit(site, check, opene
     assert check() == queued(home, "discord:1") == queued(home, "telegram:-5:9") == [alert]
 
 
+def test_a_promise_that_is_struck_out_is_told(check):
+    [alert] = check(saying(DENIES.replace("do not", "<del>do not</del>")))
+    assert "now says it sells" in alert.partition("\n")[0]
+
+
+def test_an_alert_on_part_of_a_policy_says_so_and_is_never_green(check):
+    frame = '</p><iframe src="/us-notice"></iframe><p>'
+    assert "incomplete" in check(saying(SELLS + frame))[0].split("\n\n")[1]
+    for _ in range(2):  # good news waits for a second check
+        alerts = check(saying(DENIES + frame))
+    assert len(alerts) == 2 and "🟢" not in alerts[1] and "incomplete" in alerts[1]
+
+
 def test_a_new_date_and_order_are_not_told(check):
     head = "<html><title>Privacy policy</title><h1>Privacy policy</h1><p>Updated 3 May 2026</p>"
     assert check(f"{head}<h2>Selling</h2><p>{DENIES}</p>{ROUTINE}</html>") == []

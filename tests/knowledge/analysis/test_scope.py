@@ -21,6 +21,7 @@ FILLER = "<p>We keep your address for as long as you shop with us.</p>" * 40
         "<p>See the policy effective before 2020-01-01.<p>Updated 25 March 2026",
         f"<p>Updated 25 March 2026</p>{FILLER}<p>Old version, effective 1 May 2020",
         "Originally effective 1 May 2019. Last updated 25 March 2026.",
+        "Effective 25 March 2026. A new policy becomes effective on 1 May 2027.",
         "Effective: May 1, 2019 | Revised: March 25, 2026",
         "<p>Last updated 25 March 2026<p>It replaces the version dated 1 May 2019.",
         f"<p>First effective 1 May 2019</p>{FILLER}<p>Last updated 25 March 2026",
