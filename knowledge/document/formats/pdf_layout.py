@@ -12,8 +12,9 @@ from itertools import pairwise
 
 from knowledge.document.layout import CLOSED, DANGLING, tidy
 
-GUTTER = 0.9  # of the font's size, as are the next two
+GUTTER = 0.9  # of the font's size, as are the next three
 BLOCK_GAP = 0.6
+PIECE_GAP = 0.6
 WORD_GAP = 0.15
 MOST_COLUMNS = 3
 LONG_COLUMN = 12  # lines
@@ -60,15 +61,20 @@ def _written_columns(pieces: list[Piece]) -> list[list[Piece]]:
 
     That holds even where a long address or a wide table juts into the gutter.
     """
+    columns = _descents(pieces)
+    is_columns = len(columns) <= MOST_COLUMNS and all(map(_is_long, columns[:-1]))
+    return columns if is_columns else [pieces]
+
+
+def _descents(pieces: list[Piece]) -> list[list[Piece]]:
+    """Split `pieces` wherever their writing climbs to the right, as to the next column or cell."""
     written = sorted(pieces, key=lambda piece: piece.order)
     climbs = [
         number
         for number, (last, piece) in enumerate(pairwise(written), 1)
         if piece.bottom < last.top and piece.left > last.left
     ]
-    columns = [written[start:end] for start, end in pairwise([0, *climbs, len(written)])]
-    is_long = [bool(column) and _is_long(column) for column in columns]
-    return columns if len(columns) <= MOST_COLUMNS and all(is_long[:-1]) else [pieces]
+    return [written[start:end] for start, end in pairwise([0, *climbs, len(written)])]
 
 
 def _is_long(column: list[Piece]) -> bool:
@@ -80,7 +86,7 @@ def _is_long(column: list[Piece]) -> bool:
 
 def _by_gutters(pieces: list[Piece]) -> list[Piece]:
     """Read `pieces` from the top, and where gutters part them, as columns or as a table."""
-    bands = _bands(_joined(pieces, GUTTER))
+    bands = _bands(_joined(pieces, PIECE_GAP))
     read: list[Piece] = []
     done = at = 0
     while at < len(bands):
@@ -88,12 +94,17 @@ def _by_gutters(pieces: list[Piece]) -> list[Piece]:
         if start == end:
             at += 1
             continue
-        read += lines_of(_flat(bands[done:start]))
+        read += _as_written(bands[done:start])
         arranged, used = _arranged(bands[start:end], ends_page=end == len(bands))
         read += arranged
         done = start + used
         at = max(done, at + 1)
-    return read + lines_of(_flat(bands[done:]))
+    return read + _as_written(bands[done:])
+
+
+def _as_written(bands: list[Band]) -> list[Piece]:
+    """Return the lines of bands that have no gutter, without mixing cells that nearly touch."""
+    return [line for descent in _descents(_flat(bands)) for line in lines_of(descent)]
 
 
 def lines_of(pieces: list[Piece]) -> list[Piece]:

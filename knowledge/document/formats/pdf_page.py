@@ -9,15 +9,13 @@ from itertools import pairwise
 from pdfplumber.page import Page as PdfPage
 from pdfplumber.table import Table as RuledTable
 
-from knowledge.document.formats.pdf_layout import Cell, Piece, lines_of
+from knowledge.document.formats.pdf_layout import PIECE_GAP, WORD_GAP, Cell, Piece, lines_of
 from knowledge.document.formats.pdf_notes import Shape, links_on, strike_outs_on
 from knowledge.document.unread import PartKind
 
 BOLD = re.compile(r"(?i)bold|black|heavy")
 UNNAMED = "\ufffd"
-WORD_GAP = 0.15  # of the font's size, as are the next two
-PIECE_GAP = 0.6
-OVERPRINT = 0.12
+OVERPRINT = 0.12  # of the font's size
 COMMONEST_LETTERS = "etaoinsr"  # over half of any text in the Latin alphabet
 FEWEST_TO_JUDGE = 120  # characters
 STAMP = 100  # characters; a scan may have this much typed on it
@@ -41,7 +39,7 @@ def read_page(page: PdfPage) -> tuple[list[Piece], str, PartKind | None]:
         if _is_unnamed(char):  # most often a bullet
             char["text"] = UNNAMED
     tables = []
-    for table in page.find_tables() if len(page.edges) <= MOST_EDGES else []:
+    for table in _ruled_tables(page):
         if found := _ruled_table(table, level):
             piece, level = found
             tables.append(piece)
@@ -169,6 +167,23 @@ def _with_drawn_bullets(characters: list[Shape], page: PdfPage) -> list[Shape]:
                 marked.append(char | {"text": "•", "x0": dot["x0"], "x1": dot["x1"]})
         marked.append(char)
     return marked
+
+
+def _ruled_tables(page: PdfPage) -> list[RuledTable]:
+    """Return the page's grids of lines, closing any row that the page's head or foot cuts."""
+    uprights = [edge for edge in page.vertical_edges if edge["height"] > 8]
+    if not uprights or len(page.edges) > MOST_EDGES:
+        return []
+    # The page's own background is no rule.
+    uprights = [edge for edge in uprights if page.bbox[0] + 5 < edge["x0"] < page.bbox[2] - 5]
+    closing = []
+    for side, outermost in (("top", min), ("bottom", max)):
+        height = outermost((edge[side] for edge in uprights), default=0)
+        if across := [edge["x0"] for edge in uprights if abs(edge[side] - height) < 2]:
+            left, right = min(across), max(across)
+            rule = {"x0": left, "x1": right, "top": height, "bottom": height, "height": 0}
+            closing.append(rule | {"width": right - left, "object_type": "line"})
+    return page.find_tables({"explicit_horizontal_lines": closing})
 
 
 def _ruled_table(table: RuledTable, characters: list[Shape]) -> tuple[Piece, list[Shape]] | None:

@@ -7,11 +7,13 @@ from knowledge.document.formats.markup import check_text
 from knowledge.document.formats.wrapping import unwrapped
 from knowledge.document.layout import BULLET, NUMBERING, arrange, tidy
 from knowledge.document.tree import Block, Document, Paragraph, Table
+from knowledge.document.unread import PartKind, UnreadPart
 
-BETWEEN_CELLS = re.compile(r" *\t *| {3,}")
+BETWEEN_CELLS = re.compile(r"(?<! )(?: *+\t *+| {3,}+)")
 MARKDOWN_HEADING = re.compile(r"(?m)^#{1,6} \S")
 MARKDOWN_TABLE = re.compile(r"(?m)^\|? ?:?-{3,}:? ?\|[ :|-]+\r?$")
-RULE = re.compile(r"[ \t]*-{3}[- \t]*")
+RULE = re.compile(r"[ \t]*+-{3}[- \t]*+")
+RUNNING_CELL = re.compile(r"(?<=[a-z]{2}[\w,]) {3,}(?=[a-z]+ \w)")
 ANSWERS = ("yes", "no")
 
 
@@ -40,7 +42,14 @@ def parse_text(text: str) -> Document:
             blocks.append(tables.pop(0))
         elif line := tidy(raw).strip():
             blocks.append(Paragraph(line))
-    return Document("", arrange(blocks))
+    unread = [UnreadPart(PartKind.GARBLED_PAGE)] if _has_side_by_side_prose(lines) else []
+    return Document("", arrange(blocks), unread)
+
+
+def _has_side_by_side_prose(lines: list[str]) -> bool:
+    """Return whether sentences run down aligned columns, so that reading across mixes them."""
+    starts = [{found.end() for found in RUNNING_CELL.finditer(line.expandtabs())} for line in lines]
+    return any(a & b & c for a, b, c in zip(starts, starts[1:], starts[2:], strict=False))
 
 
 def _cells(line: str) -> list[str]:

@@ -49,7 +49,7 @@ def _is_cut(line: str, following: str) -> bool:
 
 def _margin(lines: list[str]) -> int:
     """Return the column at which the text was wrapped, or 0 if it wasn't."""
-    lines = ["" if IN_COLUMNS.search(line) else line for line in lines]
+    lines = ["" if IN_COLUMNS.search(line) else line.rstrip() for line in lines]
     cut = sorted(len(line) for line, following in pairwise(lines) if _is_cut(line, following))
     if len(cut) < FEWEST_CUTS:
         return 0

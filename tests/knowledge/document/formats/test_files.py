@@ -232,6 +232,17 @@ def test_a_table_in_text_keeps_its_header(row):
     ] == expected
 
 
+def test_a_wrapped_table_that_reads_as_a_jumble_is_owned_up_to():
+    rows = [
+        ("we never give", "we sell these"),
+        ("these away", "to brokers and"),
+        ("any other", "to others"),
+    ]
+    typed = "\n".join(f"{left:20}{right}" for left, right in rows)
+    (part,) = page_of_file(PurePath("a.txt"), typed.encode()).parse().unread
+    assert part.what == "garbled_page"
+
+
 def test_text_folded_inside_its_words_reads_the_same():
     folded = ("\n".join(text[n : n + 40] for n in range(0, len(text), 40)) for text in PARAGRAPHS)
     expected = texts("\n\n".join(PARAGRAPHS), Format.TEXT)

@@ -79,6 +79,25 @@ def test_a_table_keeps_its_header_on_the_next_page(ruled, repeated):
     assert in_context(*pages) == as_html(TABLE)
 
 
+def test_a_ruled_row_that_the_page_cuts_is_whole():
+    def part(top, bottom, rules, *texts):
+        uprights = "".join(f"{x} {top} m {x} {bottom} l S\n" for x in (47, 197, 347))
+        levels = "".join(f"47 {y} m 347 {y} l S\n" for y in rules)
+        return uprights + levels + "".join(line(text, y, x=x) for text, x, y in texts)
+
+    header = ("Category", 50, 100), ("Sold to", 200, 100)
+    first = part(111, 80, (111, 95), *header, ("Purchases", 50, 84), ("Brokers and", 200, 84))
+    second = part(711, 695, (695,), ("and baskets", 50, 700), ("advertisers", 200, 700))
+    whole = [["Category", "Sold to"], ["Purchases and baskets", "Brokers and advertisers"]]
+    assert in_context(first, second) == as_html(whole)
+
+
+def test_a_drawn_bullet_starts_an_item():
+    dots = "".join(f"40 {y + 1} 3 3 re f\n" for y in (688, 676))
+    page = line("We collect:", 700) + line("names", 688) + line("addresses", 676) + dots
+    assert in_context(page)[-2:] == ["We collect: names", "We collect: addresses"]
+
+
 def test_two_tables_keep_their_own_headers():
     second = [["Category", "Source", "Collected?"], ["Location", "Your phone", "Yes"]]
     page = table(TABLE) + line("Collection", 610, bold=True) + table(second, 585)
