@@ -20,8 +20,8 @@ from knowledge.document.formats.pdf_layout import (
     is_rest_of_row,
     lines_of,
 )
-from knowledge.document.formats.pdf_page import read_page
-from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR
+from knowledge.document.formats.pdf_page import QuickPage, read_page
+from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR, WRAPPED_LINE
 from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.errors import ReadError, Status, cause
 
@@ -51,7 +51,8 @@ def _read(content: bytes, name: str) -> tuple[list[list[Piece]], list[str], list
     pages, slanted, unread = [], [], []
     try:
         with pdfplumber.open(io.BytesIO(content)) as document:
-            for page in document.pages:
+            for found in document.pages:
+                page = QuickPage(document, found.page_obj, found.page_number)
                 pieces, aside, kind = read_page(page)
                 page.close()
                 pages.append(pieces)
@@ -177,10 +178,12 @@ class _Writer:
         is_open = not CLOSED.search(last.text)
         if line.text[0].islower() and is_open:
             return True
-        if line.bold != last.bold or abs(line.size - last.size) >= 1:
+        # A bold line may stand inside a sentence, but a heading starts its own paragraph.
+        is_inside = is_open and len(last.text) > WRAPPED_LINE and not paragraph[0].bold
+        if abs(line.size - last.size) >= 1 or (line.bold != last.bold and not is_inside):
             return False
         if line.top <= last.top:  # at the top of the next column or page
-            return is_open and len(paragraph) > 1
+            return is_open and len(paragraph) > 1 and line.bold == last.bold
         return line.top - last.top <= 1.2 * self._spacing * line.size
 
     def _paragraph(self, lines: list[Piece]) -> str:

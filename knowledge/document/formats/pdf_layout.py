@@ -210,7 +210,10 @@ def _extent_of_columns(bands: list[Band], at: int, first: int) -> tuple[int, int
         pieces += bands[end]
         end += 1
     while start > first and fits(above := bands[start - 1]):  # a later column may start higher
-        if above[0].left < _spans(pieces)[0][1] or _gap(above, bands[start]) > BLOCK_GAP:
+        (_, first_right), *later = _spans(pieces)
+        left = min(piece.left for piece in above)
+        is_aligned = any(abs(left - edge) < 2 for edge, _ in later)
+        if left < first_right or not (is_aligned or _gap(above, bands[start]) <= BLOCK_GAP):
             break
         pieces += above
         start -= 1
@@ -258,6 +261,9 @@ def _is_table(pieces: list[Piece], spans: list[Span]) -> bool:
         return False
     prose = [_is_prose(lines_of(column)) for column in _columns(pieces, spans)]
     sweeps = _sweeps(pieces, spans)
+    top = sweeps[0]
+    if len(sweeps) > 1 and len(_spans(top)) == len(spans) > 2 and all(x.bold for x in top):
+        return True  # under a header, one tall row may fill the page
     if max(map(len, sweeps)) > 0.7 * len(pieces) and len(sweeps) < 4:  # written down the columns
         return not any(prose)
     widths = [right - left for left, right in spans]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pdfminer.layout import LTChar, LTItem
 from pdfplumber.page import Page as PdfPage
 from pdfplumber.table import Table as RuledTable
 
@@ -21,6 +22,27 @@ FEWEST_TO_JUDGE = 120  # characters
 STAMP = 100  # characters; a scan may have this much typed on it
 MOST_EDGES = 3000  # more is a drawing, in which looking for tables takes minutes
 OUTLINED_LETTERS = 200  # curves
+
+
+class QuickPage(PdfPage):
+    """A page that says only what we use of each character, which halves the time to read it."""
+
+    def process_object(self, obj: LTItem) -> Shape:
+        if not isinstance(obj, LTChar):
+            return super().process_object(obj)
+        left, foot = self.mediabox[0], self.mediabox[1] + self.height
+        return {
+            "object_type": "char",
+            "text": obj.get_text(),
+            "fontname": str(obj.fontname),
+            "size": obj.size,
+            "matrix": obj.matrix,
+            "height": obj.height,
+            "x0": left + obj.x0,
+            "x1": left + obj.x1,
+            "top": foot - obj.y1,
+            "bottom": foot - obj.y0,
+        }
 
 
 def read_page(page: PdfPage) -> tuple[list[Piece], str, PartKind | None]:

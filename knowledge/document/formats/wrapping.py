@@ -10,7 +10,7 @@ UNDERLINE = re.compile(r"\s*([-=_~*])\1{2,}\s*")
 HYPHENATED = re.compile(r"[^\W\d]-$")
 ADDRESS = re.compile(r"(://|www\.|@)\S*$")
 UNLIKE_A_TITLE = re.compile(r"(^|\s)[a-z]{4}|,$")
-IN_COLUMNS = re.compile(r"\S\S {3,}\S|\||---")
+IN_COLUMNS = re.compile(r"\S\S {3,}+\S|^ {16}|\||---")
 FEWEST_CUTS = 2
 
 
