@@ -32,7 +32,7 @@ def extract(
     ] = False,
     xml: Annotated[bool, typer.Option("--xml", help="Sections and lists, as PP-XML.")] = False,
 ) -> None:
-    """Print a policy's text (from HTML, PDF, Markdown or text) without menus and banners."""
+    """Print a policy's text (from a web page, PDF, DOCX, ODT, RTF or text), without menus."""
     if as_json and xml:
         raise typer.BadParameter("give --json or --xml, not both")
     any_failed = False

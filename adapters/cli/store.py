@@ -43,7 +43,7 @@ def add(
         ),
     ] = None,
 ) -> None:
-    """Read and store policies (HTML, PDF, Markdown or text). Exits 1 if a file was skipped."""
+    """Store policies (web pages, PDF, DOCX, ODT, RTF or text). Exits 1 if a file was skipped."""
     given = site_of(site) if site is not None else None
     if site is not None and not given:
         raise typer.BadParameter("give a site's address, such as shop.example", param_hint="--site")
