@@ -1,14 +1,13 @@
 """/changes: a site's latest material change, with its side-by-side page."""
 
 from dataclasses import replace
-from urllib.parse import quote
 
 from bot.conversation.regions import region_names
 from bot.conversation.targets import Target, subject_of
 from bot.messages import Line, Quote, Reply, joined, remark
 from bot.replies.changes import one_change, timeline_parts, update_lines
 from bot.replies.failures import failed
-from bot.replies.html import as_file
+from bot.replies.html import SitePages, as_file
 from bot.skills.changes.page import changes_page
 from bot.skills.skill import MOST_SITES, Skill, Turn
 from bot.wording import format_date, say
@@ -48,10 +47,10 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
             turn.conversation.more += worded
     if message.page == "none":
         return reply
-    if message.page == "link" and turn.home and is_default:
-        link = f"{turn.home}changes/{quote(stored.site, safe=':')}"
-        return reply.followed_by(Line(say("pages.changes"), url=link))
-    page = changes_page(subject, comparison, update_lines(update), turn.home)
+    pages = SitePages(turn.home, stored.site, turn.region) if turn.home else None
+    if message.page == "link" and pages:
+        return reply.followed_by(Line(say("pages.changes"), url=pages.url("changes")))
+    page = changes_page(subject, comparison, update_lines(update), pages)
     return replace(reply, files=(as_file(page, subject, INTENT),))
 
 

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from bot.messages import Part
 from bot.replies.changes import summary_parts
-from bot.replies.html import render
+from bot.replies.html import SitePages, render
 from knowledge.api.changes import Comparison, Excerpt, Phrase
 
 
 def changes_page(
-    subject: str, comparison: Comparison, source: Sequence[Part], home: str = ""
+    subject: str, comparison: Comparison, source: Sequence[Part], pages: SitePages | None = None
 ) -> str:
     """Return the page. `source` says which versions these are."""
     return render(
         "changes.html",
-        home=home,
+        home=pages.home if pages else "",
+        pages=pages,
         subject=subject,
         summary=summary_parts(subject, comparison),
         source=source,

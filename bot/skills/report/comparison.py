@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.messages import Line, Part
+from bot.replies.html import SitePages
 from bot.skills.report.summary import does, title_of
 from bot.wording import because, join_words, risk_mark, say, says, topic_name
 from knowledge.api.verdicts import (
@@ -30,7 +31,7 @@ class Column:
     name: str
     report: Report | None
     source: Sequence[Part] = ()
-    link: str = ""
+    pages: SitePages | None = None
 
 
 def comparison_parts(columns: Sequence[Column], about: str = "") -> list[Part]:

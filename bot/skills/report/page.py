@@ -1,58 +1,144 @@
-"""The report's page, and the comparison's."""
+"""The pages of a report, of a policy's text and of a comparison."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import partial
 
 from bot.conversation.targets import Target, subject_of
-from bot.replies.html import render
-from bot.replies.quoting import quote
+from bot.messages import Line, Quote
+from bot.replies.html import SitePages, render
+from bot.replies.quoting import quote, sentence_id
 from bot.replies.sources import other_sources, source_line
+from bot.replies.unread import unread_lines
 from bot.skills.question import word
 from bot.skills.report.comparison import Column, comparison_parts
-from bot.skills.report.policy_text import blocks_of, filters_of, place_of
-from bot.skills.report.summary import does, overall_reason, title_of
+from bot.skills.report.policy_text import PolicyText
+from bot.skills.report.summary import overall_reason, title_of
+from bot.wording import say, table
 from knowledge.api.verdicts import (
     ARTICLES,
     HIGH_FROM,
     MEDIUM_FROM,
+    SELL,
+    Answer,
+    Policy,
     Report,
     Risk,
+    Verdict,
+    compare,
     differences,
+    opt_out_links,
     topics,
 )
 
+MOST_QUOTES = 2
 
-def report_page(target: Target, report: Report, home: str = "") -> str:
-    policy, blocks = report.policy, blocks_of(report)
+
+@dataclass(frozen=True)
+class WordedVerdict:
+    """A verdict in whole sentences. `title` names its topic, and takes no side."""
+
+    topic: str
+    title: str
+    claim: str
+    risk: Risk
+    why: str
+    stated: bool
+    quotes: list[Quote]
+
+
+def report_page(target: Target, report: Report, home: str, pages: SitePages | None) -> str:
+    """Return the report. Unless it is served beside its site's other pages, it holds the text."""
+    policy, rating = report.policy, report.rating
+    text_url = pages.url("policy") if pages and home.startswith("/") else ""
+    highlights = [*report.highlights(Risk.HIGH), *report.highlights(Risk.LOW)]
     return render(
         "report.html",
         home=home,
+        pages=pages,
         subject=subject_of(target, policy),
         report=report,
-        reason=overall_reason(report.rating),
+        floor=say("risk.line", level=rating.risk, reason=overall_reason(rating)),
         bands=(MEDIUM_FROM, HIGH_FROM),
-        highlights=[*report.highlights(Risk.HIGH), *report.highlights(Risk.LOW)],
-        does=does,
-        answers={topic: word(policy, verdict) for topic, verdict in report.verdicts.items()},
-        source=[source_line(target, policy), *other_sources(policy)],
-        blocks=blocks,
-        filters=filters_of(blocks),
-        place=cache(partial(place_of, passages=policy.passages)),
+        verdicts=_worded(report),
+        highlights=[verdict.topic for verdict in highlights],
+        opt_outs=opt_out_links(policy),
+        unread=unread_lines(policy),
+        source=_source(target, policy),
+        text=None if text_url else PolicyText(policy, report),
+        text_url=text_url,
         quote_of=partial(quote, policy),
-        title_of=title_of,
+        sentence_id=sentence_id,
         articles=ARTICLES,
         topics=topics(),
     )
 
 
-def comparison_page(columns: Sequence[Column], home: str = "") -> str:
-    reports = [column.report for column in columns if column.report]
+def policy_page(target: Target, report: Report, home: str, pages: SitePages | None) -> str:
+    """Return the policy's text, with the risks marked."""
+    policy = report.policy
+    return render(
+        "policy.html",
+        home=home,
+        pages=pages,
+        subject=subject_of(target, policy),
+        unread=unread_lines(policy),
+        source=_source(target, policy),
+        text=PolicyText(policy, report),
+    )
+
+
+def own_policy_page(policy: Policy, home: str) -> str:
+    """Return the plain text of a policy that one person sent, or gave the address of."""
+    return render(
+        "policy.html",
+        home=home,
+        pages=None,
+        subject=say("copy.subject"),
+        unread=unread_lines(policy),
+        source=[Line(say("pages.text.own"))],
+        text=PolicyText(policy, None),
+    )
+
+
+def comparison_page(columns: Sequence[Column], typed: Sequence[str], home: str) -> str:
+    """Return the comparison, the least risky first. `typed` fills the form for another one."""
+    read = [(column, column.report) for column in columns if column.report]
+    reports = [report for _, report in read]
+    result, gaps = compare(reports), differences(reports)
+    read.sort(key=lambda pair: (pair[1] is not result.first, pair[1].rating.score))
+    others = [topic for topic in reports[0].verdicts if topic != SELL]
     return render(
         "comparison.html",
         home=home,
+        section="compare",
+        names=[column.name for column in columns],
+        typed=typed,
         headline=comparison_parts(columns)[0].text,
-        columns=columns,
-        titles={topic: title_of(verdict) for topic, verdict in reports[0].verdicts.items()},
-        differing=list(differences(reports)),
-        word=word,
+        has_pick=result.outcome == "clear",
+        ranked=[(column, _worded(report)) for column, report in read],
+        unranked=[column for column in columns if not column.report],
+        differing=[SELL, *sorted((x for x in others if x in gaps), key=lambda x: -gaps[x])],
+        alike=[topic for topic in others if topic not in gaps],
     )
+
+
+def _worded(report: Report) -> dict[str, WordedVerdict]:
+    return {topic: _in_words(report.policy, x) for topic, x in report.verdicts.items()}
+
+
+def _in_words(policy: Policy, verdict: Verdict) -> WordedVerdict:
+    draft = word(policy, verdict)
+    return WordedVerdict(
+        verdict.topic,
+        table("pages.topics").get(verdict.topic) or title_of(verdict),
+        say("report.evidence", says=draft.says),
+        verdict.risk,
+        say("risk.line", level=verdict.risk, reason=draft.reason),
+        verdict.answer is not Answer.NOT_STATED,
+        draft.quotes[:MOST_QUOTES],
+    )
+
+
+def _source(target: Target, policy: Policy) -> list[Line]:
+    return [source_line(target, policy), *other_sources(policy)]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from bot.messages import Quote
 from bot.replies.html import category_name
-from bot.wording import because
+from bot.replies.quoting import sentence_id
+from bot.wording import because, say
 from knowledge.api.documents import Kind
 from knowledge.api.verdicts import (
     Category,
-    Passage,
+    Policy,
     RatedPassage,
     Report,
     Risk,
@@ -39,7 +39,7 @@ class Filter:
 class TextBlock:
     """A heading, or the rest of a segment. `keys` are the choices that show it."""
 
-    def __init__(self, sentences: list[RatedPassage], coverage: TopicCoverage) -> None:
+    def __init__(self, sentences: list[RatedPassage], coverage: TopicCoverage | None) -> None:
         first = sentences[0].passage
         self.sentences, self.url, self.section = sentences, first.url, first.sentence.section
         self.is_heading = first.sentence.kind is Kind.HEADING
@@ -48,12 +48,13 @@ class TextBlock:
         cited = {citation for rated in sentences for citation in rated.articles}
         self.articles = sorted(cited, key=lambda citation: (_number(citation), citation))
         verdicts = [x.verdict for x in sentences if x.verdict]
-        self.reasons = list(dict.fromkeys((x.risk, because(x)) for x in verdicts))
+        reasons = ((x.risk, say("risk.line", level=x.risk, reason=because(x))) for x in verdicts)
+        self.reasons = list(dict.fromkeys(reasons))
         self.keys = sorted(
             {
-                *(f"r-{risk}" for risk, _ in self.reasons),
+                *(f"r-{verdict.risk}" for verdict in verdicts),
                 *(f"c-{Category(name).name}" for name in categories),
-                *(f"t-{name}" for name in coverage.topics_of(first)),
+                *(f"t-{name}" for name in (coverage.topics_of(first) if coverage else ())),
                 *(f"a-{_number(citation)}" for citation in self.articles),
             }
         )
@@ -72,40 +73,37 @@ class TextBlock:
         return found
 
 
-def blocks_of(report: Report) -> list[TextBlock]:
-    def place(rated: RatedPassage) -> tuple[object, ...]:
-        sentence = rated.passage.sentence
-        return rated.passage.url, sentence.segment, sentence.section, sentence.kind is Kind.HEADING
+class PolicyText:
+    """With no `report`, nothing is rated. `ids` has the id of each sentence that isn't a repeat."""
 
-    return [TextBlock(list(group), report.coverage) for _, group in groupby(report.passages, place)]
+    def __init__(self, policy: Policy, report: Report | None) -> None:
+        rated = report.passages if report else [RatedPassage(x, None) for x in policy.passages]
+        coverage = report.coverage if report else None
+        self.blocks = [TextBlock(list(group), coverage) for _, group in groupby(rated, _block_of)]
+        self.filters = _filters(self.blocks) if report else []
+        firsts = {sentence_id(passage): passage.number for passage in reversed(policy.passages)}
+        self.ids = {number: name for name, number in firsts.items()}
 
 
-def filters_of(blocks: Sequence[TextBlock]) -> list[Filter]:
+def _block_of(rated: RatedPassage) -> tuple[object, ...]:
+    sentence = rated.passage.sentence
+    return rated.passage.url, sentence.segment, sentence.section, sentence.kind is Kind.HEADING
+
+
+def _filters(blocks: Sequence[TextBlock]) -> list[Filter]:
     """Return the filters, with only the choices that would show something."""
     used = {key for block in blocks if not block.is_heading for key in block.keys}
     numbers = sorted({_number(citation) for block in blocks for citation in block.articles})
     offered = {
-        "Risk": {f"r-{risk}": risk.capitalize() for risk in (Risk.HIGH, Risk.MEDIUM, Risk.LOW)},
-        "Category": {f"c-{category.name}": category_name(category) for category in Category},
-        "Topic": {f"t-{name}": topic.title for name, topic in topics().items()},
-        "GDPR article": {f"a-{number}": f"Article {number}" for number in numbers},
+        "risk": {f"r-{x}": say(f"pages.risk.{x}") for x in (Risk.HIGH, Risk.MEDIUM, Risk.LOW)},
+        "category": {f"c-{category.name}": category_name(category) for category in Category},
+        "topic": {f"t-{name}": topic.title for name, topic in topics().items()},
+        "article": {f"a-{x}": say("pages.text.article", number=x) for x in numbers},
     }
     return [
-        Filter(title, {key: label for key, label in choices.items() if key in used})
-        for title, choices in offered.items()
+        Filter(say(f"pages.filters.{name}"), {x: y for x, y in choices.items() if x in used})
+        for name, choices in offered.items()
     ]
-
-
-def place_of(quote: Quote, passages: Sequence[Passage]) -> str:
-    """Return the id of the quote's main sentence in the page, or "" for one from a footer."""
-
-    def fit(passage: Passage) -> tuple[bool, bool, int]:
-        sentence = passage.sentence
-        in_section = sentence.section.startswith(quote.section)
-        return in_section, sentence.lead_in == quote.lead_in, len(sentence.text)
-
-    within = [x for x in passages if x.sentence.text in quote.text]
-    return f"s{max(within, key=fit).number}" if within else ""
 
 
 def _number(citation: str) -> int:
