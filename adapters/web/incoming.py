@@ -1,27 +1,43 @@
-"""Reads a request's question, sites and sender. A malformed one raises a 4xx that says why."""
+"""Reads a request's sender, language, sites and question. A malformed one raises Refusal."""
 
 import json
 import re
+from http import HTTPStatus
 from ipaddress import IPv6Address, ip_address, ip_network
 
 from aiohttp import hdrs, web
 
+from bot.wording import ENGLISH, spoken
+from knowledge.errors import Cause, cause
+from knowledge.regions import Region, parse_region
 from knowledge.sites import site_of
 from nlu.understanding import LONGEST_MESSAGE
 
 LARGEST_BODY = 64 * 1024  # room for the longest question, however it is escaped
 NAME = re.compile(r"\w[\w .&'’+!-]{0,59}")
-FORM = "application/x-www-form-urlencoded"
+PREFERENCE = re.compile(r"([\w-]+)\s*(?:;\s*q=([01](?:\.\d+)?))?")
 EXAMPLE = '{"question": "does example.com sell my data?"}'
 
 
-def person(request: web.Request, *, behind_proxy: bool) -> str:
+class Refusal(Exception):
+    """The request won't be answered, and gets `status` and the wording of `cause`."""
+
+    def __init__(self, status: HTTPStatus, cause: Cause) -> None:
+        super().__init__(cause.code)
+        self.status, self.cause = status, cause
+
+
+def bad_request(cause: Cause) -> Refusal:
+    return Refusal(HTTPStatus.BAD_REQUEST, cause)
+
+
+def client(request: web.Request, *, behind_proxy: bool) -> str:
     """Return the name that rate limits count against. One IPv6 subscriber has a whole /64."""
     # A proxy adds its client's address last. Whatever comes before is the client's own claim.
     forwarded = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, [])).rpartition(",")[2]
-    client = forwarded.strip() if behind_proxy else ""
+    claimed = forwarded.strip() if behind_proxy else ""
     try:
-        address = ip_address(client or request.remote or "")
+        address = ip_address(claimed or request.remote or "")
     except ValueError:
         return f"web:{request.remote}"
     if isinstance(address, IPv6Address):
@@ -29,23 +45,45 @@ def person(request: web.Request, *, behind_proxy: bool) -> str:
     return f"web:{address}"
 
 
-async def form_question(request: web.Request) -> str:
-    if request.content_type != FORM:
-        raise web.HTTPUnsupportedMediaType(text=f"Send the form as {FORM}, or use /api/ask.")
-    try:
-        return _question((await request.post()).get("question"))
-    except (ValueError, LookupError):
-        raise web.HTTPBadRequest(text="The form is not valid UTF-8. Send it again.") from None
+def language(request: web.Request) -> str:
+    """Return the browser's favourite among the languages that we speak."""
+    listed = PREFERENCE.findall(request.headers.get(hdrs.ACCEPT_LANGUAGE, ""))
+    ranked = sorted(listed, key=lambda preference: -float(preference[1] or 1))
+    wanted = (spoken(tag) for tag, weight in ranked if float(weight or 1))
+    return next(filter(None, wanted), ENGLISH)
+
+
+def is_browser(request: web.Request) -> bool:
+    """Return whether the sender can be shown progress. A program just waits for its answer."""
+    return "text/html" in request.headers.get(hdrs.ACCEPT, "")
+
+
+def region(request: web.Request) -> Region | None:
+    """Return the region in the query, if there is one."""
+    typed = request.query.get("region", "").strip()[:60]
+    found = parse_region(typed) if typed else None
+    if typed and not found:
+        raise bad_request(cause("web.region", region=typed))
+    return found
 
 
 async def json_question(request: web.Request) -> str:
     try:
         body = json.loads(await request.read())
     except (ValueError, RecursionError):
-        raise web.HTTPBadRequest(text=f"The body is not valid JSON. Send {EXAMPLE}.") from None
+        raise bad_request(cause("web.not_json", example=EXAMPLE)) from None
     if not isinstance(body, dict):
-        raise web.HTTPBadRequest(text=f"The body is not a JSON object. Send {EXAMPLE}.")
-    return _question(body.get("question"))
+        raise bad_request(cause("web.not_object", example=EXAMPLE))
+    return question(body.get("question"), "question")
+
+
+def question(value: object, field: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise bad_request(cause("web.no_field", field=field))
+    if len(value) > LONGEST_MESSAGE:
+        too_long = cause("web.long_question", length=len(value), most=LONGEST_MESSAGE)
+        raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_long)
+    return value.encode("utf-8", "replace").decode()  # no tokenizer takes a lone surrogate
 
 
 def site(text: str) -> str:
@@ -58,24 +96,12 @@ def site(text: str) -> str:
         return found
     if NAME.fullmatch(text):
         return text
-    problem = f"“{text[:60]}” is not a site's address or name" if text else "No site is given"
-    raise web.HTTPBadRequest(text=f"{problem}. Give one such as example.com.")
+    raise bad_request(cause("web.not_a_site", text=text[:60]) if text else cause("web.no_site"))
 
 
-def sites(request: web.Request, fewest: int, most: int) -> list[str]:
-    """Return the distinct values of `site` in the query, but for a form's empty fields."""
-    given = [text for text in request.query.getall("site", []) if text.strip()]
-    found = list(dict.fromkeys(map(site, given)))
+def sites(typed: list[str], fewest: int, most: int) -> list[str]:
+    """Return the distinct sites in a form's boxes, some of which may be empty."""
+    found = list(dict.fromkeys(site(text) for text in typed if text.strip()))
     if not fewest <= len(found) <= most:
-        wanted = f"{fewest} to {most} different sites" if most > 1 else "one site"
-        raise web.HTTPBadRequest(text=f"Give {wanted}, not {len(found)}.")
+        raise bad_request(cause("web.site_count", fewest=fewest, most=most, given=len(found)))
     return found
-
-
-def _question(value: object) -> str:
-    if not isinstance(value, str) or not value.strip():
-        raise web.HTTPBadRequest(text="The field “question” is missing, empty or not text.")
-    if len(value) > LONGEST_MESSAGE:
-        problem = f"The question has {len(value):,} characters. Shorten it to {LONGEST_MESSAGE:,}."
-        raise web.HTTPRequestEntityTooLarge(LONGEST_MESSAGE, text=problem)
-    return value.encode("utf-8", "replace").decode()  # no tokenizer takes a lone surrogate

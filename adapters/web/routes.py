@@ -1,100 +1,94 @@
-"""The web routes. Each request becomes one message to the core, with no follow-ups."""
+"""The table of routes, the JSON API, and what every request and response goes through."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from http import HTTPStatus
-from typing import Any, Literal
-from urllib.parse import quote, urlsplit
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from adapters.chat.dispatch import Dispatcher, apology
-from adapters.web import incoming
-from bot.messages import Line, Message, Part, Reply
-from bot.replies.html import content_policy, render
-from bot.skills.report import COMPARE, report_json
-from bot.wording import say
-from knowledge.errors import Status
-from nlu.understanding import LONGEST_MESSAGE
+from adapters.web import guards, incoming
+from adapters.web.browsing import Browsing
+from adapters.web.conversation import Conversations
+from adapters.web.forms import AskForm
+from adapters.web.front import Front, security_policy, with_rate_limit
+from adapters.web.incoming import LARGEST_BODY, Refusal
+from adapters.web.pages import Pages
+from bot.messages import Reply
+from bot.skills.report import report_json
+from bot.skills.survey.listing import SiteList
+from bot.wording import explain, speaking
+from knowledge.errors import cause
 
-HEADERS = {
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "X-Robots-Tag": "noindex, nofollow",  # a crawler that follows links would set off fetches
-}
+HEALTH = "/health"
 # What aiohttp refuses by itself, in words that say what to do.
 REFUSALS = {
-    web.HTTPNotFound: "There is no such page. Check the address, or start from the form.",
-    web.HTTPMethodNotAllowed: "This address doesn't take that method. Start from the form.",
+    web.HTTPNotFound: cause("web.no_page"),
+    web.HTTPMethodNotAllowed: cause("web.method"),
+    web.HTTPRequestEntityTooLarge: cause("web.large_body", most=LARGEST_BODY),
 }
 
 
 class Routes:
-    """The pages and the JSON API. `pages_url` is their public address, if there is one."""
+    """`pages_url` is the pages' public address, if there is one.
 
-    def __init__(self, dispatcher: Dispatcher, pages_url: str = "") -> None:
-        self._dispatcher = dispatcher
-        self._home = f"{urlsplit(pages_url).path}/"
-        self._behind_proxy = pages_url.startswith("https:")  # we don't speak TLS ourselves
+    A server that listens only on `loopback` answers to no other name than that and its own.
+    """
+
+    def __init__(
+        self,
+        dispatcher: Dispatcher,
+        pages_url: str = "",
+        site_list: SiteList | None = None,
+        *,
+        loopback: bool = True,
+    ) -> None:
+        self._front, self._site_list = Front(dispatcher, pages_url), site_list
+        self._loopback, self._for_machines = loopback, {HEALTH}
 
     def application(self, hooks: Mapping[str, Handler]) -> web.Application:
         """Return the application. `hooks` are the platforms' webhook handlers, by path."""
-        app = web.Application(
-            middlewares=[self._explain_and_secure], client_max_size=incoming.LARGEST_BODY
-        )
+        chat, browsing = Conversations(self._front), Browsing(self._front, self._site_list)
+        pages = Pages(self._front, chat)
+        self._for_machines.update(hooks)
+        app = web.Application(middlewares=[self._around], client_max_size=LARGEST_BODY)
+        app.on_shutdown.append(chat.close)
         app.add_routes(
             [
-                web.get("/", self._form),
-                web.post("/ask", self._ask),
-                web.get("/report", self._find_report),
-                web.get("/report/{site}", self._report),
-                web.get("/compare", self._compare),
-                web.get("/changes/{site}", self._changes),
+                web.get("/", browsing.home),
+                web.get("/sites", browsing.sites),
+                web.get("/chat", chat.show),
+                web.get("/chat/files/{entry}/{name}", chat.file),
+                web.get("/chat/policy/{entry}/{part:[0-9]{1,3}}", chat.policy),
+                web.post("/ask", chat.ask),
+                web.post("/press", chat.press),
+                web.post("/region", chat.set_region),
+                web.post("/language", chat.set_language),
+                web.post("/forget", chat.forget),
+                web.get("/answer/{site}", pages.answer),
+                web.get("/report", pages.find_report),
+                web.get("/report/{site}", pages.report),
+                web.get("/policy/{site}", pages.policy),
+                web.get("/changes/{site}", pages.changes),
+                web.get("/compare", pages.compare),
                 web.post("/api/ask", self._api_ask),
                 web.get("/api/report/{site}", self._api_report),
-                web.get("/health", self._health),
+                web.get(HEALTH, self._health),
                 *(web.post(path, hook) for path, hook in hooks.items()),
             ]
         )
         return app
 
-    async def _form(self, request: web.Request) -> web.Response:
-        return self._form_page()
-
-    async def _ask(self, request: web.Request) -> web.Response:
-        question = await incoming.form_question(request)
-        return self._reply_page(await self._answer(request, question), question)
-
-    async def _find_report(self, request: web.Request) -> web.Response:
-        [site] = incoming.sites(request, fewest=1, most=1)
-        return web.Response(
-            status=HTTPStatus.SEE_OTHER,
-            headers={hdrs.LOCATION: f"{self._home}report/{quote(site, safe=':')}"},
-        )
-
-    async def _report(self, request: web.Request) -> web.Response:
-        site = incoming.site(request.match_info["site"])
-        return self._reply_page(await self._answer(request, f"/report {site}"))
-
-    async def _compare(self, request: web.Request) -> web.Response:
-        sites = incoming.sites(request, COMPARE.fewest_sites, COMPARE.most_sites)
-        return self._reply_page(await self._answer(request, f"/compare {', '.join(sites)}"))
-
-    async def _changes(self, request: web.Request) -> web.Response:
-        site = incoming.site(request.match_info["site"])
-        return self._reply_page(await self._answer(request, f"/changes {site}"))
-
     async def _api_ask(self, request: web.Request) -> web.Response:
-        reply = await self._answer(request, await incoming.json_question(request), page="none")
-        return _json(reply.as_json(), reply)
+        reply = await self._answer(request, await incoming.json_question(request))
+        return with_rate_limit(web.json_response(reply.as_json()), reply)
 
     async def _api_report(self, request: web.Request) -> web.Response:
-        site = incoming.site(request.match_info["site"])
-        reply = await self._answer(request, f"/report {site}", page="none")
+        reply = await self._answer(request, f"/report {incoming.site(request.match_info['site'])}")
         if reply.source and not reply.report:
-            raise web.HTTPBadRequest(text=say("pages.one_site"))
-        return _json(report_json(reply), reply)
+            raise incoming.bad_request(cause("web.one_site"))
+        return with_rate_limit(web.json_response(report_json(reply)), reply)
 
     async def _health(self, request: web.Request) -> web.Response:
         if stopped := sorted(self._dispatcher.stopped_platforms):
@@ -102,82 +96,44 @@ class Routes:
             return web.json_response(body, status=HTTPStatus.SERVICE_UNAVAILABLE)
         return web.json_response({"status": "ok"})
 
-    async def _answer(
-        self, request: web.Request, text: str, *, page: Literal["file", "none"] = "file"
-    ) -> Reply:
-        person = incoming.person(request, behind_proxy=self._behind_proxy)
-        return await self._dispatcher.answer(
-            Message(text, person=person, page=page, home=self._home)
-        )
-
-    def _reply_page(self, reply: Reply, question: str = "") -> web.Response:
-        """Return the reply's own page if it has one, or else its words above the form."""
-        if len(reply.files) == 1 and reply.files[0].name.endswith(".html"):
-            return _html(reply.files[0].content.decode())
-        answered = reply.status is Status.ANSWERED
-        heading = "What I found" if answered else "No answer yet"
-        site = reply.site if reply.source else None
-        response = self._form_page(reply.parts, heading, question, site)
-        if not (question or answered):
-            response.set_status(HTTPStatus.NOT_FOUND)
-        return _with_rate_limit(response, reply)
-
-    def _form_page(
-        self,
-        answer: Sequence[Part] = (),
-        heading: str = "",
-        question: str = "",
-        site: str | None = None,
-    ) -> web.Response:
-        shown = {"answer": answer, "heading": heading, "question": question, "site": site}
-        return _html(render("asking.html", home=self._home, longest=LONGEST_MESSAGE, **shown))
+    async def _answer(self, request: web.Request, text: str) -> Reply:
+        message = replace(self._front.message(request, text), page="none")
+        return await self._front.dispatcher.answer(message)
 
     @web.middleware
-    async def _explain_and_secure(
-        self, request: web.Request, handler: Handler
-    ) -> web.StreamResponse:
-        """Turn any failure into a response that explains it, and add the security headers."""
+    async def _around(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Answer in the visitor's language, and add the security headers."""
+        visitor = self._front.visitor(request)
+        with speaking((visitor and visitor.language) or incoming.language(request)):
+            response = await self._explaining(request, handler)
+        response.headers.update(guards.HEADERS)
+        response.headers.setdefault("Content-Security-Policy", security_policy(""))
+        return response
+
+    async def _explaining(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Turn any failure into a response that names its cause."""
         try:
-            response = await handler(request)
+            if self._loopback and request.path not in self._for_machines:
+                guards.check_host(request, self._front.pages_url)
+            if request.method == hdrs.METH_POST:
+                guards.check_origin(request, self._front.pages_url)
+            return await handler(request)
+        except Refusal as refusal:
+            return self._failure(request, refusal.status, explain(refusal.cause))
         except web.HTTPClientError as error:
-            cause = REFUSALS.get(type(error), error.text or error.reason)
-            response = self._failure(request, error.status, cause)
+            known = REFUSALS.get(type(error))
+            problem = explain(known) if known else error.text or error.reason
+            response = self._failure(request, error.status, problem)
             if hdrs.ALLOW in error.headers:
                 response.headers[hdrs.ALLOW] = error.headers[hdrs.ALLOW]
+            return response
         except (web.RequestPayloadError, ConnectionError):
-            cause = "The request's body is cut short, or doesn't match its Content-Encoding."
-            response = self._failure(request, HTTPStatus.BAD_REQUEST, cause)
+            return self._failure(request, HTTPStatus.BAD_REQUEST, explain(cause("web.cut_short")))
         except Exception as error:
-            response = self._failure(request, HTTPStatus.INTERNAL_SERVER_ERROR, apology(error))
-        response.headers.update(HEADERS)
-        response.headers.setdefault("Content-Security-Policy", _security_policy(""))
-        return response
+            return self._failure(request, HTTPStatus.INTERNAL_SERVER_ERROR, apology(error))
 
-    def _failure(self, request: web.Request, status: int, cause: str) -> web.Response:
+    def _failure(self, request: web.Request, status: int, problem: str) -> web.Response:
         if request.path.startswith("/api/"):
-            return web.json_response({"error": cause}, status=status)
-        response = self._form_page([Line(cause)], "That didn't work")
-        response.set_status(status)
-        return response
-
-
-def _html(page: str) -> web.Response:
-    headers = {"Content-Security-Policy": _security_policy(page)}
-    response = web.Response(text=page, content_type="text/html", headers=headers)
-    response.enable_compression()
-    return response
-
-
-def _security_policy(page: str) -> str:
-    return f"{content_policy(page)}; frame-ancestors 'none'"  # which a page can't set for itself
-
-
-def _json(fields: Mapping[str, Any], reply: Reply) -> web.Response:
-    return _with_rate_limit(web.json_response(fields), reply)
-
-
-def _with_rate_limit(response: web.Response, reply: Reply) -> web.Response:
-    if reply.retry_after:
-        response.set_status(HTTPStatus.TOO_MANY_REQUESTS)
-        response.headers[hdrs.RETRY_AFTER] = str(reply.retry_after)
-    return response
+            return web.json_response({"error": problem}, status=status)
+        typed = request.query.get("site") or request.query.get("q", "")
+        return self._front.page("problem.html", status, problem=problem, form=AskForm(typed))

@@ -51,9 +51,13 @@ def answer_link(
             continue
         again = linked_request(target.site, text, interpreter)
         if not again.rival and list(map(_gist, again.questions)) == wanted:
-            query = {"q": text, "region": region.code} if region else {"q": text}
-            return f"{message.home}answer/{quote(target.site, safe=':')}?{urlencode(query)}"
+            return answer_url(message.home, target.site, text, region)
     return ""
+
+
+def answer_url(home: str, site: str, question: str, region: Region | None) -> str:
+    query = {"q": question, "region": region.code} if region else {"q": question}
+    return f"{home}answer/{quote(site, safe=':')}?{urlencode(query)}"
 
 
 def _wordings(

@@ -110,6 +110,7 @@ def _templates(folder: Path | None) -> "Environment":
     )
     templates.globals |= {
         "say": say,
+        "table": table,
         "category_name": category_name,
         "current_language": current_language,
     }
