@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.conversation.targets import Target, subject_of
-from bot.messages import Line, Quote
+from bot.messages import Line, Part, Quote
 from bot.replies.html import SitePages, render
 from bot.replies.quoting import quote, sentence_id
 from bot.replies.sources import other_sources, source_line
@@ -44,7 +44,7 @@ class WordedVerdict:
     risk: Risk
     why: str
     stated: bool
-    quotes: list[Quote]
+    grounds: list[Part]
 
 
 def report_page(target: Target, report: Report, home: str, pages: SitePages | None) -> str:
@@ -136,8 +136,14 @@ def _in_words(policy: Policy, verdict: Verdict) -> WordedVerdict:
         verdict.risk,
         say("risk.line", level=verdict.risk, reason=draft.reason),
         verdict.answer is not Answer.NOT_STATED,
-        draft.quotes[:MOST_QUOTES],
+        _first_quotes(draft.body),
     )
+
+
+def _first_quotes(parts: Sequence[Part]) -> list[Part]:
+    """Return the first quotes, with the lines that say what each is quoted for."""
+    ends = [number for number, part in enumerate(parts, 1) if isinstance(part, Quote)]
+    return list(parts[: ends[MOST_QUOTES - 1]] if len(ends) > MOST_QUOTES else parts)
 
 
 def _source(target: Target, policy: Policy) -> list[Line]:
