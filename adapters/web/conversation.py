@@ -24,6 +24,7 @@ from bot.messages import Line, Message, Quote, Reply
 from bot.skills.report.page import own_policy_page
 from bot.wording import LANGUAGES, explain, say
 from knowledge.errors import Status, cause
+from nlu.splitting import is_erasure
 
 QUICK_SECONDS = 1  # a browser is shown progress after this long
 PAGE_SECONDS = 10  # unless it pressed for a page
@@ -50,6 +51,8 @@ class Conversations:
         form = AskForm()
         try:
             await form.read(request)
+            if is_erasure(form.question):
+                return await self.forget(request)
             visitor = self._admit(request)
         except Refusal as refusal:
             return self.page(request, refusal.status, explain(refusal.cause), form)
@@ -208,10 +211,6 @@ class Conversations:
                 reply = await self._front.dispatcher.answer(message, entry.progress.note)
             except Exception as error:
                 reply = Reply(Status.REFUSED, (Line(apology(error)),))
-        if reply.erased:
-            entry.reply = reply
-            self._visitors.forget(visitor)
-            return
         for file in reply.files:
             self._visitors.keep_file(visitor, f"{entry.id}/{file.name}", file.content)
         names = tuple(replace(file, content=b"") for file in reply.files)
@@ -229,8 +228,6 @@ class Conversations:
         return Card(entry.reply, self._front.home, entry.reply.region, entry.id)
 
     def _redirect(self, visitor: Visitor, entry: Entry) -> web.Response:
-        if entry.reply and entry.reply.erased:
-            return self._front.redirect(f"{self._front.home}chat?forgotten")
         return self._front.redirect(self._address_of(entry), visitor)
 
     def _address_of(self, entry: Entry) -> str:
