@@ -49,7 +49,8 @@ class Assistant:
             request, conversation, self._copies.sent_with(message, request)
         )
         if isinstance(task, Reply):
-            return add_buttons(task.followed_by(*region_notes), message, conversation)
+            reply = replace(task.followed_by(*region_notes), region=conversation.region)
+            return add_buttons(reply, message, conversation)
         task = replace(
             task,
             targets=[with_name(x, self.services.directory, library.store) for x in task.targets],

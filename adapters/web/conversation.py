@@ -5,7 +5,8 @@ anyone can open, the conversation is shown at that address, so that copying it s
 """
 
 import asyncio
-from contextlib import suppress
+import math
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -30,6 +31,7 @@ QUICK_SECONDS = 1  # a browser is shown progress after this long
 PAGE_SECONDS = 10  # unless it pressed for a page
 MOST_UNANSWERED = 3  # of one visitor
 MOST_STARTED = 120  # conversations in an hour from one address, so that it can't push others out
+UPLOADS_AT_ONCE, UPLOAD_SECONDS = 4, 180
 LONGEST_SHOWN = 600  # characters of a question
 PASTED = "pasted.txt"
 
@@ -38,6 +40,7 @@ class Conversations:
     def __init__(self, front: Front) -> None:
         self._front, self._visitors = front, front.visitors
         self._starts = Allowance(MOST_STARTED, HOUR)
+        self._large = asyncio.Semaphore(UPLOADS_AT_ONCE)
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def show(self, request: web.Request) -> web.Response:
@@ -50,7 +53,7 @@ class Conversations:
     async def ask(self, request: web.Request) -> web.Response:
         form = AskForm()
         try:
-            await form.read(request)
+            await self._read(request, form)
             if is_erasure(form.question):
                 return await self.forget(request)
             visitor = self._admit(request)
@@ -169,6 +172,15 @@ class Conversations:
         for task in self._tasks:
             task.cancel()
 
+    async def _read(self, request: web.Request, form: AskForm) -> None:
+        """Read the form. Large ones take turns, so that together they can't fill the memory."""
+        is_small = (request.content_length or math.inf) <= incoming.LARGEST_BODY
+        try:
+            async with asyncio.timeout(UPLOAD_SECONDS), nullcontext() if is_small else self._large:
+                await form.read(request)
+        except TimeoutError:
+            raise Refusal(HTTPStatus.REQUEST_TIMEOUT, cause("web.slow_upload")) from None
+
     def _admit(self, request: web.Request) -> Visitor:
         """Return the visitor, who may be new. Raises Refusal if they must wait."""
         visitor = self._front.visitor(request)
@@ -208,14 +220,14 @@ class Conversations:
     async def _answer(self, visitor: Visitor, message: Message, entry: Entry) -> None:
         async with visitor.in_order:
             try:
-                reply = await self._front.dispatcher.answer(message, entry.progress.note)
+                reply = await self._front.answer(message, entry.progress)
             except Exception as error:
                 reply = Reply(Status.REFUSED, (Line(apology(error)),))
         for file in reply.files:
             self._visitors.keep_file(visitor, f"{entry.id}/{file.name}", file.content)
         names = tuple(replace(file, content=b"") for file in reply.files)
         entry.reply = replace(reply, files=names, report=None, links=(), quotes=())
-        if reply.status is Status.ANSWERED:
+        if reply.status is not Status.REFUSED:
             visitor.region = reply.region
         if entry.typed and entry.question:
             visitor.language = reply.language

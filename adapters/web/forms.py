@@ -9,12 +9,12 @@ from aiohttp.http_exceptions import HttpProcessingError
 
 from adapters.web import incoming
 from adapters.web.incoming import LARGEST_BODY, Refusal, bad_request
-from knowledge.api.documents import LARGEST_PAGE
+from knowledge.api.documents import LARGEST_FILE
 from knowledge.errors import cause
 
 PLAIN, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
 TEXTS = ("question", "pasted", "site", "earlier")
-MEGABYTES = LARGEST_PAGE // 10**6
+MEGABYTES = LARGEST_FILE // 10**6
 
 
 @dataclass
@@ -78,7 +78,7 @@ async def _content(part: BodyPartReader) -> bytes:
     content = bytearray()
     while chunk := await part.read_chunk(LARGEST_BODY):
         content += chunk
-        if len(content) > LARGEST_PAGE:
+        if len(content) > LARGEST_FILE:
             too_large = cause("web.large_copy", megabytes=MEGABYTES)
             raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
     return bytes(content)

@@ -18,7 +18,7 @@ from adapters.web.pages import Pages
 from bot.messages import Reply
 from bot.skills.report import report_json
 from bot.skills.survey.listing import SiteList
-from bot.wording import explain, speaking
+from bot.wording import explain, say, speaking
 from knowledge.errors import cause
 
 HEALTH = "/health"
@@ -87,7 +87,7 @@ class Routes:
     async def _api_report(self, request: web.Request) -> web.Response:
         reply = await self._answer(request, f"/report {incoming.site(request.match_info['site'])}")
         if reply.source and not reply.report:
-            raise incoming.bad_request(cause("web.one_site"))
+            raise web.HTTPBadRequest(text=say("pages.one_site"))
         return with_rate_limit(web.json_response(report_json(reply)), reply)
 
     async def _health(self, request: web.Request) -> web.Response:

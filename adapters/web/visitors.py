@@ -19,7 +19,7 @@ MOST_VISITORS = 1000
 MOST_ENTRIES = 20  # of one visitor
 ENTRY_SECONDS = COPY_SECONDS  # an answer may quote a copy, so it lasts no longer than one
 FILE_BYTES = 48 * 10**6  # of all visitors together
-MOST_UPLOADS, UPLOAD_SECONDS = 12, 15 * 60  # that wait to be read
+MOST_UPLOADS, UNREAD_SECONDS = 8, 15 * 60  # that wait to be read
 
 
 @dataclass
@@ -78,7 +78,7 @@ class Visitors:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._visitors = TTLCache[str, Visitor](MOST_VISITORS, LIFETIME_SECONDS, clock)
         self._files = TTLCache[tuple[str, str], bytes](FILE_BYTES, ENTRY_SECONDS, clock, len)
-        self._uploads = ExpiringCache[tuple[str, str], bytes](MOST_UPLOADS, UPLOAD_SECONDS, clock)
+        self._uploads = ExpiringCache[tuple[str, str], bytes](MOST_UPLOADS, UNREAD_SECONDS, clock)
 
     def find(self, cookie: str) -> Visitor | None:
         """Return the visitor who holds `cookie`. One that we didn't give out finds nobody."""

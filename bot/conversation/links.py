@@ -32,7 +32,8 @@ def linked_request(site: str, text: str, interpreter: Interpreter) -> Request:
     misspelt = any(mention.suggestions for mention in request.subjects if not mention.site)
     if not own or misspelt or named - {target_of(own[0])}:
         return BAD_LINK
-    return replace(request, mentions=own, choice=None)
+    residence = request.residence and replace(request.residence, lasting=False)
+    return replace(request, mentions=own, choice=None, residence=residence)
 
 
 def answer_link(
@@ -77,5 +78,5 @@ def _wordings(
 def _gist(question: Question) -> tuple[object, ...]:
     """Return all of a question that decides its verdict."""
     words = (question.text.split(), question.form) if question.needs_reader else None
-    how_to = question.form == "how_to"
+    how_to = question.form == "how_to" or question.intent == "opt_out"
     return question.topic, question.recipient, question.purposes, question.age, how_to, words

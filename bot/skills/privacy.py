@@ -1,7 +1,5 @@
 """/privacy and /forget: what the bot keeps about the asker, and erasing that."""
 
-from dataclasses import replace
-
 from bot.conversation.memory import Conversation
 from bot.conversation.regions import region_name
 from bot.conversation.targets import readable
@@ -62,7 +60,7 @@ def _forget(turn: Turn) -> Reply:
     lines = _erase(turn)
     if host := turn.services.llm_host:
         lines.append(say("forget.llm", host=host))
-    return replace(_reply(*lines), erased=True)
+    return _reply(*lines)
 
 
 def _erase(turn: Turn) -> list[str]:

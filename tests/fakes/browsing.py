@@ -6,7 +6,7 @@ PHONE, DESKTOP = {"width": 390, "height": 720}, {"width": 1280, "height": 800}
 MOST_KEYS = 200
 # Which way the focus has to go: it is there (0), or the element is after it (1) or before it (-1).
 WAY = """x => x === document.activeElement ? 0 : document.activeElement === document.body ? 1
-    : document.activeElement.compareDocumentPosition(x) & Node.DOCUMENT_POSITION_FOLLOWING ? 1 : -1"""
+    : document.activeElement.compareDocumentPosition(x) & x.DOCUMENT_POSITION_FOLLOWING ? 1 : -1"""
 
 
 class Surfer:

@@ -19,6 +19,7 @@ from bot.skills.survey.listing import SiteList
 from bot.startup import open_assistant, open_library
 from bot.storage.open_turns import OpenTurns
 from knowledge.acquire.network import browser as chromium
+from knowledge.document.page import LARGEST_FILE
 from tests.fakes.browsing import DESKTOP, PHONE, Surfer
 from tests.fakes.website import HOME, Held, Response, policy, shop
 
@@ -80,7 +81,9 @@ UNFOLD = "all => all.forEach(x => x.open = true)"
 @pytest.fixture(scope="module")
 def assistant(encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
-    settings = Settings(home=folder / "home", allow_hosts="127.0.0.1", browser=False, wayback_url="")
+    settings = Settings(
+        home=folder / "home", allow_hosts="127.0.0.1", browser=False, wayback_url=""
+    )
     library = open_library(settings, encoder)
     for number, (site, extra) in enumerate(FILES):
         (folder / f"{number}.html").write_text(policy(extra), "utf-8")
@@ -222,10 +225,10 @@ async def test_a_large_or_wrong_file_is_explained_and_the_question_stays(surfing
         await page.goto("/chat")
         await surfer.write("Your question", question)
         await surfer.use(page.locator("#own summary"))
-        large = {"name": "big.txt", "mimeType": "text/plain", "buffer": b"x" * 5_000_001}
+        large = {"name": "big.txt", "mimeType": "text/plain", "buffer": b"x" * (LARGEST_FILE + 1)}
         await page.get_by_label("choose a file").set_input_files(large)
         await surfer.use(surfer.button("Read my copy"))
-        await page.get_by_role("alert").get_by_text("over 5 MB").wait_for()
+        await page.get_by_role("alert").get_by_text(" MB, which is the most").wait_for()
         await page.wait_for_load_state()
         assert await page.get_by_label("Your question").input_value() == question
         soup = {"name": "soup.txt", "mimeType": "text/plain", "buffer": b"Chop an onion. " * 99}

@@ -1,10 +1,7 @@
 import asyncio
-import logging
 import re
 import socket
-from contextlib import AsyncExitStack
 
-import aiohttp
 import pytest
 
 from adapters.logs import discreet_logging
@@ -20,22 +17,9 @@ from tests.fakes.platform import until
 from tests.fakes.website import shop
 
 SALE = "<p>We sell your personal information to data brokers.</p>"
+PARTS = {"Content-Type": "multipart/form-data; boundary=x"}
+CROSS_SITE = {"Sec-Fetch-Site": "same-site"}
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
-
-
-@pytest.fixture
-async def visit(serving, monkeypatch, caplog):
-    """`await visit(begin)` serves the pages on a free port, and returns a client for them."""
-    monkeypatch.setenv("PORT", "0")
-    caplog.set_level(logging.INFO, "adapters")
-    async with AsyncExitStack() as stack:
-
-        async def start(begin, *servers):
-            await stack.enter_async_context(serving(begin, *servers))
-            ready = await until(lambda: re.search(r"ready at (http://127.0.0.1:\d+)", caplog.text))
-            return await stack.enter_async_context(aiohttp.ClientSession(ready[1]))
-
-        yield start
 
 
 async def test_port_alone_serves_the_form_and_a_health_check(visit, core):
@@ -45,7 +29,7 @@ async def test_port_alone_serves_the_form_and_a_health_check(visit, core):
     assert 'name="question"' in await form.text() and not core.messages
     policy = form.headers["Content-Security-Policy"]
     assert re.fullmatch(r"default-src 'none'; style-src 'sha256-[^']+'; .*ancestors 'none'", policy)
-    assert "unsafe" not in policy and not form.cookies
+    assert not re.search(r"unsafe|http|\*|script-src 'self'", policy) and not form.cookies
 
 
 async def test_the_api_has_the_command_lines_fields(visit, assistant, website):
@@ -86,8 +70,8 @@ async def test_a_link_never_leads_to_the_policy_at_an_address(visit, core):
     await client.get("/report", params={"site": "https://www.shop.example/~eve/privacy"})
     await client.get("/report/shop.example%2F~eve%2Fprivacy")
     await client.get("/compare?site=a.example/~eve&site=&site=Teapot+Shop")
-    asked = ["/report shop.example"] * 2 + ["/compare a.example, Teapot Shop"]
-    assert [message.text for message in core.messages] == asked
+    asked = [("/report", "shop.example")] * 2 + [("/compare a.example, Teapot Shop", "")]
+    assert [(message.text, message.site) for message in core.messages] == asked
 
 
 async def test_too_many_questions_get_a_429(visit, library):
@@ -113,7 +97,7 @@ async def test_only_a_proxy_says_who_asks(visit, core, monkeypatch, public, forw
     monkeypatch.setenv("FINEPRINT_PUBLIC_URL", public)
     client = await visit(core.begin)
     await client.get("/report/shop.example", headers={"X-Forwarded-For": forwarded})
-    assert core.messages[0].person == person
+    assert core.messages[0].client == person
 
 
 BAD_REQUESTS = [
@@ -124,12 +108,27 @@ BAD_REQUESTS = [
     ("POST /api/ask", {"json": {"question": 7}}, 400, "missing, empty or not text"),
     ("POST /api/ask", {"json": {"question": "x" * 5000}}, 413, "Shorten it to 4,096"),
     ("POST /api/ask", {"json": {"question": "x" * 70_000}}, 413, "65536"),
-    ("POST /ask", {"data": {"question": " "}}, 400, "missing, empty or not text"),
+    ("POST /ask", {"data": {"question": " "}}, 400, "Type a question"),
     ("POST /ask", {"data": b"question=\xff", "headers": FORM}, 400, "not valid UTF-8"),
     ("POST /ask", {"json": {"question": "help"}}, 415, "/api/ask"),
     ("GET /ask", {}, 405, "that method"),
     ("GET /api/nothing", {}, 404, "no such page"),
-    ("GET /report", {}, 400, "Give one site, not 0"),
+    ("GET /report", {}, 400, "No site is given"),
+    ("GET /answer/a.example", {}, 400, "“q” is missing"),
+    ("GET /answer/a.example?q=ads&region=Narnia", {}, 400, "the region “Narnia”"),
+    ("GET /sites?sort=price", {}, 400, "“sort”"),
+    ("GET /sites?verdict=sell:maybe", {}, 400, "“verdict”"),
+    ("GET /sites?page=-1", {}, 400, "“page”"),
+    ("GET /chat/files/1/a.html", {}, 404, "only its own browser"),
+    ("GET /chat/policy/1/1", {}, 404, "only its own browser"),
+    ("POST /press", {"data": {"label": "More"}}, 400, "“data” is missing"),
+    ("POST /language", {"data": {"language": "tlh"}}, 400, "Choose from"),
+    ("POST /ask", {"data": b"--x\r\nnonsense", "headers": PARTS}, 400, "damaged"),
+    ("POST /ask", {"data": {"question": "x" * 5000}}, 413, "box for pasting"),
+    ("POST /ask", {"data": {"question": "hi"}, "headers": CROSS_SITE}, 403, "another site"),
+    ("POST /forget", {"headers": {"Origin": "https://evil.example"}}, 403, "another site"),
+    ("POST /api/ask", {"headers": {"Origin": "null"}}, 403, "another site"),
+    ("GET /sites", {"headers": {"Host": "rebound.example"}}, 421, "FINEPRINT_PUBLIC_URL"),
     ("GET /report/%3Cscript%3E", {}, 400, "“&lt;script&gt;” is not a site"),
     ("GET /api/report/javascript:alert(1)", {}, 400, "is not a site"),
     ("GET /compare?site=a.example&site=www.a.example", {}, 400, "2 to 4 different sites, not 1"),
@@ -148,11 +147,12 @@ async def test_a_bad_request_gets_a_4xx_that_names_the_cause(visit, core):
     assert not core.messages
 
 
-async def test_a_reading_holds_up_no_other_visitor(visit, core):
+async def test_a_reading_holds_up_no_other_visitor(visit, visitor, core):
     client = await visit(core.begin)
     slow = asyncio.ensure_future(client.post("/ask", data={"question": "slow"}))
     await until(lambda: core.messages)
-    assert "Answer to quick" in await (await client.post("/ask", data={"question": "quick"})).text()
+    quick = await visitor().post("/ask", data={"question": "quick"})
+    assert "Answer to quick" in await quick.text()
     core.finish_reading.set()
     assert "Answer to slow" in await (await slow).text()
 
