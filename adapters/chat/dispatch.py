@@ -20,6 +20,7 @@ from knowledge.errors import Status
 from nlu.splitting import is_erasure
 
 Begin = Callable[[Message], Reply | Pending]
+OnNotice = Callable[[str], None]
 Speaker = tuple[str, str]  # a chat, and a person in it
 
 FAREWELL_SECONDS = 3
@@ -111,9 +112,9 @@ class Dispatcher:
         if exchange.needs_reply or not self._told.spend(message.person):
             self._enqueue(message, exchange, line, [])
 
-    async def answer(self, message: Message) -> Reply:
-        """Return the core's reply, without queueing."""
-        return await self._answer(message, None)
+    async def answer(self, message: Message, on_notice: OnNotice | None = None) -> Reply:
+        """Return the core's reply, without queueing. If it is slow, `on_notice` is told why."""
+        return await self._answer(message, None, on_notice)
 
     async def drain(self, platform: str = "") -> None:
         """Give `platform`'s unanswered messages a little time, then tell people to ask again."""
@@ -129,9 +130,13 @@ class Dispatcher:
         for pool in (self._answer_pool, self._slow_pool):
             pool.shutdown(wait=False, cancel_futures=True)
 
-    async def _answer(self, message: Message, turn: _Turn | None) -> Reply:
+    async def _answer(
+        self, message: Message, turn: _Turn | None, on_notice: OnNotice | None = None
+    ) -> Reply:
         loop, started = asyncio.get_running_loop(), time.monotonic()
         outcome = await loop.run_in_executor(self._answer_pool, self._begin, message)
+        if on_notice and isinstance(outcome, Pending):
+            on_notice(outcome.notice)
         reply = outcome if isinstance(outcome, Reply) else await self._finish(outcome, turn)
         platform = message.person.partition(":")[0]
         metrics.ANSWERS.labels(platform, reply.status).observe(time.monotonic() - started)

@@ -24,7 +24,7 @@ File = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
 @app.command()
 def serve() -> None:
-    """Run the Telegram bot, the Discord bot and the web pages: those whose token or PORT is set."""
+    """Run the bots and web pages whose token or PORT is set, or else the pages on localhost."""
     from adapters.service.serve import serve_everything
 
     serve_everything(load_settings())

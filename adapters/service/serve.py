@@ -17,10 +17,10 @@ from bot.jobs.backlog import working_through_backlog
 from bot.jobs.client import run_by
 from bot.jobs.payloads import Deliver
 from bot.settings import Settings
+from bot.skills.survey.listing import SiteList
 from bot.startup import open_assistant, open_library, open_store
 from bot.storage.open_turns import OpenTurns
 from bot.surveyor import keeping_up
-from knowledge.errors import SetupError, cause
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 
 def serve_everything(settings: Settings) -> None:
     """Build the core, and serve it with its worker, metrics and daily checks."""
-    require_platform(settings)
     trimming, store = small_heap(), open_store(settings)
     deliver, workers = _workers(settings)
     library = open_library(settings, run=run_by(deliver))
@@ -43,6 +42,7 @@ def serve_everything(settings: Settings) -> None:
         keeping_up(assistant.services.surveyor),
         checking_watches(library, settings.checks_at_once),
         *workers,  # last, so that they close first and free those who wait on them
+        site_list=SiteList(assistant.services),
     )
 
 
@@ -59,7 +59,12 @@ def _workers(settings: Settings) -> tuple[Deliver, list[AbstractContextManager[N
     return queue.deliver, [*embedded, queue.open()]
 
 
-def serve(settings: Settings, begin: Begin, *background: AbstractContextManager[None]) -> None:
+def serve(
+    settings: Settings,
+    begin: Begin,
+    *background: AbstractContextManager[None],
+    site_list: SiteList | None = None,
+) -> None:
     """Run the platforms inside the `background` contexts, until SIGINT or SIGTERM.
 
     Raises SetupError if a bot cannot start or loses its token.
@@ -71,23 +76,18 @@ def serve(settings: Settings, begin: Begin, *background: AbstractContextManager[
     ):
         for context in background:
             stack.enter_context(context)
-        asyncio.run(_run_until_signal(settings, begin))
+        asyncio.run(_run_until_signal(settings, begin, site_list))
 
 
-def require_platform(settings: Settings) -> None:
-    """Raise SetupError if there is nothing to run. Cheap, so it can come before loading models."""
-    if not (settings.telegram_token or settings.discord_token or settings.port is not None):
-        raise SetupError(cause("serve.no_platform"))
-
-
-async def run_bots(settings: Settings, begin: Begin) -> None:
-    """Run the platforms that the settings turn on, until cancelled."""
-    require_platform(settings)
+async def run_bots(settings: Settings, begin: Begin, site_list: SiteList | None = None) -> None:
+    """Run the platforms that the settings turn on, or else the web pages, until cancelled."""
     with closing(Dispatcher(begin, OpenTurns(settings.home / "turns"))) as dispatcher:
-        await run_all(_platforms(settings, dispatcher), dispatcher.stopped_platforms)
+        await run_all(_platforms(settings, dispatcher, site_list), dispatcher.stopped_platforms)
 
 
-def _platforms(settings: Settings, dispatcher: Dispatcher) -> list[Platform]:
+def _platforms(
+    settings: Settings, dispatcher: Dispatcher, site_list: SiteList | None
+) -> list[Platform]:
     # Each library costs time and memory to import, so only those in use are loaded.
     platforms: list[Platform] = []
     store, hooks = open_store(settings), {}
@@ -101,16 +101,16 @@ def _platforms(settings: Settings, dispatcher: Dispatcher) -> list[Platform]:
         from adapters.discord.connection import DiscordBot
 
         platforms.append(DiscordBot(settings, dispatcher, store))
-    if settings.port is not None:
+    if settings.port is not None or not platforms:
         from adapters.web.server import WebServer
 
-        platforms.append(WebServer(settings, dispatcher, hooks))
+        platforms.append(WebServer(settings, dispatcher, hooks, site_list))
     return platforms
 
 
-async def _run_until_signal(settings: Settings, begin: Begin) -> None:
+async def _run_until_signal(settings: Settings, begin: Begin, site_list: SiteList | None) -> None:
     loop = asyncio.get_running_loop()
-    bots = asyncio.create_task(run_bots(settings, begin))
+    bots = asyncio.create_task(run_bots(settings, begin, site_list))
 
     def stop() -> None:
         log.info("Stopping. A second signal stops at once.")

@@ -220,7 +220,7 @@ class Conversations:
     async def _answer(self, visitor: Visitor, message: Message, entry: Entry) -> None:
         async with visitor.in_order:
             try:
-                reply = await self._front.answer(message, entry.progress)
+                reply = await self._front.dispatcher.answer(message, entry.progress.note)
             except Exception as error:
                 reply = Reply(Status.REFUSED, (Line(apology(error)),))
         for file in reply.files:

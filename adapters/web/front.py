@@ -10,7 +10,7 @@ from adapters.chat.dispatch import Dispatcher
 from adapters.web import incoming
 from adapters.web.cards import opens_a_page
 from adapters.web.forms import MEGABYTES, AskForm
-from adapters.web.visitors import Progress, Visitor, Visitors
+from adapters.web.visitors import Visitor, Visitors
 from bot.messages import Message, Reply
 from bot.replies.html import content_policy, render
 from bot.wording import current_language
@@ -37,9 +37,6 @@ class Front:
         """Return a message that is in no conversation."""
         client, language = self.client(request), current_language()
         return Message(text, person=client, client=client, home=self.home, language=language)
-
-    async def answer(self, message: Message, progress: Progress) -> Reply:
-        return await self.dispatcher.answer(message)
 
     def origin(self, request: web.Request) -> str:
         """Return what makes a path of ours into a whole address."""

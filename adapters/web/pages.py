@@ -114,7 +114,7 @@ class Pages:
 
     def _start(self, message: Message) -> tuple[asyncio.Task[Reply], Progress]:
         progress = Progress()
-        task = asyncio.create_task(self._front.answer(message, progress))
+        task = asyncio.create_task(self._front.dispatcher.answer(message, progress.note))
         # If the visitor has left, asyncio would log an error's text, which may hold their words.
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
         return task, progress

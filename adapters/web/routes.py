@@ -91,7 +91,7 @@ class Routes:
         return with_rate_limit(web.json_response(report_json(reply)), reply)
 
     async def _health(self, request: web.Request) -> web.Response:
-        if stopped := sorted(self._dispatcher.stopped_platforms):
+        if stopped := sorted(self._front.dispatcher.stopped_platforms):
             body = {"status": "failing", "stopped": stopped}
             return web.json_response(body, status=HTTPStatus.SERVICE_UNAVAILABLE)
         return web.json_response({"status": "ok"})

@@ -34,7 +34,7 @@ class WebServer:
         settings: Settings,
         dispatcher: Dispatcher,
         hooks: Mapping[str, Handler],
-        site_list: SiteList | None = None,
+        site_list: SiteList | None,
     ) -> None:
         self._port = settings.port
         self._host = host = LOCAL_HOST if settings.port is None else settings.web_host

@@ -11,7 +11,7 @@ import pytest
 from adapters.discord import connection
 from adapters.logs import discreet_logging
 from adapters.service import platforms as supervision
-from adapters.service.serve import run_bots, serve
+from adapters.service.serve import run_bots
 from bot.settings import Settings
 from bot.wording import explain
 from knowledge.errors import SetupError
@@ -31,11 +31,6 @@ async def failure(core):
     for token in filter(None, (settings.telegram_token, settings.discord_token)):
         assert token.get_secret_value() not in everything
     return explain(caught.value.cause)
-
-
-def test_no_token_names_both_variables(core):
-    with raises_saying(SetupError, r"FINEPRINT_TELEGRAM_TOKEN.*FINEPRINT_DISCORD_TOKEN"):
-        serve(Settings(), core.begin)
 
 
 @pytest.mark.parametrize("name", ["FINEPRINT_TELEGRAM_TOKEN", "FINEPRINT_DISCORD_TOKEN"])

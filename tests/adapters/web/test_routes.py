@@ -178,3 +178,15 @@ def test_a_port_that_is_no_number_is_explained(monkeypatch):
     monkeypatch.setenv("PORT", "web")
     with raises_saying(SetupError, r"^PORT is not valid"):
         load_settings()
+
+
+async def test_with_no_token_or_port_the_pages_open_on_this_machine_alone(
+    serving, visitor, core, monkeypatch, capsys
+):
+    monkeypatch.setenv("FINEPRINT_WEB_HOST", "0.0.0.0")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr("adapters.web.server.LOCAL_PORT", taken.getsockname()[1])
+        async with serving(core.begin):
+            printed = await until(lambda: capsys.readouterr().out)
+            [address] = re.findall(r"Open (http://127.0.0.1:\d+) ", printed)
+            assert (await visitor(address).get("/")).status == 200
