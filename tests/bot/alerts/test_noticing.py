@@ -73,9 +73,10 @@ def test_a_promise_that_is_struck_out_is_told(check):
     assert "now says it sells" in alert.partition("\n")[0]
 
 
-def test_an_alert_on_part_of_a_policy_says_so_and_is_never_green(check):
+def test_an_alert_on_part_of_a_policy_says_so_and_is_never_green(check, home):
     frame = '</p><iframe src="/us-notice"></iframe><p>'
     assert "incomplete" in check(saying(SELLS + frame))[0].split("\n\n")[1]
+    age_editions(home, 15)  # or the denial's return would be a flip
     for _ in range(2):  # good news waits for a second check
         alerts = check(saying(DENIES + frame))
     assert len(alerts) == 2 and "🟢" not in alerts[1] and "incomplete" in alerts[1]
