@@ -9,12 +9,13 @@ from bot.conversation.dialogue import Dialogue, SiteRange
 from bot.conversation.links import BAD_LINK, answer_link, linked_request
 from bot.conversation.memory import Conversation
 from bot.conversation.regions import own_region, take_up
-from bot.conversation.targets import Address, File, Site, Target, with_name
+from bot.conversation.targets import Address, File, Site, Target, for_asker, with_name
 from bot.messages import Line, Message, Pending, Reply, joined, remark
 from bot.replies.editions import with_region_warnings
 from bot.skills.more import next_page
 from bot.skills.skill import Services, Skill, Turn
-from bot.wording import join_words, say
+from bot.wording import current_language, join_words, say
+from knowledge.api.store import Asker
 from knowledge.api.verdicts import Policy, Question
 from knowledge.errors import ReadError, Status
 from knowledge.regions import Region
@@ -51,10 +52,9 @@ class Assistant:
         if isinstance(task, Reply):
             reply = replace(task.followed_by(*region_notes), region=conversation.region)
             return add_buttons(reply, message, conversation)
-        task = replace(
-            task,
-            targets=[with_name(x, self.services.directory, library.store) for x in task.targets],
-        )
+        asker = Asker(region, current_language())
+        named = (with_name(x, self.services.directory, library.store) for x in task.targets)
+        task = replace(task, targets=[for_asker(target, asker) for target in named])
         skills = self._route(task.request)
 
         # 4. Load: now what is at hand, and the rest in `finish`.

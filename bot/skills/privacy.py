@@ -17,6 +17,8 @@ def _show(turn: Turn) -> Reply:
     lines = [say("privacy.rules"), here, say("privacy.closing")]
     if turn.message.home:
         lines.insert(1, say("privacy.web"))
+    if archive := turn.services.archive_host:
+        lines.insert(1, say("archive.privacy", host=archive))
     if host := turn.services.llm_host:
         lines.insert(0, say("privacy.llm", host=host))
     return _reply(say("privacy.title"), *lines)

@@ -47,6 +47,14 @@ CONVERSATIONS = {
         ("which of {shop} and tea.example sell my data?", "I checked 2 sites", SELLS),
         ("/survey AI training", "Trains AI on your data?", "Doesn't say"),
     ],
+    "a region": [
+        ("/region Germny", "Did you mean /region DE (Germany)"),
+        ("I live in Germany, does tea.example sell my data?", DENIES, "now: Germany"),
+        ("/region us-ca", "now: California"),
+        ("/privacy", "your region (California)"),
+        ("/forget", "Erased"),
+        ("/region", "You have set no region"),
+    ],
     "something else": [("what is the weather in Paris tomorrow?", "only answer questions")],
     "being forgotten": [
         ("does tea.example sell my data?", DENIES),
