@@ -15,6 +15,7 @@ NOT_IN_JSON = (
     "parts",
     "files",
     "report",
+    "letter",
     "retry_after",
     "repeated",
     "buttons",
@@ -80,11 +81,15 @@ class Message:
 
 @dataclass(frozen=True)
 class Line:
-    """A paragraph of the bot's own words. `url` is an address to show after them."""
+    """A paragraph of the bot's own words. `url` is an address to show after them.
+
+    A `copyable` one is shown as a block to copy, in which nothing can be tapped.
+    """
 
     text: str
     strong: bool = False
     url: str = ""
+    copyable: bool = False
 
 
 @dataclass(frozen=True)
@@ -164,6 +169,7 @@ class Reply:
     unread: tuple[dict[str, str], ...] = ()
     files: tuple[Attachment, ...] = ()
     report: dict[str, Any] | None = None
+    letter: dict[str, Any] | None = None  # the fields of `fineprint letter --json`
     retry_after: int = 0
     repeated: bool = False  # a refusal that the chat has just had, so it need not be shown
     buttons: tuple[Button, ...] = ()

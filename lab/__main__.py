@@ -28,6 +28,7 @@ MODELS = (
     "risk",
     "rating",
     "changes",
+    "actions",
     "fresh",
 )
 

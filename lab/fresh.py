@@ -156,7 +156,7 @@ def _changes() -> dict[str, float]:
         for side, key in (("new", "added"), ("old", "removed")):
             texts = (excerpt.text for x in material if (excerpt := getattr(x, side)))
             text = letters(" ".join(x for x in texts if len(x) <= LONGEST_CHANGE))
-            shown += [_contains(text, *phrase) for phrase in labels[key]]
+            shown += [contains(text, *phrase) for phrase in labels[key]]
     return {
         "changes_material": len(alerts[True]),
         "changes_caught": mean(alerts[True]),
@@ -166,5 +166,5 @@ def _changes() -> dict[str, float]:
     }
 
 
-def _contains(text: str, key: str, length: int) -> bool:
+def contains(text: str, key: str, length: int) -> bool:
     return any(corpora.text_key(text[at : at + length]) == key for at in range(len(text)))

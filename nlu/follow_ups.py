@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
+from knowledge.verdicts.letters import LETTER, letter_after
 from knowledge.verdicts.verdict import OPT_OUT, Question
 from nlu.languages.en.clauses import asking_part
 from nlu.languages.en.forms import adds_a_thing, leans_on_the_last, opt_out_question
-from nlu.languages.en.phrases import patterns
+from nlu.languages.en.phrases import patterns, phrases_in
 from nlu.questions import OTHER, TASKS, QuestionParser
 from nlu.request import Request
 
 # The topics for which a policy's opt-outs were found in advance, each with its kind of opt-out.
 PURPOSES = {"sell": "sharing", "share": "sharing", "targeted_ads": "ads", "cookies": "cookies"}
+SHORT_REPLY = 6  # words
 
 
 def completed(request: Request, last: Request, parser: QuestionParser) -> Request:
@@ -26,7 +28,12 @@ def completed(request: Request, last: Request, parser: QuestionParser) -> Reques
             return Request([parser.usual("compare")], about=last.about or asked.topic)
         case "opt_out_of_that":
             return Request([_opting_out_of(asked, parser)])
+        case "letter" if kind := letter_after(asked):  # "write to them"
+            return replace(request, questions=[parser.usual(f"{LETTER}_{kind}")])
     question = request.questions[0]
+    if last.intent == LETTER and not request.subjects and len(question.text.split()) <= SHORT_REPLY:
+        for letter in phrases_in("letters", question.text):  # the reply to "Which letter?"
+            return Request([parser.usual(letter)])
     is_lone_question = len(request.questions) == 1 and not request.mentions
     if is_lone_question and intent in ("help", "off_topic") and adds_a_thing(question.text):
         return Request([replace(question, intent=OTHER, categories=(), specific=True)])

@@ -13,6 +13,7 @@ from knowledge.analysis.disclosures import Recipient
 from knowledge.models.encoder import Encoder
 from knowledge.models.linear import shipped
 from knowledge.taxonomy.practice import Practice
+from knowledge.verdicts.letters import LETTER
 from knowledge.verdicts.verdict import Question
 from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
 from nlu.languages.en.ages import age_in
@@ -24,7 +25,7 @@ from nlu.routing import AGE, SPECIFIC, TASK, follow_up, is_specific, route_chanc
 THIS_SITE = "this site"  # the reader's name for the site asked about
 OTHER, CHILDREN = "other", "children"
 # The intents that don't ask what a policy's text says.
-TASKS = ("help", "off_topic", "watch", "unwatch", "changes", "compare", "report", "gdpr")
+TASKS = ("help", "off_topic", "watch", "unwatch", "changes", "compare", "report", "gdpr", LETTER)
 SURE_OF_TASK, LIKELY_TOPIC = 0.8, 0.15  # probabilities from the intent matcher
 UNLIKELY_TASK, SURE_OF_SPECIFIC = 0.25, 0.97  # and from the router
 MOST_QUESTIONS = 3
@@ -96,6 +97,8 @@ class QuestionParser:
         route, age = max(chances, key=chances.__getitem__), age_in(text)
         if age is not None and (route == AGE or patterns("other")["suits"].search(text)):
             return replace(self._question(text, reading, CHILDREN), age=age)
+        if form_of(text) == "for_a_child":
+            return replace(self._question(text, reading, CHILDREN), age=age)
         names_company = any(name in text for name in companies)
         if untrained := self._untrained_intent(reading):
             # The router has seen no general question on this practice, and would find none.
@@ -114,6 +117,8 @@ class QuestionParser:
         return replace(self._question(text, reading, intent), specific=specific)
 
     def _question(self, text: str, reading: IntentReading, intent: str) -> Question:
+        if intent == LETTER:
+            intent = next(iter(phrases_in("letters", reading.text)), LETTER)
         practice = self._practice(intent, reading.text)
         declared = self._topics.get(intent, {}).get("categories", ())
         return Question(

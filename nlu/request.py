@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from knowledge.verdicts.letters import LETTER, LETTER_INTENTS
 from knowledge.verdicts.verdict import Question
 from nlu.residence import Residence
 from nlu.sites.mentions import Mention
@@ -12,6 +13,7 @@ DOCUMENTED_INTENTS = {"thanks": "off_topic", "watching": "watch", "watch_pace": 
 DOCUMENTED_INTENTS |= {"watch_file": "watch", "unwatch_all": "unwatch", "survey_these": "survey"}
 DOCUMENTED_INTENTS |= dict.fromkeys(["start", "more", "privacy", "forget", "forget_what"], "help")
 DOCUMENTED_INTENTS |= {"region": "help"}
+DOCUMENTED_INTENTS |= dict.fromkeys(LETTER_INTENTS, LETTER)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from knowledge.sites import site_of
 from knowledge.taxonomy.categories import Category
+from knowledge.verdicts.letters import LETTER
 from knowledge.verdicts.verdict import SELL, Question
 from nlu.follow_ups import completed
 from nlu.intents import SITE
@@ -62,6 +63,10 @@ class Interpreter:
             return Request([Question("region")], residence=residence)
         options = frozenset(phrases_in("options", words))
         intent = self._settled_intent(name, words, has_file=has_file)
+        if intent == LETTER:
+            first, _, rest = words.partition(" ")
+            if kind := whole_phrase("letters", first):  # so that it isn't taken for a site's name
+                intent, words = kind, rest
         if intent == "watch_file":
             request = Request([Question(intent)], _addresses(words))
         elif intent in (None, "survey") and (survey := self._survey(words, intent)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from bot.messages import Line, Part, Quote
+from bot.messages import Part, Quote
 from bot.replies.html import UNPRINTABLE
 
 # Together these leave room in any message for a quote's words, however they are escaped.
@@ -55,7 +55,7 @@ def _tidy(part: Part) -> Part:
     if url.startswith("file:"):
         # Where the operator keeps a file is not a chat's business.
         url = url.rpartition("/")[2]
-    return Line(_clean(part.text if link else f"{part.text} {url}"), part.strong, link)
+    return replace(part, text=_clean(part.text if link else f"{part.text} {url}"), url=link)
 
 
 def _clean(text: str) -> str:
@@ -89,5 +89,5 @@ def _halves(part: Part) -> tuple[Part, Part]:
     space = part.text.rfind(" ", middle // 2 + 1, middle)
     cut = space if space > 0 else middle
     head, tail = part.text[:cut].strip(), part.text[cut:].strip()
-    first = Quote(head) if isinstance(part, Quote) else Line(head, part.strong)
+    first = Quote(head) if isinstance(part, Quote) else replace(part, text=head, url="")
     return first, replace(part, text=tail)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import ask, diff, extract, operate, store, survey, terminal
+from adapters.cli import ask, diff, extract, letter, operate, store, survey, terminal
 from bot.wording import explain
 from knowledge.errors import SetupError
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 )
 app.add_typer(ask.app)
 app.add_typer(survey.app)
+app.add_typer(letter.app)
 app.add_typer(store.app)
 app.add_typer(extract.app)
 app.add_typer(diff.app)

@@ -75,6 +75,8 @@ def _saved(file: Attachment) -> Line:
 
 def _styled(part: Part) -> str:
     """Return `part` wrapped and coloured. Risk is in words too, so NO_COLOR loses nothing."""
+    if isinstance(part, Line) and part.copyable:
+        return printable(part.text)  # breaks of ours would be pasted along with it
     bar = BAR if isinstance(part, Quote) else ""
     rows = [row for line in printable(plain(part)).split("\n") for row in _wrapped(line, len(bar))]
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":

@@ -27,6 +27,8 @@ def _draw(part: Part) -> str:
 
 
 def _line(line: Line) -> str:
+    if line.copyable:  # nothing can be escaped in a code block, so no backtick may be in it
+        return "```\n" + line.text.replace("`", "'") + "\n```"
     words = f"**{_escape(line.text)}**" if line.strong and line.text else _escape(line.text)
     return f"{words} <{line.url}>".lstrip() if line.url else words
 

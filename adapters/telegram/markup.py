@@ -69,6 +69,8 @@ def _draw(part: Part) -> str:
 
 
 def _line(line: Line) -> str:
+    if line.copyable:
+        return f"<pre>{escape(line.text, quote=False)}</pre>"
     words = _escape(line.text, ours=True, bold=line.strong)
     return f"{words} {_link(line.url, line.url)}".lstrip() if line.url else words
 

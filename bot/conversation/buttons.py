@@ -15,6 +15,7 @@ from bot.conversation.memory import Conversation
 from bot.conversation.targets import Site, Target, readable
 from bot.messages import Button, Line, Message, Reply
 from bot.wording import say
+from knowledge.api.actions import LETTER, LETTER_INTENTS, LetterKind, letter_after
 from knowledge.api.verdicts import Question
 from knowledge.errors import Status
 from knowledge.sites import site_of
@@ -34,7 +35,10 @@ def add_buttons(reply: Reply, message: Message, conversation: Conversation) -> R
         return reply
     has_more = bool(conversation.more and (reply.quotes or reply.source))
     if message.in_terminal:
-        return reply.followed_by(Line(say("chat.more"))) if has_more else reply
+        hints = [say("chat.more")] if has_more else []
+        if _letter_to_offer(reply, conversation):
+            hints.append(say("letter.hint"))
+        return reply.followed_by(Line(" ".join(hints))) if hints else reply
     buttons = _buttons(reply, message, conversation, has_more=has_more)
     return replace(reply, buttons=tuple(x for x in buttons if DATA.fullmatch(x.data)))
 
@@ -74,6 +78,11 @@ def _buttons(
             yield Button(readable(site)[:60], _data(CHOOSE, topic, [Site(site)]))
     if has_more:
         yield Button(say("buttons.more"), _data(MORE, topic, targets, conversation.pages_shown))
+    if kind := _letter_to_offer(reply, conversation):
+        yield Button(say(f"letter.{kind}.button"), _data(ASK, f"{LETTER}_{kind}", targets))
+    if topic == LETTER and reply.status is Status.ANSWERED:
+        for intent, kind in LETTER_INTENTS.items():
+            yield Button(say(f"letter.{kind}.button"), _data(ASK, intent, targets))
     if not reply.source or len(targets) != 1:
         return
     others = ["opt_out", "report"]
@@ -82,6 +91,12 @@ def _buttons(
     for other in others:
         if other != topic:
             yield Button(say(f"buttons.{other}"), _data(ASK, other, targets))
+
+
+def _letter_to_offer(reply: Reply, conversation: Conversation) -> LetterKind | None:
+    assert conversation.request
+    is_an_answer = reply.source and reply.intent != LETTER
+    return letter_after(conversation.request.questions[0]) if is_an_answer else None
 
 
 def _topic(request: Request) -> str:

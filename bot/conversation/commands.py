@@ -47,6 +47,7 @@ COMMANDS = (
     Command("compare", "sites", suggests="known", takes_list=True),
     Command("survey", "practice"),
     Command("optout", "site", suggests="known", intent="opt_out"),
+    Command("letter", "request", suggests="known"),
     Command("changes", "site", suggests="known"),
     Command("watch", "sites", optional=True, suggests="known", takes_list=True),
     Command("unwatch", "sites", suggests="watched", takes_list=True),

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from bot.conversation.targets import Target, subject_of
 from bot.messages import Line, Part, Quote, Reply, plain
 from bot.replies.sources import source_line, source_of
-from bot.replies.unread import unread_lines
+from bot.replies.unread import unread_lines, unread_parts
 from bot.wording import because, risk_mark, say
 from knowledge.api.verdicts import (
     CHILDREN,
@@ -47,6 +47,9 @@ class Draft:
     more: list[Part] = field(default_factory=list)
     closing: list[Line] = field(default_factory=list)
     essential: int = 1
+    most_quotes: int = MOST_QUOTES
+    headline: str = ""  # the key of a whole headline, which takes the place of `says`
+    stand_ins: dict[Part, Line] = field(default_factory=dict)  # for a line whose quote must wait
 
     @classmethod
     def of(cls, verdict: Verdict, says: str) -> "Draft":
@@ -79,7 +82,9 @@ class Draft:
         self, intent: str, target: Target, policy: Policy, *, sourced: bool = True
     ) -> Reply:
         """Return the reply, moving to `more` what doesn't fit. Several may share one source."""
-        headline = [risk_mark(self.risk), self.opening, subject_of(target, policy), self.says]
+        site = subject_of(target, policy)
+        words = [say(self.headline, site=site)] if self.headline else [site, self.says]
+        headline = [risk_mark(self.risk), self.opening, *words]
         top = [Line(" ".join(filter(None, headline)), strong=True)]
         top += [*unread_lines(policy), *self.action]
         bottom = list(self.closing)
@@ -101,21 +106,26 @@ class Draft:
             risk=self.risk,
             quotes=tuple(self.quotes),
             links=tuple(self.links),
-            unread=tuple({"what": part.what, "url": part.url} for part in policy.unread),
+            unread=unread_parts(policy),
             source=source_of(policy),
         )
 
     def _fit(self, room: int) -> None:
-        """Move quotes from the end of the body to `more`, each with the line that introduces it."""
+        """Move quotes from the end of the body to `more`, each with the line that introduces it.
+
+        Of those that leave a stand-in, the longest go first.
+        """
         while (shown := len(_quotes_in(self.body))) > self.essential:
-            if shown <= MOST_QUOTES and _length(self.body) <= room:
+            if shown <= self.most_quotes and _length(self.body) <= room:
                 return
-            end = max(n for n, part in enumerate(self.body, 1) if isinstance(part, Quote))
+            ends = [n for n, part in enumerate(self.body, 1) if isinstance(part, Quote)]
+            replaceable = [n for n in ends[self.essential :] if self.body[n - 2] in self.stand_ins]
+            end = max(replaceable, key=lambda n: len(plain(self.body[n - 1])), default=ends[-1])
             before = self.body[end - 2] if end > 1 else None
             introduced = isinstance(before, Line) and before.text.endswith(":") and not before.url
             start = end - 2 if introduced else end - 1
             self.more[:0] = self.body[start:end]
-            del self.body[start:end]
+            self.body[start:end] = filter(None, [self.stand_ins.get(self.body[start])])
 
 
 def _quotes_in(parts: Iterable[Part]) -> list[Quote]:

@@ -15,3 +15,8 @@ def unread_lines(policy: Policy) -> list[Line]:
     if others:
         sentences.append(say("unread.others", count=len(others)))
     return [Line(" ".join(sentences), url="" if file_name(first.url) else first.url)]
+
+
+def unread_parts(policy: Policy) -> tuple[dict[str, str], ...]:
+    """Return every unread part, for programs."""
+    return tuple({"what": part.what, "url": part.url} for part in policy.unread)

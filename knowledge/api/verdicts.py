@@ -8,7 +8,7 @@ from knowledge.taxonomy.gdpr import ARTICLES, Concept
 from knowledge.taxonomy.practice import Answer, Practice, all_practices
 from knowledge.taxonomy.risk import SEVERITY, Risk
 from knowledge.taxonomy.topics import grade_weights, topics
-from knowledge.verdicts.actions import link_in, opt_out_link, privacy_email, route_to_a_right
+from knowledge.verdicts.actions import link_in, opt_out_link
 from knowledge.verdicts.age import CHILDREN
 from knowledge.verdicts.context import with_context
 from knowledge.verdicts.coverage import TopicCoverage

@@ -12,7 +12,8 @@ CHILDREN = "children"
 SURELY_FOR_CHILDREN = 0.8
 SPELT = {"twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16}
 SPELT |= {"seventeen": 17, "eighteen": 18, "nineteen": 19, "twenty-one": 21}
-NUMBER = rf"(1[2-9]|2[01]|{'|'.join(SPELT)})\b(?! (?:hours|days|weeks|months|U\.?S\.?C))"
+YOUNG = r"(?:[4-9]|1[01])(?= years? (?:old|of age))"  # so small a number is seldom an age
+NUMBER = rf"({YOUNG}|1[2-9]|2[01]|{'|'.join(SPELT)})\b(?! (?:hours|days|weeks|months|U\.?S\.?C))"
 AGE_LIMIT = re.compile(
     rf"(?i)\b(?:under|below|younger than|less than|at least|over|older than|minimum age\D{{0,40}}?)"
     rf"[ -](?:the )?(?:ages? (?:of )?)?{NUMBER}"
@@ -37,7 +38,7 @@ WITH_A_PARENT = re.compile(
 def judge_age(policy: Policy, question: Question, wider: Verdict) -> SpecificVerdict:
     """Return whether the question's age meets the minimum. Meeting it earns no colour."""
     assert question.age is not None
-    limits = _limits(policy, wider)
+    limits = age_limits(policy, wider)
     too_young = [(age, passage) for age, passage in limits if question.age < age]
     if not limits:
         related = [*wider.passages, *wider.related]
@@ -70,7 +71,7 @@ def judge_age(policy: Policy, question: Question, wider: Verdict) -> SpecificVer
     )
 
 
-def _limits(policy: Policy, wider: Verdict) -> list[tuple[int, Passage]]:
+def age_limits(policy: Policy, wider: Verdict) -> list[tuple[int, Passage]]:
     """Return each minimum age with its sentence, the surest statements first."""
     limits = []
     for passage in dict.fromkeys([*wider.passages, *wider.contrary, *policy.passages]):

@@ -8,7 +8,9 @@ from knowledge.models.encoder import Encoder
 from knowledge.policy import Evidence, Policy
 from knowledge.taxonomy.practice import Practice
 from knowledge.verdicts.age import judge_age
+from knowledge.verdicts.how_to import with_steps
 from knowledge.verdicts.opt_out import judge_opt_out
+from knowledge.verdicts.parents import is_for_a_parent, judge_for_a_parent
 from knowledge.verdicts.partial import allowing_for_unread
 from knowledge.verdicts.practice import judge_practice
 from knowledge.verdicts.reader import Reader
@@ -39,6 +41,8 @@ class Judge:
         return region_first(policy, verdict)
 
     def _answer(self, policy: Policy, question: Question) -> Verdict | SpecificVerdict:
+        if is_for_a_parent(question):
+            return judge_for_a_parent(policy, question, self.decide(policy, question))
         if question.age is not None:
             return judge_age(policy, question, self.decide(policy, question))
         if question.form == "date" and policy.main.analysis.effective_date:
@@ -48,6 +52,8 @@ class Judge:
         practice, wider = question.practice, None
         if practice or question.intent in RULES:
             wider = self.decide(policy, replace(question, recipient=None))
+        if wider and wider.steps and wider.topic == OPT_OUT:
+            return wider  # the way to object is the same, whatever one objects to
         stances = self.evidence(policy, practice) if practice else []
         reading = self._reader.read(policy, question.text)
         return judge_specific(policy, question, reading, wider, stances)
@@ -58,7 +64,7 @@ class Judge:
             verdict = judge_practice(policy, question, self.evidence(policy, question.practice))
         else:
             verdict = RULES[question.intent](policy, question)
-        return allowing_for_unread(policy, verdict)
+        return allowing_for_unread(policy, with_steps(policy, verdict))
 
     def evidence(self, policy: Policy, practice: Practice) -> list[Evidence]:
         """Return the stances that the policy's sentences take on a practice."""

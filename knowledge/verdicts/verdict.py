@@ -10,12 +10,13 @@ from knowledge.policy import Passage
 from knowledge.regions import Region
 from knowledge.taxonomy.practice import Answer, Practice
 from knowledge.taxonomy.risk import Risk
+from knowledge.verdicts.routes.steps import Steps
 
 SELL, SHARE, OPT_OUT = "sell", "share", "opt_out"
 UNREAD = "unread"  # the reason for a risk that would be low, had the whole policy been read
 # "yes_no" only where a yes means that the practice happens. "ambiguous" where a yes or a no could
 # be taken either way, as in "not even timestamps?".
-Form = Literal["yes_no", "ambiguous", "how_to", "date", ""]
+Form = Literal["yes_no", "ambiguous", "how_to", "for_a_child", "date", ""]
 SELLING = re.compile(r"(?i)\b(sell|sold|sale|rent|moneti|money|paid for)")
 
 
@@ -59,7 +60,7 @@ class Verdict:
     `claim` is a code for what it says, and `reason` for why that carries this risk. Their words
     are in bot/wording, under `TOPIC.says` and `TOPIC.because`. `passages` support the answer, best
     first. `contrary` ones say the opposite, and `related` ones may bear on it but decide nothing.
-    A `partial` verdict is on a policy that has unread parts.
+    A `partial` verdict is on a policy that has unread parts. `steps` say how to use a right.
     """
 
     question: Question
@@ -71,6 +72,7 @@ class Verdict:
     contrary: list[Passage] = field(default_factory=list)
     related: list[Passage] = field(default_factory=list)
     partial: bool = False
+    steps: Steps | None = None
 
     @property
     def topic(self) -> str:

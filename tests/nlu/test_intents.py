@@ -23,6 +23,7 @@ PLAIN = {
     "transfers": "Does @ send my data to other countries?",
     "change_notice": "Does @ notify people before it changes the policy?",
     "contact": "What is the email address of the privacy team at @?",
+    "letter": "Please draft an email asking @ to erase my records.",
     "opt_out": "How do I make @ stop emailing me?",
     "report": "Is @ a trustworthy site?",
     "compare": "Which is more private, @ or @?",

@@ -2,13 +2,16 @@
 
 from bot.messages import Message, Reply
 from bot.replies.draft import Draft
+from bot.skills.question.how_to import word_how_to
 from bot.skills.question.next_step import add_next_step
 from bot.skills.question.opt_out import word_opt_out
+from bot.skills.question.parent import word_parent
 from bot.skills.question.practice import word_practice
 from bot.skills.question.selling import word_selling
 from bot.skills.question.sharing import word_sharing
 from bot.skills.question.specific import word_specific
 from bot.skills.skill import MOST_SITES, Services, Skill, Turn, answer_each
+from knowledge.api.actions import ParentVerdict, Steps
 from knowledge.api.verdicts import (
     OptOutVerdict,
     Policy,
@@ -23,9 +26,15 @@ from nlu.request import Request
 
 def word(policy: Policy, verdict: Verdict | SpecificVerdict) -> Draft:
     match verdict:
+        case ParentVerdict():
+            return word_parent(policy, verdict)
         case SpecificVerdict():
             wider = word(policy, verdict.wider) if verdict.wider else None
             return word_specific(policy, verdict, wider)
+        case Verdict(steps=Steps()) if (
+            verdict.question.form == "how_to" or verdict.topic == "opt_out"
+        ):
+            return word_how_to(policy, verdict)
         case SellingVerdict():
             return word_selling(policy, verdict)
         case SharingVerdict():

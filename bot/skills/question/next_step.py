@@ -2,26 +2,29 @@
 
 from bot.messages import Line
 from bot.replies.draft import Draft
+from bot.replies.routes import link_name, route_quote, step_lines
 from bot.wording import say
+from knowledge.api.actions import ParentVerdict, privacy_contact
 from knowledge.api.verdicts import (
     Answer,
     Policy,
+    Question,
     Risk,
     SpecificVerdict,
     Verdict,
     link_in,
     opt_out_link,
-    privacy_email,
-    route_to_a_right,
 )
 
 THINGS_TO_DO = ("deletion", "access", "contact")  # topics whose quote's link is the way to do it
-LONGEST_LABEL = 60
 
 
 def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdict) -> None:
     """Add the link to act on or, where the policy left the question open, whom to ask."""
-    if any(isinstance(part, Line) and part.url for part in draft.body):
+    has_steps = isinstance(verdict, ParentVerdict) or (
+        isinstance(verdict, Verdict) and verdict.steps
+    )
+    if has_steps or any(isinstance(x, Line) and x.url for x in [*draft.action, *draft.body]):
         return
     question = verdict.question
     # An opt-out from ads may not stop the one thing that was asked about, unless that has a risk.
@@ -30,18 +33,27 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
     is_task = (
         question.topic in THINGS_TO_DO or question.form == "how_to" or question.intent == "opt_out"
     )
-    route = route_to_a_right(policy, verdict) if isinstance(verdict, Verdict) else None
-    ways = [*verdict.passages[:1], route] if route else verdict.passages[:2]
-    link = link_in(policy, ways) if is_task else None
+    link = link_in(policy, verdict.passages[:2]) if is_task and not draft.action else None
+    wider = verdict.wider if isinstance(verdict, SpecificVerdict) else None
     if opt_out and verdict.risk is not Risk.LOW:
         draft.action.append(Line(say("next_step.opt_out"), url=opt_out))
     elif link:
-        words, url = link
-        named = len(words) <= LONGEST_LABEL and " " in words  # not "here", nor the address itself
-        label = say("next_step.named_link", words=words) if named else say("next_step.link")
+        words, url = link_name(link[0]), link[1]
+        label = say("next_step.named_link", words=words) if words else say("next_step.link")
         draft.action.append(Line(label, url=url))
+    elif is_task and wider and wider.steps and wider.steps.routes and not verdict.passages:
+        route = wider.steps.routes[0]
+        if route.address:
+            draft.closing += [Line(say("how_to.in_general")), step_lines(wider.steps)[0]]
+        draft.keep([route_quote(policy, route)])
     elif not verdict.passages and not draft.closing and verdict.claim != "dated":
-        email = privacy_email(policy)
-        draft.closing.append(
-            Line(say("next_step.email" if email else "next_step.ask", email=email))
-        )
+        draft.closing.append(_whom_to_ask(policy, question))
+
+
+def _whom_to_ask(policy: Policy, question: Question) -> Line:
+    contact = privacy_contact(policy, region=question.region)
+    if contact.email:
+        return Line(say("next_step.email", email=contact.email.email))
+    if contact.form:
+        return Line(say("how_to.ask_form"), url=contact.form.url)
+    return Line(say("next_step.ask"))

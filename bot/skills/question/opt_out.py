@@ -3,7 +3,9 @@
 from bot.messages import Line, Part
 from bot.replies.draft import Draft
 from bot.replies.quoting import quote, quotes
+from bot.replies.routes import link_name
 from bot.wording import join_words, say, says
+from knowledge.api.actions import privacy_contact
 from knowledge.api.verdicts import Choice, OptOutVerdict, Policy, opt_out_links
 
 MOST_SHOWN = 3
@@ -31,6 +33,9 @@ def word_opt_out(policy: Policy, verdict: OptOutVerdict) -> Draft:
     draft.keep(quotes(policy, [passage for passage, _ in choices[:MOST_SHOWN]]))
     if only_rights or not choices:
         draft.closing.append(Line(say("opt_out.next_step")))
+    has_own_way = verdict.reason == "own"
+    if not has_own_way and (email := privacy_contact(policy, region=verdict.question.region).email):
+        draft.closing.append(Line(say("how_to.opt_out_email", email=email.email)))
     return draft
 
 
@@ -41,5 +46,8 @@ def _parts(policy: Policy, choice: Choice, *, quoted: bool) -> list[Part]:
         key = "opt_out.no_link" if way.has_route else "opt_out.no_route"
         return [Line(say(key, purpose=purpose)), quote(policy, passage)]
     party = say(f"opt_out.parties.{way.party}")
-    link = Line(say("opt_out.link", party=party, purpose=purpose), url=way.url)
+    words = say("opt_out.link", party=party, purpose=purpose)
+    if label := link_name(way.label):
+        words += f" “{label}”"
+    link = Line(words, url=way.url)
     return [link, quote(policy, passage)] if quoted else [link]

@@ -1,10 +1,18 @@
 """Words the verdict on a practice."""
 
-from bot.messages import Line
+import re
+
+from bot.messages import Line, Quote
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
+from bot.replies.routes import route_quote
+from bot.skills.question.how_to import add_steps
 from bot.wording import say, says
-from knowledge.api.verdicts import Policy, Verdict, details_of, route_to_a_right, worth_showing
+from knowledge.api.actions import privacy_contact
+from knowledge.api.verdicts import Policy, Verdict, details_of, worth_showing
+
+CONTACT = "contact"
+OFFICER = re.compile(r"(?i)officer|\bDPO\b")
 
 
 def word_practice(policy: Policy, verdict: Verdict) -> Draft:
@@ -13,12 +21,16 @@ def word_practice(policy: Policy, verdict: Verdict) -> Draft:
     grounds, contrary = quotes(policy, verdict.passages[:8]), quotes(policy, verdict.contrary[:3])
     related = quotes(policy, verdict.related[:3])
     shown = worth_showing(policy, verdict)
-    if route := route_to_a_right(policy, verdict):
-        shown = [shown[0], route]
+    if verdict.steps and verdict.steps.routes and verdict.steps.routes[0].passage != shown[0]:
+        shown = [shown[0], verdict.steps.routes[0].passage]
     draft.show(quotes(policy, shown), 2)
     draft.show(contrary, before=say("practice.contrary" if grounds else "practice.closest"))
     if not draft.body:
         draft.show(related, before=say("practice.closest"))
+    if verdict.steps:
+        add_steps(draft, policy, verdict.steps)
+    if verdict.topic == CONTACT and verdict.passages:
+        _add_contact(draft, policy, verdict)
     draft.keep([*grounds, *related], 2)
     for specific in verdict.question.practice.specifics:
         details = details_of(specific, verdict.passages)
@@ -28,3 +40,18 @@ def word_practice(policy: Policy, verdict: Verdict) -> Draft:
         draft.keep(quotes(policy, details.values()), before=line if specific.behind_more else "")
     draft.keep([*grounds, *contrary], 4)
     return draft
+
+
+def _add_contact(draft: Draft, policy: Policy, verdict: Verdict) -> None:
+    """Lead with the privacy contact, and with the words that give it."""
+    contact = privacy_contact(policy, region=verdict.question.region)
+    if contact.email:
+        draft.action.append(Line(say("how_to.contact_email", email=contact.email.email)))
+    if contact.form:
+        draft.action.append(Line(say("how_to.contact_form"), url=contact.form.url))
+    if contact.first:
+        officer = [x for x in draft.body if isinstance(x, Quote) and OFFICER.search(x.text)]
+        draft.body = []
+        draft.show([route_quote(policy, contact.first)])
+        if verdict.claim == "officer":
+            draft.show(officer)

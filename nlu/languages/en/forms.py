@@ -27,6 +27,13 @@ POLICY_DATE = re.compile(
     r"(?i)\bwhen (was|did|is) (it|this|(\S+ ){1,4}(policy|notice)) (last )?"
     r"(updated|revised|written|dated|take effect)|\bhow (old|recent) is (\S+ ){1,4}policy"
 )
+FOR_A_CHILD = re.compile(
+    r"(?i)\b(ok(ay)?|safe|fine|suitable|appropriate|alright|good) (to use |enough )?for "
+    r"(my |our |a )?(little |young |teenage )?"
+    r"(kid|child|son|daughter|teen|minor|tween|grand)\w*\W*$"
+    r"|\bshould (i|we) (let|allow) (my|our) \w+ (to )?(use|join|play|have|get|download|on)\b"
+    r"|\b(should|do|does) (a parent|parents) (need to )?know\b"
+)
 SHORT = 8  # words
 OPTING_OUT = {
     "ai_training": "my data being used to train AI models",
@@ -40,6 +47,8 @@ def form_of(text: str) -> Form:
     """Return "yes_no" only where a yes would mean that the practice happens."""
     if POLICY_DATE.search(text):
         return "date"
+    if FOR_A_CHILD.search(text):
+        return "for_a_child"
     if HOW_TO.search(text):
         return "how_to"
     if AMBIGUOUS.search(text):

@@ -42,6 +42,7 @@ FLAG = re.compile(r"--[a-z][a-z-]*")
 OPT_OUT = "To opt out of the sale of your data, visit [Do Not Sell](https://shop.example/choices)."
 JSON_COMMANDS = [
     "survey sell --json",
+    "letter delete shop.example --json --offline",
     "ask --json --offline does shop.example sell my data",
     "parse does shop.example sell my data",
     "extract --json new.md",
