@@ -71,7 +71,7 @@ async def test_the_doctor_reports_every_fault(home, telegram, discord, tmp_path)
     ("command", "name", "value"),
     [
         ("serve", "FINEPRINT_REDIS_URL", "localhost"),
-        ("worker", "FINEPRINT_REDIS_URL", "redis://127.0.0.1:1"),
+        ("worker", "FINEPRINT_REDIS_URL", ""),
         ("worker", "FINEPRINT_THREADS", "many"),
     ],
 )

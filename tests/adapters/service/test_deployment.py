@@ -1,16 +1,20 @@
 """Docker and systemd can't run here, so this runs the commands that their files hold."""
 
+import inspect
 import json
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from bot.settings import PREFIX, Settings
 from tests.fakes.processes import Redis, fineprint, output
@@ -31,7 +35,32 @@ def test_the_procfile_the_image_and_the_unit_each_run_serve_alone():
     [process] = (ROOT / "Procfile").read_text().splitlines()
     program, *rest = shlex.split(re.search(r"ExecStart=(.*)", UNIT)[1])
     in_image = json.loads(instruction("ENTRYPOINT")) + json.loads(instruction("CMD"))
-    assert process.split()[1:] == in_image == [Path(program).name, *rest] == ["fineprint", "serve"]
+    kind, host, *command = process.split()
+    assert command == in_image == [Path(program).name, *rest] == ["fineprint", "serve"]
+    assert (kind, host) == ("web:", "FINEPRINT_WEB_HOST=0.0.0.0")  # or no request would reach it
+
+
+def test_the_lock_file_agrees_with_the_project_and_names_no_registry():
+    """If this fails, run `./run lock`."""
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    lines.remove(".")  # the project itself
+    assert not any("/" in line or line[0] == "-" for line in lines)
+    pins = {}
+    for pin in map(Requirement, lines):
+        [exact] = pin.specifier
+        assert exact.operator == "=="
+        pins.setdefault(canonicalize_name(pin.name), []).append(exact.version)
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    for wanted in map(Requirement, declared):
+        assert all(x in wanted.specifier for x in pins[canonicalize_name(wanted.name)]), wanted
+
+
+def test_composes_workers_get_the_settings_for_fetching_and_no_token():
+    used = set(re.findall(r"self\.(\w+)", inspect.getsource(Settings.fetcher)))
+    names = {name.replace("allowed_hosts", "allow_hosts") for name in used}
+    given = SERVICES["worker"]["environment"]
+    assert names and {PREFIX + name.upper() for name in names} <= given.keys()
+    assert "env_file" not in SERVICES["worker"] and not any("TOKEN" in name for name in given)
 
 
 def test_the_image_is_not_root_and_keeps_its_data_in_the_volume():
@@ -68,7 +97,8 @@ async def test_the_compose_services_answer_together(website, telegram):
         stack.push_async_callback(redis.stop)
         processes = []
         for service in (SERVICES["serve"], SERVICES["worker"]):
-            settings = service["environment"] | {"FINEPRINT_REDIS_URL": redis.url}
+            settings = {name: value for name, value in service["environment"].items() if value}
+            settings["FINEPRINT_REDIS_URL"] = redis.url
             started = fineprint(*service["command"], **settings)
             processes.append(await stack.enter_async_context(started))
         telegram.say(f"does {site.name} sell my data?")

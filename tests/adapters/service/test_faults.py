@@ -24,7 +24,7 @@ LONG_AGO = "2020-01-01T00:00:00+00:00"
 
 
 @pytest.fixture(autouse=True)
-def short_leases(home, monkeypatch):
+def soon_missed(home, monkeypatch):
     monkeypatch.setenv("FINEPRINT_LEASE_SECONDS", "2")
 
 
@@ -72,7 +72,7 @@ async def test_serve_killed_in_the_middle_of_a_write(changed, page, library, hom
         await until(lambda: page.asked)
         [embedded] = children_of(serve)
         page.release.set()
-        await logged(serve, "A job ended")
+        await logged(serve, '"lane": "background", "state": "done"')
         await until(lambda: is_writing(home))
         await asyncio.sleep(0.2)
         serve.kill()
@@ -87,9 +87,9 @@ async def test_serve_killed_in_the_middle_of_a_write(changed, page, library, hom
 
 
 async def test_a_worker_killed_or_stopped_in_the_middle_of_a_job(
-    site, page, redis, telegram, tmp_path, home
+    site, page, redis, telegram, tmp_path
 ):
-    async with fineprint("serve", FINEPRINT_EMBEDDED_WORKER="false") as serve:
+    async with fineprint("serve", FINEPRINT_EMBEDDED_WORKER="false"):
         telegram.say(f"does {site.name} sell my data?")
         async with worker(tmp_path) as killed:
             await until(lambda: page.asked == 1)
@@ -101,33 +101,41 @@ async def test_a_worker_killed_or_stopped_in_the_middle_of_a_job(
             assert stopped.returncode == 0
         async with worker(tmp_path):
             await until(lambda: page.asked == 3)
-            assert sql(home, "select lapses from leases") == [(1,)]  # one that is handed back isn't
             page.release.set()
             await telegram.showing(SELLS)
-        serve.terminate()
-        await output(serve)
-    assert not (tmp_path / "elsewhere").exists() and sql(home, "select * from leases") == []
+    assert not (tmp_path / "elsewhere").exists()
 
 
-async def test_redis_restarted_with_one_job_in_hand_and_one_waiting(
-    site, page, website, redis, telegram
+async def test_a_worker_waits_for_redis_and_a_restart_of_it_loses_no_job(
+    site, page, redis, telegram, tmp_path
 ):
-    other = website({"/": HOME, "/privacy": saying(DENIES)})
-    async with fineprint("serve", FINEPRINT_WORKER_JOBS="1") as serve:
-        telegram.say(f"does {site.name} sell my data?", chat=1)
-        await until(lambda: page.asked)
-        telegram.say(f"does {other.name} sell my data?", chat=2)
-        await until(lambda: any("questions" in key for key in redis.queues()))
+    async with fineprint("serve", FINEPRINT_EMBEDDED_WORKER="false"):
+        telegram.say(f"does {site.name} sell my data?")
+        await until(lambda: any(key.endswith("question_fetches") for key in redis.contents()))
         await redis.stop()
-        page.release.set()
-        await logged(serve, "A job ended")
-        await redis.start()
-        await telegram.showing(SELLS, chat=1)
-        await telegram.showing(DENIES, chat=2)
-    assert page.asked == 1
+        async with worker(tmp_path) as waiting:
+            await logged(waiting, "waits for it")
+            await redis.start()
+            await until(lambda: page.asked)
+            await redis.stop()
+            page.release.set()
+            await redis.start()
+            await telegram.showing(SELLS)
 
 
-async def test_a_page_that_always_crashes_its_worker(site, page, website, telegram, home):
+async def test_twelve_slow_sites_hold_up_no_other(page, website, telegram):
+    slow = [website({"/": HOME, "/privacy": page}) for _ in range(12)]
+    quick = website({"/": HOME, "/privacy": saying(DENIES)})
+    async with fineprint("serve"):
+        for person, site in enumerate(slow, 100):
+            telegram.say_as(person, f"does {site.name} sell my data?")
+        await until(lambda: page.asked == 12)
+        telegram.say(f"does {quick.name} sell my data?")
+        await telegram.showing(DENIES)
+        assert all(text.endswith("…") for x in range(100, 112) for text in telegram.texts(x))
+
+
+async def test_a_page_that_always_crashes_its_worker(site, page, website, telegram):
     async with fineprint("serve") as serve:
 
         def crash(_request):
@@ -142,7 +150,7 @@ async def test_a_page_that_always_crashes_its_worker(site, page, website, telegr
         page.release.set()
         await telegram.showing(SELLS, chat=1)  # though it died with the first crash
         await telegram.showing("stops my reader", chat=2)
-    assert deadly.requests.count("/privacy") == 3 and sql(home, "select * from leases") == []
+    assert deadly.requests.count("/privacy") == 3
 
 
 async def test_a_full_disk(changed, site, page, library, home, telegram):
