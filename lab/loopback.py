@@ -45,7 +45,7 @@ def raw_server(respond: Callable[[str], Iterable[bytes]]) -> Iterator[str]:
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
         try:
             yield f"127.0.0.1:{server.server_port}"
         finally:

@@ -22,6 +22,7 @@ import psutil
 import typer
 from aiohttp import web
 
+from knowledge.models.version import models_version
 from lab import COMMAND
 from tests.fakes.processes import Redis
 from tests.fakes.storing import DENIES, SELLS, sql
@@ -29,6 +30,8 @@ from tests.fakes.telegram import FakeTelegram
 from tests.fakes.watching import saying
 from tests.fakes.website import HOME
 
+WITH_THE_POOL = ["serve", "serve's pool"]
+WITH_REDIS = ["serve", "serve", "redis", "redis", "worker 1", "worker 2", "worker 1's pool"]
 LONGEST_PAUSE = 3.0  # seconds between asking and killing
 SLOWEST_PAGE = 1.0
 SETTLE_SECONDS = 300
@@ -85,22 +88,13 @@ class Soak:
         try:
             await self._start("serve")
             for _ in range(kills // 2):
-                await self._round(["serve", "serve's pool"])
+                await self._round(WITH_THE_POOL)
             self._environment["FINEPRINT_REDIS_URL"] = self._redis.url
             self._environment["FINEPRINT_EMBEDDED_WORKER"] = "false"
             for name in ("worker 1", "worker 2", "serve"):
                 await self._start(name)
-            victims = [
-                "serve",
-                "serve",
-                "redis",
-                "redis",
-                "worker 1",
-                "worker 2",
-                "worker 1's pool",
-            ]
             for _ in range(kills - kills // 2):
-                await self._round(victims)
+                await self._round(WITH_REDIS)
             await _until(lambda: not self._losses(), SETTLE_SECONDS, pause=2)
             return self._losses()
         finally:
@@ -173,10 +167,8 @@ class Soak:
     def _losses(self) -> list[str]:
         said, lost = self._said(), []
         query = "select site, count(*) from versions join documents d on document = d.id group by 1"
-        versions, watches = (
-            dict(sql(self._home, query)),
-            sql(self._home, "select site from watches"),
-        )
+        versions = dict(sql(self._home, query))
+        watches = sql(self._home, "select site from watches")
         for chat, site in self._questions.items():
             texts = said.get(chat, [])
             if any(self._sites.says[site] in text for text in texts):
@@ -190,10 +182,8 @@ class Soak:
             if chat in self._changed and not (ALERT in " ".join(texts) and versions[site] == 2):
                 lost.append(f"the alert or a version of {site}")
         lost += [f"a notice's end: {x}" for x in said.values() if any(t.endswith("…") for t in x)]
-        unanalysed = "select site from documents left join analyses using (version)"
-        unfinished = sql(
-            self._home, f"{unanalysed} where models_version like '%:%' and position + 1"
-        )
+        query = "select site from documents join analyses using (version) where models_version != ?"
+        unfinished = sql(self._home, query, models_version())
         lost += [f"the analysis of {site}" for (site,) in unfinished]
         return lost + [x for (x,) in sql(self._home, "pragma integrity_check") if x != "ok"]
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from statistics import median
 from typing import TypeVar
 
+import psutil
+
 from lab import corpora
 
 USUAL_WORDS = 7000
@@ -28,6 +30,12 @@ def median_seconds(work: Callable[[T], object], inputs: Iterable[T]) -> float:
 def peak_megabytes(status: str) -> float:
     """Return the peak in a process's /proc/self/status. getrusage would start from its parent's."""
     return int(status.partition("VmHWM:")[2].split()[0]) / 1000
+
+
+def megabytes(process: psutil.Process) -> float:
+    """Return the resident size of a process and its children, with their libraries counted once."""
+    sizes = [x.memory_info() for x in (process, *process.children())]
+    return float(sum(x.rss - x.shared for x in sizes) + max(x.shared for x in sizes)) / 1e6
 
 
 def words_in(path: Path) -> int:

@@ -8,8 +8,9 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import ConfigDict, TypeAdapter
 
+from bot.wording import explain
 from knowledge.api.workers import Job, RunJob, models_version
-from knowledge.errors import Cause, ReadError, Status, cause
+from knowledge.errors import Cause, ReadError, SetupError, Status, cause
 
 FORMAT = 3  # of the jobs and their results
 
@@ -54,9 +55,11 @@ def carry_out(payload: bytes, run: RunJob) -> bytes:
         return _json(_result_type(kind)).dump_json((run(job), None))
     except ReadError as error:
         return failed_outcome(error)
+    except SetupError as error:  # such as a model that can't be downloaded
+        log.error("%s", explain(error.cause))
     except Exception:
         log.exception("A job failed:")
-        return failed_outcome(ReadError(Status.UNREADABLE, cause("jobs.failed")))
+    return failed_outcome(ReadError(Status.UNREADABLE, cause("jobs.failed")))
 
 
 def failed_outcome(error: ReadError) -> bytes:

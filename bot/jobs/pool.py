@@ -18,6 +18,7 @@ from knowledge.errors import Busy, ReadError, Status, cause
 
 QUESTION_FETCHES = 64  # at once; each is a thread that mostly waits
 BACKGROUND_FETCHES = 16
+YIELD_SECONDS = 15.0  # and no longer, or a busy server would never send an alert
 SHARED_ATTEMPTS = 2  # before the last, which runs alone
 LONGEST_JOB_SECONDS = 280.0  # the longest visit takes 180
 CANNOT_START = 78  # a worker's exit status, which is EX_CONFIG
@@ -84,7 +85,7 @@ class Pool:
 
     @contextmanager
     def _place(self, lane: Lane) -> Iterator[None]:
-        """Wait for a place. No background analysis starts while a person waits for one."""
+        """Wait for a place. A background analysis also waits for people's to end."""
         is_question = lane is Lane.QUESTIONS
         with self._state:
             self._questions += is_question
@@ -92,7 +93,7 @@ class Pool:
             with self._free[lane]:
                 if lane is Lane.BACKGROUND:
                     with self._state:
-                        self._state.wait_for(lambda: not self._questions)
+                        self._state.wait_for(lambda: not self._questions, YIELD_SECONDS)
                 yield
         finally:
             with self._state:

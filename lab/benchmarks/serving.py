@@ -6,6 +6,7 @@ Memory is the resident size of `serve` and its worker together, with their libra
 import asyncio
 import itertools
 import os
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -19,22 +20,27 @@ import psutil
 
 from bot.settings import Settings
 from bot.startup import open_library
+from bot.storage import Store
+from knowledge.models.version import models_version
 from lab.benchmarks.stock import QUESTIONS
-from lab.loopback import as_page, website
-from lab.timing import usual_policies
+from lab.loopback import as_page, raw_server, website
+from lab.timing import megabytes, usual_policies
 from tests.fakes.discord import FakeDiscord
+from tests.fakes.platform import until
 from tests.fakes.processes import fineprint
-from tests.fakes.telegram import FakeTelegram
+from tests.fakes.telegram import FakeTelegram, Sent
 
 SPECIFIC = [
     "does {} say anything about arbitration?",
     "can other users see my profile on {}",
     "does the {} policy cover job applicants?",
 ]
-STORED = 24  # more than the library keeps in memory
+STORED = 12  # more than the library keeps in memory
 NEW = 5
-LONG_RUN = 20_000  # questions
-PEOPLE = 1000
+SLOW = 12
+QUICK = 3  # sites asked about while all is idle, and again behind the slow ones
+LONG_RUN = 3000  # questions
+PEOPLE = 500
 AT_ONCE = 50
 PAUSE_SECONDS = 0.1
 POLL_SECONDS = 0.001
@@ -48,10 +54,10 @@ def measure() -> dict[str, float]:
             library.add(path, f"shop{number}.example")
         pages = (as_page(path.read_text("utf-8")) for path in policies[STORED : STORED + NEW])
         sites = [stack.enter_context(website(partial(str, page))) for page in pages]
-        return asyncio.run(_serve(home, sites))
+        return asyncio.run(_serve(library.store, home, sites))
 
 
-async def _serve(home: str, new_sites: list[str]) -> dict[str, float]:
+async def _serve(store: Store, home: str, new_sites: list[str]) -> dict[str, float]:
     async with FakeTelegram() as telegram, FakeDiscord() as discord:
         settings = discord.for_a_process | {
             "no_proxy": "*",
@@ -67,8 +73,9 @@ async def _serve(home: str, new_sites: list[str]) -> dict[str, float]:
                 await telegram.ready()
                 await discord.ready()
                 crowd, process = _Crowd(telegram), psutil.Process(serve.pid)
-                await _long_run(crowd, process, 2 * PEOPLE)  # to fill the caches
+                await _long_run(crowd, process, PEOPLE)  # to fill the caches
                 figures = await _while_reading(crowd, discord, new_sites, process)
+                figures |= await _behind_slow_sites(crowd, store)
                 return figures | await _long_run(crowd, process, LONG_RUN)
 
 
@@ -112,14 +119,14 @@ async def _while_reading(
             await asyncio.sleep(POLL_SECONDS)
         return time.perf_counter() - started
 
-    idle = [await answer() for _ in range(100)][20:]
+    idle = [await answer() for _ in range(50)][10:]
     seen, started = len(crowd.telegram.sent), time.perf_counter()
     acknowledgements = [await crowd.ask(*(f"does {x} sell my data?" for x in new_sites))]
     readings, busy = crowd.telegram.sent[seen:], []
     acknowledgements += [await acknowledgement(site) for site in new_sites]
-    while not all("Source:" in sent.shown.text or len(sent.versions) > 1 for sent in readings):
+    while not all(_is_answered(sent) for sent in readings):
         busy.append(await answer())
-        sizes.append(_megabytes(process))
+        sizes.append(megabytes(process))
     return {
         "serve_idle_answer_ms": 1000 * median(idle),
         "serve_five_readings_seconds": time.perf_counter() - started,
@@ -130,21 +137,50 @@ async def _while_reading(
     }
 
 
+async def _behind_slow_sites(crowd: _Crowd, store: Store) -> dict[str, float]:
+    """Time the answer on a new site, with no other under way and then behind SLOW that hang."""
+    page, release = as_page(usual_policies()[0].read_text("utf-8")), threading.Event()
+
+    def hanging(_path: str) -> Iterator[bytes]:
+        release.wait()
+        yield b""
+
+    async def answer(site: str) -> float:
+        await until(lambda: not store.unanalysed(models_version()))
+        started = time.perf_counter()
+        await crowd.ask(f"does {site} sell my data?")
+        await until(partial(_is_answered, crowd.telegram.sent[-1]))
+        return time.perf_counter() - started
+
+    with ExitStack() as stack:
+        quick = [stack.enter_context(website(partial(str, page))) for _ in range(2 * QUICK)]
+        slow = [stack.enter_context(raw_server(hanging)) for _ in range(SLOW)]
+        stack.callback(release.set)
+        idle = median([await answer(site) for site in quick[:QUICK]])
+        await until(lambda: not store.unanalysed(models_version()))
+        await crowd.ask(*(f"does {site} sell my data?" for site in slow))
+        hung = crowd.telegram.sent[-SLOW:]
+        busy = median([await answer(site) for site in quick[QUICK:]])
+        if any(map(_is_answered, hung)):
+            raise RuntimeError("a slow site timed out before the quick ones were done")
+    await until(lambda: all(map(_is_answered, hung)))
+    return {"serve_new_site_ms": 1000 * idle, "serve_behind_twelve_slow_over_idle": busy / idle}
+
+
+def _is_answered(sent: Sent) -> bool:
+    return not sent.shown.text.endswith("…")
+
+
 async def _long_run(crowd: _Crowd, process: psutil.Process, length: int) -> dict[str, float]:
     general, specific, sizes = _questions(QUESTIONS, STORED), _questions(SPECIFIC, STORED), []
     started = time.perf_counter()
     for _ in range(length // AT_ONCE):
         crowd.telegram.sent.clear()
         await crowd.ask(next(specific), *itertools.islice(general, AT_ONCE - 1))
-        sizes.append(_megabytes(process))
+        sizes.append(megabytes(process))
     tenth = len(sizes) // 10
     return {
         "serve_answers_a_second": length / (time.perf_counter() - started),
         "serve_answering_mb": max(sizes),
-        "serve_growth_over_20000": median(sizes[-tenth:]) / median(sizes[:tenth]),
+        "serve_growth_over_3000": median(sizes[-tenth:]) / median(sizes[:tenth]),
     }
-
-
-def _megabytes(process: psutil.Process) -> float:
-    sizes = [x.memory_info() for x in (process, *process.children())]
-    return float(sum(x.rss - x.shared for x in sizes) + max(x.shared for x in sizes)) / 1e6

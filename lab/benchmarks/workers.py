@@ -11,23 +11,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack
 from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import psutil
 
-from bot.jobs.client import QueueClient
+from bot.jobs.client import run_by
 from bot.jobs.queue import Queue
 from bot.settings import Settings
-from bot.startup import open_library, open_store
-from knowledge.models.encoder import Encoder
+from bot.startup import open_library
 from lab.loopback import as_page, website
-from lab.timing import usual_policies
+from lab.timing import megabytes, usual_policies
 from tests.fakes.processes import Redis, fineprint, logged
 
-SITES = 24
-ROUNDS = 3
+SITES = 16
 AT_ONCE = 8
 
 
@@ -35,10 +32,8 @@ def measure() -> dict[str, float]:
     with ExitStack() as stack:
         pages = (as_page(path.read_text("utf-8")) for path in usual_policies()[:SITES])
         sites = [stack.enter_context(website(partial(str, page))) for page in pages]
-        rounds = [[asyncio.run(_run(sites, n)) for n in (1, 2)] for _ in range(ROUNDS)]
-    figures = {name: median(one[name] for one, _ in rounds) for name in rounds[0][0]}
-    speed = median(one["worker_read_seconds"] / two["worker_read_seconds"] for one, two in rounds)
-    return {**figures, "two_workers_over_one": speed}
+        one, two = (asyncio.run(_run(sites, workers)) for workers in (1, 2))
+    return {**one, "two_workers_over_one": one["worker_read_seconds"] / two["worker_read_seconds"]}
 
 
 async def _run(sites: list[str], workers: int) -> dict[str, float]:
@@ -59,16 +54,15 @@ async def _run(sites: list[str], workers: int) -> dict[str, float]:
             os.sched_setaffinity(worker.pid, {core})  # before it has threads, which inherit this
             await logged(worker, "A worker is ready")
         settings, process = Settings(home=Path(home)), psutil.Process(worker.pid)
-        client = QueueClient(settings, Queue(settings), open_store(settings))
-        stack.enter_context(client.open())
-        library = open_library(settings, Encoder.load(), client.process)
+        processes = [process, *process.children()]
+        library = open_library(settings, run=run_by(Queue(settings).deliver))
         jobs: dict[str, Callable[[str], object]] = {"read": library.warm, "check": library.refresh}
         figures: dict[str, float] = {}
         for name, job in jobs.items():
-            before = time.perf_counter(), sum(process.cpu_times()[:2]), time.process_time()
+            before = time.perf_counter(), _cpu_seconds(processes), time.process_time()
             with ThreadPoolExecutor(AT_ONCE) as pool:
                 await asyncio.to_thread(list, pool.map(job, sites))
-            after = time.perf_counter(), sum(process.cpu_times()[:2]), time.process_time()
+            after = time.perf_counter(), _cpu_seconds(processes), time.process_time()
             names = f"worker_{name}_seconds", f"worker_{name}_cpu", f"serve_{name}_cpu"
             figures |= {
                 figure: (end - start) / len(sites)
@@ -77,5 +71,9 @@ async def _run(sites: list[str], workers: int) -> dict[str, float]:
         stored = settings.database.stat().st_size
         return figures | {
             "stored_mb_a_site": stored / len(sites) / 1e6,
-            "worker_mb": process.memory_info().rss / 1e6,
+            "worker_mb": megabytes(process),
         }
+
+
+def _cpu_seconds(processes: list[psutil.Process]) -> float:
+    return float(sum(sum(process.cpu_times()[:2]) for process in processes))

@@ -4,9 +4,12 @@ import ast
 from pathlib import Path
 from string import Formatter
 
-from bot.jobs.queue import Note
+import pytest
+
+from bot.jobs.payloads import failed_outcome, result_in
 from bot.wording import table
-from knowledge.errors import cause
+from knowledge.errors import ReadError, Status, cause
+from knowledge.ingest.orders import Order
 from knowledge.store.database import as_cause, as_json
 
 ROOT = Path(__file__).parents[2]
@@ -47,5 +50,6 @@ def test_every_cause_has_wording_that_takes_its_values():
 
 def test_a_cause_crosses_the_queue_and_the_store_unchanged():
     nested = cause("outer", why=cause("inner", count=5, text="5"))
-    sent = Note(ticket="t", state="failed", cause=nested).model_dump_json()
-    assert Note.model_validate_json(sent).cause == nested == as_cause(as_json(nested))
+    with pytest.raises(ReadError) as sent:
+        result_in(failed_outcome(ReadError(Status.BLOCKED, nested)), Order("a.example"))
+    assert sent.value.cause == nested == as_cause(as_json(nested))

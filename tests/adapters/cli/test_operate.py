@@ -32,7 +32,9 @@ async def test_a_day_in_an_operators_life(library, website, telegram, discord, t
 
         status, said = await run("doctor")
         assert status == 0 and [line[:2] for line in said.splitlines()] == ["ok"] * 7
-        assert all(x in said for x in ("A worker answers", "@FineprintBot", "Watched: 1"))
+        assert all(
+            x in said for x in ("A worker starts and answers", "@FineprintBot", "Watched: 1")
+        )
 
         assert (await run("backup", tmp_path / "copy.db"))[0] == 0
         library.add(write(tmp_path, "tea.md", markdown(SELLS)), "tea.example")
@@ -47,7 +49,7 @@ async def test_a_day_in_an_operators_life(library, website, telegram, discord, t
         serve.terminate()
         log = await output(serve)
     assert 'fineprint_answer_seconds_count{platform="telegram",status="answered"} 3.0' in metrics
-    assert 'fineprint_job_seconds_count{lane="questions",outcome="done"} 1.0' in metrics
+    assert 'fineprint_job_seconds_count{lane="question_fetches",outcome="done"} 1.0' in metrics
     assert "fineprint_sites 2.0" in metrics
     for line in map(json.loads, log.splitlines()):
         assert {"time", "level", "logger", "message"} <= line.keys()
@@ -77,7 +79,7 @@ async def test_the_doctor_reports_every_fault(home, telegram, discord, tmp_path)
 )
 async def test_a_wrong_setting_stops_start_up_with_its_name_and_remedy(command, name, value):
     status, said = await run(command, PORT="0", **{name: value})
-    assert status == 1 and name in said and re.search("unset|Check", said)
+    assert status == 1 and name in said and re.search("unset|Check|so set", said)
     assert "Traceback" not in said
 
 
