@@ -33,7 +33,7 @@ from knowledge.api.verdicts import (
     all_practices,
     grade_weights,
 )
-from knowledge.api.workers import Encoder, RunJob
+from knowledge.api.workers import Encoder, Processor, RunJob
 from nlu.questions import QuestionParser
 from nlu.sites.directory import Directory
 from nlu.sites.mentions import SiteFinder
@@ -72,8 +72,10 @@ def open_library(
         open_store(settings),
         encoder or _shared_encoder(settings.model_dir, settings.threads),
     )
-    observer, archive = ChangeDetector(store, encoder), str(settings.wayback_url or "")
-    return Library(store, encoder, settings.fetcher(), observer, run, archive=archive)
+    fetcher = settings.fetcher()
+    run = run or Processor(encoder, fetcher).run
+    observer, archive = ChangeDetector(store, run), str(settings.wayback_url or "")
+    return Library(store, encoder, fetcher, observer, run, archive=archive)
 
 
 def open_directory(settings: Settings) -> Directory:

@@ -57,5 +57,9 @@ class SetupError(Exception):
         self.cause = cause
 
 
+class Unwritable(SetupError):
+    """The database's disk is full or read-only. What is stored can still be read."""
+
+
 class Outage(SetupError):
     """A service that Fineprint needs isn't answering, which may pass."""

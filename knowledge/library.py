@@ -21,7 +21,6 @@ from knowledge.ingest.orders import AnalysePage, FetchAddress, ParsePage, RunJob
 from knowledge.ingest.process import Processor, analysed
 from knowledge.ingest.update import Observer, RecentFailures, Updater, is_due, may_have_its_own
 from knowledge.models.encoder import Encoder
-from knowledge.models.version import models_version
 from knowledge.policy import Origin, Policy
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite
@@ -70,11 +69,11 @@ class Library(Generic[StoreType]):
     def cached_site(self, site: str, offline: bool = False) -> Policy | None:
         """Return the stored policy, if it needs no fetching or analysing."""
         stored = self.store.stored_site(site)
-        if not stored or any(x.models_version != models_version() for x in stored.versions):
+        if not stored:
             return None
         if not offline and (is_due(stored) or may_have_its_own(stored)):
             return None
-        with suppress(_Replaced):
+        with suppress(_Unanalysed):
             return self._policy_of(stored)
         return None
 
@@ -161,9 +160,9 @@ class Library(Generic[StoreType]):
     def _assemble(self, stored: StoredSite) -> Policy:
         documents = []
         for version in stored.versions:
-            document = self.store.document(version)
+            document = self._updater.analysis_of(version)
             if not document:
-                raise _Replaced
+                raise _Unanalysed
             documents.append(document)
         main = documents[0]
         return Policy(
@@ -173,6 +172,7 @@ class Library(Generic[StoreType]):
             unread=stored.unread,
             covered=stored.addresses if main.origin is Origin.IMPORTED else (),
             failure=stored.failure,
+            warning=stored.candidate.warning if stored.candidate else None,
             key=stored.site,
         )
 
@@ -189,5 +189,5 @@ class Locks:
             return self._locks.setdefault(key, threading.Lock())
 
 
-class _Replaced(Exception):
-    """The site changed between two reads of the store. Raised, so that nothing is cached."""
+class _Unanalysed(Exception):
+    """An analysis is out of date, or has just been replaced. Raised, so that nothing is cached."""

@@ -87,5 +87,7 @@ def check() -> None:
             terminal.print_result(say("check.changed", site=site))
             counts["changed"] += 1
         else:
+            if library.store.candidates.of(site):
+                terminal.print_result(say("check.unconfirmed", site=site))
             counts["same"] += 1
     terminal.print_result(say("check.summary", **counts, waiting=library.store.outbox.waiting()))

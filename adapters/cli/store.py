@@ -79,7 +79,7 @@ def warm(
     sites: Annotated[Path, typer.Argument(metavar="LIST", readable=False)],
     force: Annotated[
         bool,
-        typer.Option("--force", help="Read fresh sites too, and accept a much shorter policy."),
+        typer.Option("--force", help="Read fresh sites too, and accept any new text at once."),
     ] = False,
 ) -> None:
     """Read the new and stale sites in a list (text or CSV). Exits 1 if any was not read."""
@@ -94,6 +94,8 @@ def warm(
         )
         try:
             counts["read" if library.warm(site, force) else "fresh"] += 1
+            if library.store.candidates.of(site):
+                terminal.print_result(say("warm.unconfirmed", site=site))
         except ReadError as error:
             key = "warm.not_refreshed" if library.holds(site) else "warm.failed"
             terminal.print_result(say(key, site=site, cause=error.cause))

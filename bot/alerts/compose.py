@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from bot.alerts.news import News
 from bot.conversation.targets import imported_names
 from bot.messages import Line, Part, Quote
 from bot.replies.changes import change_parts, verdict_words
@@ -12,7 +11,7 @@ from bot.replies.quoting import quotes
 from bot.replies.unread import unread_lines
 from bot.storage import Store
 from bot.wording import format_date, say
-from knowledge.api.changes import Comparison, Effect
+from knowledge.api.changes import Comparison, Effect, Revision
 from knowledge.api.verdicts import SELL, Policy, SellingVerdict, judge_selling
 from knowledge.errors import Cause
 
@@ -29,15 +28,17 @@ def unpack(packed: Sequence[dict[str, Any]]) -> list[Part]:
     return [(Quote if x.pop("quote") else Line)(**x) for x in map(dict, packed)]
 
 
-def alert_parts(store: Store, site: str, news: News) -> tuple[list[Part], list[Part]]:
+def alert_parts(store: Store, site: str, revision: Revision) -> tuple[list[Part], list[Part]]:
     """Return the alert, and a shorter form for a digest."""
-    stories = _stories(imported_names(store).get(site, site), news)
-    stories[0][1:1] = unread_lines(news.new)
+    stories = _stories(imported_names(store).get(site, site), revision)
+    stories[0][1:1] = unread_lines(revision.new)
     parts = [part for story in stories[:MOST_DOCUMENTS] for part in story]
-    parts += [Line(say("alert.also"), url=x.url) for x in news.comparisons[MOST_DOCUMENTS:]]
-    old, new = (format_date(policy.main.fetched_at.date()) for policy in (news.old, news.new))
-    parts.append(Line(say("alert.source", old=old, new=new), url=news.new.main.url))
-    if archived_at := news.new.archived_at:
+    parts += [Line(say("alert.also"), url=x.url) for x in revision.comparisons[MOST_DOCUMENTS:]]
+    old, new = (
+        format_date(policy.main.fetched_at.date()) for policy in (revision.old, revision.new)
+    )
+    parts.append(Line(say("alert.source", old=old, new=new), url=revision.new.main.url))
+    if archived_at := revision.new.archived_at:
         parts.append(Line(say("archive.alert", day=format_date(archived_at.date()))))
     parts.append(Line(say("alert.stop", site=site)))
     return parts, [*stories[0], Line(say("alert.brief", day=new, site=site))]
@@ -55,18 +56,16 @@ def digest_title() -> list[Part]:
     return [Line(say("alert.digest"), strong=True)]
 
 
-def _stories(subject: str, news: News) -> list[list[Part]]:
+def _stories(subject: str, revision: Revision) -> list[list[Part]]:
     """Return the parts for each changed document, after the whole policy's verdict if need be."""
-    selling, comparisons = judge_selling(news.new), news.comparisons
-    status = selling.status
-    several = len(news.new.documents) > 1 or bool(news.new.unread)
+    selling, comparisons = judge_selling(revision.new), revision.comparisons
+    several = len(revision.new.documents) > 1 or bool(revision.new.unread)
     if several:
         comparisons = [_true_of_the_whole(x, selling) for x in comparisons]
     comparisons = sorted(comparisons, key=lambda x: (not _on_selling(x), not x.shifts))
-    stories = [change_parts(_naming(subject, news.new, x.url), x) for x in comparisons]
-    untold = status != judge_selling(news.old).status and not any(map(_on_selling, comparisons))
-    if untold and (news.rearranged or several):
-        stories.insert(0, _verdict_parts(subject, news))
+    stories = [change_parts(_naming(subject, revision.new, x.url), x) for x in comparisons]
+    if revision.selling_shift and not any(map(_on_selling, comparisons)):
+        stories.insert(0, _verdict_parts(subject, revision))
     return stories
 
 
@@ -91,16 +90,16 @@ def _on_selling(comparison: Comparison) -> bool:
 
 
 def _naming(subject: str, policy: Policy, url: str) -> str:
-    return subject if url == policy.main.url else say("alert.supplement", subject=subject)
+    return subject if url in (policy.main.url, "") else say("alert.supplement", subject=subject)
 
 
-def _verdict_parts(subject: str, news: News) -> list[Part]:
-    was, now = judge_selling(news.old), judge_selling(news.new)
+def _verdict_parts(subject: str, revision: Revision) -> list[Part]:
+    was, now = judge_selling(revision.old), judge_selling(revision.new)
     headline = say("changes.shift", subject=subject, says=verdict_words(now))
-    parts: list[Part] = [Line(headline, strong=True), *quotes(news.new, now.passages[:1])]
+    parts: list[Part] = [Line(headline, strong=True), *quotes(revision.new, now.passages[:1])]
     if now.doubted and now.contrary:
-        parts += [Line(say("sell.before.doubt")), *quotes(news.new, now.contrary[:1])]
+        parts += [Line(say("sell.before.doubt")), *quotes(revision.new, now.contrary[:1])]
     parts.append(Line(say("changes.earlier", says=verdict_words(was))))
     # The old words are no longer there to link to.
-    parts += [replace(quote, url="") for quote in quotes(news.old, was.passages[:1])]
-    return [*parts, Line(say("alert.rearranged"))] if news.rearranged else parts
+    parts += [replace(quote, url="") for quote in quotes(revision.old, was.passages[:1])]
+    return [*parts, Line(say("alert.switch"))] if revision.switch else parts

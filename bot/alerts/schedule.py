@@ -38,6 +38,8 @@ def check_site(library: Library[Store], site: str) -> ReadError | None:
         failure = error
     with store.transaction():
         store.watches.schedule(site, next_check(site, now()))
+        if failure:
+            store.candidates.postpone(site)
         if failure and store.watches.note_failure(site, failure.cause) == FAILURES_TO_TELL:
             notice = pack(failure_parts(store, site, failure.cause))
             store.outbox.queue(site, notice, notice)
@@ -47,16 +49,18 @@ def check_site(library: Library[Store], site: str) -> ReadError | None:
 
 
 def checking_watches(library: Library[Store], at_once: int = 1) -> AbstractContextManager[None]:
-    """Return a block during which due sites are checked.
+    """Return a block during which due sites are checked, and new texts are confirmed.
 
     A site stays due until its check has ended, so one that a kill cuts short is made again.
     """
-    watches, choosing = library.store.watches, threading.Lock()
+    watches, candidates = library.store.watches, library.store.candidates
+    choosing = threading.Lock()
     under_way: set[str] = set()
 
     def step() -> float:
         with choosing:
-            site = next((x for x in watches.due(at_once) if x not in under_way), None)
+            due = [*candidates.due(at_once), *watches.due(at_once)]
+            site = next((x for x in due if x not in under_way), None)
             if not site:
                 return LOOK_SECONDS
             under_way.add(site)
@@ -66,6 +70,7 @@ def checking_watches(library: Library[Store], at_once: int = 1) -> AbstractConte
                 return BUSY_SECONDS
         except Exception:
             watches.schedule(site, now() + SOONEST)
+            candidates.postpone(site)
             raise
         finally:
             with choosing:

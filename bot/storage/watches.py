@@ -3,11 +3,10 @@
 A chat is known only by its address. Its *room* is that address without a topic.
 """
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-
-from pydantic import TypeAdapter
 
 from knowledge.api.store import Tables, as_cause, as_json, as_text, as_time
 from knowledge.clock import now
@@ -24,22 +23,6 @@ class Watch:
     site: str
     alerted_at: datetime | None
     failure: Cause | None
-
-
-@dataclass(frozen=True)
-class Edition:
-    """A whole policy as it was last seen. `digest` is that of its words.
-
-    It is `outdated` once its watchers have been told of a change from it.
-    """
-
-    versions: tuple[int, ...]
-    digest: str
-    seen_at: datetime
-    outdated: bool = False
-
-
-EDITIONS = TypeAdapter(list[Edition])
 
 
 def room_of(chat: str) -> str:
@@ -129,17 +112,20 @@ class WatchStore(Tables):
         """Return how many changes the site's watchers have been alerted to."""
         return self._db.value("select alerts from watched where site = ?", [site]) or 0
 
-    def editions(self, site: str) -> list[Edition] | None:
-        """Return the editions that new copies are compared with, or None if nobody watches."""
-        stored = self._db.value("select editions from watched where site = ?", [site])
-        return EDITIONS.validate_json(stored) if stored else None
+    def told(self, site: str) -> list[int] | None:
+        """Return the versions that the site's watchers know, or None if nobody watches it.
 
-    def note_reading(self, site: str, editions: Sequence[Edition], alerted: bool) -> None:
+        There are none before its first check.
+        """
+        stored = self._db.value("select told from watched where site = ?", [site])
+        return json.loads(stored) if stored else None
+
+    def note_reading(self, site: str, versions: Sequence[int], *, alerted: bool) -> None:
         """Record a successful check, and whether it caused an alert."""
         query = """
-            update watched set editions = :editions, failures = 0, failure = null,
+            update watched set told = :told, failures = 0, failure = null,
                 alerts = alerts + :alerted,
                 alerted_at = case when :alerted then :now else alerted_at end
             where site = :site"""
-        values = {"editions": EDITIONS.dump_json(list(editions)).decode(), "alerted": alerted}
+        values = {"told": json.dumps(versions), "alerted": alerted}
         self._db.write(query, {**values, "site": site, "now": as_text(now())})

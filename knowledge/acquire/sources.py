@@ -1,8 +1,9 @@
 """The places to get a policy from, in order: the live site, then its known addresses."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from knowledge.acquire.checks import check_replacement
+from knowledge.acquire.checks import has_shrunk, with_lost_parts
 from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.site.choosing import fetch_offer
 from knowledge.acquire.site.finder import fetch_policy_at, find_policy
@@ -24,7 +25,7 @@ def fetch_policy(
 
     `addresses` are where an archive says that the policy is, and `old` is the stored policy. The
     site's own link is tried first, since an archive's address may be that of a past edition.
-    Raises ReadError if no source gives a policy that may replace `old`.
+    Raises ReadError if no source gives a policy.
     """
     try:
         if site.endswith(NO_HOST) and not offer:
@@ -32,8 +33,10 @@ def fetch_policy(
         pages = fetch_offer(offer, visit) if offer else find_policy(site, visit)
         if old and is_another_edition(old[0].edition, old[0].page.url, pages[0].edition):
             return pages
-        if addresses:  # the site may link another region's policy, which can be much shorter
-            check_replacement(old, pages)
+        # The site may link another region's policy, which can be much shorter.
+        if addresses and not offer and has_shrunk(old, pages):
+            with suppress(ReadError):
+                pages = _fetch_addresses(addresses, visit)
     except ReadError as first:
         addresses = addresses or [part.page.url for part in old[:1]]
         if not addresses or offer:
@@ -42,8 +45,7 @@ def fetch_policy(
             pages = _fetch_addresses(addresses, visit)
         except ReadError as second:
             raise first if first.status is Status.BLOCKED else second from None
-    check_replacement(old, pages)
-    return pages
+    return with_lost_parts(old, pages)
 
 
 def is_another_edition(old: Edition, old_url: str, new: Edition) -> bool:

@@ -43,8 +43,7 @@ def revision_between(old: Sequence[AnalysedDocument], new: Sequence[AnalysedDocu
     before, after = Policy(None, old), Policy(None, new)
     if _sentences(before) == _sentences(after):
         return Revision(before, after)
-    main = compare(old[0], new[0])
-    if main.switch:
+    if old[0].edition.differs_from(new[0].edition) or (main := compare(old[0], new[0])).switch:
         return Revision(before, after, switch=True)
     earlier = {document.url: document for document in old[1:]}
     if earlier.keys() == {document.url for document in new[1:]}:

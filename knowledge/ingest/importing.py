@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from knowledge.acquire.archives.open_terms import Recording, Service
-from knowledge.acquire.checks import COLLAPSED, SMALLEST, check_replacement
+from knowledge.acquire.checks import COLLAPSED, SMALLEST, has_shrunk
 from knowledge.document.formats import Format
 from knowledge.document.page import Page, check_size
 from knowledge.document.screening import language_in
@@ -165,7 +165,8 @@ def _outcome(
         return Outcome.KEPT  # what the site itself links to beats an archive's choice
     if main.origin is Origin.FETCHED or not recording.technical:
         try:
-            check_replacement([PolicyPage.from_page(old)], [PolicyPage.from_page(page)])
+            if has_shrunk([PolicyPage.from_page(old)], [PolicyPage.from_page(page)]):
+                return Outcome.KEPT
         except ReadError:
             return Outcome.KEPT
     return Outcome.STORED

@@ -66,6 +66,7 @@ class OrderResult:
     """The documents, the main one first, and the linked parts that could not be fetched.
 
     `home` is the home page if one was fetched. `home_footer` is from it, or else from the order's.
+    They are `changed` if their words aren't the stored ones, and `shrunken` if over half are gone.
     """
 
     documents: tuple[ProcessedDocument, ...]
@@ -75,14 +76,16 @@ class OrderResult:
     unread: tuple[str, ...] = ()
     edition: Edition = UNMARKED
     offers: tuple[Offer, ...] = ()
+    changed: bool = False
+    shrunken: bool = False
 
 
 @dataclass(frozen=True)
 class Order(Job[OrderResult]):
     """Fetch and parse a site's policy, or without `fetch` only parse what is `stored`.
 
-    A `background` visit obeys robots.txt. With `force`, even a much smaller policy may replace the
-    stored one. `home` is the stored home page, and `addresses` and `unread` are as in `StoredSite`.
+    A `background` visit obeys robots.txt. With `force`, no stored part stands in for one that
+    can't be read. `home` is the stored home page. `addresses` and `unread` are `StoredSite`'s.
     """
 
     site: str

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from knowledge.acquire.archives.wayback import ArchiveVisit
+from knowledge.acquire.checks import has_shrunk, says_the_same
 from knowledge.acquire.network.fetch import Fetcher, Visit
 from knowledge.acquire.site.finder import fetch_policy_at
 from knowledge.acquire.sources import fetch_policy
@@ -78,6 +79,8 @@ class Processor:
             unread=main.unread,
             edition=main.edition,
             offers=main.offers,
+            changed=bool(old) and not says_the_same(old, pages),
+            shrunken=has_shrunk(old, pages),
         )
 
     @contextmanager
@@ -123,7 +126,7 @@ def _to_analyse(
     new: PolicyPage, order: Order, old: PolicyPage | None = None, old_vectors: bytes = b""
 ) -> ProcessedDocument:
     page = new.page
-    if old and _says_the_same(old, new):
+    if old and _needs_no_analysis(old, new):
         # Many pages have new bytes on every visit. The stored ones stand, as one version.
         if old.page.format is page.format is Format.HTML:
             page = replace(page, content=old.page.content, charset=old.page.charset)
@@ -135,9 +138,10 @@ def _to_analyse(
     )
 
 
-def _says_the_same(old: PolicyPage, new: PolicyPage) -> bool:
+def _needs_no_analysis(old: PolicyPage, new: PolicyPage) -> bool:
     return (
         old.sentences == new.sentences
+        and old.skipped == new.skipped
         and name_of(old.title, old.sentences) == name_of(new.title, new.sentences)
         and footer_of(old.page) == footer_of(new.page)
     )

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 
 from knowledge.acquire.sources import is_another_edition
+from knowledge.analysis.findings import FooterLink
 from knowledge.cache import ExpiringCache
+from knowledge.changes.revisions import revision_between
 from knowledge.clock import now
-from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.editions import UNMARKED, site_in
-from knowledge.errors import Busy, Cause, ReadError, Status, cause
+from knowledge.errors import Busy, Cause, ReadError, Status, Unwritable, cause
 from knowledge.ingest.archiving import ArchivePace, fetch_past_blocks, is_outdated
+from knowledge.ingest.confirming import Doubt, doubt_about
 from knowledge.ingest.editions import edition_fetched, offer_for
 from knowledge.ingest.orders import (
     AnalysePage,
     Order,
+    OrderResult,
     ParsePage,
     ProcessedDocument,
     RunJob,
@@ -34,6 +37,7 @@ FRESH_FOR = timedelta(days=7)
 RETRY_AFTER = timedelta(hours=1)
 FAILURES_IN_MEMORY = 4096
 FAILURE_SECONDS = 5 * 60
+UNSAVED_IN_MEMORY, UNSAVED_SECONDS = 64, 15 * 60
 
 
 def is_stale(stored: StoredSite) -> bool:
@@ -45,7 +49,8 @@ def is_due(stored: StoredSite) -> bool:
     """Return whether a question should wait for a refresh."""
     has_address = bool(stored.addresses) or not stored.site.endswith(NO_HOST)
     just_failed = stored.failed_at is not None and now() - stored.failed_at < RETRY_AFTER
-    return has_address and not just_failed and is_stale(stored)
+    wanted = stored.candidate.due_at <= now() if stored.candidate else is_stale(stored)
+    return has_address and not just_failed and wanted
 
 
 def may_have_its_own(stored: StoredSite) -> bool:
@@ -77,17 +82,9 @@ class RecentFailures:
         del self._failures[key]
 
 
-@dataclass(frozen=True)
-class FetchedDocument:
-    """One fetched document, and the form that it came in."""
-
-    format: Format
-    document: AnalysedDocument
-
-
-# Sees a site's new documents before they are stored, and may be slow. Whatever it returns is
-# called with their versions, inside the transaction that stores them.
-Observer = Callable[[str, Sequence[FetchedDocument]], Callable[[Sequence[int]], None] | None]
+# Sees a site's new policy before it is stored, and may be slow. Whatever it returns is
+# called with its versions, inside the transaction that stores them.
+Observer = Callable[[str, Sequence[AnalysedDocument]], Callable[[Sequence[int]], None] | None]
 
 
 class Updater:
@@ -108,6 +105,13 @@ class Updater:
         self._store, self._run, self._archive = store, run, archive
         self._observer, self._lock_for = observer, lock_for
         self._failures = RecentFailures()
+        self._unsaved = ExpiringCache[int, AnalysedDocument](UNSAVED_IN_MEMORY, UNSAVED_SECONDS)
+
+    def analysis_of(self, version: Version) -> AnalysedDocument | None:
+        """Return a version as today's models have analysed it, even if the disk had no room."""
+        if version.models_version == models_version():
+            return self._store.document(version)
+        return self._unsaved.get(version.id)
 
     def prepare(self, site: str) -> None:
         """Fetch and analyse whatever a question about `site` must wait for.
@@ -115,19 +119,24 @@ class Updater:
         Raises ReadError if a new site can't be fetched. A failed refresh is only noted.
         """
         with self._lock_for(site):
-            self._fetch_if_due(site)
+            try:
+                self._fetch_if_due(site)
+            except Unwritable:
+                if not self._store.stored_site(site):
+                    raise
             self._analyse(site, background=False)
 
     def warm(self, site: str, *, force: bool = False) -> bool:
         """Fetch a new or stale site in a background visit. Return False if it needed none.
 
         Raises ReadError, also for a failed refresh. With `force`, a fresh site is fetched too, and
-        even a much smaller policy replaces the stored one.
+        whatever it shows needs no confirming.
         """
         with self._lock_for(site):
             stored = self._store.stored_site(site)
             if stored and stored.site == site:
                 visit = bool(stored.from_the_web) if force else is_stale(stored)
+                visit = visit or bool(stored.candidate)
                 if visit:
                     self._fetch(site, stored, background=True, force=force)
             elif stored and not (force or may_have_its_own(stored)):
@@ -222,7 +231,7 @@ class Updater:
     def _fetch(
         self, site: str, stored: StoredSite | None, *, background: bool, force: bool = False
     ) -> None:
-        """Fetch the site's own policy, and commit it in place of `stored`."""
+        """Fetch the site's own policy, and commit it in place of `stored` unless it must wait."""
         old = stored.from_the_web if stored else []
         reusable = self._reusable_analyses(old)
         order = Order(
@@ -240,12 +249,16 @@ class Updater:
         edition = edition_fetched(self._store, site, result)
         unchanged = {document.url: document for document in reusable.values()}
         fetched = [
-            FetchedDocument(
-                processed.page.format,
-                replace(self._document(processed, unchanged), edition=edition),
-            )
+            replace(self._document(processed, unchanged), edition=edition)
             for processed in result.documents
         ]
+        doubt = self._doubt(site, order, result, fetched) if stored and not force else None
+        candidate = stored.candidate if stored else None
+        if doubt and not (candidate and doubt.digest in candidate.digests):
+            with self._store.editing(site) as editor:
+                editor.clear_failure()
+                self._store.candidates.add(site, doubt.digest, doubt.warning)
+            return
         follow_up = self._observer(site, fetched) if self._observer else None
         with self._store.editing(site) as editor:
             current = self._store.current(site)
@@ -262,7 +275,7 @@ class Updater:
             for processed, new in zip(result.documents, fetched, strict=True):
                 version_id = editor.save_version(processed.page, Origin.FETCHED, edition)
                 if version_id not in still_analysed:
-                    editor.save_analysis(version_id, new.document, models_version())
+                    editor.save_analysis(version_id, new, models_version())
                 versions.append(version_id)
             editor.set_current(versions + files)
             editor.note_success(unread=result.unread)
@@ -272,6 +285,23 @@ class Updater:
             editor.save_home(result.home or order.home, result.home_footer)
             if follow_up:
                 follow_up(versions)
+
+    def _doubt(
+        self, site: str, order: Order, result: OrderResult, new: Sequence[AnalysedDocument]
+    ) -> Doubt | None:
+        """Return why a fetched text can't replace the stored one at first sight, if it can't."""
+        if not result.changed:
+            return None
+        main = self._store.current(site)[0]
+        # An archive's recording differs in form from any page, so only its length says anything.
+        if main.origin is Origin.IMPORTED and (
+            not result.shrunken or is_another_edition(main.edition, main.url, new[0].edition)
+        ):
+            return None
+        self._analyse(site, background=order.background)
+        versions = [x for x in self._store.current(site) if x.origin is not Origin.ADDED]
+        old = [document for version in versions if (document := self.analysis_of(version))]
+        return doubt_about(revision_between(old, new), shrunken=result.shrunken) if old else None
 
     def _reusable_analyses(self, versions: Sequence[Version]) -> dict[int, AnalysedDocument]:
         return {
@@ -287,18 +317,24 @@ class Updater:
 
     def _analyse(self, site: str, *, background: bool) -> None:
         outdated = [x for x in self._store.current(site) if x.models_version != models_version()]
-        if not outdated:
+        if not outdated or (not background and all(x.id in self._unsaved for x in outdated)):
             return
         owner = outdated[0].site  # the parent, if `site` falls back
         stored = tuple(StoredDocument(self._store.page(version)) for version in outdated)
         home = self._store.home(owner)
         result = self._run(Order(owner, stored, home=home, fetch=False, background=background))
         documents = [self._document(processed, {}) for processed in result.documents]
-        with self._store.editing(owner) as editor:
+        try:
+            with self._store.editing(owner) as editor:
+                for version, document in zip(outdated, documents, strict=True):
+                    editor.save_analysis(version.id, document, models_version())
+                if self._store.home(owner) == home:  # unless another process has a newer one
+                    editor.save_home(home, result.home_footer)
+        except Unwritable:
+            if background:
+                raise
             for version, document in zip(outdated, documents, strict=True):
-                editor.save_analysis(version.id, document, models_version())
-            if self._store.home(owner) == home:  # unless another process has fetched a newer one
-                editor.save_home(home, result.home_footer)
+                self._unsaved[version.id] = _as_stored(document, version, result.home_footer)
 
     def _document(
         self, processed: ProcessedDocument, unchanged: Mapping[str, AnalysedDocument]
@@ -309,3 +345,17 @@ class Updater:
         return replace(
             unchanged[page.url], fetched_at=page.fetched_at, archived_at=page.archived_at
         )
+
+
+def _as_stored(
+    document: AnalysedDocument, version: Version, home_footer: Sequence[FooterLink]
+) -> AnalysedDocument:
+    """Return a document with all that storing it would have added."""
+    analysis = replace(document.analysis, footer=(*home_footer, *document.analysis.footer))
+    return replace(
+        document,
+        analysis=analysis,
+        origin=version.origin,
+        dated=version.dated,
+        edition=version.edition,
+    )

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlite_utils import Database
 
-from knowledge.errors import Cause, SetupError, cause
+from knowledge.errors import Cause, SetupError, Unwritable, cause
 from knowledge.store.folder import create_private
 from knowledge.store.migrations import CURRENT_FORMAT, format_of, migrations
 
@@ -53,7 +53,8 @@ class Connections:
             path, why = str(self.path), str(error)
             if _code_of(error) in DAMAGED:
                 raise SetupError(cause("store.damaged", path=path, why=why)) from error
-            raise SetupError(cause("store.unusable", path=path, why=why)) from error
+            kind = Unwritable if _code_of(error) in UNWRITABLE else SetupError
+            raise kind(cause("store.unusable", path=path, why=why)) from error
 
     @contextmanager
     def writing(self) -> Iterator[Database]:

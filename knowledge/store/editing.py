@@ -76,6 +76,7 @@ class SiteEditor:
                 select versions.id from documents join versions on document = documents.id
                 where site = ? and documents.version is not versions.id)"""
         db.execute(query, [site])
+        db.execute("delete from candidates where site = ?", [site])
         self._set(falls_back_to=None, fell_back_at=None)
 
     def mark_recordings(self, edition: Edition) -> None:
@@ -123,6 +124,9 @@ class SiteEditor:
             row = {"site": self._site, "url": home.url, "zlib": zlib.compress(home.content)}
             row["footer"] = FOOTER.dump_json(list(footer)).decode()
             self._db.table("homes").insert(row | _page_columns(home))
+
+    def clear_failure(self) -> None:
+        self._set(failed_at=None, failure=None)
 
     def note_failure(self, cause: Cause) -> None:
         self._set(failed_at=as_text(now()), failure=as_json(cause))

@@ -163,6 +163,7 @@ def m006_editions_and_profiles(db: Database) -> None:
     _add_profiles(db)
     _drop_leases(db)
     _add_verdicts(db)
+    _add_candidates(db)
 
 
 def _add_editions(db: Database) -> None:
@@ -208,3 +209,22 @@ def _drop_leases(db: Database) -> None:
         update watched set due_at = strftime('%Y-%m-%dT%H:%M:%S+00:00', 'now')
         where site in (select site from leases)""")
     db.execute("drop table leases")
+
+
+def _add_candidates(db: Database) -> None:
+    db.execute("""
+        create table candidates (  -- new texts that wait for a second fetch: see Candidate
+            site text primary key references sites (site) on delete cascade,
+            digests text not null,  -- JSON
+            warning text,  -- a kind of unread part, if the latest text is worse
+            url text,
+            due_at text not null,
+            fetches integer not null default 0  -- since the first, that settled nothing
+        )""")
+    # JSON: the versions that a site's watchers know. They may lag behind the current ones.
+    db.execute("alter table watched add column told text not null default '[]'")
+    db.execute("""
+        update watched set told = coalesce((
+            select json_extract(value, '$.versions') from json_each(editions)
+            where not json_extract(value, '$.outdated') order by key), '[]')""")
+    db.execute("alter table watched drop column editions")

@@ -14,6 +14,7 @@ from knowledge.editions import site_in
 from knowledge.models.encoder import unpacked
 from knowledge.policy import AnalysedDocument
 from knowledge.sites import base_of
+from knowledge.store.candidates import Candidates
 from knowledge.store.database import Connections, Tables, as_cause, as_time
 from knowledge.store.editing import ANALYSIS, FOOTER, SiteEditor
 from knowledge.store.editions import EditionStore
@@ -34,6 +35,7 @@ class PolicyStore(Tables):
     def __init__(self, connections: Connections) -> None:
         super().__init__(connections)
         self.editions = EditionStore(connections)
+        self.candidates = Candidates(connections)
         self.verdicts = VerdictRows(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
@@ -73,6 +75,7 @@ class PolicyStore(Tables):
             as_time(failed_at),
             as_cause(failure),
             as_time(fell_back_at),
+            self.candidates.of(owner),
         )
 
     def current(self, site: str) -> tuple[Version, ...]:

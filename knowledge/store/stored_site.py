@@ -10,6 +10,7 @@ from knowledge.editions import Edition
 from knowledge.errors import Cause
 from knowledge.policy import Origin
 from knowledge.regions import Region
+from knowledge.store.candidates import Candidate
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ class StoredSite:
     failed_at: datetime | None
     failure: Cause | None
     fell_back_at: datetime | None
+    candidate: Candidate | None
 
     @property
     def from_the_web(self) -> list[Version]:

@@ -1,13 +1,11 @@
 """A watched site's pages, and the outbox as a test reads it."""
 
 import json
-import re
 from datetime import timedelta
 
 from bot.alerts.compose import unpack
 from bot.messages import plain
 from knowledge.clock import now
-from knowledge.store.database import as_text
 from tests.fakes.storing import sql
 from tests.fakes.website import policy
 
@@ -26,11 +24,3 @@ def queued(home, chat="telegram:7"):
     """The text of each letter that waits for `chat`."""
     rows = sql(home, "select parts from outbox where chat = ? order by id", chat)
     return ["\n\n".join(map(plain, unpack(json.loads(parts)))) for (parts,) in rows]
-
-
-def age_editions(home, days):
-    """As if each edition had last been seen `days` ago."""
-    then = as_text(now() - timedelta(days=days))
-    for site, editions in sql(home, "select site, editions from watched"):
-        aged = re.sub(r'"seen_at":"[^"]+"', f'"seen_at":"{then}"', editions)
-        sql(home, "update watched set editions = ? where site = ?", aged, site)

@@ -31,14 +31,17 @@ def test_robots_txt_stops_warming_but_not_a_question(fineprint, sells, website, 
     assert sells(site.name, offline=False)["sell"] == "sells"
 
 
-def test_only_force_accepts_a_much_shorter_policy(fineprint, sells, website, tmp_path, home):
+@pytest.mark.parametrize("again", [[], ["--force"]])
+def test_a_much_shorter_policy_needs_force_or_a_second_reading(
+    fineprint, sells, website, tmp_path, home, again
+):
     site = website(shop(f"<p>{SELLS}</p>" * 40))
     sites = write(tmp_path, "sites.txt", site.name)
     fineprint("warm", sites)
     age(home, 8)
     site.pages.update(shop(f"<p>{DENIES}</p>"))
     assert "Its stored copy stays" in fineprint("warm", sites).out
-    assert fineprint("warm", sites, "--force").code == 0
+    assert fineprint("warm", sites, *again).code == 0
     assert sells(site.name)["sell"] == "does_not_sell"
 
 

@@ -5,13 +5,14 @@ import pytest
 from bot.alerts.noticing import ChangeDetector
 from bot.alerts.schedule import check_site
 from bot.settings import load_settings
-from bot.startup import open_store
+from bot.startup import open_library
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
+from knowledge.editions import UNMARKED
 from knowledge.errors import SetupError
 from knowledge.library import Library
 from tests.fakes.storing import DENIES, SELLS, age, markdown, sql
-from tests.fakes.watching import age_editions, queued, saying, watch
+from tests.fakes.watching import queued, saying, watch
 from tests.fakes.website import HOME, ROUTINE, Response, front, link, titled
 
 WALL = "<title>Just a moment...</title><p>Checking your browser. Verify you are human.</p>"
@@ -27,11 +28,7 @@ NOTICE = link("/california", "California Privacy Notice")
 def opened(encoder):
     """A new library each time, as in a new process: no host's pace carries over."""
 
-    def open_it():
-        store = open_store(load_settings())
-        return Library(store, encoder, load_settings().fetcher(), ChangeDetector(store, encoder))
-
-    return open_it
+    return lambda: open_library(load_settings(), encoder)
 
 
 @pytest.fixture
@@ -76,7 +73,6 @@ def test_a_promise_that_is_struck_out_is_told(check):
 def test_an_alert_on_part_of_a_policy_says_so_and_is_never_green(check, home):
     frame = '</p><iframe src="/us-notice"></iframe><p>'
     assert "incomplete" in check(saying(SELLS + frame))[0].split("\n\n")[1]
-    age_editions(home, 15)  # or the denial's return would be a flip
     for _ in range(2):  # good news waits for a second check
         alerts = check(saying(DENIES + frame))
     assert len(alerts) == 2 and "🟢" not in alerts[1] and "incomplete" in alerts[1]
@@ -114,7 +110,7 @@ def test_two_processes_that_see_one_change_tell_it_once(site, check, opened, enc
     store = opened().store
 
     def overtaken(name, copies):
-        record = ChangeDetector(store, encoder)(name, copies)
+        record = ChangeDetector(store, opened().run)(name, copies)
         check()
         return record
 
@@ -142,7 +138,7 @@ def test_new_models_analyse_a_watched_site_again_and_tell_nothing(check, home):
 
 
 def test_a_site_that_flips_alerts_once(check):
-    for day, statement in enumerate([SELLS, DENIES, SELLS, DENIES, DENIES, SELLS]):
+    for day, statement in enumerate([SELLS, DENIES, SELLS, DENIES, SELLS]):
         assert len(check(saying(f"{statement}</p><p>Updated {day + 1} May 2026"))) == 1
 
 
@@ -152,12 +148,28 @@ def test_a_real_change_during_flips_is_told(check):
     assert "ninety days" in check(saying(SELLS).replace("thirty days", "ninety days"))[1]
 
 
-def test_a_return_that_lasts_is_told(check, home):
+def test_a_return_that_lasts_is_told(check):
     check(saying(SELLS))
     assert len(check(saying(DENIES))) == 1
-    age_editions(home, 15)
     assert "now denies selling" in check()[1]
     assert len(check()) == 2
+
+
+def test_watchers_whom_an_earlier_release_left_behind_are_told(check, home):
+    check(saying(SELLS))
+    sql(home, "delete from outbox")
+    sql(home, "update watched set told = '[1]'")
+    [alert] = check()
+    assert "now says it sells" in alert
+
+
+def test_a_part_that_stays_down_hides_no_change_in_the_rest(site, check):
+    site.pages["/california"] = edition("California", DENIES)
+    site.pages["/"] = front(link("/privacy", "Privacy policy"), NOTICE)
+    check()
+    site.pages["/california"] = Response(status=503)
+    [alert] = check(saying(SELLS))
+    assert SELLS in alert and "Removed" not in alert
 
 
 @pytest.mark.parametrize(
@@ -183,6 +195,8 @@ def test_a_switch_of_region_is_no_change_and_hides_none(check):
     assert check(edition("US", DENIES)) == check(edition("Canada", SELLS)) == []
     [alert] = check(edition("US", SELLS))
     assert DENIES in alert and SELLS in alert
+    check(edition("Canada", DENIES))
+    assert "now denies selling" in check()[1] and "another region" in check()[1]
 
 
 @pytest.mark.parametrize(("statement", "alerts"), [(DENIES, 0), (SELLS, 1)])
@@ -204,7 +218,8 @@ def test_a_new_denial_never_leads_while_a_supplement_admits_a_sale(site, check):
     site.pages["/california"] = edition("California", SELLS)
     site.pages["/"] = front(link("/privacy", "Privacy policy"), NOTICE)
     check(saying(SELLS))
-    alert = check(saying(DENIES))[-1]
+    check(saying(DENIES))
+    alert = check()[-1]
     assert DENIES in alert and "changed what its privacy policy says" in alert.partition("\n")[0]
     assert "denies selling" not in alert
 
@@ -214,7 +229,7 @@ def test_a_recording_followed_by_a_fetched_page_is_no_change(website, opened, ho
     recording = Page(f"{site.url}/privacy", markdown(DENIES).encode(), Format.MARKDOWN)
     with store.editing(site.name) as editor:
         editor.set_current(
-            [editor.save_recording(recording, dated=True, technical=False, screened=True)]
+            [editor.save_recording(recording, UNMARKED, dated=True, technical=False, screened=True)]
         )
     watch(store, site.name)
     assert check_site(opened(), site.name) is None

@@ -69,8 +69,8 @@ def test_an_unchanged_page_is_neither_sent_nor_encoded_again(
 
 @pytest.mark.parametrize(
     "broken",
-    [Response(status=500), Response(status=404), CHALLENGE, "", policy(f"<p>{DENIES}</p>")],
-    ids=["error", "gone", "challenge", "empty", "shrunken"],
+    [Response(status=500), Response(status=404), CHALLENGE, ""],
+    ids=["error", "gone", "challenge", "empty"],
 )
 def test_a_broken_refresh_answers_from_the_dated_copy(assistant, stale, home, broken):
     site = stale(shop(LONG))
@@ -80,6 +80,15 @@ def test_a_broken_refresh_answers_from_the_dated_copy(assistant, stale, home, br
     assert (reply.status, reply.sell) == ("answered", "sells")
     assert "(10 days ago)" in reply.text and "couldn't get a newer copy" in reply.text
     assert sql(home, "select * from versions") == versions
+
+
+def test_a_much_shorter_text_waits_some_minutes_for_a_second_question(assistant, stale, home):
+    site = stale(shop(LONG))
+    site.pages["/privacy"] = policy(f"<p>{DENIES}</p>")
+    assert [assistant.answer(question(site)).sell for _ in range(2)] == ["sells", "sells"]
+    assert site.requests.count("/privacy") == 1
+    sql(home, "update candidates set due_at = '2020-01-01T00:00:00+00:00'")
+    assert assistant.answer(question(site)).sell == "does_not_sell"
 
 
 def test_a_failed_refresh_rests_and_then_recovers(assistant, stale, home, encoder):
@@ -109,6 +118,8 @@ def test_a_supplement_that_is_no_longer_linked_may_go(library, stale):
     site = stale(shop(main + NOTICE) | {"/california": policy(f"<p>{SELLS}</p>")})
     assert len(library.store.current(site.name)) == 2
     site.pages["/privacy"] = policy(main)
+    assert len(library.load_site(site.name).documents) == 2
+    library.refresh(site.name)
     assert len(library.load_site(site.name).documents) == 1
 
 

@@ -21,15 +21,16 @@ from tests.fakes.storing import DENIES, SELLS
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
+REWRITTEN = ("failure", "editions")
 # Format 4 stored failures in English.
 FAILURE = 'it said "{no}" to café\'s reader'
 
 
 def rows_of(path, columns=None):
-    """Return each table's rows and columns, but for failures, which a migration rewrites."""
+    """Return each table's rows and columns, but for those that a migration rewrites."""
     with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as connection:
         columns = columns or {
-            table.name: ", ".join(name for name in table.columns_dict if name != "failure")
+            table.name: ", ".join(name for name in table.columns_dict if name not in REWRITTEN)
             for table in Database(connection).tables
             if "sqlite_" not in table.name and table.name != "leases"
         }
@@ -78,7 +79,7 @@ def test_format_4_opens_whole(released, as_backup, home, encoder):
         assert assistant.answer(Message(f"does {name} sell my data?")).sell == verdict
     assert DENIES in assistant.answer(Message("/changes shop.example")).text
     store = library.store
-    assert store.outbox.digest_at("discord:9") and store.watches.editions("shop.example")
+    assert store.outbox.digest_at("discord:9") and store.watches.told("shop.example") == [2]
     assert explain(store.stored_site("shop.example").failure) == "it took too long to answer"
     assert [explain(watch.failure) for watch in store.watches.of("telegram:7")] == [FAILURE]
     [(_, opt_out)] = library.load_site("shop.example", offline=True).footer_opt_outs
