@@ -162,7 +162,8 @@ def _folded(text: str) -> str:
 @cache
 def countries() -> list[str]:
     """Return the code of every country, and "EU"."""
-    return [x for x in Locale("en").territories if x.isalpha() and x not in NOT_COUNTRIES]
+    codes = map(str, Locale("en").territories)
+    return [x for x in codes if x.isalpha() and x not in NOT_COUNTRIES]
 
 
 @cache

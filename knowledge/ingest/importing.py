@@ -8,8 +8,8 @@ from enum import StrEnum
 from knowledge.acquire.archives.open_terms import Recording, Service
 from knowledge.acquire.checks import COLLAPSED, SMALLEST, has_shrunk
 from knowledge.document.formats import Format
+from knowledge.document.language import language_in
 from knowledge.document.page import Page, check_size
-from knowledge.document.screening import language_in
 from knowledge.document.text import PolicyPage
 from knowledge.editions import ANYONE, Edition, edition_key, suitability
 from knowledge.errors import Cause, ReadError, Status, cause

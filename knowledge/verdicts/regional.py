@@ -68,7 +68,7 @@ def region_first(policy: Policy, verdict: AnyVerdict) -> AnyVerdict:
         changes["choices"] = sorted(
             verdict.choices, key=lambda choice: (choice[1].party != "first", audience(choice[0]))
         )
-    return replace(verdict, **changes)  # type: ignore[arg-type, type-var]
+    return replace(verdict, **changes)  # type: ignore[arg-type]
 
 
 def _reordered(

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from adapters.cli.store import import_collection
+from adapters.cli.importing import import_collections
 from bot.jobs.backlog import FIRST_LOOK_SECONDS, working_through_backlog
 from bot.messages import Message
 from bot.settings import Settings
@@ -29,9 +29,9 @@ def measure() -> dict[str, float]:
     with TemporaryDirectory() as scratch, patch.dict("os.environ", FINEPRINT_HOME=scratch):
         sources = _collection(Path(scratch))
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            first = seconds(lambda: import_collection(*sources))
-            again = seconds(lambda: import_collection(*sources))
-            history = seconds(lambda: import_collection(*sources, history=True))
+            first = seconds(lambda: import_collections(*sources))
+            again = seconds(lambda: import_collections(*sources))
+            history = seconds(lambda: import_collections(*sources, history=True))
         settings = Settings()
         library = open_library(settings)
         assistant = open_assistant(settings, library, offline=True)

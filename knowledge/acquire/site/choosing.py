@@ -10,9 +10,9 @@ from knowledge.acquire.site.leads.locales import marks_of, regions_at
 from knowledge.acquire.site.leads.offers import alternatives, asks_for_a_country, listed_offers
 from knowledge.acquire.site.leads.supplements import page_key
 from knowledge.acquire.site.search import Pages, PolicySearch
+from knowledge.document.language import language_in
 from knowledge.document.names import LEGAL, PRIVACY
 from knowledge.document.page import Page
-from knowledge.document.screening import language_in
 from knowledge.document.text import PolicyPage
 from knowledge.editions import ANYONE, UNMARKED, Asker, Edition, Offer, best_offers, suitability
 from knowledge.errors import ReadError, Status
@@ -93,7 +93,7 @@ def behind_picker(home: Page, visit: Visit) -> Pages | None:
         try:
             main, *parts = fetch_offer(offer, visit)
         except ReadError as error:
-            if error.status is not Status.NO_POLICY:
+            if error.status is Status.BLOCKED:  # a guess might find another country's policy
                 raise
         else:
             return [replace(main, offers=main.offers or tuple(offers)), *parts]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from urllib.parse import urlsplit
 
 from knowledge.acquire.site.leads.anchors import Anchor
 from knowledge.acquire.site.leads.supplements import DOCUMENT, LONGEST_LABEL, VAGUE, page_key
@@ -9,6 +10,7 @@ from knowledge.document.names import (
     ARTICLE,
     OTHER_AUDIENCE,
     OUTDATED,
+    POLICY,
     PRIVACY,
     TERMS,
     TOOL,
@@ -23,8 +25,9 @@ WEBSITE_ONLY = re.compile(
     r"(?i)\b(only|solely)\b[^.]{0,40}\b(web ?)?sites?\b|\b(web ?)?sites? only\b"
     r"|^(\w+ )?web ?site (privacy|data)"
 )
+LEFT_OUT = re.compile(r"(?i)(\bnot|n.t) (apply|cover|govern|describe)")
 SEPARATE = re.compile(
-    r"(?i)\b(not|n.t) (apply|cover|govern|describe)|\b(separate|own|different|instead)\b"
+    rf"{LEFT_OUT.pattern}|\b(separate|own|different|instead)\b"
     r"|\b(covered|governed) by\b|\b(see|read|refer to)\b"
 )
 SOMEONE_ELSES = re.compile(r"(?i)third.part|\b(google|apple|app store|providers?|partners?)\b")
@@ -55,7 +58,12 @@ def product_links(url: str, sentences: Sequence[Sentence], footers: Iterable[Anc
             name = f"{label} {path_words(target)}"
             named = DOCUMENT.search(name) and any(kind.search(name) for kind in kinds)
             implied = (VAGUE.search(label) or PRIVACY.search(name)) and DOCUMENT.search(context)
-            if named or (implied and (same_author(url, target) or PRIVACY.search(target))):
+            if not same_author(
+                url, target
+            ):  # another company's denial must not pass for this one's
+                left_out = website_only or LEFT_OUT.search(context)
+                implied, named = None, POLICY.search(label) if named or left_out else None
+            if named or implied:
                 found.append(target)
     found += [
         anchor.url
@@ -70,6 +78,8 @@ def product_links(url: str, sentences: Sequence[Sentence], footers: Iterable[Anc
 
 def _may_be_a_policy(label: str, url: str) -> bool:
     name = f"{label} {path_words(url)}"
+    if TOOL.search(urlsplit(url).path):
+        return False
     others = (TOOL, TERMS, OTHER_AUDIENCE, OUTDATED)
     is_another = ARTICLE.search(url) and not PRIVACY.search(url)
     return len(label) < LONGEST_LABEL and not (is_another or any(x.search(name) for x in others))
