@@ -52,6 +52,7 @@ COMMANDS = (
     Command("watch", "sites", optional=True, suggests="known", takes_list=True),
     Command("unwatch", "sites", suggests="watched", takes_list=True),
     Command("watching", "format", optional=True),
+    Command("region", "place", optional=True),
     Command("privacy"),
     Command("forget"),
     Command("help"),

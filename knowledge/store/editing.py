@@ -45,7 +45,13 @@ class SiteEditor:
         return int(row[0])
 
     def save_recording(
-        self, page: Page, edition: Edition, *, dated: bool, technical: bool, screened: bool
+        self,
+        page: Page,
+        edition: Edition = UNMARKED,
+        *,
+        dated: bool,
+        technical: bool,
+        screened: bool,
     ) -> int:
         """Store an archive's recording, once however often it is imported. Return its version."""
         document, digest = self._document_id(page.url), self._save_content(page)
