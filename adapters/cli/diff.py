@@ -31,7 +31,7 @@ from knowledge.api.changes import (
     timeline_of,
 )
 from knowledge.api.documents import PolicyPage, read_file, site_named_by
-from knowledge.api.store import HistoryEntry
+from knowledge.api.store import Asker, HistoryEntry, better_keys, site_in
 from knowledge.api.verdicts import SellingVerdict, Verdict
 from knowledge.api.workers import Encoder, Vectors
 from knowledge.errors import ReadError, Status
@@ -99,8 +99,8 @@ def _latest(name: str, encode: Encode) -> DiffResult:
     if Path(name).is_file():
         raise _usage_error("one_file")
     store = open_store(load_settings())
-    site = _stored_site(store, name)
-    timeline = timeline_of(store, site, encode)
+    key = _stored_site(store, name)
+    site, timeline = site_in(key), timeline_of(store, key, encode)
     update = timeline.update
     if not update:
         return DiffResult(timeline_parts(site, timeline))
@@ -115,8 +115,10 @@ def _between(old: str, new: str, encode: Encode) -> DiffResult:
     names = old, new
     entries = [None if Path(name).is_file() else _find_version(store, name) for name in names]
     stored = [entry for entry in entries if entry]
-    if len({(entry.version.url, entry.form) for entry in stored}) > 1:
-        raise _usage_error("unlike", site=stored[0].version.site)
+    editions = [entry.version.edition for entry in stored]
+    is_unlike = len({(entry.version.url, entry.form) for entry in stored}) > 1
+    if is_unlike or (editions and editions[0].differs_from(editions[-1])):
+        raise _usage_error("unlike", site=site_in(stored[0].version.site))
     texts = []
     for name, entry in zip(names, entries, strict=True):
         try:
@@ -130,7 +132,7 @@ def _between(old: str, new: str, encode: Encode) -> DiffResult:
     comparison = compare_sentences(
         texts[0].sentences, texts[1].sentences, encode, texts[1].page.url
     )
-    subject = stored[-1].version.site if stored else site_named_by(Path(new))
+    subject = site_in(stored[-1].version.site) if stored else site_named_by(Path(new))
     subject = subject or say("changes.terminal.unnamed")
     source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))
     return DiffResult(_all_changes(subject, comparison), comparison, subject, [source])
@@ -146,10 +148,12 @@ def _usage_error(key: str, **values: str) -> typer.BadParameter:
 
 
 def _stored_site(store: Store, name: str) -> str:
+    """Return the key of the site's stored edition for the terminal's region."""
     stored = store.stored_site(store.names().get(name) or site_of(name) or "")
     if not stored:
         raise _usage_error("no_site", site=name)
-    return stored.site
+    asker = Asker(load_settings().region)
+    return next(iter(better_keys(store, stored, asker, offline=True)), stored.site)
 
 
 def _find_version(store: Callable[[], Store], name: str) -> HistoryEntry:
@@ -160,7 +164,7 @@ def _find_version(store: Callable[[], Store], name: str) -> HistoryEntry:
     site = _stored_site(store(), written)
     found = [entry for entry in store().history(site) if entry.sha256.startswith(start.lower())]
     if len({entry.sha256 for entry in found}) != 1:
-        raise _usage_error("several" if found else "no_version", site=site, hash=start)
+        raise _usage_error("several" if found else "no_version", site=site_in(site), hash=start)
     return found[0]
 
 
@@ -234,6 +238,8 @@ def _entry_json(entry: HistoryEntry) -> dict[str, Any]:
         "origin": version.origin,
         "first_fetched_at": entry.since.isoformat(),
         "fetched_at": version.fetched_at.isoformat(),
+        "archived_at": version.archived_at and version.archived_at.isoformat(),
+        "regions": [region.code for region in version.edition.regions],
         "dated": version.dated,
         "technical": version.technical,
         "current": entry.current,
@@ -243,6 +249,9 @@ def _entry_json(entry: HistoryEntry) -> dict[str, Any]:
 def _entry_row(entry: HistoryEntry) -> str:
     version = entry.version
     holds = {"current": entry.current, "technical": version.technical, "undated": not version.dated}
-    notes = "; ".join(note for key, note in table("changes.terminal.notes").items() if holds[key])
+    notes = [note for key, note in table("changes.terminal.notes").items() if holds[key]]
+    notes += [region.code for region in version.edition.regions]
+    if version.archived_at:
+        notes.append(say("archive.label"))
     columns = f"{entry.since:%Y-%m-%d}  {entry.sha256[:SHORT_HASH]}  {version.origin:8}"
-    return f"{columns}  {file_name(version.url) or version.url}  {notes}".rstrip()
+    return f"{columns}  {file_name(version.url) or version.url}  {'; '.join(notes)}".rstrip()

@@ -3,7 +3,8 @@
 from knowledge.acquire.archives.collections import RECOMMENDED, Repositories
 from knowledge.acquire.archives.git import folder_of
 from knowledge.acquire.archives.open_terms import read_collection
-from knowledge.editions import ANYONE, Asker
+from knowledge.editions import ANYONE, Asker, site_in
+from knowledge.ingest.editions import better_keys
 from knowledge.ingest.importing import Imported, Outcome, import_service
 from knowledge.ingest.update import is_stale
 from knowledge.library import Library

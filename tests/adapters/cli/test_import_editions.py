@@ -79,6 +79,8 @@ def test_both_editions_are_kept_and_never_compared(fineprint, european, american
     for region in ("FR", "GB", ""):
         assert sells_in(region)["sell"] == ("does_not_sell" if region else "sells")
         assert not fineprint("ask", "--json", "--offline", "/changes clip").rows[0]["quotes"]
+        [version] = fineprint("history", "clip.example", "--json").rows
+        assert version["regions"] == (["EU", "GB"] if region else ["US"])
 
 
 def test_a_lone_european_copy_says_what_it_is(fineprint, european, sells_in):

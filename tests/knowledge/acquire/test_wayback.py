@@ -8,13 +8,16 @@ import httpx
 import pytest
 
 from bot.alerts.schedule import check_site
+from bot.jobs.payloads import carry_out, payload_of, result_in
 from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
 from knowledge.acquire.archives.wayback import MOST_REQUESTS, MOST_SEARCHES, may_look_up
+from knowledge.acquire.network.fetch import Fetcher
 from knowledge.clock import now
 from knowledge.errors import ReadError, Status, cause
 from knowledge.ingest.archiving import VISITS_A_MINUTE, ArchivePace
+from knowledge.ingest.process import Processor
 from tests.fakes.storing import DENIES, SELLS, age
 from tests.fakes.watching import queued, saying, watch
 from tests.fakes.wayback import Wayback
@@ -135,6 +138,16 @@ def test_an_older_capture_replaces_nothing_and_alerts_nobody(website, wayback, l
     site.pages = {"/": HOME, "/privacy": saying(SELLS)}
     assert check_site(library, site.name) is None
     assert library.load_site(site.name).archived_at is None and len(queued(home)) == 1
+
+
+def test_a_worker_needs_no_setting_of_its_own(walled, wayback, encoder):
+    worker = Processor(encoder, Fetcher({"127.0.0.1"}, use_browser=False))
+
+    def run(job):
+        return result_in(carry_out(payload_of(job), worker.run), job)
+
+    policy = open_library(load_settings(), encoder, run).load_site(walled.name)
+    assert policy.archived_at.date().isoformat() == "2025-06-01"
 
 
 def test_an_empty_setting_turns_it_off(walled, wayback, encoder, monkeypatch):
