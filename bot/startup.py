@@ -15,6 +15,7 @@ from bot.conversation.targets import File
 from bot.settings import Settings
 from bot.skills.changes import CHANGES
 from bot.skills.help import HELP, SMALL_TALK
+from bot.skills.letters import LETTERS
 from bot.skills.more import MORE
 from bot.skills.privacy import FORGET, PRIVACY
 from bot.skills.question import QUESTION
@@ -41,6 +42,7 @@ from nlu.understanding import Interpreter
 
 SKILLS = (
     QUESTION,
+    LETTERS,
     MORE,
     REPORT,
     COMPARE,
