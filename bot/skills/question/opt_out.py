@@ -15,11 +15,12 @@ def word_opt_out(policy: Policy, verdict: OptOutVerdict) -> Draft:
     number = len(verdict.passages)
     amount = "one" if number == 1 else "several" if number <= MOST_SHOWN else "many"
     only_rights = verdict.claim == "right"
-    names, joiner, choices = verdict.purposes, "or", verdict.choices + verdict.rights
+    names, choices = verdict.purposes, verdict.choices + verdict.rights
     if only_rights:
-        names, joiner = [way.purpose for _, way in verdict.rights], "and"
+        names = [way.purpose for _, way in verdict.rights]
         choices = verdict.rights + verdict.choices
-    purpose = join_words([say(f"opt_out.purposes.{name}") for name in names], joiner)
+    purposes = [say(f"opt_out.purposes.{name}") for name in names]
+    purpose = join_words(purposes, "standard" if only_rights else "or")
     count = say(f"opt_out.{amount}", number=number)
     draft = Draft.of(verdict, says(verdict, count=count, purpose=purpose))
     draft.links = opt_out_links(policy)
