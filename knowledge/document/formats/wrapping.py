@@ -9,7 +9,7 @@ NARROWEST, WIDEST = 15, 200  # columns
 UNDERLINE = re.compile(r"\s*([-=_~*])\1{2,}\s*")
 HYPHENATED = re.compile(r"[^\W\d]-$")
 ADDRESS = re.compile(r"(://|www\.|@)\S*$")
-UNLIKE_A_TITLE = re.compile(r"(^|\s)[a-z]{4}|,$")
+UNLIKE_A_TITLE = re.compile(r"(^|\s)(?!(an?|and|by|for|in|of|on|or|the|to) )[a-z]|,$|\([^)]*$")
 IN_COLUMNS = re.compile(r"\S\S {3,}+\S|^ {16}|\||---")
 FEWEST_CUTS = 2
 
@@ -71,12 +71,15 @@ def _runs_on(paragraph: list[str], line: str, following: str, width: int, *, spa
         return False
     is_closed = bool(CLOSED.search(text))
     if _starts_item(start):
-        is_list = _starts_item(paragraph[0].lstrip()) or text.endswith((",", " and", " or"))
+        marker = BULLET if BULLET.match(start) else ENUMERATOR
+        is_list = bool(marker.match(paragraph[0].lstrip()))
         # A dash or a "(b)" inside a sentence may fall at the start of a line.
         return not is_closed and not is_list and not start.startswith(("•", "*", "- "))
     if start[0].islower() or spaced:
         return True
-    is_heading = len(paragraph) == 1 and not UNLIKE_A_TITLE.search(text)
+    # Names and capitals look like a title too, but then so does the next line.
+    is_titled = len(paragraph) == 1 and not UNLIKE_A_TITLE.search(text)
+    is_heading = is_titled and bool(UNLIKE_A_TITLE.search(start))
     return not is_closed and not is_heading and not NUMBERING.match(start)
 
 

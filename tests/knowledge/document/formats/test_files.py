@@ -206,6 +206,7 @@ PARAGRAPHS = [
     "We give these to third-party couriers, who may never use them for their own ends:",
     "- your name, as you typed it when you opened your Acme Account on the Web or in the App",
     "- your address",
+    "THE COMPANY DOES NOT AND NEVER WILL RENT YOUR NAME OR YOUR ADDRESS TO ANYONE AT ALL.",
     "We will not, whatever the price that anyone may offer us and whoever asks, Google and Meta "
     "included, sell your personal information. Ask us about it at any time.",
 ]
