@@ -1,5 +1,10 @@
 """Turns bytes of an unknown encoding into text."""
 
+import logging
+
+# It warns on standard error of each binary file, which we refuse in our own words.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def decode(content: bytes, charset: str | None = None) -> str:
     from bs4.dammit import UnicodeDammit  # slow to import

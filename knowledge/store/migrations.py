@@ -164,6 +164,17 @@ def m006_editions_and_profiles(db: Database) -> None:
     _drop_leases(db)
     _add_verdicts(db)
     _add_candidates(db)
+    _widen_pdf_causes(db)
+
+
+def _widen_pdf_causes(db: Database) -> None:
+    """These failures are any packed format's, and name it."""
+    for table in ("sites", "watched"):
+        db.execute(f"""
+            update {table} set failure = json_set(failure, '$.values.name', 'PDF',
+                '$.code', replace(json_extract(failure, '$.code'), 'pdf.', 'format.'))
+            where json_extract(failure, '$.code')
+                in ('pdf.too_slow', 'pdf.too_large', 'pdf.encrypted', 'pdf.damaged')""")
 
 
 def _add_editions(db: Database) -> None:

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 from knowledge.document.formats.inline import INLINE, is_aside, is_in_a_sentence, is_note_mark
 from knowledge.document.formats.nodes import HEADINGS, text_in
 from knowledge.document.formats.tables import table_blocks
+from knowledge.document.formats.wrapping import unwrapped
 from knowledge.document.layout import CLOSED, arrange, legible
 from knowledge.document.tree import Block, ItemList, Link, Paragraph, Section, text_of
 
@@ -95,7 +96,7 @@ class _BlockCollector:
         elif tag == "table" and (table := table_blocks(node, lambda x: blocks_under(x, depth + 3))):
             self.blocks += table
         elif tag == "pre":
-            for line in node.text().splitlines():
+            for line in unwrapped(node.text().splitlines()):
                 self._write(line, bold, href)
                 self.end_paragraph()
         else:

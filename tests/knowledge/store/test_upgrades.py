@@ -1,5 +1,6 @@
 """Every released format of the database opens whole. A fixture is never written again."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -13,6 +14,7 @@ from bot.messages import Message, plain
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library, open_store
 from bot.wording import explain
+from knowledge.errors import Cause
 from knowledge.store.backups import restore
 from knowledge.store.database import Connections
 from knowledge.store.migrations import CURRENT_FORMAT, format_of, migrations
@@ -98,3 +100,13 @@ def test_the_old_queue_goes_and_a_check_that_it_held_is_due(released, home):
     shutil.copytree(released.parent, home)
     assert open_store(load_settings()).watches.due(10) == ["shop.example"]
     assert not list(home.glob("queue*"))
+
+
+def test_a_pdfs_stored_failure_is_still_explained(released):
+    with closing(Database(released)) as db:
+        migrations.apply(db, stop_before="m006_editions_and_profiles")
+        db.execute("update watched set failure = ?", ['{"code": "pdf.damaged", "values": {}}'])
+        db.conn.commit()
+        migrations.apply(db)
+        (failure,) = db.execute("select failure from watched").fetchone()
+    assert explain(Cause(**json.loads(failure))) == "it is a damaged PDF file"

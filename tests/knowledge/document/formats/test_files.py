@@ -248,3 +248,8 @@ def test_text_folded_inside_its_words_reads_the_same():
     folded = ("\n".join(text[n : n + 40] for n in range(0, len(text), 40)) for text in PARAGRAPHS)
     expected = texts("\n\n".join(PARAGRAPHS), Format.TEXT)
     assert texts("\n\n".join(folded), Format.TEXT) == expected
+
+
+def test_wrapped_text_reads_the_same_inside_a_page():
+    wrapped = "\n\n".join(textwrap.fill(text, 45) for text in PARAGRAPHS)
+    assert texts(f"<pre>{wrapped}</pre>") == texts("\n\n".join(PARAGRAPHS), Format.TEXT)
