@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from bot.conversation.buttons import ASK, DATA
 from bot.messages import Button, Line, Part, Quote, Reply, plain
-from bot.replies.html import SitePages, marked
-from bot.wording import say, table
+from bot.replies.html import WARNING, SitePages, marked
+from bot.wording import say, speaking, table
 from knowledge.errors import Status
 from knowledge.regions import Region
 
@@ -61,10 +61,16 @@ class Card:
     @property
     def preview(self) -> str:
         """The words under a shared link: the headline, any warning, and a quote if it fits."""
-        opening = " ".join(part.text for part in self.parts[: 2 if self.reply.unread else 1])
+        opening = " ".join(x.text for x in [self.parts[0], *filter(self.is_warning, self.parts)])
         quotes = [replace(x, section="") for x in self.parts if isinstance(x, Quote)]
         whole = " ".join(f"{opening} {plain(quotes[0])}".split()) if quotes else opening
         return whole if len(whole) <= LONGEST_PREVIEW else opening
+
+    def is_warning(self, part: Part) -> bool:
+        """Return whether it says that the policy was read only in part, or is for elsewhere."""
+        with speaking(self.reply.language):
+            openings = (WARNING, *table("unread.part").values())
+        return isinstance(part, Line) and part.text.startswith(openings)
 
     def text_of(self, quote: Quote) -> str | None:
         """Return the address of the page that has the quote's policy, if there is one."""

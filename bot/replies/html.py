@@ -22,6 +22,7 @@ POLICY_SLOT = "CONTENT-POLICY"  # in base.html, before anything that a stranger 
 LINKABLE = re.compile(r"(?i)(https?://|mailto:)[^\s\x00-\x1f]+")
 # Control codes, overrides of the writing direction, and surrogates, which cannot be encoded.
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+WARNING = "⚠️ "  # opens a line in a chat, where a page draws a sign of its own
 LONGEST_NAME = 100
 LONGEST_PATH = 32  # characters of a link's label, after its host
 
@@ -84,7 +85,7 @@ def marked(text: str) -> Iterator[tuple[str, str]]:
     risks = {mark: risk for risk, mark in table("risk.marks").items()}
     for line in text.splitlines(keepends=True):
         first, _, rest = line.partition(" ")
-        yield (risks[first], rest) if first in risks else ("", line)
+        yield (risks[first], rest) if first in risks else ("", line.removeprefix(WARNING))
 
 
 def _shortened(url: str) -> str:

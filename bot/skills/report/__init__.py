@@ -11,12 +11,12 @@ from urllib.parse import urlencode
 from bot.conversation.targets import Site, Target, readable
 from bot.messages import Line, Reply
 from bot.replies.failures import failed
-from bot.replies.html import SitePages, as_file
+from bot.replies.html import as_file
 from bot.replies.quoting import quote as quote_of
 from bot.replies.sources import source_line
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.gdpr import word_gdpr
-from bot.skills.report.page import comparison_page, policy_page, report_page
+from bot.skills.report.page import comparison_page, pages_of, policy_page, report_page
 from bot.skills.report.summary import word_reasons, word_report
 from bot.skills.skill import MOST_SITES, Services, Skill, Turn, answer_each
 from bot.wording import say
@@ -57,13 +57,13 @@ def _report(turn: Turn) -> Reply:
             continue
         if len(turn.targets) == 1:
             reply = replace(reply, report=_fields(report(policy)))
-        pages = _pages(turn, target)
+        pages = pages_of(turn, target)
         if turn.message.page == "link" and pages:
             section = "#gdpr" if turn.request.intent == "gdpr" else ""
             reply = reply.followed_by(Line(say("pages.report"), url=pages.url("report") + section))
         elif turn.message.page != "none":
             page = policy_page if turn.message.page == "text" else report_page
-            file = as_file(page(target, report(policy), turn.home, pages), _name(target), "report")
+            file = as_file(page(turn, target, report(policy)), _name(target), "report")
             reply = replace(reply, files=(*reply.files, file))
     return reply
 
@@ -81,10 +81,10 @@ def _compare(turn: Turn) -> Reply:
     if turn.message.page == "none":
         return reply
     if turn.message.page == "link" and all(column.pages for column in columns):
-        query = urlencode([("site", target.site) for target in turn.targets], safe=":")
+        fields = [("site", target.site) for target in turn.targets]
+        query = urlencode([*fields, ("region", turn.region)] if turn.region else fields, safe=":")
         return reply.followed_by(Line(say("pages.comparison"), url=f"{turn.home}compare?{query}"))
-    typed = [target.site for target in turn.targets if isinstance(target, Site)]
-    page = comparison_page(columns, typed, turn.home)
+    page = comparison_page(turn, columns)
     return replace(reply, files=(as_file(page, "compare", *map(_name, turn.targets)),))
 
 
@@ -93,14 +93,7 @@ def _column(turn: Turn, target: Target, policy: Policy | ReadError) -> Column:
         why = failed(turn.request.intent, target, policy, turn.message).parts
         return Column(target.subject, None, [Line(part.text) for part in why])
     report = report_on(turn.services, policy)
-    return Column(target.subject, report, [source_line(target, policy)], _pages(turn, target))
-
-
-def _pages(turn: Turn, target: Target) -> SitePages | None:
-    """A file or an address is its giver's alone, so only a site's own policy has web pages."""
-    if turn.home and isinstance(target, Site):
-        return SitePages(turn.home, target.site, turn.region)
-    return None
+    return Column(target.subject, report, [source_line(target, policy)], pages_of(turn, target))
 
 
 def _fields(report: Report) -> dict[str, Any]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from bot.conversation.targets import Target, subject_of
+from bot.conversation.targets import Site, Target, subject_of
 from bot.messages import Line, Part, Quote
+from bot.replies.editions import region_warnings
 from bot.replies.html import SitePages, render
 from bot.replies.quoting import quote, sentence_id
 from bot.replies.sources import other_sources, source_line
@@ -14,6 +15,7 @@ from bot.skills.question import word
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.policy_text import PolicyText
 from bot.skills.report.summary import overall_reason, title_of
+from bot.skills.skill import Turn
 from bot.wording import say, table
 from knowledge.api.verdicts import (
     ARTICLES,
@@ -47,9 +49,16 @@ class WordedVerdict:
     grounds: list[Part]
 
 
-def report_page(target: Target, report: Report, home: str, pages: SitePages | None) -> str:
+def pages_of(turn: Turn, target: Target) -> SitePages | None:
+    """A file or an address is its giver's alone, so only a site's own policy has web pages."""
+    if turn.home and isinstance(target, Site):
+        return SitePages(turn.home, target.site, turn.region)
+    return None
+
+
+def report_page(turn: Turn, target: Target, report: Report) -> str:
     """Return the report. Unless it is served beside its site's other pages, it holds the text."""
-    policy, rating = report.policy, report.rating
+    policy, rating, home, pages = report.policy, report.rating, turn.home, pages_of(turn, target)
     text_url = pages.url("policy") if pages and home.startswith("/") else ""
     highlights = [*report.highlights(Risk.HIGH), *report.highlights(Risk.LOW)]
     return render(
@@ -63,7 +72,7 @@ def report_page(target: Target, report: Report, home: str, pages: SitePages | No
         verdicts=_worded(report),
         highlights=[verdict.topic for verdict in highlights],
         opt_outs=opt_out_links(policy),
-        unread=unread_lines(policy),
+        warnings=_warnings(policy, turn),
         source=_source(target, policy),
         text=None if text_url else PolicyText(policy, report),
         text_url=text_url,
@@ -74,15 +83,15 @@ def report_page(target: Target, report: Report, home: str, pages: SitePages | No
     )
 
 
-def policy_page(target: Target, report: Report, home: str, pages: SitePages | None) -> str:
+def policy_page(turn: Turn, target: Target, report: Report) -> str:
     """Return the policy's text, with the risks marked."""
     policy = report.policy
     return render(
         "policy.html",
-        home=home,
-        pages=pages,
+        home=turn.home,
+        pages=pages_of(turn, target),
         subject=subject_of(target, policy),
-        unread=unread_lines(policy),
+        warnings=_warnings(policy, turn),
         source=_source(target, policy),
         text=PolicyText(policy, report),
     )
@@ -95,14 +104,14 @@ def own_policy_page(policy: Policy, home: str) -> str:
         home=home,
         pages=None,
         subject=say("copy.subject"),
-        unread=unread_lines(policy),
+        warnings=unread_lines(policy),
         source=[Line(say("pages.text.own"))],
         text=PolicyText(policy, None),
     )
 
 
-def comparison_page(columns: Sequence[Column], typed: Sequence[str], home: str) -> str:
-    """Return the comparison, the least risky first. `typed` fills the form for another one."""
+def comparison_page(turn: Turn, columns: Sequence[Column]) -> str:
+    """Return the comparison, the least risky first."""
     read = [(column, column.report) for column in columns if column.report]
     reports = [report for _, report in read]
     result, gaps = compare(reports), differences(reports)
@@ -110,10 +119,11 @@ def comparison_page(columns: Sequence[Column], typed: Sequence[str], home: str) 
     others = [topic for topic in reports[0].verdicts if topic != SELL]
     return render(
         "comparison.html",
-        home=home,
+        home=turn.home,
         section="compare",
         names=[column.name for column in columns],
-        typed=typed,
+        typed=[target.site for target in turn.targets if isinstance(target, Site)],
+        warnings_on=partial(region_warnings, region=turn.region, named=False),
         headline=comparison_parts(columns)[0].text,
         has_pick=result.outcome == "clear",
         ranked=[(column, _worded(report)) for column, report in read],
@@ -144,6 +154,10 @@ def _first_quotes(parts: Sequence[Part]) -> list[Part]:
     """Return the first quotes, with the lines that say what each is quoted for."""
     ends = [number for number, part in enumerate(parts, 1) if isinstance(part, Quote)]
     return list(parts[: ends[MOST_QUOTES - 1]] if len(ends) > MOST_QUOTES else parts)
+
+
+def _warnings(policy: Policy, turn: Turn) -> list[Line]:
+    return [*unread_lines(policy), *region_warnings(policy, turn.region, named=False)]
 
 
 def _source(target: Target, policy: Policy) -> list[Line]:

@@ -21,6 +21,7 @@ from bot.storage.open_turns import OpenTurns
 from knowledge.acquire.network import browser as chromium
 from knowledge.document.page import LARGEST_FILE
 from tests.fakes.browsing import DESKTOP, PHONE, Surfer
+from tests.fakes.storing import write
 from tests.fakes.website import HOME, Held, Response, policy, shop
 
 pytestmark = [
@@ -75,6 +76,8 @@ WAYS = {
     "desktop-keyboard": (DESKTOP, True, True),
     "desktop-keyboard-no-scripts": (DESKTOP, False, True),
 }
+# Rows like those before them, which would only make axe slow.
+REPEATS = ":is(.chart, .matrix, .checks, .text) > :nth-child(n + 6)"
 UNFOLD = "all => all.forEach(x => x.open = true)"
 
 
@@ -82,7 +85,7 @@ UNFOLD = "all => all.forEach(x => x.open = true)"
 def assistant(encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     settings = Settings(
-        home=folder / "home", allow_hosts="127.0.0.1", browser=False, wayback_url=""
+        home=folder / "home", allow_hosts="127.0.0.1", browser=False, wayback_url=None
     )
     library = open_library(settings, encoder)
     for number, (site, extra) in enumerate(FILES):
@@ -219,13 +222,13 @@ async def test_a_site_that_blocks_us_is_answered_from_a_paste_or_a_file(anyone, 
 
 
 @pytest.mark.parametrize("way", ["phone", "phone-no-scripts"])
-async def test_a_large_or_wrong_file_is_explained_and_the_question_stays(surfing, way):
+async def test_a_large_or_wrong_file_is_explained_and_the_question_stays(surfing, way, tmp_path):
     async with surfing(way) as surfer:
         page, question = surfer.page, "do they sell my data?"
         await page.goto("/chat")
         await surfer.write("Your question", question)
         await surfer.use(page.locator("#own summary"))
-        large = {"name": "big.txt", "mimeType": "text/plain", "buffer": b"x" * (LARGEST_FILE + 1)}
+        large = await asyncio.to_thread(write, tmp_path, "big.txt", bytes(LARGEST_FILE + 1))
         await page.get_by_label("choose a file").set_input_files(large)
         await surfer.use(surfer.button("Read my copy"))
         await page.get_by_role("alert").get_by_text(" MB, which is the most").wait_for()
@@ -290,7 +293,7 @@ async def test_an_answer_from_an_address_leads_to_its_report(anyone, website):
 async def test_a_question_on_the_gdpr_leads_to_that_section(anyone):
     assert "Articles 13 and 14" in await anyone.ask("is kettle.example GDPR compliant?")
     await anyone.follow(anyone.link("GDPR coverage"))
-    assert await anyone.on_first_screen(anyone.page.get_by_text("The policy mentions"))
+    assert await anyone.on_first_screen(anyone.page.get_by_text("mentions at least"))
 
 
 async def test_the_list_of_sites_is_searched_sorted_and_filtered(surfing):
@@ -352,6 +355,7 @@ async def test_every_page_fits_a_small_phone_and_is_accessible_in_light_and_dark
         await someone.ask("does kettle.example sell my data?")
     await page.locator("details").evaluate_all(UNFOLD)
     assert await page.evaluate("document.documentElement.scrollWidth") == 320
+    await page.locator(REPEATS).evaluate_all("all => all.forEach(x => x.remove())")
     await page.evaluate(AXE_SCRIPT)
     red = "parseInt(getComputedStyle(document.body).backgroundColor.slice(4))"
     check = """only => axe.run({resultTypes: ["violations"], ...only}).then(x => x.violations
