@@ -21,7 +21,6 @@ NOT_IN_JSON = (
     "buttons",
     "link",
     "region",
-    "erased",
 )
 
 
@@ -151,8 +150,8 @@ class Reply:
     `report` has the fields of `fineprint report --json`. After a refusal for asking too much,
     `retry_after` is the seconds to wait. `language` is the one that the reply is worded in.
 
-    For the web pages, `link` is the address at which anyone gets the same answer, `region` is the
-    one that the conversation has set, and `erased` says that the conversation was forgotten.
+    For the web pages, `link` is the address at which anyone gets the same answer, and `region` is
+    the one that the conversation has set.
     """
 
     status: Status
@@ -176,7 +175,6 @@ class Reply:
     language: str = field(default_factory=current_language)
     link: str = ""
     region: Region | None = None
-    erased: bool = False
 
     @property
     def text(self) -> str:
