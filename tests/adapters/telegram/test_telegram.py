@@ -1,3 +1,4 @@
+import httpx
 import pytest
 
 from adapters.telegram import pastes
@@ -228,3 +229,24 @@ async def test_an_answer_outlasts_a_short_outage(telegram):
     telegram.refuse_next("sendMessage", 502, "Bad Gateway")
     telegram.say("x")
     await telegram.showing("Answer to x")
+
+
+@pytest.mark.parametrize(
+    ("timeout", "resent"),
+    [(httpx.ConnectTimeout, True), (httpx.PoolTimeout, True), (httpx.ReadTimeout, False)],
+)
+async def test_an_answer_that_timed_out_is_sent_again_unless_it_may_have_arrived(
+    core, telegram, serving, monkeypatch, timeout, resent
+):
+    handle, timeouts = httpx.AsyncHTTPTransport.handle_async_request, [timeout("")]
+
+    async def dropping(self, request):
+        if timeouts and request.url.path.endswith("/sendMessage"):
+            raise timeouts.pop()
+        return await handle(self, request)
+
+    monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", dropping)
+    async with serving(core.begin, telegram):
+        telegram.say("hello")
+        await telegram.showing("Answer to hello" if resent else APOLOGY)
+    assert len(telegram.sent) == 1
