@@ -10,6 +10,7 @@ from bot.wording import format_date, say, says, table, topic_name
 from knowledge.api.changes import (
     Change,
     Comparison,
+    Effect,
     Excerpt,
     Phrase,
     Reason,
@@ -18,7 +19,7 @@ from knowledge.api.changes import (
     Update,
 )
 from knowledge.api.documents import Sentence
-from knowledge.api.verdicts import Category, Origin, Passage, SellingVerdict, Verdict
+from knowledge.api.verdicts import Answer, Category, Origin, Passage, SellingVerdict, Verdict
 
 MOST_CHANGES = 3
 MOST_SHIFTS = 4
@@ -89,8 +90,10 @@ def summary_parts(subject: str, comparison: Comparison, most: int | None = None)
     before = say("changes.earlier", says=verdict_words(first.old))
     if first.has_risk and first.old.risk != first.new.risk:
         before += " " + say("changes.risk", old=first.old.risk, new=first.new.risk)
+    silent = first.effect is Effect.BETTER and first.new.answer is Answer.NOT_STATED
+    mark = Effect.NEUTRAL if silent else first.effect  # silence never earns green
     parts: list[Part] = [
-        Line(f"{say(f'changes.marks.{first.effect}')} {headline}", strong=True),
+        Line(f"{say(f'changes.marks.{mark}')} {headline}", strong=True),
         Line(before),
     ]
     if comparison.rewritten:

@@ -52,9 +52,9 @@ def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     lines: dict[object, list[HistoryEntry]] = defaultdict(list)
     edition = next((version.edition for version in store.current(site)), UNMARKED)
     history = [x for x in store.history(site) if not x.version.edition.differs_from(edition)]
-    main_files = _main_files(store, site, history)
+    main = _main_documents(store, site, history)
     for entry in history:
-        line_key = Origin.ADDED if entry in main_files else (entry.version.url, entry.form)
+        line_key = "main" if entry in main else (entry.version.url, entry.form)
         lines[line_key].append(entry)
     encode = remembering(encode, {})
     latest: Update | None = None
@@ -72,17 +72,18 @@ def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     return Timeline(latest, min(compared, default=None), broken)
 
 
-def _main_files(
+def _main_documents(
     store: PolicyStore, site: str, history: Sequence[HistoryEntry]
 ) -> list[HistoryEntry]:
-    """Return the added files that were the site's main document in turn, whatever their names.
+    """Return the pages or files that were the site's main document in turn, wherever they were.
 
-    A file may have replaced several at once. It then follows the latest of those most like it.
+    One may have replaced several at once. It then follows the latest of those most like it.
     """
     current = store.own_versions(site)
     others = {version.url for version in current[1:]}
-    added = [x for x in history if x.version.origin is Origin.ADDED and x.version.url not in others]
-    line = [x for x in added if x.current]
+    origins = {version.origin for version in current[:1]} - {Origin.IMPORTED}
+    alike = [x for x in history if x.version.origin in origins and x.version.url not in others]
+    line = [x for x in alike if x.current]
 
     @cache
     def words(entry: HistoryEntry) -> set[str]:
@@ -91,7 +92,7 @@ def _main_files(
             return {word for sentence in sentences for word in sentence.text.lower().split()}
         return set()
 
-    while 0 < len(line) < MOST_VERSIONS and (earlier := added[added.index(line[-1]) + 1 :]):
+    while 0 < len(line) < MOST_VERSIONS and (earlier := alike[alike.index(line[-1]) + 1 :]):
         if earlier[0].version.url != line[-1].version.url:
             own = words(line[-1])
             shared = {x: len(own & words(x)) / max(len(own | words(x)), 1) for x in earlier}
@@ -110,7 +111,7 @@ def _updates(store: PolicyStore, line: Sequence[HistoryEntry], encode: Encode) -
         old = _sound(store, entry, line[number + 1 : number + 2], new)
         if old and new:
             before, after = old.found.sentences, new.found.sentences
-            comparison = compare_sentences(before, after, encode, entry.version.url)
+            comparison = compare_sentences(before, after, encode, new.entry.version.url)
             if comparison.switch:
                 old = None
             else:

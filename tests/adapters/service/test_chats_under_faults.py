@@ -167,6 +167,7 @@ async def test_a_policy_that_moves_and_adds_ai_training(server, watched):
     await server.check(site)
     [alert] = await server.alerts(14)
     assert trains in alert and f"{site.url}/legal" in alert
+    await server.ask(14, f"/changes {site.name}", trains)
 
 
 async def test_a_file_that_telegram_has_lost(server):

@@ -232,13 +232,13 @@ async def test_an_answer_outlasts_a_short_outage(telegram):
 
 
 @pytest.mark.parametrize(
-    ("timeout", "resent"),
+    ("error", "resent"),
     [(httpx.ConnectTimeout, True), (httpx.PoolTimeout, True), (httpx.ReadTimeout, False)],
 )
 async def test_an_answer_that_timed_out_is_sent_again_unless_it_may_have_arrived(
-    core, telegram, serving, monkeypatch, timeout, resent
+    core, telegram, serving, monkeypatch, error, resent
 ):
-    handle, timeouts = httpx.AsyncHTTPTransport.handle_async_request, [timeout("")]
+    handle, timeouts = httpx.AsyncHTTPTransport.handle_async_request, [error("")]
 
     async def dropping(self, request):
         if timeouts and request.url.path.endswith("/sendMessage"):

@@ -56,6 +56,11 @@ def test_a_changed_verdict_leads_and_both_wordings_are_quoted(compared):
     assert not any("brokers" in x.text for x in parts if isinstance(x, Line))
 
 
+def test_an_admission_that_is_only_dropped_is_not_green(compared):
+    silent = POLICY.replace("We do not sell your personal information.", "")
+    assert change_parts("kettle.example", compared(SELLING, silent))[0].text.startswith("🟠")
+
+
 def test_a_new_date_is_reported_as_no_matter(compared):
     comparison = compared(POLICY, POLICY.replace("3 March", "9 May"))
     (line,) = change_parts("kettle.example", comparison)
