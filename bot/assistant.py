@@ -1,6 +1,7 @@
 """The core that every adapter talks to: a Message in, a Reply out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.conversation.buttons import add_buttons, request_of
@@ -17,7 +18,7 @@ from bot.skills.skill import Services, Skill, Turn
 from bot.wording import current_language, join_words, say
 from knowledge.api.store import Asker
 from knowledge.api.verdicts import Policy, Question
-from knowledge.errors import ReadError, Status
+from knowledge.errors import ReadError, Status, Unfinished
 from knowledge.regions import Region
 from nlu.request import Request
 
@@ -62,6 +63,7 @@ class Assistant:
         needed = any(skill.needs_policies(message, task.targets) for skill, _ in skills)
         targets = task.targets if needed else []
         cached = [self._cached(target, offline=offline) for target in targets]
+        topic = self._sole_topic(task.request)
         missing = [target for target, policy in zip(targets, cached, strict=True) if not policy]
         new = sum(map(self._is_new, missing))
         if new and limits and (refusal := limits.ingest(message, task.request.intent, new)):
@@ -71,14 +73,14 @@ class Assistant:
         def finish() -> Reply:
             policies = []
             for target, policy in zip(targets, cached, strict=True):
-                policies.append(policy or self._load(target, offline=offline))
+                policies.append(policy or self._load(target, offline=offline, topic=topic))
                 self.services.memory.note_given(message.person, conversation, target, library)
                 if conversation.forgotten:
                     return remark("forget.withdrawn", "other", Status.REFUSED)
             turn = Turn(
                 message, task.request, conversation, task.targets, policies, self.services, region
             )
-            reply = self._answer(turn).followed_by(*task.notes, *region_notes)
+            reply = self._answer_from_enough(turn).followed_by(*task.notes, *region_notes)
             if message.home and reply.source:
                 link = answer_link(task, message, region, self.services.interpreter)
                 reply = replace(reply, link=link)
@@ -131,6 +133,13 @@ class Assistant:
             routes.setdefault(skill, []).append(question)
         return list(routes.items())
 
+    def _sole_topic(self, request: Request) -> str | None:
+        """Return the topic of a request that is one general question, which needs least work."""
+        [(skill, questions), *others] = self._route(request)
+        if others or len(questions) > 1 or skill is not self._skills["other"]:
+            return None
+        return None if questions[0].needs_reader else questions[0].topic
+
     def _site_range(self, request: Request) -> SiteRange:
         skills = [skill for skill, _ in self._route(request)]
         return SiteRange(max(x.fewest_sites for x in skills), min(x.most_sites for x in skills))
@@ -147,11 +156,25 @@ class Assistant:
         except ReadError as error:
             return error
 
-    def _load(self, target: Target, *, offline: bool) -> Policy | ReadError:
+    def _load(
+        self, target: Target, *, offline: bool, topic: str | None = None
+    ) -> Policy | ReadError:
         try:
-            return target.load(self.services.library, offline=offline)
+            return target.load(self.services.library, offline=offline, topic=topic)
         except ReadError as error:
             return error
+
+    def _answer_from_enough(self, turn: Turn) -> Reply:
+        """Answer from the policies as they are, or else once their analyses are finished."""
+        with suppress(Unfinished):
+            return self._answer(turn)
+        policies = [
+            self._load(target, offline=self._offline)
+            if isinstance(policy, Policy) and policy.unfinished
+            else policy
+            for target, policy in turn.loaded
+        ]
+        return self._answer(replace(turn, policies=policies))
 
     def _answer(self, turn: Turn) -> Reply:
         conversation = turn.conversation

@@ -49,6 +49,10 @@ class Busy(ReadError):
         super().__init__(Status.UNREACHABLE, cause("jobs.busy"))
 
 
+class Unfinished(Exception):
+    """An answer needs a part of a policy's analysis that was left for later."""
+
+
 class SetupError(Exception):
     """Fineprint itself cannot run. The wording of `cause` gives the operator's next step."""
 

@@ -14,12 +14,19 @@ from knowledge.cache import ExpiringCache
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.editions import Asker, site_in
-from knowledge.errors import ReadError, Status, cause
+from knowledge.errors import ReadError, Status, Unwritable, cause
 from knowledge.ingest.archiving import ArchivePace
 from knowledge.ingest.editions import better_keys, offer_for
 from knowledge.ingest.orders import AnalysePage, FetchAddress, ParsePage, RunJob
 from knowledge.ingest.process import Processor, analysed
-from knowledge.ingest.update import Observer, RecentFailures, Updater, is_due, may_have_its_own
+from knowledge.ingest.update import (
+    Observer,
+    RecentFailures,
+    Updater,
+    is_due,
+    is_unfinished,
+    may_have_its_own,
+)
 from knowledge.models.encoder import Encoder
 from knowledge.policy import Origin, Policy
 from knowledge.store.policies import PolicyStore
@@ -59,6 +66,7 @@ class Library(Generic[StoreType]):
         self._updater = Updater(
             store, self.run, observer, self._locks.lock_for, ArchivePace(archive)
         )
+        self._unfinished: set[str] = set()
         self._policy_of = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
         self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
         self._failed_addresses = RecentFailures()
@@ -77,15 +85,30 @@ class Library(Generic[StoreType]):
             return self._policy_of(stored)
         return None
 
-    def load_site(self, site: str, offline: bool = False) -> Policy:
-        """Return the site's policy, ingesting it as needed. A failed refresh gives the old copy."""
+    def load_site(self, site: str, offline: bool = False, topic: str | None = None) -> Policy:
+        """Return the site's policy, ingesting it as needed. A failed refresh gives the old copy.
+
+        For a general question on a `topic`, a new site's policy may be unfinished. Call `finish`.
+        """
         if not offline:
-            self._updater.prepare(site)
+            self._updater.prepare(site, topic)
+        stored = self.store.stored_site(site)
+        if topic and stored and any(map(is_unfinished, stored.versions)):
+            self._unfinished.add(site)
+            with suppress(_Unanalysed):
+                return self._assemble(stored, unfinished=True)
         while self.holds(site):
             if policy := self.cached_site(site, offline=True):
                 return policy
             self._updater.analyse(site, background=False)
         raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
+
+    def finish(self) -> None:
+        """Finish the analyses that answers didn't wait for. Any that fails stays outdated."""
+        for site in self._unfinished.copy():
+            self._unfinished.discard(site)
+            with suppress(ReadError, Unwritable):
+                self.analyse(site)
 
     def cached_edition(self, site: str, asker: Asker, *, offline: bool) -> Policy | None:
         """Return the edition that suits `asker` best, if it needs no fetching or analysing."""
@@ -94,9 +117,11 @@ class Library(Generic[StoreType]):
             return self.cached_site(key, offline or not offer_for(self.store, key))
         return default
 
-    def load_edition(self, site: str, asker: Asker, *, offline: bool) -> Policy:
+    def load_edition(
+        self, site: str, asker: Asker, *, offline: bool, topic: str | None = None
+    ) -> Policy:
         """Return the best edition for `asker` that can be had, which may be the default."""
-        default = self.load_site(site, offline)
+        default = self.load_site(site, offline, topic)
         for key in self._better_keys(site, asker, offline=offline)[:MOST_EDITIONS_TRIED]:
             with suppress(ReadError):
                 policy = self.load_site(key, offline or not offer_for(self.store, key))
@@ -128,9 +153,9 @@ class Library(Generic[StoreType]):
         del self._addresses[url]
         self._failed_addresses.forget(url)
 
-    def load_page(self, page: Page, site: str | None) -> Policy:
-        """Return the policy in a page or file, without storing it."""
-        return self._unstored([self.run(ParsePage(page, screen=True))], site, unread=None)
+    def load_page(self, page: Page, site: str | None, topic: str | None = None) -> Policy:
+        """Return the policy in a page or file, without storing it. `topic` is `load_site`'s."""
+        return self._unstored([self.run(ParsePage(page, screen=True))], site, topic=topic)
 
     def add(self, path: Path, site: str, replace: bool = False) -> None:
         """Store a file as a document of `site`: a new version, if one has the file's name.
@@ -152,15 +177,21 @@ class Library(Generic[StoreType]):
         self._updater.analyse(site, background=True)
 
     def _unstored(
-        self, pages: Sequence[PolicyPage], site: str | None, *, unread: Sequence[str] | None
+        self,
+        pages: Sequence[PolicyPage],
+        site: str | None,
+        *,
+        unread: Sequence[str] | None = None,
+        topic: str | None = None,
     ) -> Policy:
-        documents = [analysed(AnalysePage(parsed, site), self.run) for parsed in pages]
+        documents = [analysed(AnalysePage(parsed, site, topic=topic), self.run) for parsed in pages]
         return Policy(None, documents, footer=documents[0].analysis.footer, unread=unread)
 
-    def _assemble(self, stored: StoredSite) -> Policy:
+    def _assemble(self, stored: StoredSite, *, unfinished: bool = False) -> Policy:
         documents = []
         for version in stored.versions:
-            document = self._updater.analysis_of(version)
+            begun = unfinished and is_unfinished(version)
+            document = self.store.document(version) if begun else self._updater.analysis_of(version)
             if not document:
                 raise _Unanalysed
             documents.append(document)

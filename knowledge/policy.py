@@ -13,7 +13,7 @@ from knowledge.analysis.findings import Analysis, FooterLink, OptOut
 from knowledge.document.sentences import Sentence
 from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.editions import UNMARKED, Edition
-from knowledge.errors import Cause
+from knowledge.errors import Cause, Unfinished
 from knowledge.models.encoder import Vectors
 from knowledge.regions import Region, regions_in
 
@@ -76,6 +76,8 @@ class Policy:
     parts that a visit failed to fetch, or None if there was no visit. `covered` holds further
     addresses whose text is in the documents. `failure` is why the last refresh failed.
     `warning` stands for a worse text that awaits confirming, and leads the unread parts.
+
+    If it is `unfinished`, asking it for what hasn't been worked out yet raises Unfinished.
     """
 
     def __init__(
@@ -96,14 +98,17 @@ class Policy:
         self.documents = documents
         self.main = documents[0]
         vectors = [document.vectors for document in documents]
-        self.vectors: Vectors = np.concatenate(vectors) if vectors[1:] else vectors[0]
+        self._only = [x.analysis.only for x in documents if x.analysis.only is not None]
+        self.unfinished = bool(self._only)
+        self._vectors: Vectors = np.concatenate(vectors) if vectors[1:] else vectors[0]
         self.passages: list[Passage] = []
         self.opt_outs: list[tuple[Passage, OptOut]] = []
         self._evidence: dict[str, list[Evidence]] = {}
         for document in documents:
             analysis, first = document.analysis, len(self.passages)
+            categories = dict(enumerate(analysis.categories))
             self.passages += [
-                Passage(number, sentence, document.url, analysis.categories[sentence.segment])
+                Passage(number, sentence, document.url, categories.get(sentence.segment, ()))
                 for number, sentence in enumerate(analysis.sentences, first)
             ]
             self.opt_outs += [(self.passages[first + x.sentence], x) for x in analysis.opt_outs]
@@ -114,8 +119,23 @@ class Policy:
         self.footer_opt_outs = self._as_opt_outs(footer)
         self.opt_outs += self.footer_opt_outs
 
+    @property
+    def vectors(self) -> Vectors:
+        """A row for each passage."""
+        if self.unfinished:
+            raise Unfinished
+        return self._vectors
+
+    def vector_of(self, passage: Passage) -> Vectors:
+        vector: Vectors = self._vectors[passage.number]
+        if self.unfinished and not vector.any():
+            raise Unfinished
+        return vector
+
     def evidence(self, topic: str, labels: Iterable[str] | None = None) -> list[Evidence]:
         """Return the findings on `topic`, most probable first."""
+        if any(topic not in only for only in self._only):
+            raise Unfinished
         wanted = None if labels is None else set(labels)
         found = [x for x in self._evidence.get(topic, []) if wanted is None or x.label in wanted]
         return sorted(found, key=lambda evidence: -evidence.probability)

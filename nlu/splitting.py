@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from knowledge.acquire.files import page_of_file
+from knowledge.document.formats.plain_text import parse_text
 from knowledge.document.page import Page
 from knowledge.document.refusals import require_policy
 from knowledge.document.sentences import sentences_of
@@ -57,7 +58,7 @@ def _split_question(text: str) -> tuple[str, str]:
 
 def _is_policy(text: str) -> bool:
     try:
-        document = pasted_page(text).parse()
+        document = parse_text(text)  # as bare lines, since only a worker may parse markup
         require_policy(document.title, sentences_of(document), strict=True)
     except ReadError:
         return False

@@ -50,6 +50,7 @@ def ask(
     for text in _messages(question):
         message = Message(text, page="none" if as_json or question == ["-"] else "file")
         (terminal.show_json if as_json else draw)(answer(assistant, message))
+        assistant.services.library.finish()
 
 
 @app.command(
@@ -67,6 +68,7 @@ def chat(
     if as_json:
         for line in _messages(["-"]):
             terminal.show_json(answer(assistant, Message(line, "terminal", page="none")))
+            assistant.services.library.finish()
         return
     with suppress(ImportError):
         import readline  # noqa: F401  (gives `input` line editing, where the system has it)
@@ -77,6 +79,7 @@ def chat(
             if text:
                 terminal.show(answer(assistant, Message(text, "terminal", page="file")))
                 typer.echo()
+                assistant.services.library.finish()
 
 
 @app.command(epilog=terminal.examples('parse "is insta selling my info"'))

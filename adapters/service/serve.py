@@ -13,7 +13,7 @@ from adapters.service.worker import open_pool
 from bot import metrics
 from bot.alerts.schedule import checking_watches
 from bot.conversation.limits import Limits
-from bot.jobs.backlog import working_through_backlog
+from bot.jobs.backlog import finishing_analyses, working_through_backlog
 from bot.jobs.client import run_by
 from bot.jobs.payloads import Deliver
 from bot.settings import Settings
@@ -39,6 +39,7 @@ def serve_everything(settings: Settings) -> None:
         trimming,
         metrics.published(settings, store),
         working_through_backlog(library),
+        finishing_analyses(library),
         keeping_up(assistant.services.surveyor),
         checking_watches(library, settings.checks_at_once),
         *workers,  # last, so that they close first and free those who wait on them

@@ -51,7 +51,7 @@ class OwnCopy:
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         return self.policy
 
-    def load(self, library: Library[Store], *, offline: bool) -> Policy:
+    def load(self, library: Library[Store], *, offline: bool, topic: str | None = None) -> Policy:
         fetch, self.fetch = self.fetch, None
         if not fetch:
             raise ReadError(Status.UNREADABLE, cause("copy.gone"))

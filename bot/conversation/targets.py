@@ -1,6 +1,7 @@
 """Whose policy a question is about: a site's, or the one at an address, in a file or in a chat."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol
 
@@ -8,7 +9,7 @@ import httpx
 
 from bot.storage import Store
 from bot.wording import say
-from knowledge.api.documents import read_file
+from knowledge.api.documents import Page, read_file
 from knowledge.api.store import ANYONE, Asker, Library
 from knowledge.api.verdicts import Policy
 from knowledge.errors import ReadError, Status, cause
@@ -35,8 +36,11 @@ class Target(Protocol):
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         """Return its policy if that takes no slow work. Raises ReadError if it can't be had."""
 
-    def load(self, library: Library[Store], *, offline: bool) -> Policy:
-        """Fetch and analyse as needed. Raises ReadError."""
+    def load(self, library: Library[Store], *, offline: bool, topic: str | None = None) -> Policy:
+        """Fetch and analyse as needed. Raises ReadError.
+
+        With a `topic`, the policy may be unfinished, and fit only for a general answer on it.
+        """
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,8 @@ class Site:
             raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
         return policy
 
-    def load(self, library: Library[Store], *, offline: bool) -> Policy:
-        return library.load_edition(self.site, self.asker, offline=offline)
+    def load(self, library: Library[Store], *, offline: bool, topic: str | None = None) -> Policy:
+        return library.load_edition(self.site, self.asker, offline=offline, topic=topic)
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,7 @@ class Address:
             raise ReadError(Status.NOT_CACHED, cause("ingest.not_stored"))
         return policy
 
-    def load(self, library: Library[Store], *, offline: bool) -> Policy:
+    def load(self, library: Library[Store], *, offline: bool, topic: str | None = None) -> Policy:
         """People paste any page of a site. One that is plainly no policy stands for the site."""
         try:
             if not offline:
@@ -102,7 +106,7 @@ class Address:
             no_policy = error.status is Status.NO_POLICY and not is_policy_address(self.url)
             if not (no_policy or self._stands_for_stored_site(library)):
                 raise
-        return library.load_edition(self.site, self.asker, offline=offline)
+        return library.load_edition(self.site, self.asker, offline=offline, topic=topic)
 
     def _stands_for_stored_site(self, library: Library[Store]) -> bool:
         return not is_policy_address(self.url) and library.holds(self.site)
@@ -126,11 +130,16 @@ class File:
         return str(self.path)
 
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
+        return None if self.policy and self.policy.unfinished else self.policy
+
+    def load(self, library: Library[Store], *, offline: bool, topic: str | None = None) -> Policy:
+        # A second question may be one of many, so it gets the whole analysis.
+        self.policy = library.load_page(self._page, self.site, None if self.policy else topic)
         return self.policy
 
-    def load(self, library: Library[Store], *, offline: bool) -> Policy:
-        self.policy = library.load_page(read_file(self.path), self.site)
-        return self.policy
+    @cached_property
+    def _page(self) -> Page:
+        return read_file(self.path)  # only once, since it may be a pipe
 
 
 def target_of(mention: Mention) -> Site | Address | None:

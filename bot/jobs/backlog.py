@@ -13,6 +13,7 @@ from knowledge.errors import Busy
 REST = 1  # times as long as the work took, so that the backlog has half of the time at most
 FIRST_LOOK_SECONDS = 2.0
 LOOK_SECONDS = 30.0
+FINISH_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -39,3 +40,13 @@ def working_through_backlog(library: Library[Store]) -> AbstractContextManager[N
         return REST * (time.monotonic() - started)
 
     return repeating("look for policies to analyse", step, FIRST_LOOK_SECONDS)
+
+
+def finishing_analyses(library: Library[Store]) -> AbstractContextManager[None]:
+    """Return a block during which the analyses that first answers left are finished."""
+
+    def step() -> float:
+        library.finish()
+        return FINISH_SECONDS
+
+    return repeating("finish an analysis", step, FINISH_SECONDS)

@@ -52,7 +52,10 @@ class FooterLink:
 
 @dataclass(frozen=True)
 class Analysis:
-    """All that is worked out once for a document. `categories` has an entry for each segment."""
+    """All that is worked out once for a document. `categories` has an entry for each segment.
+
+    An unfinished one has no categories, and findings on `only` some topics: see first_answer.py.
+    """
 
     name: str
     effective_date: date | None
@@ -61,6 +64,7 @@ class Analysis:
     categories: list[tuple[str, ...]]
     findings: list[Finding]
     opt_outs: list[OptOut]
+    only: tuple[str, ...] | None = None
     # These come from the page and its links, so ingest adds them.
     footer: tuple[FooterLink, ...] = ()
     linked_supplements: tuple[str, ...] = ()  # the addresses of its notices for US states

@@ -45,12 +45,16 @@ class PageAnalysis:
 
 @dataclass(frozen=True)
 class AnalysePage(Job[PageAnalysis]):
-    """Analyse a parsed page. The `known` sentences have `vectors`, and aren't encoded again."""
+    """Analyse a parsed page. The `known` sentences have `vectors`, and aren't encoded again.
+
+    With a `topic`, only what a general answer on it needs is worked out.
+    """
 
     parsed: PolicyPage
     site: str | None
     known: tuple[str, ...] = ()
     vectors: bytes = b""
+    topic: str | None = None
 
 
 @dataclass(frozen=True)

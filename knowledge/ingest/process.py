@@ -51,7 +51,7 @@ class Processor:
                 result = parsed.screened() if job.screen else parsed
             case AnalysePage():
                 known = dict(zip(job.known, unpacked(job.vectors), strict=True))
-                document = analyse_page(job.parsed, job.site, self._encoder, known)
+                document = analyse_page(job.parsed, job.site, self._encoder, known, job.topic)
                 result = PageAnalysis(document.analysis, packed(document.vectors))
         return cast(Result, result)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
+from itertools import compress
 
 from knowledge.acquire.sources import is_another_edition
 from knowledge.analysis.findings import FooterLink
@@ -33,6 +34,7 @@ from knowledge.sites import NO_HOST, registered_domain
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite, Version
 
+UNFINISHED = ":unfinished"  # after a stamp, so that all else takes the analysis for outdated
 FRESH_FOR = timedelta(days=7)
 RETRY_AFTER = timedelta(hours=1)
 FAILURES_IN_MEMORY = 4096
@@ -56,6 +58,15 @@ def is_due(stored: StoredSite) -> bool:
 def may_have_its_own(stored: StoredSite) -> bool:
     """Return whether it is time to look again at a subdomain that fell back to its parent."""
     return stored.fell_back_at is not None and now() - stored.fell_back_at > FRESH_FOR
+
+
+def is_unfinished(version: Version) -> bool:
+    """Return whether today's models have begun its analysis, for a first answer."""
+    return version.models_version == models_version() + UNFINISHED
+
+
+def _stamp_of(document: AnalysedDocument) -> str:
+    return models_version() + ("" if document.analysis.only is None else UNFINISHED)
 
 
 class RecentFailures:
@@ -113,18 +124,20 @@ class Updater:
             return self._store.document(version)
         return self._unsaved.get(version.id)
 
-    def prepare(self, site: str) -> None:
+    def prepare(self, site: str, topic: str | None = None) -> None:
         """Fetch and analyse whatever a question about `site` must wait for.
 
+        With a `topic`, a new site is stored with an unfinished analysis that can answer on it.
         Raises ReadError if a new site can't be fetched. A failed refresh is only noted.
         """
         with self._lock_for(site):
             try:
-                self._fetch_if_due(site)
+                self._fetch_if_due(site, topic)
             except Unwritable:
                 if not self._store.stored_site(site):
                     raise
-            self._analyse(site, background=False)
+            if not (topic and any(map(is_unfinished, self._store.current(site)))):
+                self._analyse(site, background=False)
 
     def warm(self, site: str, *, force: bool = False) -> bool:
         """Fetch a new or stale site in a background visit. Return False if it needed none.
@@ -175,13 +188,13 @@ class Updater:
             editor.save_analysis(versions[page.url], document, models_version())
             editor.set_current(list(versions.values()))
 
-    def _fetch_if_due(self, site: str) -> None:
+    def _fetch_if_due(self, site: str, topic: str | None) -> None:
         stored = self._store.stored_site(site)
         if not stored:
             if site != site_in(site):
                 return self._fetch_further(site)
             with self._failures.shared(site):
-                self._fetch_or_fall_back(site, background=False)
+                self._fetch_or_fall_back(site, background=False, topic=topic)
         elif stored.site != site:
             if may_have_its_own(stored):
                 with suppress(ReadError):
@@ -206,10 +219,10 @@ class Updater:
                     editor.note_failure(error.cause)
             raise
 
-    def _fetch_or_fall_back(self, site: str, *, background: bool) -> None:
+    def _fetch_or_fall_back(self, site: str, *, background: bool, topic: str | None = None) -> None:
         """Fetch a new site. A subdomain with no policy of its own gets its parent's."""
         try:
-            self._fetch(site, None, background=background)
+            self._fetch(site, None, background=background, topic=topic)
         except ReadError as error:
             parent = registered_domain(site)
             if error.status is not Status.NO_POLICY or parent == site or ":" in site:
@@ -229,7 +242,13 @@ class Updater:
                 editor.fall_back(parent)
 
     def _fetch(
-        self, site: str, stored: StoredSite | None, *, background: bool, force: bool = False
+        self,
+        site: str,
+        stored: StoredSite | None,
+        *,
+        background: bool,
+        force: bool = False,
+        topic: str | None = None,
     ) -> None:
         """Fetch the site's own policy, and commit it in place of `stored` unless it must wait."""
         old = stored.from_the_web if stored else []
@@ -249,7 +268,7 @@ class Updater:
         edition = edition_fetched(self._store, site, result)
         unchanged = {document.url: document for document in reusable.values()}
         fetched = [
-            replace(self._document(processed, unchanged), edition=edition)
+            replace(self._document(processed, unchanged, topic), edition=edition)
             for processed in result.documents
         ]
         doubt = self._doubt(site, order, result, fetched) if stored and not force else None
@@ -275,7 +294,7 @@ class Updater:
             for processed, new in zip(result.documents, fetched, strict=True):
                 version_id = editor.save_version(processed.page, Origin.FETCHED, edition)
                 if version_id not in still_analysed:
-                    editor.save_analysis(version_id, new, models_version())
+                    editor.save_analysis(version_id, new, _stamp_of(new))
                 versions.append(version_id)
             editor.set_current(versions + files)
             editor.note_success(unread=result.unread)
@@ -323,7 +342,11 @@ class Updater:
         stored = tuple(StoredDocument(self._store.page(version)) for version in outdated)
         home = self._store.home(owner)
         result = self._run(Order(owner, stored, home=home, fetch=False, background=background))
-        documents = [self._document(processed, {}) for processed in result.documents]
+        documents = [
+            analysed(self._resuming(processed.analysing, version), self._run)
+            for version, processed in zip(outdated, result.documents, strict=True)
+            if processed.analysing
+        ]
         try:
             with self._store.editing(owner) as editor:
                 for version, document in zip(outdated, documents, strict=True):
@@ -336,11 +359,23 @@ class Updater:
             for version, document in zip(outdated, documents, strict=True):
                 self._unsaved[version.id] = _as_stored(document, version, result.home_footer)
 
+    def _resuming(self, job: AnalysePage, version: Version) -> AnalysePage:
+        """Return the job with the vectors that the version's unfinished analysis has already."""
+        begun = self._store.document(version) if is_unfinished(version) else None
+        if not begun:
+            return job
+        rows = begun.vectors.any(axis=1)
+        known = tuple(sentence.text for sentence in compress(begun.analysis.sentences, rows))
+        return replace(job, known=known, vectors=packed(begun.vectors[rows]))
+
     def _document(
-        self, processed: ProcessedDocument, unchanged: Mapping[str, AnalysedDocument]
+        self,
+        processed: ProcessedDocument,
+        unchanged: Mapping[str, AnalysedDocument],
+        topic: str | None,
     ) -> AnalysedDocument:
         if processed.analysing:
-            return analysed(processed.analysing, self._run)
+            return analysed(replace(processed.analysing, topic=topic), self._run)
         page = processed.page
         return replace(
             unchanged[page.url], fetched_at=page.fetched_at, archived_at=page.archived_at

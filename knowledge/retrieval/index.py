@@ -5,12 +5,15 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
+from knowledge.errors import Unfinished
 from knowledge.models.encoder import Vectors
 from knowledge.policy import Passage, Policy
 
 
 def in_categories(policy: Policy, categories: Collection[str]) -> list[Passage]:
     """The passages of the segments that have any of `categories`."""
+    if policy.unfinished:
+        raise Unfinished
     return [x for x in policy.passages if any(name in categories for name in x.categories)]
 
 

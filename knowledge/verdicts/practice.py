@@ -32,7 +32,7 @@ def judge_practice(policy: Policy, question: Question, evidence: Iterable[Eviden
     assert practice
 
     def closeness(passage: Passage) -> float:
-        return 0 if vector is None else float(policy.vectors[passage.number] @ vector)
+        return 0 if vector is None else float(policy.vector_of(passage) @ vector)
 
     chances: Chances = defaultdict(lambda: defaultdict(float))
     for found in evidence:
@@ -90,7 +90,7 @@ def worth_showing(policy: Policy, verdict: Verdict) -> list[Passage]:
     outcome = verdict.question.practice.outcomes[verdict.claim]
     if isinstance(outcome, Variant) and not outcome.when.search(first.sentence.in_context):
         return [first, second]
-    repeats = policy.vectors[first.number] @ policy.vectors[second.number] >= SAYS_THE_SAME
+    repeats = policy.vector_of(first) @ policy.vector_of(second) >= SAYS_THE_SAME
     is_scrap = len(second.sentence.text) < SCRAP or not second.sentence.text.endswith(".")
     return [first] if repeats or is_scrap or verdict.contrary else [first, second]
 

@@ -35,7 +35,9 @@ def test_a_second_question_fetches_nothing_and_encodes_only_itself(encoder, webs
     def started():
         return open_assistant(load_settings(), open_library(load_settings(), encoder))
 
-    first, again = ask(started(), site.name), started()
+    before, again = started(), started()
+    first = ask(before, site.name)
+    before.services.library.finish()
     site.requests.clear()
     encoded.clear()
     reply = again.begin(Message(f"does {site.name} sell my data?"))

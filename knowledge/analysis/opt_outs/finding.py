@@ -18,7 +18,13 @@ def find_opt_outs(sentences: Sequence[Sentence], vectors: Vectors, base: str) ->
 
     `base` is the document's address, or "" if it is unknown.
     """
-    candidates = candidates_in(sentences, base)
+    return opt_outs_among(candidates_in(sentences, base), sentences, vectors)
+
+
+def opt_outs_among(
+    candidates: Sequence[OptOutCandidate], sentences: Sequence[Sentence], vectors: Vectors
+) -> list[OptOut]:
+    """Return the candidates that are choices. It reads only their vectors, and their openers'."""
     examples = examples_of(candidates, sentences, vectors)
     found = [
         (candidate, way)
