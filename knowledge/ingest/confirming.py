@@ -32,16 +32,21 @@ def doubt_about(revision: Revision, *, shrunken: bool) -> Doubt | None:
 
 
 def _loses_or_improves(revision: Revision) -> bool:
-    return (
-        revision.selling_shift < 0
-        or Effect.BETTER in _effects(revision)
-        or any(change.new is None for change in revision.changes)
-    )
+    if revision.selling_shift < 0 or Effect.BETTER in _effects(revision):
+        return True
+    lost = {x.old.text for x in revision.changes if x.old and not x.new}
+    if _newly_sells(revision):  # an admission explains why the denials have gone
+        lost -= {passage.sentence.text for passage in judge_selling(revision.old).denials}
+    return bool(lost)
+
+
+def _newly_sells(revision: Revision) -> bool:
+    return revision.selling_shift > 0 and judge_selling(revision.new).admits_sale
 
 
 def _warning(revision: Revision) -> UnreadPart | None:
     url = revision.new.main.url
-    if revision.selling_shift > 0 and judge_selling(revision.new).admits_sale:
+    if _newly_sells(revision):
         return UnreadPart(PartKind.NEW_SALE, url)
     # A change whose direction is unknown may be for the worse.
     new_words = any(x.new and x.effect is not Effect.BETTER for x in revision.changes)

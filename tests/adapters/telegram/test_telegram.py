@@ -236,7 +236,7 @@ async def test_an_answer_outlasts_a_short_outage(telegram):
     [(httpx.ConnectTimeout, True), (httpx.PoolTimeout, True), (httpx.ReadTimeout, False)],
 )
 async def test_an_answer_that_timed_out_is_sent_again_unless_it_may_have_arrived(
-    core, telegram, serving, monkeypatch, error, resent
+    telegram, monkeypatch, error, resent
 ):
     handle, timeouts = httpx.AsyncHTTPTransport.handle_async_request, [error("")]
 
@@ -246,7 +246,6 @@ async def test_an_answer_that_timed_out_is_sent_again_unless_it_may_have_arrived
         return await handle(self, request)
 
     monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", dropping)
-    async with serving(core.begin, telegram):
-        telegram.say("hello")
-        await telegram.showing("Answer to hello" if resent else APOLOGY)
+    telegram.say("hello")
+    await telegram.showing("Answer to hello" if resent else APOLOGY)
     assert len(telegram.sent) == 1

@@ -115,19 +115,21 @@ def test_editions_have_their_own_histories_and_watchers_hear_only_one(shop, say,
     assert queued(home) == []
 
 
-def test_a_site_that_serves_us_another_edition_has_not_changed(website, say, library, home):
+def test_a_site_that_keeps_serving_us_another_edition_keeps_both(website, say, library, home):
     site = website({"/": link("/uk/privacy", "Privacy"), "/uk/privacy": saying(DENIES)})
     say(f"/watch {site.name}")
     site.pages |= {"/": link("/us/privacy", "Privacy"), "/us/privacy": saying(SELLS)}
     assert check_site(library, site.name) is None and queued(home) == []
+    assert check_site(library, site.name) is None and "another region" in queued(home)[0]
     assert say(f"does {site.name} sell my data?").sell == "sells"
     assert say(f"I live in Wales. does {site.name} sell my data?").sell == "does_not_sell"
 
 
-def test_an_edition_that_the_site_withdraws_stops_answering(shop, say, home):
+def test_an_edition_that_the_site_withdraws_stops_answering(shop, say, library, home):
     say(f"I live in Spain. does {shop.name} sell my data?")
     shop.pages = {"/": HOME, "/privacy": saying("We sell your location data to insurers.")}
     age(home, 8)
+    library.warm(shop.name, force=True)
     for region in ("ES", "US"):
         say(f"/region {region}")
         assert "insurers" in say(f"does {shop.name} sell my data?").text
