@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from knowledge.analysis.opt_outs.addresses import absolute_url, addresses_in
 from knowledge.analysis.stances import Stance
@@ -65,6 +65,20 @@ class Candidates:
     mentions: Counter[str]
     grants: Grants
     cues: Callable[[str], frozenset[str]] = field(default_factory=lambda: cache(cues_in))
+
+    @cached_property
+    def addressed(self) -> frozenset[int]:
+        """The numbers of the passages that give an address."""
+        return frozenset(route.passage.number for route in self.routes if route.address)
+
+    @cached_property
+    def emails(self) -> int:
+        """How many different email addresses there are."""
+        return len({route.email.casefold() for route in self.routes if route.email})
+
+    @cached_property
+    def most_mentions(self) -> int:
+        return max(self.mentions.values(), default=0)
 
     def granting(self, right: str) -> list[int]:
         """Return the numbers of the passages that probably grant a right, in order."""

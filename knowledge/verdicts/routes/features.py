@@ -39,21 +39,19 @@ def _example(
     name = " ".join([re.sub(r"[\W_]+", " ", name), route.label if route.url else ""])
     in_text, in_name = _cues(found, text, right), _cues(found, name, right)
     earlier = granting[: bisect_right(granting, number)]
-    has_addresses = any(x.address and x.passage is route.passage for x in found.routes)
     chances = found.grants[right]
-    emails = sum("/" not in address for address in found.uses)
     mentions = found.mentions[route.owner]
     numbers = [
         bool(route.email),
         bool(route.url),
-        not route.address and has_addresses,
+        not route.address and number in found.addressed,
         bool(route.address) and route.address in contacts,
         math.log1p(found.uses[route.address.casefold()]) / 2 * bool(route.email),
         math.log1p(found.uses[route.address.casefold()]) / 2 * bool(route.url),
         min(mentions, OFTEN) / OFTEN,
-        bool(route.address) and mentions == max(found.mentions.values(), default=0),
-        bool(route.url) and not emails,
-        bool(route.email) / max(emails, 1),
+        bool(route.address) and mentions == found.most_mentions,
+        bool(route.url) and not found.emails,
+        bool(route.email) / max(found.emails, 1),
         "#" in route.url,
         bool(route.url) and not route.url.partition("//")[2].strip("/").count("/"),
         number / len(found.passages),
