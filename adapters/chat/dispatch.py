@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from adapters.logs import describe
 from bot import metrics
@@ -158,8 +158,9 @@ class Dispatcher:
         if not turn.withdrawn.done():
             await self._show_notice(turn, pending.notice)
             work = asyncio.wrap_future(self._slow_pool.submit(pending.finish))
+            endings: list[asyncio.Future[Any]] = [work, turn.withdrawn]
             try:
-                await asyncio.wait([work, turn.withdrawn], return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
                 if work.done():
                     return work.result()
             finally:
