@@ -7,7 +7,7 @@ ENV FINEPRINT_HOME=/data \
 COPY . /src
 RUN pip install --no-cache-dir /src \
     && rm -r /src \
-    && python -c "from knowledge.models.encoder import Encoder; Encoder.load()" \
+    && python -c "from knowledge.models.encoder import Encoder; Encoder.load().multilingual.encode(['Datenschutz'])" \
     && chmod -R a+rX /opt/models \
     && useradd --system --uid 10001 --home-dir /data fineprint \
     && install -d -o fineprint /data

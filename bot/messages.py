@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 from weakref import ref
 
-from bot.wording import current_language, say
+from bot.wording import ENGLISH, current_language, say
 from knowledge.api.verdicts import Policy
 from knowledge.errors import Status
 from knowledge.regions import Region
@@ -141,6 +141,7 @@ class Source:
     effective_date: str | None
     region: str | None
     archived_at: str | None
+    language: str = ENGLISH  # of the policy, and so of the quotes
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,8 @@ class Surveyor:
 
     def _rows_of(self, policy: Policy) -> Iterator[VerdictRow]:
         for question in self._parser.for_a_report.values():
-            yield row_of(policy, self._judge.decide(policy, question))
+            if self._judge.can_decide(policy, question):
+                yield row_of(policy, self._judge.decide(policy, question))
         rating = rate(policy)
         best = next(iter(rating.worries + rating.promises), None)
         said = quote(policy, best.passage) if best else None

@@ -14,6 +14,7 @@ from knowledge.document.sentences import Sentence
 from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.editions import UNMARKED, Edition
 from knowledge.errors import Cause, Unfinished
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Vectors
 from knowledge.regions import Region, regions_in
 
@@ -97,7 +98,11 @@ class Policy:
         self._unread, self._covered, self._warning = unread, covered, warning
         self.documents = documents
         self.main = documents[0]
-        vectors = [document.vectors for document in documents]
+        self.language = self.main.analysis.language
+        # Two encoders' vectors can't be compared, so another encoder's are near to nothing.
+        vectors = [
+            x.vectors if self.shares_its_encoder(x) else np.zeros_like(x.vectors) for x in documents
+        ]
         self._only = [x.analysis.only for x in documents if x.analysis.only is not None]
         self.unfinished = bool(self._only)
         self._vectors: Vectors = np.concatenate(vectors) if vectors[1:] else vectors[0]
@@ -131,6 +136,14 @@ class Policy:
         if self.unfinished and not vector.any():
             raise Unfinished
         return vector
+
+    def shares_its_encoder(self, document: AnalysedDocument) -> bool:
+        return (document.analysis.language == ENGLISH) == (self.language == ENGLISH)
+
+    def language_at(self, url: str) -> str:
+        """Return the language of the document at an address, which may name a place in it."""
+        own = (x for x in self.documents if url.partition("#")[0] == x.url.partition("#")[0])
+        return next(own, self.main).analysis.language
 
     def evidence(self, topic: str, labels: Iterable[str] | None = None) -> list[Evidence]:
         """Return the findings on `topic`, most probable first."""

@@ -29,6 +29,7 @@ MODELS = (
     "rating",
     "changes",
     "actions",
+    "multilingual",
     "fresh",
 )
 

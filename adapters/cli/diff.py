@@ -25,15 +25,16 @@ from knowledge.api.changes import (
     Change,
     Comparison,
     Encode,
+    EncodeIn,
     Phrase,
-    compare_sentences,
+    compare_pages,
     comparison_error,
     timeline_of,
 )
 from knowledge.api.documents import PolicyPage, read_file, site_named_by
 from knowledge.api.store import Asker, HistoryEntry, better_keys, site_in
 from knowledge.api.verdicts import SellingVerdict, Verdict
-from knowledge.api.workers import Encoder, Vectors
+from knowledge.api.workers import Encoder
 from knowledge.errors import ReadError, Status
 from knowledge.sites import site_of
 
@@ -67,10 +68,10 @@ def diff(
         raise _usage_error("both")
     load = cache(partial(Encoder.load, load_settings().model_dir))
 
-    def encode(texts: Sequence[str]) -> Vectors:
-        return load().encode(texts)
+    def encode_in(language: str) -> Encode:
+        return lambda texts: load().for_language(language).encode(texts)
 
-    result = _latest(old, encode) if new is None else _between(old, new, encode)
+    result = _latest(old, encode_in) if new is None else _between(old, new, encode_in)
     reply = Reply(result.status, tuple(result.parts))
     if as_json:
         typer.echo(json.dumps(_result_json(result)))
@@ -95,12 +96,12 @@ def history(
         terminal.print_result(json.dumps(_entry_json(entry)) if as_json else _entry_row(entry))
 
 
-def _latest(name: str, encode: Encode) -> DiffResult:
+def _latest(name: str, encode_in: EncodeIn) -> DiffResult:
     if Path(name).is_file():
         raise _usage_error("one_file")
     store = open_store(load_settings())
     key = _stored_site(store, name)
-    site, timeline = site_in(key), timeline_of(store, key, encode)
+    site, timeline = site_in(key), timeline_of(store, key, encode_in)
     update = timeline.update
     if not update:
         return DiffResult(timeline_parts(site, timeline))
@@ -110,7 +111,7 @@ def _latest(name: str, encode: Encode) -> DiffResult:
     return DiffResult(parts, update.comparison, site, update_lines(update))
 
 
-def _between(old: str, new: str, encode: Encode) -> DiffResult:
+def _between(old: str, new: str, encode_in: EncodeIn) -> DiffResult:
     store = cache(lambda: open_store(load_settings()))
     names = old, new
     entries = [None if Path(name).is_file() else _find_version(store, name) for name in names]
@@ -129,9 +130,7 @@ def _between(old: str, new: str, encode: Encode) -> DiffResult:
     for name, found, other in zip(names, texts, texts[::-1], strict=True):
         if fault := comparison_error(found, other):
             return _unreadable(name, fault)
-    comparison = compare_sentences(
-        texts[0].sentences, texts[1].sentences, encode, texts[1].page.url
-    )
+    comparison = compare_pages(texts[0], texts[1], encode_in)
     subject = site_in(stored[-1].version.site) if stored else site_named_by(Path(new))
     subject = subject or say("changes.terminal.unnamed")
     source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))

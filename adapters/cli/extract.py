@@ -9,15 +9,17 @@ import typer
 from adapters.cli import terminal
 from bot.wording import explain, say
 from knowledge.api.documents import (
+    ENGLISH,
+    POLICY_LANGUAGES,
     Document,
     Sentence,
     as_text,
     as_xml,
+    in_one_language,
     language_in,
     read_file,
     require_policy,
     scope,
-    sentences_of,
 )
 from knowledge.errors import ReadError
 
@@ -59,7 +61,7 @@ def _parse(path: Path) -> tuple[Document, list[Sentence], ReadError | None]:
     sentences: list[Sentence] = []
     try:
         document = read_file(path).parse()
-        sentences = sentences_of(document)
+        sentences = in_one_language(document).sentences
         require_policy(document.title, sentences, strict=True)
     except ReadError as error:
         return document, sentences, error
@@ -69,14 +71,17 @@ def _parse(path: Path) -> tuple[Document, list[Sentence], ReadError | None]:
 def _fields(
     path: Path, document: Document, sentences: list[Sentence], problem: ReadError | None
 ) -> dict[str, object]:
-    name, day = scope.name_of(document.title, sentences), scope.effective_date(sentences)
+    language = language_in(sentences)
+    known = language if language in POLICY_LANGUAGES else ENGLISH
+    name = scope.name_of(document.title, sentences, known)
+    day = scope.effective_date(sentences, known)
     return {
         "file": str(path),
         "is_policy": problem is None,
         "status": problem and problem.status,
         "cause": problem and explain(problem.cause),
         "name": name or None,
-        "language": language_in(sentences) if sentences else None,
+        "language": language if sentences else None,
         "effective_date": day and day.isoformat(),
         "region": scope.region_of(name, sentences),
         "text": as_text(document),

@@ -67,7 +67,7 @@ def _database(settings: Settings) -> str:
 
 
 def _models(settings: Settings) -> str:
-    Encoder.load(settings.model_dir)
+    Encoder.load(settings.model_dir).multilingual.encode(["Datenschutz"])
     CrossEncoder.load()
     for_messages = (intents.WEIGHTS, routing.WEIGHTS, routing.FOLLOW_UP_WEIGHTS)
     loaded = [path for path in (*WEIGHTS.rglob("*.npz"), *for_messages) if arrays_in(path)]

@@ -9,7 +9,7 @@ from bot.conversation.copies import OwnCopy
 from bot.conversation.regions import region_names
 from bot.conversation.targets import Address, File, Site, Target, readable
 from bot.messages import Line, Source
-from bot.wording import format_date, say
+from bot.wording import current_language, format_date, join_words, language_name, say
 from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
 from knowledge.sites import NO_HOST, same_owner, site_of
 
@@ -56,6 +56,7 @@ def source_of(policy: Policy) -> Source:
         day.isoformat() if day else None,
         policy.region_label,
         archived_at.isoformat() if archived_at else None,
+        policy.language,
     )
 
 
@@ -88,6 +89,17 @@ def _caveats(target: Target, policy: Policy) -> Iterator[str]:
     if main.edition.regions and not main.analysis.region:
         key = "recorded" if main.origin is Origin.IMPORTED else "edition"
         yield say(f"region.source.{key}", regions=region_names(main.edition.regions))
+    yield from _languages(policy)
+
+
+def _languages(policy: Policy) -> Iterator[str]:
+    """Yield which language was read, where the asker couldn't take that for granted."""
+    read = list(dict.fromkeys(document.analysis.language for document in policy.documents))
+    if others := policy.main.analysis.also_in:
+        names, language = join_words(list(map(language_name, others))), language_name(read[0])
+        yield say("policy_language.also_in", languages=names, language=language)
+    if read != [current_language()]:
+        yield say("policy_language.quotes", languages=join_words(list(map(language_name, read))))
 
 
 def file_name(url: str) -> str:

@@ -72,8 +72,13 @@ def say(key: str, **values: object) -> str:
 
 
 def explain(cause: Cause) -> str:
-    """Put the cause of an error into words."""
-    return say(f"causes.{cause.code}", **cause.values)
+    """Put the cause of an error into words. A value called `language` is a language's code."""
+    values = {k: language_name(str(v)) if k == "language" else v for k, v in cause.values.items()}
+    return say(f"causes.{cause.code}", **values)
+
+
+def language_name(code: str) -> str:
+    return str(locale().languages.get(code, code))
 
 
 def topic_name(topic: str, practice: Practice | None = None) -> str:

@@ -5,6 +5,7 @@ from datetime import date
 
 from knowledge.document.sentences import Sentence
 from knowledge.document.unread import UnreadPart
+from knowledge.languages.detect import ENGLISH
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,9 @@ class Analysis:
     findings: list[Finding]
     opt_outs: list[OptOut]
     only: tuple[str, ...] | None = None
+    language: str = ENGLISH
     # These come from the page and its links, so ingest adds them.
     footer: tuple[FooterLink, ...] = ()
     linked_supplements: tuple[str, ...] = ()  # the addresses of its notices for US states
     unread: tuple[UnreadPart, ...] = ()
+    also_in: tuple[str, ...] = ()  # as in PolicyPage

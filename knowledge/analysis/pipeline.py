@@ -8,6 +8,9 @@ from knowledge.analysis.categories import categorise
 from knowledge.analysis.disclosures import find_disclosures, find_own_use
 from knowledge.analysis.findings import Analysis, Finding
 from knowledge.analysis.gdpr import find_concepts
+from knowledge.analysis.multilingual import finding as multilingual
+from knowledge.analysis.multilingual.features import parse
+from knowledge.analysis.multilingual.opt_outs import find_ways
 from knowledge.analysis.opt_outs.finding import find_opt_outs
 from knowledge.analysis.selling_roles import find_roles
 from knowledge.analysis.share_statement import find_share_statement
@@ -15,24 +18,29 @@ from knowledge.analysis.stances import find_stances
 from knowledge.analysis.topics import find_topics
 from knowledge.analysis.uses import find_uses
 from knowledge.document.sentences import Sentence
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Vectors
 
 
-def analyse(title: str, sentences: list[Sentence], vectors: Vectors, base: str) -> Analysis:
-    """Return the analysis of a document, given its sentences and their vectors.
+def analyse(
+    title: str, sentences: list[Sentence], vectors: Vectors, base: str, language: str = ENGLISH
+) -> Analysis:
+    """Return the analysis of a document, given its sentences and their language's vectors.
 
     `base` is the web address that the document's links start from, or "" if none is known.
     """
-    name = scope.name_of(title, sentences)
-    return Analysis(
-        name,
-        scope.effective_date(sentences),
-        scope.region_of(name, sentences),
-        sentences,
-        categorise(sentences, vectors),
-        list(_findings(sentences, vectors)),
-        find_opt_outs(sentences, vectors, base),
-    )
+    if language == ENGLISH:
+        categories = categorise(sentences, vectors)
+        findings = list(_findings(sentences, vectors))
+        opt_outs = find_opt_outs(sentences, vectors, base)
+    else:
+        parsed = [parse(sentence, language) for sentence in sentences]
+        categories = multilingual.categorise(parsed, vectors)
+        findings = multilingual.find_all(parsed, vectors)
+        opt_outs = find_ways(parsed, vectors, base)
+    name, day = scope.name_of(title, sentences, language), scope.effective_date(sentences, language)
+    region = scope.region_of(name, sentences)
+    return Analysis(name, day, region, sentences, categories, findings, opt_outs, language=language)
 
 
 def _findings(sentences: Sequence[Sentence], vectors: Vectors) -> Iterator[Finding]:

@@ -16,12 +16,12 @@ from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.llm_reader import LlmReader, check_llm
 from knowledge.verdicts.opt_out import Choice, OptOutVerdict, opt_out_links
 from knowledge.verdicts.practice import deciding_passage, details_of, worth_showing
-from knowledge.verdicts.ranking import compare, differences, least_risky_on
+from knowledge.verdicts.ranking import compare, differences, least_risky_on, shared_topics
 from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, Factor, Rating, rate
 from knowledge.verdicts.reader import EmbeddedReader, Reader
 from knowledge.verdicts.report import RatedPassage, Report, build_report
 from knowledge.verdicts.selling import SellingVerdict, judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
 from knowledge.verdicts.sharing import SharingVerdict
-from knowledge.verdicts.verdict import SELL, UNREAD, Question, SpecificVerdict, Verdict
+from knowledge.verdicts.verdict import SELL, UNJUDGED, UNREAD, Question, SpecificVerdict, Verdict
 from knowledge.verdicts.version import verdicts_version

@@ -1,21 +1,23 @@
 """Compare two versions of one document."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from knowledge.analysis import scope
+from knowledge.changes import multilingual
 from knowledge.changes.alignment import Alignment, Encode, align
 from knowledge.changes.describing import describe
 from knowledge.changes.results import Comparison, Effect, Switch
 from knowledge.changes.shifts import find_shifts
 from knowledge.changes.words import keys_of
-from knowledge.document.language import language_in
 from knowledge.document.screening import word_count
 from knowledge.document.sentences import Sentence
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status
+from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import POLICY_LANGUAGES
 from knowledge.models.encoder import DIMENSIONS, Vectors
 from knowledge.policy import AnalysedDocument
 from knowledge.verdicts.verdict import SELL
@@ -24,6 +26,8 @@ REWRITTEN = 0.6  # the share of both versions' words that is in changed sentence
 FEWEST_REWRITTEN = 12  # changes; fewer can be read one by one
 ALIKE = 0.5  # the share of their words that two texts have in common
 DOUBTFUL = (Status.NO_POLICY, Status.UNREADABLE)
+
+EncodeIn = Callable[[str], Encode]  # gives the way to encode the texts of one language
 
 
 def compare(old: AnalysedDocument, new: AnalysedDocument) -> Comparison:
@@ -36,9 +40,19 @@ def compare(old: AnalysedDocument, new: AnalysedDocument) -> Comparison:
         for document in (old, new)
         for sentence, vector in zip(document.analysis.sentences, document.vectors, strict=True)
     }
-    return compare_sentences(
-        old.analysis.sentences, new.analysis.sentences, remembering(None, known), new.url
-    )
+    if old.analysis.language != new.analysis.language:
+        return Comparison(switch=Switch.LANGUAGE, url=new.url)
+    before, after, encode = old.analysis.sentences, new.analysis.sentences, remembering(None, known)
+    return compare_sentences(before, after, encode, new.url, new.analysis.language)
+
+
+def compare_pages(old: PolicyPage, new: PolicyPage, encode_in: EncodeIn) -> Comparison:
+    """Return what changed between two pages that haven't been analysed."""
+    if old.language != new.language:
+        return Comparison(switch=Switch.LANGUAGE, url=new.page.url)
+    language = new.language if new.language in POLICY_LANGUAGES else ENGLISH
+    encode = encode_in(language)
+    return compare_sentences(old.sentences, new.sentences, encode, new.page.url, language)
 
 
 def remembering(encode: Encode | None, known: dict[str, Vectors]) -> Encode:
@@ -53,18 +67,23 @@ def remembering(encode: Encode | None, known: dict[str, Vectors]) -> Encode:
 
 
 def compare_sentences(
-    old: Sequence[Sentence], new: Sequence[Sentence], encode: Encode, url: str = ""
+    old: Sequence[Sentence],
+    new: Sequence[Sentence],
+    encode: Encode,
+    url: str = "",
+    language: str = ENGLISH,
 ) -> Comparison:
     """Return what changed, encoding once each sentence that the result depends on."""
-    if language_in(old) != language_in(new):
-        return Comparison(switch=Switch.LANGUAGE, url=url)
     encode = remembering(encode, {})
     alignment = align(old, new, encode)
     rewritten = _is_rewritten(old, new, alignment)
     if _region_switched(old, new, rewritten=rewritten):
         return Comparison(switch=Switch.REGION, url=url)
-    changes = describe(old, new, alignment.matches, encode)
-    shifts = find_shifts(old, new, changes, encode)
+    if language == ENGLISH:
+        changes = describe(old, new, alignment.matches, encode)
+    else:
+        changes = multilingual.describe(old, new, alignment.matches, encode, language)
+    shifts = find_shifts(old, new, changes, encode, language)
     # The changes behind the shifts come first. A shift tells a direction that the words didn't.
     effects = {
         shift.change: shift.effect

@@ -8,11 +8,14 @@ from functools import partial
 import numpy as np
 
 from knowledge.analysis import disclosures, selling_roles, stances
-from knowledge.analysis.disclosures import Recipient
+from knowledge.analysis.disclosures import DISCLOSURE, Recipient
 from knowledge.analysis.findings import Analysis, Finding
+from knowledge.analysis.multilingual.features import parse
+from knowledge.analysis.multilingual.finding import find_on
 from knowledge.changes.alignment import Encode
 from knowledge.changes.results import Change, Effect, Excerpt, Shift
 from knowledge.document.sentences import Sentence
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Vectors
 from knowledge.policy import AnalysedDocument, Policy
 from knowledge.taxonomy.practice import shipped_practices
@@ -28,7 +31,11 @@ EFFECTS = {0: Effect.NEUTRAL, 1: Effect.WORSE, -1: Effect.BETTER}
 
 
 def find_shifts(
-    old: Sequence[Sentence], new: Sequence[Sentence], changes: Sequence[Change], encode: Encode
+    old: Sequence[Sentence],
+    new: Sequence[Sentence],
+    changes: Sequence[Change],
+    encode: Encode,
+    language: str,
 ) -> list[Shift]:
     """Return the changed verdicts, the most important first.
 
@@ -39,11 +46,12 @@ def find_shifts(
     in_old = _changes_by_sentence((number, change.old) for number, change in material)
     in_new = _changes_by_sentence((number, change.new) for number, change in material)
     changed = [old[number] for number in in_old] + [new[number] for number in in_new]
+    judge = partial(_judge, encode=encode, language=language)
     shifts = []
     for topic in (SELL, *RECIPIENTS, *shipped_practices()):
-        if not changed or not _judge(topic, changed, encode).passages:
+        if not changed or not judge(topic, changed).passages:
             continue
-        was, now = _judge(topic, old, encode), _judge(topic, new, encode)
+        was, now = judge(topic, old), judge(topic, new)
         behind = [in_new[x.number] for x in now.passages if x.number in in_new]
         behind += [in_old[x.number] for x in was.passages if x.number in in_old]
         if behind and (was.answer, severity(was)) != (now.answer, severity(now)):
@@ -64,11 +72,18 @@ def _changes_by_sentence(excerpts: Iterable[tuple[int, Excerpt | None]]) -> dict
     return {number: change for change, excerpt in excerpts if excerpt for number in excerpt.numbers}
 
 
-def _judge(topic: str, sentences: Sequence[Sentence], encode: Encode) -> Verdict:
+def _judge(topic: str, sentences: Sequence[Sentence], encode: Encode, language: str) -> Verdict:
     """Return the verdict on one topic, encoding only the sentences that can bear on it."""
     segments: list[tuple[str, ...]] = [()] * (max((x.segment for x in sentences), default=0) + 1)
-    findings = _findings(topic, sentences, encode)
-    analysis = Analysis("", None, None, list(sentences), segments, findings, [])
+    if language == ENGLISH:
+        findings = _findings(topic, sentences, encode)
+    else:  # no cue word rules a sentence out, so all are encoded
+        name = {SELL: selling_roles.TOPIC, **dict.fromkeys(RECIPIENTS, DISCLOSURE)}.get(
+            topic, topic
+        )
+        parsed = [parse(sentence, language) for sentence in sentences]
+        findings = find_on(name, parsed, encode([sentence.text for sentence in sentences]))
+    analysis = Analysis("", None, None, list(sentences), segments, findings, [], language=language)
     document = AnalysedDocument("", "", datetime.now(UTC), analysis, encode([]))
     policy = Policy(None, [document], unread=())
     if topic == SELL:

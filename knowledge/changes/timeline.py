@@ -8,8 +8,7 @@ from datetime import datetime
 from functools import cache
 
 from knowledge.acquire.checks import COLLAPSED, SMALLEST
-from knowledge.changes.alignment import Encode
-from knowledge.changes.comparing import compare_sentences, remembering
+from knowledge.changes.comparing import EncodeIn, compare_pages, remembering
 from knowledge.changes.results import Comparison
 from knowledge.document.text import PolicyPage
 from knowledge.editions import UNMARKED
@@ -48,7 +47,7 @@ class Timeline:
     broken: bool
 
 
-def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
+def timeline_of(store: PolicyStore, site: str, encode_in: EncodeIn) -> Timeline:
     lines: dict[object, list[HistoryEntry]] = defaultdict(list)
     edition = next((version.edition for version in store.current(site)), UNMARKED)
     history = [x for x in store.history(site) if not x.version.edition.differs_from(edition)]
@@ -56,11 +55,11 @@ def timeline_of(store: PolicyStore, site: str, encode: Encode) -> Timeline:
     for entry in history:
         line_key = "main" if entry in main else (entry.version.url, entry.form)
         lines[line_key].append(entry)
-    encode = remembering(encode, {})
+    remembered = cache(lambda language: remembering(encode_in(language), {}))
     latest: Update | None = None
     compared = []
     for line in lines.values():
-        for update in _updates(store, line, encode):
+        for update in _updates(store, line, remembered):
             if latest and update.new.entry.since <= latest.new.entry.since:
                 break
             compared.append(update.old.entry.since)
@@ -101,7 +100,9 @@ def _main_documents(
     return line
 
 
-def _updates(store: PolicyStore, line: Sequence[HistoryEntry], encode: Encode) -> Iterator[Update]:
+def _updates(
+    store: PolicyStore, line: Sequence[HistoryEntry], encode_in: EncodeIn
+) -> Iterator[Update]:
     """Each sound version beside the one before it, the latest first.
 
     A version in which only the extraction changed is no update, but the next one starts from it.
@@ -110,8 +111,7 @@ def _updates(store: PolicyStore, line: Sequence[HistoryEntry], encode: Encode) -
     for number, entry in enumerate(line[:MOST_VERSIONS] if len(line) > 1 else ()):
         old = _sound(store, entry, line[number + 1 : number + 2], new)
         if old and new:
-            before, after = old.found.sentences, new.found.sentences
-            comparison = compare_sentences(before, after, encode, new.entry.version.url)
+            comparison = compare_pages(old.found, new.found, encode_in)
             if comparison.switch:
                 old = None
             else:

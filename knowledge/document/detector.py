@@ -1,6 +1,5 @@
 """How likely a page is to be a privacy policy, and not terms, a hub or an article (Sun 2.2)."""
 
-import re
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
@@ -8,17 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from knowledge.document.sentences import Kind, Sentence, prose_of
+from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import text_pattern
 from knowledge.models.linear import Example, shipped
 from knowledge.models.tokens import ngrams, tokens
 
 MODEL = "detection"
 SAMPLE = 200  # sentences, spread over the page
-DATA = re.compile(r"(?i)\b(information|data|cookies?|privacy|addresse?s?|identifiers?|details)\b")
-HANDLING = re.compile(
-    r"(?i)\b(collect|use[sd]?\b|using|shar|disclos|process|stor(e|ing)|retain|keep|sell|sold|delet"
-    r"|transfer|protect|access|receiv|provid|give|log)"
-)
-OWN_VOICE = re.compile(r"(?i)\b(we|our|us|this (privacy )?(policy|notice|statement))\b")
 
 
 class Genre(StrEnum):
@@ -33,9 +28,10 @@ def names_of(title: str, sentences: Sequence[Sentence]) -> list[str]:
     return [title, *headings, *(s.text for s in sentences[:2] if len(s.text) < 80)]
 
 
-def is_practice(sentence: Sentence) -> bool:
+def is_practice(sentence: Sentence, language: str = ENGLISH) -> bool:
     """Return whether the sentence speaks of handling data."""
-    return bool(DATA.search(sentence.in_context) and HANDLING.search(sentence.in_context))
+    patterns = (text_pattern(language, name) for name in ("data", "handling"))
+    return all(pattern.search(sentence.in_context) for pattern in patterns)
 
 
 def example(title: str, sentences: Sequence[Sentence]) -> Example:
@@ -43,7 +39,7 @@ def example(title: str, sentences: Sequence[Sentence]) -> Example:
     prose = prose_of(sentences)
     prose = prose[:: len(prose) // SAMPLE + 1]
     practices = [s for s in prose if is_practice(s)]
-    own = [s for s in practices if OWN_VOICE.search(s.in_context)]
+    own = [s for s in practices if text_pattern(ENGLISH, "own_voice").search(s.in_context)]
     # The 3 keeps a page of one sentence from scoring in full.
     shares = [len(part) / (len(prose) + 3) for part in (practices, own)]
     linking = sum(bool(s.links) for s in sentences) / max(len(sentences), 1)

@@ -3,39 +3,24 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-# A few other languages, so that a foreign policy is reported as foreign and not as missing.
-PRIVACY = re.compile(
-    r"(?i)privac|privat(liv|nost)|data[ _-]?(protection|(use )?policy)|datenschutz"
-    r"|confidentialité|données personnelles|prywatno|integritet|personvern|tietosuoja"
-    r"|gizlilik|конфиденциальн"
-    r"|プライバシー|個人情報|隐私|隱私|개인정보"
-)
-POLICY = re.compile(
-    r"(?i)(privacy|data protection|data( use)?)( (&|and) cookies?)? (polic(y|ies)|notice|statement)"
-)
-PERSONAL_DATA = re.compile(r"(?i)\b(personal|your|user|member|customer) (data|information)\b")
-TERMS = re.compile(r"(?i)\b(terms|conditions|tos|(user|service) agreement|t&cs?)\b")
-LEGAL = re.compile(r"(?i)\b(legal|policies|(small|fine) print|disclaimer|imprint|impressum)\b")
-OTHER_AUDIENCE = re.compile(
-    r"(?i)applicant|candidate|career|recruit|employ(ee|ment)|\bstaff|\bjobs?\b|workforce|workplace"
-    r"|\bhr\b|supplier|vendor|investor|shareholder|contractor"
-)
-OUTDATED = re.compile(
-    r"(?i)\b(archived|superseded|(policy|notice|privacy) archives?|archives?$"
-    r"|(previous|prior|earlier|old(er)?|past|former) (version|edition|privacy|polic|notice))"
-)
+from knowledge.languages.pack import page_pattern
+
+PRIVACY = page_pattern("privacy")
+POLICY = page_pattern("policy")
+PERSONAL_DATA = page_pattern("personal_data")
+TERMS = page_pattern("terms")
+LEGAL = page_pattern("legal")
+OTHER_AUDIENCE = page_pattern("other_audience")
+OUTDATED = page_pattern("outdated")
 ARTICLE = re.compile(r"(?i)/(blogs?|news|posts?|press|tags?|category|products?|forums?)/")
-TOOL = re.compile(
-    r"(?i)choices|settings|pref(erence)?s|request|do not sell|opt ?out|\bform\b|portal|metrics"
-    r"|\bmanage\b|statistics|report|\bcontact|inquir|log ?in\b|sign ?in\b"
-)
+TOOL = page_pattern("tool")
 US_STATE = re.compile(
     r"(?i:california|\bc(cpa|pra)\b|virginia|colorado|connecticut|nevada|\btexas|\butah|oregon"
     r"|\bstates?[ -]?(specific|privacy|law|supplement|resident|notice|rights|disclosure|addendum)"
     r"|\bu\.?s\.? states?\b|united states (\w+ )?privacy|region[ -]specific)"
     r"|\b(US|U\.S\.|CA) (?i:privacy|resident|supplement|addendum|consumer|notice)"
 )
-CHILDREN = re.compile(r"(?i)\b(child|kids|coppa|minors)")
+CHILDREN = page_pattern("children")
 COOKIES = re.compile(r"(?i)cookie")
 HEALTH = re.compile(r"(?i)health (\w+ )?(data|privacy)")
 

@@ -7,27 +7,26 @@ from dataclasses import replace
 from knowledge.document.names import LEGAL, PERSONAL_DATA, POLICY, PRIVACY, TERMS
 from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.document.tree import Block, Document, Section, text_of
+from knowledge.languages.pack import POLICY_LANGUAGES, page_pattern
 
-ON_DATA = re.compile(
-    r"(?i)\b(data|information|privacy|cookies?|collect\w*|details|lists|records|address(es)?|histor\w+)\b"
-)
+ON_DATA = page_pattern("on_data")
 LONG_PART = 300  # words
 
 
 def privacy_part(
-    document: Document, sentences: list[Sentence]
+    document: Document, sentences: list[Sentence], language: str
 ) -> tuple[str, list[Sentence]] | None:
     """Return the heading and sentences of the privacy part, or None to keep the whole document.
 
     Only terms that take the place of a policy have such a part. Paragraphs on data elsewhere in
     the terms are kept too, since a sale may be admitted there.
     """
-    if not _is_terms(document.title, sentences):
+    if language not in POLICY_LANGUAGES or not _is_terms(document.title, sentences):
         return None
     sections = list(_privacy_sections(document.blocks))
     if not sections or _points_elsewhere(sections, sentences):
         return None
-    inside = {(s.section, s.text) for s in sentences_of(Document("", list(sections)))}
+    inside = {(s.section, s.text) for s in sentences_of(Document("", list(sections)), language)}
     kept_segments = {
         s.segment
         for s in sentences

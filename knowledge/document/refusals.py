@@ -6,38 +6,26 @@ from collections.abc import Sequence
 from knowledge.document.screening import MOST_SENTENCES, TextKind, screen
 from knowledge.document.sentences import Sentence
 from knowledge.errors import ReadError, Status, cause
+from knowledge.languages.detect import UNKNOWN
+from knowledge.languages.pack import page_pattern
 
 # What a short page may say in place of the one that was asked for, though its HTTP status is 200.
 ERROR_PAGES = (
-    (
-        r"not found|\b404\b|(can.?t|cannot|couldn.t) (be )?f[io]u?nd",
-        Status.NO_POLICY,
-        cause("page.not_found"),
-    ),
-    (
-        r"(for|under|scheduled) maintenance|(service|temporarily) unavailable|server error",
-        Status.UNREACHABLE,
-        cause("page.down"),
-    ),
-    (r"^(sign|log)[ -]?in\b", Status.BLOCKED, cause("page.sign_in")),
+    (page_pattern("not_found"), Status.NO_POLICY, cause("page.not_found")),
+    (page_pattern("down"), Status.UNREACHABLE, cause("page.down")),
+    (re.compile(r"(?i)^(sign|log)[ -]?in\b"), Status.BLOCKED, cause("page.sign_in")),
 )
 REFUSALS = {
     TextKind.NOT_A_POLICY: (Status.NO_POLICY, cause("page.not_a_policy")),
     TextKind.ALMOST_EMPTY: (Status.UNREADABLE, cause("page.no_text_yet")),
     TextKind.CHALLENGE: (Status.BLOCKED, cause("page.challenge")),
     TextKind.TOO_LONG: (Status.REFUSED, cause("limit.sentences", limit=MOST_SENTENCES)),
-    TextKind.OTHER_LANGUAGE: (Status.UNSUPPORTED_LANGUAGE, cause("page.not_english")),
+    TextKind.OTHER_LANGUAGE: (Status.UNSUPPORTED_LANGUAGE, cause("page.unknown_language")),
 }
-LANGUAGE_NAMES = {
-    "de": cause("language.de"), "es": cause("language.es"), "fr": cause("language.fr"),
-    "it": cause("language.it"), "ja": cause("language.ja"), "ko": cause("language.ko"),
-    "nl": cause("language.nl"), "pl": cause("language.pl"), "pt": cause("language.pt"),
-    "ru": cause("language.ru"), "sv": cause("language.sv"), "zh": cause("language.zh"),
-}  # fmt: skip
 
 
 def require_policy(title: str, sentences: Sequence[Sentence], *, strict: bool = False) -> None:
-    """Raise ReadError unless the text is a privacy policy in English. See `screen` for `strict`."""
+    """Raise ReadError unless the text is a policy that we read. See `screen` for `strict`."""
     if error := refusal_of(title, sentences, strict=strict):
         raise error
 
@@ -50,14 +38,14 @@ def refusal_of(
     if screening.kind is TextKind.POLICY:
         return None
     status, reason = REFUSALS[screening.kind]
-    if screening.kind is TextKind.OTHER_LANGUAGE and screening.language in LANGUAGE_NAMES:
-        reason = cause("page.in_language", language=LANGUAGE_NAMES[screening.language])
+    if screening.kind is TextKind.OTHER_LANGUAGE and screening.language != UNKNOWN:
+        reason = cause("page.in_language", language=screening.language)
     return ReadError(status, reason)
 
 
 def error_named_by(title: str) -> ReadError | None:
     """Return the error that a short page's title reports, such as "Not found", or None."""
     for pattern, status, reason in ERROR_PAGES:
-        if re.search(pattern, title, re.I):
+        if pattern.search(title):
             return ReadError(status, reason)
     return None

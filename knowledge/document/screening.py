@@ -7,25 +7,21 @@ from enum import Enum, auto
 
 from knowledge.document.detector import is_practice, likelihood, names_of
 from knowledge.document.language import language_in
+from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.sentences import Sentence, prose_of
 from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import POLICY_LANGUAGES, page_pattern, text_pattern
 
 MOST_SENTENCES = 6000
 TITLE = re.compile(r"(?i)privacy|data (protection|policy)|personal (data|information)")
-SELLING = re.compile(r"(?i)\b(sell|sold)\b")
-KEEPING = re.compile(
-    r"(?i)\b(collect|store[sd]?\b|keep|kept|retain|log(s|ged)?\b|shar|delet|eras|your request)"
-)
-NOT_COLLECTING = re.compile(r"(?i)(n[’']t|\b(not?|never))\b.{0,40}\b(collect|store)|collects? no")
-BANNER_OR_POINTER = re.compile(r"(?i)\b(cookies?|partners|accept|how|what)\b")
-CHALLENGE = re.compile(
-    r"(?i)just a moment|access denied|attention required|captcha|unusual traffic"
-    r"|checking your browser|(you are|you're|are you) (a |not a )?(human|person|robot|bot)\b"
-)
+CHALLENGE = page_pattern("challenge")
 SHORT_PAGE = 100  # words; a cookie banner over an empty page is shorter
 POSSIBLE, LIKELY, CERTAIN = 0.15, 0.5, 0.95  # thresholds for the detector's probability
 PART_SENTENCES = 20  # how much is judged after a heading on privacy
 MOST_PARTS = 20
+# Without a detector, the share of the prose that must state practices: under a title on privacy,
+# for a page that someone points to, and for any page.
+TITLED_SHARE, POINTED_SHARE, STRICT_SHARE = 0.12, 0.2, 0.25
 
 
 class TextKind(Enum):
@@ -36,7 +32,7 @@ class TextKind(Enum):
     ALMOST_EMPTY = auto()  # it may be a policy whose text is loaded by scripts
     CHALLENGE = auto()  # a check for humans, which may come with any HTTP status
     TOO_LONG = auto()  # not judged
-    OTHER_LANGUAGE = auto()  # not judged, since the detector knows only English
+    OTHER_LANGUAGE = auto()  # not judged, since it has no folder in knowledge/languages
 
 
 @dataclass(frozen=True)
@@ -56,10 +52,13 @@ def screen(title: str, sentences: Sequence[Sentence], *, strict: bool = False) -
     language = language_in(sentences)
     if len(sentences) > MOST_SENTENCES:
         kind = TextKind.TOO_LONG
-    elif language != ENGLISH:
+    elif language not in POLICY_LANGUAGES:
         kind = TextKind.OTHER_LANGUAGE
     elif word_count(sentences) < SHORT_PAGE:
-        kind = _kind_of_short_text(title, sentences)
+        kind = _kind_of_short_text(title, sentences, language)
+    elif language != ENGLISH:
+        is_policy = _is_mostly_practices(title, sentences, language, strict=strict)
+        kind = TextKind.POLICY if is_policy else TextKind.NOT_A_POLICY
     elif _reads_like_policy(title, sentences, strict=strict):
         kind = TextKind.POLICY
     else:
@@ -72,7 +71,7 @@ def word_count(sentences: Sequence[Sentence]) -> int:
 
 
 def _reads_like_policy(title: str, sentences: Sequence[Sentence], *, strict: bool) -> bool:
-    if len(_practice_statements(sentences)) < 2:  # a title alone can sway the detector
+    if len(_practice_statements(sentences, ENGLISH)) < 2:  # a title alone can sway the detector
         return False
     if likelihood(title, sentences) >= (LIKELY if strict else POSSIBLE):
         return True
@@ -81,30 +80,52 @@ def _reads_like_policy(title: str, sentences: Sequence[Sentence], *, strict: boo
     return _has_policy_part(sentences)
 
 
-def _kind_of_short_text(title: str, sentences: Sequence[Sentence]) -> TextKind:
+def _is_mostly_practices(
+    title: str, sentences: Sequence[Sentence], language: str, *, strict: bool
+) -> bool:
+    """Judge a text that the detector can't.
+
+    Terms state few practices, and an article states them neither as its own nor to the reader.
+    """
+    stated, names = _practice_statements(sentences, language), names_of(title, sentences)
+    titled = any(map(PRIVACY.search, names))
+    least = TITLED_SHARE if titled else STRICT_SHARE if strict else POINTED_SHARE
+    speaks = sum(bool(text_pattern(language, "own_voice").search(s.in_context)) for s in stated)
+    is_own = speaks >= len(stated) / 5 or any(map(POLICY.search, names))
+    return is_own and len(stated) >= max(2, least * len(prose_of(sentences)))
+
+
+def _kind_of_short_text(title: str, sentences: Sequence[Sentence], language: str) -> TextKind:
     """Judge a text of a few words: it is a policy only if it states a practice."""
     prose = prose_of(sentences)
-    titled = any(map(TITLE.search, names_of(title, sentences)))
-    practices = [sentence.in_context for sentence in prose if is_practice(sentence)]
-    if any(map(SELLING.search, practices)) and (titled or len(practices) >= len(prose) / 2):
+    title_pattern = TITLE if language == ENGLISH else PRIVACY
+    titled = any(map(title_pattern.search, names_of(title, sentences)))
+    practices = [sentence.in_context for sentence in prose if is_practice(sentence, language)]
+    sells = any(map(text_pattern(language, "selling").search, practices))
+    if sells and (titled or len(practices) >= len(prose) / 2):
         return TextKind.POLICY
     if CHALLENGE.search(" ".join([title, *(sentence.text for sentence in sentences)])):
         return TextKind.CHALLENGE
-    stated = [s for s in _practice_statements(sentences) if not BANNER_OR_POINTER.search(s.text)]
-    states_enough = len(stated) > 1 or any(NOT_COLLECTING.search(s.text) for s in prose)
-    if states_enough and likelihood(title, sentences) >= (POSSIBLE / 3 if titled else POSSIBLE):
+    aside, denial = (text_pattern(language, x) for x in ("banner_or_pointer", "not_collecting"))
+    stated = [s for s in _practice_statements(sentences, language) if not aside.search(s.text)]
+    states_enough = len(stated) > 1 or any(denial.search(s.text) for s in prose)
+    chance = likelihood(title, sentences) if language == ENGLISH else float(titled)
+    if states_enough and chance >= (POSSIBLE / 3 if titled else POSSIBLE):
         return TextKind.POLICY
     return TextKind.ALMOST_EMPTY if titled or not prose else TextKind.NOT_A_POLICY
 
 
-def _practice_statements(sentences: Sequence[Sentence]) -> list[Sentence]:
+def _practice_statements(sentences: Sequence[Sentence], language: str) -> list[Sentence]:
     """Return the sentences that say how data is handled."""
     return [
         sentence
         for sentence in prose_of(sentences)
         # A link such as "Data that we collect" names a chapter, and states nothing.
         if sum(len(label) for label, _ in sentence.links) < 0.8 * len(sentence.text)
-        and (is_practice(sentence) or KEEPING.search(sentence.text))
+        and (
+            is_practice(sentence, language)
+            or text_pattern(language, "keeping").search(sentence.text)
+        )
     ]
 
 

@@ -18,11 +18,11 @@ from knowledge.document.tree import (
     text_of,
 )
 from knowledge.languages.detect import ENGLISH
-from knowledge.languages.pack import text_pattern
+from knowledge.languages.pack import page_pattern, text_pattern
 
 UNFINISHED = re.compile(r"[^.!\"”)]$")
-YES_OR_NO = re.compile(r"(?i)yes|no|[✓✗]")
-ASKS = re.compile(r"(?i)\?$|\b(sell|sold)\b")
+YES_OR_NO = page_pattern("yes_or_no")
+ASKS = re.compile(rf"\?$|{page_pattern('selling_word').pattern}")
 SHORT_ITEM = 200  # shorter list items share their lead-in's segment, as in OPP-115
 SHORT_CELL = 160  # a shorter cell is one statement, whatever its line breaks
 WIDEST_ROW = 30  # cells

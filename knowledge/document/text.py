@@ -8,18 +8,21 @@ from selectolax.lexbor import LexborHTMLParser
 
 from knowledge.document.formats import markup_in
 from knowledge.document.formats.markup import dom
+from knowledge.document.language import in_one_language
 from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.page import Page
 from knowledge.document.privacy_part import privacy_part
 from knowledge.document.refusals import error_named_by, refusal_of
 from knowledge.document.screening import word_count
-from knowledge.document.sentences import Kind, Sentence, sentences_of
+from knowledge.document.sentences import Kind, Sentence
 from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.editions import UNMARKED, Edition, Offer
 from knowledge.errors import ReadError, Status, cause
+from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import page_pattern
 
 SHELL_WORDS = 150  # a page that waits for its scripts has fewer
-THIS_POLICY = re.compile(r"(?i)\bthis (\w+ ){0,2}(policy|notice|statement)\b")
+THIS_POLICY = page_pattern("this_policy")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class PolicyPage:
     skipped: tuple[UnreadPart, ...] = ()
     edition: Edition = UNMARKED  # of a main page
     offers: tuple[Offer, ...] = ()  # the site's other editions
+    language: str = ENGLISH
+    also_in: tuple[
+        str, ...
+    ] = ()  # the languages of translations on the same page, which aren't read
 
     @classmethod
     def from_page(cls, page: Page) -> "PolicyPage":
@@ -47,10 +54,20 @@ class PolicyPage:
         Raises ReadError if it can't be parsed. Call `screened` on a page that is new to us.
         """
         document = page.parse()
-        title, sentences = document.title, sentences_of(document)
-        if part := privacy_part(document, sentences):
+        text = in_one_language(document)
+        title, sentences = document.title, text.sentences
+        if part := privacy_part(document, sentences, text.language):
             title, sentences = part
-        return cls(page, title, sentences, skipped=tuple(document.unread))
+        omitted = [UnreadPart(PartKind.OTHER_LANGUAGE)] if text.omitted else []
+        skipped = (*document.unread, *omitted)
+        return cls(
+            page,
+            title,
+            sentences,
+            skipped=skipped,
+            language=text.language,
+            also_in=text.translations,
+        )
 
     def screened(self) -> "PolicyPage":
         """Return this page. Raises ReadError if it is not a policy that we can read."""

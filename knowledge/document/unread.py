@@ -14,6 +14,7 @@ class PartKind(StrEnum):
     GARBLED_PAGE = "garbled_page"
     PICTURE = "picture"  # an image in the place of text, or an icon of unknown meaning
     CONSENT_WALL = "consent_wall"
+    OTHER_LANGUAGE = "other_language"  # a large part that is no translation of the rest
     NESTED = "nested"  # deeper than the parser goes
     NEW_TEXT = "new_text"  # a worse text, which the site has shown only once
     NEW_SALE = "new_sale"  # such a text that admits a sale

@@ -1,6 +1,6 @@
 """paraphrase-multilingual-MiniLM-L12-v2, run as int8 from its published weights.
 
-The package holds only the network's shape, which lab/multilingual writes. The layers' weights
+The package holds only the network's shape, from lab/multilingual_network.py. The layers' weights
 are rounded as they are loaded. The table of words is most of the model, and stays on the disk.
 """
 

@@ -41,7 +41,7 @@ WEIGHTS = tuple(
     f"models/weights/{name}*.npz"
     for name in (
         "categories", "disclosure_", "gdpr", "opt_out_", "practice-", "selling", "share_", "topics",
-        "uses",
+        "uses", "multilingual/",
     )
 )  # fmt: skip
 TAXONOMY = ("taxonomy/**/*.py", "taxonomy/**/*.toml")

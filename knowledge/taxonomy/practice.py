@@ -15,6 +15,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from knowledge.decoding import decode
 from knowledge.errors import SetupError, cause
+from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import table, text_pattern
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.risk import Risk
 
@@ -108,6 +110,39 @@ class Practice(Strict):
 def shipped_practices() -> dict[str, Practice]:
     """Return the practices that come with Fineprint, by name."""
     return {x.stem: _parse(x.stem, x.read_text("utf-8")) for x in sorted(SHIPPED.glob("*.toml"))}
+
+
+@cache
+def shipped_in(language: str, name: str) -> Practice:
+    """Return a shipped practice with the variants and details that a language declares for it."""
+    practice = shipped_practices()[name]
+    if language == ENGLISH:
+        return practice
+    declared = table(language, "practices")[name]
+    variants = []
+    for variant in practice.variants:
+        own = declared.get("variants", {}).get(variant.code, {})
+        # It stays even if it can never match, since a verdict's claim is looked up by its code.
+        when, unless = _compiled(own.get("when", "(?!)")), own.get("unless")
+        variants.append(
+            variant.model_copy(update={"when": when, "unless": unless and _compiled(unless)})
+        )
+    specifics, terms = [], declared.get("terms", {})
+    for specific in practice.specifics:
+        patterns = {term: _compiled(terms[term]) for term in specific.terms if term in terms}
+        unless = specific.unless and text_pattern(language, "regulator")
+        specifics.append(specific.model_copy(update={"terms": patterns, "unless": unless}))
+    return Practice.model_validate(
+        {**_fields_of(practice), "variants": variants, "specifics": specifics}
+    )
+
+
+def _fields_of(practice: Practice) -> dict[str, object]:
+    return {name: getattr(practice, name) for name in Practice.model_fields}
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
 
 
 def all_practices(folder: Path) -> dict[str, Practice]:

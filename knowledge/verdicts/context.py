@@ -1,18 +1,12 @@
 """The words around a passage that its meaning needs, and which passage makes the best quote."""
 
-import re
 from collections.abc import Mapping
 
 from knowledge.document.sentences import Kind, Row, Sentence
 from knowledge.document.splitting import LONGEST_QUOTE
+from knowledge.languages.pack import text_pattern
 from knowledge.policy import Passage, Policy
 
-EXCEPTION = re.compile(
-    r"(?i)(however|but|except|unless|that said|the only exceptions?|nevertheless)\b"
-)
-POINTS_BACK = re.compile(
-    r"(?:(?:Under|In) [^,]{5,50}, )?(?i:this|these|that|such|those|but)\b(?! (?i:privacy|policy))"
-)
 LONGEST_PAIR = 520
 LONGEST_NAME = 80
 LONGEST_LIST = 400
@@ -28,7 +22,7 @@ def with_context(policy: Policy, passage: Passage) -> tuple[str, str]:
         lead_in, text = row.header, row.text
     elif items := _items(sentence, following):
         lead_in, text = text, items
-    elif following and _qualifies(following[0], sentence):
+    elif following and _qualifies(following[0], sentence, policy.language_at(passage.url)):
         text = f"{text} {following[0].text}"
     before = _antecedent(policy, passage)
     if before and len(before) + len(text) < LONGEST_PAIR:
@@ -54,7 +48,8 @@ def _antecedent(policy: Policy, passage: Passage) -> str:
     sentence, before = passage.sentence, policy.passages[passage.number - 1]
     beside = (before.url, before.sentence.segment) == (passage.url, sentence.segment)
     prose = before.sentence.kind is sentence.kind is Kind.PROSE and not sentence.lead_in
-    points = POINTS_BACK.match(sentence.text) and not sentence.text.endswith(":")
+    opening = text_pattern(policy.language_at(passage.url), "points_back")
+    points = opening.match(sentence.text) and not sentence.text.endswith(":")
     return before.sentence.text if beside and prose and points else ""
 
 
@@ -79,7 +74,8 @@ def _items(opening: Sentence, following: list[Sentence]) -> str:
     return "\n".join(items)
 
 
-def _qualifies(following: Sentence, sentence: Sentence) -> bool:
+def _qualifies(following: Sentence, sentence: Sentence, language: str) -> bool:
     beside = following.segment == sentence.segment and following.kind is sentence.kind
     fits = len(sentence.text) + len(following.text) < LONGEST_QUOTE
-    return beside and fits and not following.lead_in and bool(EXCEPTION.match(following.text))
+    excepts = bool(text_pattern(language, "exception").match(following.text))
+    return beside and fits and not following.lead_in and excepts

@@ -7,6 +7,7 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from knowledge.document.sentences import Kind
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.linear import shipped
 from knowledge.policy import Passage, Policy
 from knowledge.regions import Region
@@ -14,6 +15,7 @@ from knowledge.taxonomy.practice import Answer
 from knowledge.verdicts.regional import Audience, audience_of
 from knowledge.verdicts.routes.candidates import Candidates, Route, candidates_in, granted
 from knowledge.verdicts.routes.cues import ACCESS, DELETION, OBJECTION, RIGHTS, cues_in
+from knowledge.verdicts.routes.multilingual import contact_in
 from knowledge.verdicts.routes.ranking import (
     CONTACT_WEIGHTS,
     ROUTE_WEIGHTS,
@@ -50,6 +52,8 @@ _candidates: WeakKeyDictionary[Policy, Candidates] = WeakKeyDictionary()
 
 def privacy_contact(policy: Policy, right: str = DELETION, region: Region | None = None) -> Contact:
     """Return where the policy says to send a request, or a question on privacy."""
+    if policy.language != ENGLISH:
+        return contact_in(policy)
     return find_contact(
         _candidates_of(policy), right, shipped(CONTACT_WEIGHTS), _favouring(policy, region)
     )
@@ -57,6 +61,8 @@ def privacy_contact(policy: Policy, right: str = DELETION, region: Region | None
 
 def with_steps(policy: Policy, verdict: SomeVerdict) -> SomeVerdict:
     """Return the verdict with the steps to take, if it is on something that a person can do."""
+    if policy.language != ENGLISH:  # the rankers and the patterns here read only English
+        return verdict
     if verdict.topic == OPT_OUT:
         return _objecting(policy, verdict)
     if verdict.topic not in (DELETION, ACCESS) or verdict.answer is not Answer.YES:
@@ -66,6 +72,8 @@ def with_steps(policy: Policy, verdict: SomeVerdict) -> SomeVerdict:
 
 def promise_of(policy: Policy, right: str, region: Region | None) -> Passage | None:
     """Return the sentence that best grants a right over all of the asker's data."""
+    if policy.language != ENGLISH:
+        return None
     found = _candidates_of(policy)
 
     def merit(number: int) -> float:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from knowledge.analysis.stances import is_trained
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Encoder
 from knowledge.policy import Evidence, Policy
-from knowledge.taxonomy.practice import Practice
+from knowledge.taxonomy.practice import Practice, shipped_practices
 from knowledge.verdicts.age import judge_age
 from knowledge.verdicts.how_to import with_steps
 from knowledge.verdicts.opt_out import judge_opt_out
@@ -41,6 +42,8 @@ class Judge:
         return region_first(policy, verdict)
 
     def _answer(self, policy: Policy, question: Question) -> Verdict | SpecificVerdict:
+        if not self.can_decide(policy, question):
+            question = replace(question, intent="other", practice=None, age=None)
         if is_for_a_parent(question):
             return judge_for_a_parent(policy, question, self.decide(policy, question))
         if question.age is not None:
@@ -55,11 +58,18 @@ class Judge:
         if wider and wider.steps and wider.topic == OPT_OUT:
             return wider  # the way to object is the same, whatever one objects to
         stances = self.evidence(policy, practice) if practice else []
-        reading = self._reader.read(policy, question.text)
+        reading = self._reader.read(policy, question.text, question.language)
         return judge_specific(policy, question, reading, wider, stances)
+
+    def can_decide(self, policy: Policy, question: Question) -> bool:
+        """Return False for an operator's new practice, in a language that its cues aren't in."""
+        is_new = question.practice and question.topic not in shipped_practices()
+        return policy.language == ENGLISH or not is_new
 
     def decide(self, policy: Policy, question: Question) -> Verdict:
         """Return the general verdict on the question's topic, from what was found in advance."""
+        if policy.language != ENGLISH:
+            question = replace(question, vector=None)
         if question.practice:
             verdict = judge_practice(policy, question, self.evidence(policy, question.practice))
         else:
@@ -68,5 +78,5 @@ class Judge:
 
     def evidence(self, policy: Policy, practice: Practice) -> list[Evidence]:
         """Return the stances that the policy's sentences take on a practice."""
-        untrained = self._untrained.get(practice.name)
+        untrained = self._untrained.get(practice.name) if policy.language == ENGLISH else None
         return untrained.evidence(policy) if untrained else policy.evidence(practice.name)

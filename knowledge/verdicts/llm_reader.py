@@ -15,11 +15,13 @@ from typing import Literal, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from knowledge.errors import Outage, SetupError, cause
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.cross_encoder import keeping_negations
-from knowledge.models.encoder import Encodes
+from knowledge.models.encoder import Encoder
 from knowledge.models.llm_server import LlmServer
 from knowledge.policy import Passage, Policy
 from knowledge.retrieval.context import in_context
+from knowledge.retrieval.multilingual import closest
 from knowledge.retrieval.search import search
 from knowledge.taxonomy.practice import Answer
 from knowledge.verdicts.reader import MOST_PASSAGES, Reader, Reading
@@ -66,14 +68,17 @@ class LlmReader:
     A server that is down or too slow is left alone for a while. `model` and `key` may be empty.
     """
 
-    def __init__(self, url: str, model: str, key: str, encoder: Encodes, fallback: Reader) -> None:
+    def __init__(self, url: str, model: str, key: str, encoder: Encoder, fallback: Reader) -> None:
         self._server = LlmServer(url, model, key)
         self._encoder, self._fallback = encoder, fallback
         self._paused_until: float | None = None
         self._lock = threading.Lock()
 
-    def read(self, policy: Policy, question: str) -> Reading:
-        found = search(policy, question, self._encoder.encode([question])[0], PASSAGES_SENT)
+    def read(self, policy: Policy, question: str, language: str = ENGLISH) -> Reading:
+        if {language, policy.language} == {ENGLISH}:
+            found = search(policy, question, self._encoder.encode([question])[0], PASSAGES_SENT)
+        else:
+            found = closest(policy, question, language, self._encoder.multilingual, PASSAGES_SENT)
         if found and self._may_ask():
             try:
                 reply = _ask(self._server, question, [in_context(policy, x) for x in found])
@@ -82,7 +87,7 @@ class LlmReader:
             else:
                 self._paused_until = None
                 return _as_reading(reply, found)
-        return self._fallback.read(policy, question)
+        return self._fallback.read(policy, question, language)
 
     def _may_ask(self) -> bool:
         """After a pause, one question tries the server, while the others still don't wait."""

@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 from knowledge.document.sentences import Kind
+from knowledge.languages.detect import ENGLISH
 from knowledge.policy import Passage, Policy
 from knowledge.verdicts.age import CHILDREN, age_limits, judge_age
 from knowledge.verdicts.how_to import privacy_contact
@@ -44,6 +45,7 @@ class ParentVerdict(SpecificVerdict):
 
     points: dict[str, Point] = field(default_factory=dict)
     route: Route | None = None
+    checked: bool = True  # whether any point but the age was looked for
 
 
 def is_for_a_parent(question: Question) -> bool:
@@ -60,12 +62,18 @@ def judge_for_a_parent(policy: Policy, question: Question, wider: Verdict) -> Pa
     else:
         on_age = judge_age(policy, question, wider)
     points = {AGE: Point(next(iter(on_age.passages), None))}
+    known = {x.name: getattr(on_age, x.name) for x in fields(on_age)}
+    if policy.language != ENGLISH:  # the points are found by English words
+        on_age_or_children = points[AGE].passage or next(iter(wider.passages), None)
+        route = privacy_contact(policy).first
+        return ParentVerdict(
+            **known, points={AGE: Point(on_age_or_children)}, route=route, checked=False
+        )
     on_children = _on_children(policy)
     for name, declared in _points().items():
         used = [point.passage for point in points.values()]
         passage = _best(on_children, declared, used)
         points[name] = Point(passage) if passage else _in_general(policy, declared)
-    known = {x.name: getattr(on_age, x.name) for x in fields(on_age)}
     return ParentVerdict(**known, points=points, route=_route(policy, points[DELETION].passage))
 
 

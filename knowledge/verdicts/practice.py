@@ -5,12 +5,21 @@ The risk of each answer is declared in the practice's file, in knowledge/taxonom
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from knowledge.analysis.stances import Stance, denies_a_cue
 from knowledge.document.sentences import Kind
+from knowledge.languages.detect import ENGLISH
 from knowledge.policy import Evidence, Passage, Policy
 from knowledge.retrieval.index import in_categories, nearest
-from knowledge.taxonomy.practice import Answer, Practice, Specific, Variant, shipped_practices
+from knowledge.taxonomy.practice import (
+    Answer,
+    Practice,
+    Specific,
+    Variant,
+    shipped_in,
+    shipped_practices,
+)
 from knowledge.verdicts.verdict import Question, Verdict
 
 LIKELY = 0.4  # enough for a yes; a no, which reassures, must be SURE
@@ -28,6 +37,9 @@ Chances = dict[Passage, dict[str, float]]
 
 
 def judge_practice(policy: Policy, question: Question, evidence: Iterable[Evidence]) -> Verdict:
+    assert question.practice
+    if policy.language != ENGLISH:  # its variants and details are found by that language's words
+        question = replace(question, practice=shipped_in(policy.language, question.practice.name))
     practice, vector = question.practice, question.vector
     assert practice
 
@@ -43,7 +55,8 @@ def judge_practice(policy: Policy, question: Question, evidence: Iterable[Eviden
     yes = {
         passage: worth
         for passage, worth in yes.items()
-        if not _is_misread_denial(practice, passage, chances[passage], echoed=plainly_denied)
+        if policy.language != ENGLISH
+        or not _is_misread_denial(practice, passage, chances[passage], echoed=plainly_denied)
     }
     stronger = max(no.values(), default=0) >= max(yes.values(), default=0)
     if no and (not yes or (practice.on_conflict == "stronger" and stronger)):

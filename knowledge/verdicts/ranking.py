@@ -72,7 +72,7 @@ def least_risky_on(topic: str, reports: Sequence[Report]) -> Report | None:
 def differences(reports: Sequence[Report]) -> dict[str, int]:
     """Return the topics on which the risks differ, each with the levels between best and worst."""
     levels = {
-        x: [SEVERITY[report.verdicts[x].risk] for report in reports] for x in reports[0].verdicts
+        x: [SEVERITY[report.verdicts[x].risk] for report in reports] for x in shared_topics(reports)
     }
     return {topic: max(each) - min(each) for topic, each in levels.items() if len(set(each)) > 1}
 
@@ -98,3 +98,8 @@ def _drawback(report: Report, other: Report) -> Factor | Verdict | None:
 def _first_unmatched(factors: list[Factor], others: list[Factor]) -> Factor | None:
     names = {factor.name for factor in others}
     return next((factor for factor in factors if factor.name not in names), None)
+
+
+def shared_topics(reports: Sequence[Report]) -> list[str]:
+    """Return the topics that every report has a verdict on. One may have left some unchecked."""
+    return [topic for topic in reports[0].verdicts if all(topic in x.verdicts for x in reports)]

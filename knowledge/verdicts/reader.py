@@ -7,11 +7,13 @@ from typing import Protocol
 import numpy as np
 
 from knowledge.document.sentences import Kind
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.cross_encoder import SILENT, CrossEncoder
-from knowledge.models.encoder import Encodes
+from knowledge.models.encoder import Encoder
 from knowledge.models.linear import Floats
 from knowledge.policy import Passage, Policy
 from knowledge.retrieval.context import in_context
+from knowledge.retrieval.multilingual import closest
 from knowledge.retrieval.search import Hit, hits
 from knowledge.taxonomy.practice import Answer
 from knowledge.verdicts import combiner
@@ -43,10 +45,11 @@ class Reading:
     passages: list[Passage]
     supporting: int = 0
     related: bool = False
+    judged: bool = True  # or else nothing could read the language, and these are only the closest
 
 
 class Reader(Protocol):
-    def read(self, policy: Policy, question: str) -> Reading:
+    def read(self, policy: Policy, question: str, language: str = ENGLISH) -> Reading:
         """Return the policy's answer. The question has "this site" in place of the site's name."""
 
 
@@ -56,12 +59,15 @@ class EmbeddedReader:
     Its model is loaded at the first question, which raises SetupError if a file is damaged.
     """
 
-    def __init__(self, encoder: Encodes, threads: int | None = None) -> None:
+    def __init__(self, encoder: Encoder, threads: int | None = None) -> None:
         self._encoder, self._threads = encoder, threads
         self._model: CrossEncoder | None = None
         self._loading = threading.Lock()
 
-    def read(self, policy: Policy, question: str) -> Reading:
+    def read(self, policy: Policy, question: str, language: str = ENGLISH) -> Reading:
+        if {language, policy.language} != {ENGLISH}:
+            near = closest(policy, question, language, self._encoder.multilingual, MOST_PASSAGES)
+            return Reading(None, False, _without_repeats(near), related=True, judged=False)
         found = hits(policy, question, self._encoder.encode([question])[0], MOST_READ)
         if not found:
             return Reading(Answer.NOT_STATED, sure=True, passages=[])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from knowledge.languages.detect import ENGLISH
 from knowledge.policy import Passage, Policy
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.gdpr import ARTICLES
@@ -70,15 +71,20 @@ class RatedPassage:
 
 @dataclass(frozen=True)
 class Report:
-    """`verdicts` are by topic, selling first."""
+    """`verdicts` are by topic, selling first.
+
+    Only an English policy has a `coverage` and `gdpr`, and verdicts on an operator's practices.
+    In any other, those practices are `unchecked`.
+    """
 
     policy: Policy
     selling: SellingVerdict
     verdicts: dict[str, Verdict]
     rating: Rating
     passages: list[RatedPassage]
-    coverage: TopicCoverage
+    coverage: TopicCoverage | None
     gdpr: list[ConceptCoverage]
+    unchecked: list[Question]
 
     @property
     def categories(self) -> list[CategoryRisk]:
@@ -98,15 +104,17 @@ def build_report(
     policy: Policy, judge: Judge, questions: Mapping[str, Question], weights: Mapping[str, float]
 ) -> Report:
     """Put each topic's usual question to the policy, so that the report and chat can't disagree."""
-    topics = dict.fromkeys([*ORDER, *questions])
-    verdicts = {topic: judge.decide(policy, questions[topic]) for topic in topics}
+    asked = {topic: questions[topic] for topic in [*ORDER, *questions]}
+    known = {topic: x for topic, x in asked.items() if judge.can_decide(policy, x)}
+    verdicts = {topic: judge.decide(policy, question) for topic, question in known.items()}
+    unchecked = [question for topic, question in asked.items() if topic not in known]
     selling = verdicts[SELL]
     assert isinstance(selling, SellingVerdict)
     passages = _rate_passages(policy, judge, verdicts.values())
-    coverage = topic_coverage(policy, weights)
-    return Report(
-        policy, selling, verdicts, rate(policy), passages, coverage, gdpr_coverage(policy)
-    )
+    coverage, gdpr = None, []
+    if policy.language == ENGLISH:
+        coverage, gdpr = topic_coverage(policy, weights), gdpr_coverage(policy)
+    return Report(policy, selling, verdicts, rate(policy), passages, coverage, gdpr, unchecked)
 
 
 def _worst_first(verdicts: Iterable[Verdict]) -> list[Verdict]:

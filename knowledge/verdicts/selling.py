@@ -1,12 +1,12 @@
 """Does it sell my data? The answer, and why it carries the risk that it does."""
 
-import re
 from dataclasses import dataclass, field
 
 from knowledge.analysis.disclosures import OWN_USE, Recipient
 from knowledge.analysis.findings import Finding
 from knowledge.analysis.selling_roles import SELLING_WORD, TOPIC, Role
 from knowledge.analysis.share_statement import POLARITY, SHARE_STATEMENT
+from knowledge.languages.pack import page_pattern, text_pattern
 from knowledge.policy import Passage, Policy
 from knowledge.retrieval.index import in_categories, nearest
 from knowledge.taxonomy.practice import Answer
@@ -139,7 +139,8 @@ def _claim(
         case SaleStatus.SELLS if decision.denials:
             return "sale_and_denial"
         case SaleStatus.SELLS if decision.role is Role.LISTED_SALE:
-            return "listed_sale_or_share" if re.search(r"(?i)\bshar", first) else "listed_sale"
+            or_shares = text_pattern(policy.language, "sharing").search(first)
+            return "listed_sale_or_share" if or_shares else "listed_sale"
         case SaleStatus.SELLS:
             return "sale"
         case SaleStatus.LEGAL_SALE_ONLY:
@@ -163,7 +164,9 @@ def _claim(
 
 def _footer_links(policy: Policy) -> list[Passage]:
     """A "Do Not Sell" link is no statement of the policy's, but it tells against a denial."""
-    return [link for link, _ in policy.footer_opt_outs if SELLING_WORD.search(link.sentence.text)]
+    words = SELLING_WORD, page_pattern("selling_word")
+    links = (link for link, _ in policy.footer_opt_outs)
+    return [link for link in links if any(word.search(link.sentence.text) for word in words)]
 
 
 def _third_parties(policy: Policy) -> tuple[dict[Recipient, list[Passage]], Recipient | None]:

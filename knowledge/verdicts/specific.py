@@ -12,7 +12,7 @@ from knowledge.verdicts.practice import SURE, judge_practice
 from knowledge.verdicts.reader import Reading
 from knowledge.verdicts.selling import SellingVerdict
 from knowledge.verdicts.sharing import SharingVerdict, judged_alone
-from knowledge.verdicts.verdict import Question, SpecificVerdict, Verdict
+from knowledge.verdicts.verdict import UNJUDGED, Question, SpecificVerdict, Verdict
 
 Rating = tuple[Risk, str]  # with its reason's code
 
@@ -25,6 +25,8 @@ def judge_specific(
     stances: Sequence[Evidence],
 ) -> SpecificVerdict:
     """Return the verdict. `stances` are the sentences' own on the wider verdict's practice."""
+    if not reading.judged:
+        return SpecificVerdict(question, None, UNJUDGED, related=reading.passages, wider=wider)
     grounds, rest = reading.passages[: reading.supporting], reading.passages[reading.supporting :]
     if not grounds:
         claim, related = "not_stated" if reading.sure else "unsure", rest if reading.related else []

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from knowledge.analysis.disclosures import Recipient
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Vectors
 from knowledge.policy import Passage
 from knowledge.regions import Region
@@ -14,6 +15,7 @@ from knowledge.verdicts.routes.steps import Steps
 
 SELL, SHARE, OPT_OUT = "sell", "share", "opt_out"
 UNREAD = "unread"  # the reason for a risk that would be low, had the whole policy been read
+UNJUDGED = "unjudged"  # the claim where no model could judge the question in that language
 # "yes_no" only where a yes means that the practice happens. "ambiguous" where a yes or a no could
 # be taken either way, as in "not even timestamps?".
 Form = Literal["yes_no", "ambiguous", "how_to", "for_a_child", "date", ""]
@@ -22,7 +24,7 @@ SELLING = re.compile(r"(?i)\b(sell|sold|sale|rent|moneti|money|paid for)")
 
 @dataclass(frozen=True)
 class Question:
-    """One thing that a person asks. Its `vector` only picks and orders the quotes."""
+    """One thing that a person asks. Its `vector`, an English one, only orders the quotes."""
 
     intent: str
     text: str = ""
@@ -35,6 +37,7 @@ class Question:
     age: int | None = None  # "can my 12-year-old use it?"
     form: Form = ""
     region: Region | None = None  # the asker's, which only orders the quotes
+    language: str = ENGLISH  # of `text`
 
     @property
     def needs_reader(self) -> bool:

@@ -9,7 +9,7 @@ FROM_FALLBACK = Reading(None, sure=False, passages=[])
 
 
 class MadeUpReader:
-    def read(self, policy, question):
+    def read(self, policy, question, language="en"):
         return FROM_FALLBACK
 
 

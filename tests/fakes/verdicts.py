@@ -26,7 +26,7 @@ class MadeUpReader:
     def says(self, answer, words=None, sure=True):
         self.answer, self.words, self.sure = answer and Answer(answer), words, sure
 
-    def read(self, policy, question):
+    def read(self, policy, question, language="en"):
         self.asked.append(question)
         found = [x for x in policy.passages if self.words and self.words in x.sentence.text][:1]
         supporting = len(found) if self.sure and self.answer is not Answer.NOT_STATED else 0

@@ -31,7 +31,8 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
     if not stored:
         return remark("changes.history.not_kept", INTENT)
     subject = subject_of(target, policy)
-    timeline = timeline_of(turn.store, stored.site, turn.services.library.encoder.encode)
+    encoder = turn.services.library.encoder
+    timeline = timeline_of(turn.store, stored.site, lambda code: encoder.for_language(code).encode)
     parts = [*timeline_parts(subject, timeline), _last_fetched(target, policy, stored)]
     quotes = tuple(part for part in parts if isinstance(part, Quote))
     reply = Reply(Status.ANSWERED, tuple(parts), INTENT, target.site, quotes=quotes)

@@ -3,7 +3,7 @@
 from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.replies.routes import link_name, route_quote, step_lines
-from bot.wording import say
+from bot.wording import ENGLISH, say
 from knowledge.api.actions import ParentVerdict, privacy_contact
 from knowledge.api.verdicts import (
     Answer,
@@ -16,7 +16,8 @@ from knowledge.api.verdicts import (
     opt_out_link,
 )
 
-THINGS_TO_DO = ("deletion", "access", "contact")  # topics whose quote's link is the way to do it
+RIGHTS = ("deletion", "access")
+THINGS_TO_DO = (*RIGHTS, "contact")  # topics whose quote's link is the way to do it
 
 
 def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdict) -> None:
@@ -24,6 +25,11 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
     has_steps = isinstance(verdict, ParentVerdict) or (
         isinstance(verdict, Verdict) and verdict.steps
     )
+    if _lacks_steps(policy, verdict):
+        if verdict.question.form == "how_to":
+            draft.closing.append(Line(say("policy_language.not_checked.steps")))
+        if email := privacy_contact(policy).email:
+            draft.action.append(Line(say("how_to.contact_email", email=email.email)))
     if has_steps or any(isinstance(x, Line) and x.url for x in [*draft.action, *draft.body]):
         return
     question = verdict.question
@@ -48,6 +54,12 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
         draft.keep([route_quote(policy, route)])
     elif not verdict.passages and not draft.closing and verdict.claim != "dated":
         draft.closing.append(_whom_to_ask(policy, question))
+
+
+def _lacks_steps(policy: Policy, verdict: Verdict | SpecificVerdict) -> bool:
+    """Return whether it grants a right, in a language whose routes can't be worked out."""
+    is_a_right = verdict.question.topic in RIGHTS and verdict.answer is Answer.YES
+    return is_a_right and policy.language != ENGLISH
 
 
 def _whom_to_ask(policy: Policy, question: Question) -> Line:

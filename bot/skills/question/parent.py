@@ -29,6 +29,8 @@ def word_parent(policy: Policy, verdict: ParentVerdict) -> Draft:
             draft.stand_ins[line] = Line(_row(label, "more"))
         elif name != "age":
             unquoted.append(_row(label, "above"))
+    if not verdict.checked:
+        unquoted.append(say("policy_language.not_checked.parent"))
     if unquoted:
         draft.closing.insert(0, Line("\n".join(unquoted)))
     if route := verdict.route:

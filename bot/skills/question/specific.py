@@ -5,12 +5,14 @@ from dataclasses import replace
 from bot.messages import Line, Quote
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
-from bot.wording import because, format_date, say
-from knowledge.api.verdicts import SELL, Answer, Policy, SpecificVerdict
+from bot.wording import ENGLISH, because, format_date, language_name, say
+from knowledge.api.verdicts import SELL, UNJUDGED, Answer, Policy, SpecificVerdict
 
 
 def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> Draft:
     """Return the answer. `wider` is the wording of `verdict.wider`."""
+    if verdict.claim == UNJUDGED:
+        return _unjudged(policy, verdict, wider)
     claim = "unsure_of_all" if verdict.claim == "unsure" and not verdict.related else verdict.claim
     day = policy.main.analysis.effective_date
     values = {"age": verdict.question.age, "minimum": verdict.minimum_age}
@@ -34,6 +36,20 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
     draft.keep([*quotes(policy, verdict.passages), *related, *quotes(policy, verdict.further)])
     if claim == "no_age":
         draft.closing.append(Line(say("specific.see_terms")))
+    if wider and verdict.wider:
+        draft.selling, draft.links = wider.selling, wider.links
+        _add_wider(draft, verdict, wider)
+    return draft
+
+
+def _unjudged(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> Draft:
+    """Return the closest passages, with no answer and no risk, and say why."""
+    draft = Draft("", headline="policy_language.unjudged.headline")
+    cause = "question" if policy.language == ENGLISH else "policy"
+    why = say(f"policy_language.unjudged.{cause}", language=language_name(policy.language))
+    draft.action.append(Line(why))
+    draft.show(quotes(policy, verdict.related), 2)
+    draft.keep(quotes(policy, verdict.related))
     if wider and verdict.wider:
         draft.selling, draft.links = wider.selling, wider.links
         _add_wider(draft, verdict, wider)

@@ -44,6 +44,7 @@ def report_json(reply: Reply) -> dict[str, Any]:
         "topics": {},
         "risk": {},
         "gdpr": [],
+        "not_checked": [],
     }
     return (reply.report or empty) | shared
 
@@ -97,19 +98,21 @@ def _column(turn: Turn, target: Target, policy: Policy | ReadError) -> Column:
 
 
 def _fields(report: Report) -> dict[str, Any]:
+    topics = report.coverage.topics if report.coverage else {}
     return {
-        "grade": report.coverage.grade,
+        "grade": report.coverage.grade if report.coverage else None,
         "overall_risk": report.rating.risk,
         "risk_score": report.rating.score,
         "reasons": [
             {"factor": x.name, "points": x.points, "quote": quote_of(report.policy, x.passage).text}
             for x in report.rating.worries + report.rating.promises
         ],
-        "topics": {name: bool(passages) for name, passages in report.coverage.topics.items()},
+        "topics": {name: bool(passages) for name, passages in topics.items()},
         "risk": {category.category: category.risk for category in report.categories},
         "gdpr": [
             {"id": x.concept.id, "name": x.concept.name, "found": x.found} for x in report.gdpr
         ],
+        "not_checked": [] if report.coverage else ["grade", "topics", "gdpr"],
     }
 
 

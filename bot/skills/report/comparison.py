@@ -19,6 +19,7 @@ from knowledge.api.verdicts import (
     compare,
     differences,
     least_risky_on,
+    shared_topics,
 )
 
 MOST_CELLS = 4  # in the rows after selling, to keep to one screen
@@ -47,7 +48,7 @@ def comparison_parts(columns: Sequence[Column], about: str = "") -> list[Part]:
     ]
     if len(read) < 2:
         return parts
-    if about in reports[0].verdicts:
+    if about in shared_topics(reports):
         overall = Line(f"{say('compare.overall')} {parts[0].text}\n{parts[1].text}")
         return [*_on_one_topic(read, about), overall]
     gaps = differences(reports)
@@ -58,7 +59,7 @@ def comparison_parts(columns: Sequence[Column], about: str = "") -> list[Part]:
     ]
     widest = sorted(stated, key=lambda topic: -gaps[topic])[: MOST_CELLS // len(read)]
     parts += [_selling(read), *(_row(read, topic) for topic in widest)]
-    count = say("compare.others", differing=len(gaps), all=len(reports[0].verdicts))
+    count = say("compare.others", differing=len(gaps), all=len(shared_topics(reports)))
     return [*parts, Line(f"{count} {say('compare.note')}")]
 
 

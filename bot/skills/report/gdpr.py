@@ -3,7 +3,7 @@
 from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.replies.quoting import quote
-from bot.wording import say
+from bot.wording import language_name, say
 from knowledge.api.verdicts import Concept, Report
 
 MOST_LISTED = 6
@@ -12,6 +12,11 @@ SHOWN = "7.1"  # the right to complain: the quote that a worried reader can act 
 
 def word_gdpr(report: Report) -> Draft:
     """Return the gaps, with no risk and no yes or no: either would pass for a legal opinion."""
+    if not report.gdpr:
+        why = say(
+            "policy_language.not_checked.gdpr", language=language_name(report.policy.language)
+        )
+        return Draft("", headline="policy_language.not_checked.gdpr_headline", body=[Line(why)])
     required = [x for x in report.gdpr if x.concept.required]
     always = [x for x in required if not x.concept.conditional]
     missing = [_named("item", x.concept) for x in always if not x.found]

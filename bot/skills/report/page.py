@@ -14,7 +14,7 @@ from bot.replies.unread import unread_lines
 from bot.skills.question import word
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.policy_text import PolicyText
-from bot.skills.report.summary import overall_reason, title_of
+from bot.skills.report.summary import not_checked, overall_reason, title_of
 from bot.skills.skill import Turn
 from bot.wording import say, table
 from knowledge.api.verdicts import (
@@ -30,6 +30,7 @@ from knowledge.api.verdicts import (
     compare,
     differences,
     opt_out_links,
+    shared_topics,
     topics,
 )
 
@@ -80,6 +81,7 @@ def report_page(turn: Turn, target: Target, report: Report) -> str:
         sentence_id=sentence_id,
         articles=ARTICLES,
         topics=topics(),
+        not_checked=not_checked(report),
     )
 
 
@@ -116,7 +118,7 @@ def comparison_page(turn: Turn, columns: Sequence[Column]) -> str:
     reports = [report for _, report in read]
     result, gaps = compare(reports), differences(reports)
     read.sort(key=lambda pair: (pair[1] is not result.first, pair[1].rating.score))
-    others = [topic for topic in reports[0].verdicts if topic != SELL]
+    others = [topic for topic in shared_topics(reports) if topic != SELL]
     return render(
         "comparison.html",
         home=turn.home,

@@ -4,7 +4,7 @@ from bot.messages import Line, Quote, plain
 from bot.replies.draft import Draft
 from bot.replies.quoting import quote
 from bot.skills.question import word
-from bot.wording import risk_mark, say
+from bot.wording import join_words, risk_mark, say
 from knowledge.api.verdicts import (
     Answer,
     Factor,
@@ -45,8 +45,20 @@ def word_report(report: Report) -> Draft:
     for answer in answers:
         if answer.answer is not Answer.NOT_STATED:
             draft.keep(answer.quotes, 1, before=say("report.evidence", says=answer.says))
-    draft.closing.append(Line(say("report.grade", grade=report.coverage.grade)))
+    if report.coverage:
+        draft.closing.append(Line(say("report.grade", grade=report.coverage.grade)))
+    draft.closing += not_checked(report)
     return draft
+
+
+def not_checked(report: Report) -> list[Line]:
+    """Return a line for each part of the report that works only in English, if this isn't."""
+    lines = [] if report.coverage else [Line(say("policy_language.not_checked.grade"))]
+    if names := [topic_title(question) for question in report.unchecked]:
+        lines.append(
+            Line(say("policy_language.not_checked.practices", practices=join_words(names)))
+        )
+    return lines
 
 
 def word_reasons(report: Report) -> Draft:

@@ -10,12 +10,13 @@ from knowledge.acquire.site.leads.locales import marks_of, regions_at
 from knowledge.acquire.site.leads.offers import alternatives, asks_for_a_country, listed_offers
 from knowledge.acquire.site.leads.supplements import page_key
 from knowledge.acquire.site.search import Pages, PolicySearch
-from knowledge.document.language import language_in
+from knowledge.acquire.site.variants import english_version
 from knowledge.document.names import LEGAL, PRIVACY
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.editions import ANYONE, UNMARKED, Asker, Edition, Offer, best_offers, suitability
 from knowledge.errors import ReadError, Status
+from knowledge.languages.detect import ENGLISH
 from knowledge.regions import US
 
 MOST_HOMES = 2
@@ -26,6 +27,8 @@ def marked(pages: Pages, home: Page | None = None) -> Pages:
     """Return the pages, with the main one saying which edition it is and which others there are."""
     main, url = pages[0], pages[0].page.url
     offers = list(main.offers) or alternatives(main.page, anchors_of(main.page))
+    if not offers and main.language != ENGLISH and (english := english_version(main.page)):
+        offers = [Offer(Edition((), ENGLISH), english)]
     listed = next((x.edition for x in offers if page_key(x.url) == page_key(url)), UNMARKED)
     if not offers and home:
         offers = alternatives(home, anchors_of(home), is_home=True)
@@ -33,7 +36,7 @@ def marked(pages: Pages, home: Page | None = None) -> Pages:
     regions = regions_at(url) or main.edition.regions or listed.regions or by_address
     if any(main.edition.covers(region) for region in regions):
         regions = main.edition.regions  # /eea/privacy may be listed for the UK too
-    edition = Edition(regions, language_in(main.sentences))
+    edition = Edition(regions, main.language)
     return [replace(main, edition=edition, offers=tuple(offers)), *pages[1:]]
 
 

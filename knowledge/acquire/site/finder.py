@@ -21,12 +21,10 @@ from knowledge.document.page import Page
 from knowledge.document.sentences import Kind
 from knowledge.document.text import PolicyPage, has_scripts, markup_of
 from knowledge.errors import ReadError, Status, cause
+from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import POLICY_LANGUAGES, table
 from knowledge.sites import is_ip, registered_domain
 
-USUAL_PATHS = (
-    "/privacy", "/privacy-policy", "/legal/privacy", "/policies/privacy-policy", "/privacy.html",
-    "/privacy-notice", "/legal/privacy-policy", "/privacy-policy.html",
-)  # fmt: skip
 SIGN_UP = re.compile(r"(?i)\b(sign[ -]?(up|in)|regist(er|ration)|join|log[ -]?in|account)\b")
 ABOUT = re.compile(r"(?i)\b(about|help|support|contact)\b")
 
@@ -78,7 +76,8 @@ def _attempts(
     is_app = scripted and not any(anchor.url for anchor in anchors)
     if home and is_app:
         yield _follow_rendered_links(search, home, visit)
-    for path in USUAL_PATHS[: 2 if is_app else None]:  # each costs an app a run of the browser
+    language = _declared_language(home) if home else ENGLISH
+    for path in _usual_paths(language)[: 2 if is_app else None]:  # each costs an app a browser run
         if not search.is_failing:
             yield search.try_lead(_guess(origin, path))
     # Where the policy is known but can't be read, any other page would be the wrong one.
@@ -100,8 +99,15 @@ def _attempts(
     for lead in [*us_notices, *last_resorts]:
         if not search.is_stuck:
             yield search.try_lead(lead)
-    if home and _is_foreign(home):
-        search.note_failure(ReadError(Status.UNSUPPORTED_LANGUAGE, cause("finder.not_english")))
+    if language not in POLICY_LANGUAGES:
+        reason = cause("finder.in_language", language=language)
+        search.note_failure(ReadError(Status.UNSUPPORTED_LANGUAGE, reason))
+
+
+def _usual_paths(language: str) -> list[str]:
+    """Return where a site in this language may keep its policy, the likeliest first."""
+    known = (code for code in dict.fromkeys([language, ENGLISH]) if code in POLICY_LANGUAGES)
+    return [path for code in known for path in table(code, "page")["usual_paths"]]
 
 
 def _guess(origin: str, path: str) -> Lead:
@@ -116,13 +122,15 @@ def _holds_its_policy(home: Page) -> bool:
     )
 
 
-def _is_foreign(home: Page) -> bool:
-    return bool(markup_of(home).css_first("html[lang]:not([lang=''], [lang^=en i])"))
+def _declared_language(home: Page) -> str:
+    html = markup_of(home).css_first("html[lang]")
+    code = re.match(r"[a-z]{2,3}\b", (html.attributes["lang"] or "").lower()) if html else None
+    return code[0] if code else ENGLISH
 
 
 def _english_home(home: Page, visit: Visit) -> Page | None:
     with suppress(ReadError):
-        if _is_foreign(home) and (url := english_version(home)):
+        if _declared_language(home) != ENGLISH and (url := english_version(home)):
             return visit.fetch(url)
     return None
 

@@ -6,18 +6,13 @@ from collections.abc import Iterator
 from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.document.page import Page
 from knowledge.document.sentences import Sentence
+from knowledge.languages.pack import page_pattern
 
 SECTION = "Site footer"
 LONGEST_LABEL = 80
 PURPOSES = {
-    "sharing": r"(do not|don['’]t) (sell|share)|privacy (choices|options|preferences|settings)"
-    r"|opt[ -]?out of (the )?(sale|sell|shar)|limit the use of"
-    r"|(ccpa|cpra|california|privacy)\b.{0,30}\bopt[ -]?out|opt[ -]?out icon",
-    "ads": r"\bad(s|vertising)? ?(choices?|preferences|settings)|interest[ -]based ad"
-    r"|opt[ -]?out of .*\bad",
-    "cookies": r"(cookies?|consent|tracking) (settings|preferences|choices|options|manage)"
-    r"|(manage|customi[sz]e|change) (\w+ )?(cookie|consent)",
-    "communications": r"unsubscribe|(e-?mail|marketing|communications?) preferences",
+    purpose: page_pattern(f"opt_out_{purpose}")
+    for purpose in ("sharing", "ads", "cookies", "communications")
 }
 INDUSTRY_TOOL = re.compile(r"aboutads|youradchoices|networkadvertising|youronlinechoices")
 
@@ -47,4 +42,4 @@ def _opt_out_links(page: Page) -> Iterator[tuple[str, str | None]]:
 
 
 def _purpose(label: str) -> str | None:
-    return next((name for name, cue in PURPOSES.items() if re.search(cue, label, re.I)), None)
+    return next((name for name, cue in PURPOSES.items() if cue.search(label)), None)

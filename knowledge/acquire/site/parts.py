@@ -23,6 +23,7 @@ from knowledge.document.privacy_part import ON_DATA
 from knowledge.document.sentences import Kind
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status, cause
+from knowledge.languages.detect import ENGLISH
 
 MOST_CHAPTERS = 20
 MOST_SUPPLEMENTS = 8
@@ -52,7 +53,7 @@ def with_chapters(
         try:
             if len(seen) > MOST_CHAPTERS + 1:
                 raise ReadError(Status.REFUSED, cause("limit.chapters", limit=MOST_CHAPTERS))
-            chapter = _fetch_part(url, visit, home)
+            chapter = _fetch_part(url, visit, home, main.language)
         except ReadError as error:
             if needed:
                 status = Status.UNREADABLE if error.status is Status.NO_POLICY else error.status
@@ -93,7 +94,11 @@ def with_supplements(
     for page in pages:
         urls.pop(page_key(page.page.url), None)
     for number, url in enumerate(urls.values()):
-        part = _fetch_supplement(url, visit, home) if number < MOST_SUPPLEMENTS else None
+        part = (
+            _fetch_supplement(url, visit, home, main.language)
+            if number < MOST_SUPPLEMENTS
+            else None
+        )
         if part is None:
             if url not in optional:  # the policy's own text never made that one a part of it
                 unread.append(url)
@@ -105,27 +110,33 @@ def with_supplements(
     ]
 
 
-def _fetch_supplement(url: str, visit: Visit, home: Page | None) -> PolicyPage | None:
+def _fetch_supplement(
+    url: str, visit: Visit, home: Page | None, language: str
+) -> PolicyPage | None:
     """Return the supplement at `url`, or None if it can't be read or says nothing about data."""
     try:
-        part = _fetch_part(url, visit, home)
+        part = _fetch_part(url, visit, home, language)
     except ReadError:
         return None
     on_data = any(ON_DATA.search(s.text) or SELLING.search(s.text) for s in part.sentences)
     return part if on_data else None
 
 
-def _fetch_part(url: str, visit: Visit, home: Page | None) -> PolicyPage:
-    """Fetch a chapter or supplement. Raises ReadError if it is missing, empty or foreign.
+def _fetch_part(url: str, visit: Visit, home: Page | None, language: str) -> PolicyPage:
+    """Fetch a chapter or supplement. Raises ReadError if it is missing or empty.
 
+    It must be in the policy's `language` or in English.
     A part need not read like a whole policy, so the link to it is trusted.
     """
     part = PolicyPage.from_page(visit.fetch(url))
     if error := part.soft_error():
         raise error
     refusal = part.refusal()
-    if refusal and refusal.status is Status.UNSUPPORTED_LANGUAGE:
+    if part.language not in (language, ENGLISH):
         part = in_english(part, visit)
+        if part.language != ENGLISH:
+            reason = cause("page.in_language", language=part.language)
+            raise part.refusal() or ReadError(Status.UNSUPPORTED_LANGUAGE, reason)
     elif refusal and refusal.status is not Status.BLOCKED and part.is_shell:
         if visit.can_render or part.words < FEWEST_WORDS:
             part = after_scripts(part, visit)

@@ -92,7 +92,7 @@ def segment_example(parsed: Sequence[Parsed], vectors: Vectors) -> Example:
     """Return what the model of categories sees of a segment. It learns from English alone."""
     kinds = [kind for sentence in parsed for token in sentence.whole for kind in token.kinds]
     total = vectors.sum(axis=0)
-    return Example([kinds], total / np.linalg.norm(total))
+    return Example([kinds], total / (np.linalg.norm(total) or 1))
 
 
 def _any_of(words: Sequence[Token], kinds: Collection[str]) -> bool:

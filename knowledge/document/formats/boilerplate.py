@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
+from knowledge.languages.pack import POLICY_LANGUAGES, page_pattern, table
+
 NOT_TEXT = (
     "script, style, template, noscript, noframes, noembed, svg, iframe, object, video, audio, "
     "canvas, select, textarea"
@@ -19,19 +21,15 @@ BUTTONS = "button, a, [role=button], input[type=button], input[type=submit]"
 CONTAINERS = frozenset({"article", "aside", "div", "footer", "form", "header", "main", "section"})
 SITE_DESIGN = re.compile(r"(?i)header|footer|menu|nav|side-?bar|aside|banner|newsletter")
 POPUP = re.compile(r"(?i)cookie|consent|gdpr|dialog|modal|popup")
-CONSENT = re.compile(r"(?i)(i )?(accept|agree|allow|reject|decline|deny|save|confirm|got it|ok)\b")
-POLICY_WORDS = frozenset({
-    "collect", "collected", "cookie", "cookies", "data", "disclose", "effective", "information",
-    "modified", "opt", "personal", "policies", "policy", "privacy", "questions", "revised", "sale",
-    "sell", "share", "sharing", "sold", "third", "updated",
-})  # fmt: skip
-ON_SELLING = re.compile(r"(?i)\b(sell|selling|sold|sale)\b[^.|]{20}[^|]*\.")
-WE_SELL = re.compile(r"(?i)\bwe\b[^.]{0,80}\b(sell|sold|rent)\b[^.]{0,80}(data|information)")
-OWN_POLICY = re.compile(r"(?i)privacy.(policy|notice|statement)")
-OTHER_DOCUMENT = re.compile(
-    r"(?i)\b(terms|agreement|processing.addendum|(acceptable.use|usage|refund).policy|dmca|eula)\b"
+CONSENT = page_pattern("consent_button")
+POLICY_WORDS = frozenset(
+    word for code in POLICY_LANGUAGES for word in table(code, "page")["policy_words"].split()
 )
-ON_PRIVACY = re.compile(r"(?i)privacy|cookie|california|personal|protection|defin|key terms")
+ON_SELLING = page_pattern("on_selling")
+WE_SELL = page_pattern("we_sell")
+OWN_POLICY = page_pattern("own_policy")
+OTHER_DOCUMENT = page_pattern("other_document")
+ON_PRIVACY = page_pattern("on_privacy")
 FEWEST_WORDS = 25  # of policy words; a page with fewer may be a list of chapters, and stays whole
 CORE_SHARE = 0.8
 LONGEST_BANNER = 15_000
@@ -156,7 +154,7 @@ def _weights(body: LexborNode) -> Counter[int]:
 
 
 def _weight(text: str) -> int:
-    return sum(word in POLICY_WORDS for word in re.findall("[a-z]+", text.lower()))
+    return sum(word in POLICY_WORDS for word in re.findall("[a-zà-ÿ]+", text.lower()))
 
 
 def _tag_and_labels(node: LexborNode) -> str:

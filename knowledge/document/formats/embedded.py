@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from knowledge.document.formats.markup import from_markdown
+from knowledge.languages.pack import page_pattern
 
 OPENING = re.compile(r'\{\s*"|\[\s*["{\[\d]|"')
-ABOUT_DATA = re.compile(r"(?i)personal (data|information)|your (data|information)|we collect")
+ABOUT_DATA = page_pattern("about_data")
 MARKUP = re.compile(r"</(p|div|li|h[1-6]|td|a|b|strong|span)>|<br\b")
 SERIALISED = re.compile(r'[{\[]"[^"\n]*"[:,]')
 CODE = re.compile(r"[{}]|=>|&&|\w\(\)")

@@ -9,12 +9,13 @@ from selectolax.lexbor import LexborNode
 from knowledge.document.formats.icons import ANSWER
 from knowledge.document.formats.nodes import attribute
 from knowledge.document.tree import Block, Paragraph, Table, text_of
+from knowledge.languages.pack import page_pattern
 
 WIDEST_SPAN = 20
 MOST_SPANNING_CELLS = 2000
 LONGEST_HEADER_CELL = 250
 MOST_HEADER_ROWS = 3
-SELLS = re.compile(r"(?i)\b(?:sell|sold)\b")
+SELLS = page_pattern("selling_word")
 DOES_MORE = re.compile(r"(?i)collect|disclos|purpose|source|\buse|\bnot\b")
 
 Cells = list[LexborNode]

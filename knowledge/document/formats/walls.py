@@ -5,16 +5,14 @@ import re
 from selectolax.lexbor import LexborNode
 
 from knowledge.document.formats.boilerplate import BUTTONS, is_consent_button
+from knowledge.languages.pack import page_pattern
 
 LONGEST_WALL = 600  # words
 ON_CONSENT = re.compile(
     r"(?i)cookie|consent|partners|vendors|advertis|\bads\b|choices|settings|accept|reject|device"
 )
 MOSTLY = 0.6  # of its sentences
-TO_GO_ON = re.compile(
-    r"(?i)\b(?:accept|agree|allow|consent|sign in|log in)\b[^.]{0,60}"
-    r"\bto (?:continue|view|read|see|proceed)\b|\bbefore you continue\b"
-)
+TO_GO_ON = page_pattern("to_go_on")
 
 
 def is_consent_wall(body: LexborNode, text: str) -> bool:

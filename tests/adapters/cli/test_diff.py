@@ -65,7 +65,7 @@ def test_the_terminal_shows_every_material_change_and_counts_the_rest(diff):
         ("", "unreadable"),
         (RECIPE, "no_policy"),
         (
-            "Wir geben Ihre Daten nicht weiter, und die Daten sind sicher. " * 30,
+            "Wij geven uw gegevens niet door, en uw gegevens zijn veilig. " * 30,
             "unsupported_language",
         ),
     ],

@@ -16,10 +16,10 @@ from tests.fakes.watching import queued, saying, watch
 from tests.fakes.website import HOME, ROUTINE, Response, front, link, titled
 
 WALL = "<title>Just a moment...</title><p>Checking your browser. Verify you are human.</p>"
-GERMAN = titled(
-    "Datenschutzerklärung",
-    "<p>Wir verarbeiten Ihre personenbezogenen Daten nur, soweit dies für die Bereitstellung "
-    "unserer Dienste erforderlich ist, und wir geben sie nicht an Dritte weiter.</p>" * 12,
+DUTCH = titled(
+    "Privacyverklaring",
+    "<p>Wij verwerken uw persoonsgegevens alleen voor zover dat nodig is voor onze diensten, "
+    "en wij geven ze niet door aan derden.</p>" * 12,
 )
 NOTICE = link("/california", "California Privacy Notice")
 
@@ -174,7 +174,7 @@ def test_a_part_that_stays_down_hides_no_change_in_the_rest(site, check):
 
 @pytest.mark.parametrize(
     "page",
-    [WALL, Response(b"", 403), Response(b"", 503), titled("Privacy policy", ""), GERMAN],
+    [WALL, Response(b"", 403), Response(b"", 503), titled("Privacy policy", ""), DUTCH],
     ids=["wall", "forbidden", "outage", "emptied", "language"],
 )
 def test_a_page_that_is_not_the_policy_is_no_change(check, home, page):

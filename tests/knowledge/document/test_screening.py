@@ -29,7 +29,7 @@ HUB = "<h1>Privacy at Acme</h1><p>Your trust means everything to us.</p>" + "".j
     f"that put you in control. <a href='/{name}'>Read the {name} privacy notice</a></p>"
     for name in ("Mail", "Maps", "Music", "Photos", "Pay")
 )
-GERMAN = "<p>Wir verarbeiten Ihre Daten nur, wenn Sie der Nutzung zustimmen und die App laden." * 5
+DUTCH = "<p>Wij verwerken uw gegevens alleen als u daarmee instemt en de app downloadt." * 5
 
 
 def status(page, strict=False):
@@ -82,7 +82,7 @@ def test_other_pages_are_no_policy(page):
             Status.UNREADABLE,
         ),
         ("<p>Just a moment, while we check that you are a human.", Status.BLOCKED),
-        (GERMAN, Status.UNSUPPORTED_LANGUAGE),
+        (DUTCH, Status.UNSUPPORTED_LANGUAGE),
         ("<p>We keep data." * (MOST_SENTENCES + 1), Status.REFUSED),
     ],
     ids=lambda value: value[:25],
@@ -94,10 +94,10 @@ def test_reading_nothing_is_never_taken_for_a_silent_policy(page, wanted):
 def test_screening_reports_the_kind_and_the_language_and_refuses_nothing():
     assert screen("", read(policy())) == Screening(TextKind.POLICY, "en")
     assert screen("", read(ARTICLE)) == Screening(TextKind.NOT_A_POLICY, "en")
-    assert screen("", read(GERMAN)) == Screening(TextKind.OTHER_LANGUAGE, "de")
+    assert screen("", read(DUTCH)) == Screening(TextKind.OTHER_LANGUAGE, "nl")
 
 
 def test_another_language_is_named():
     with pytest.raises(ReadError) as raised:
-        require_policy("", read(GERMAN))
-    assert explain(raised.value.cause) == "it is in German, not in English"
+        require_policy("", read(DUTCH))
+    assert explain(raised.value.cause) == "it is in Dutch, which I don't read"

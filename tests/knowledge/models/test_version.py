@@ -15,6 +15,7 @@ from knowledge.document.text import PolicyPage
 from knowledge.ingest.analysing import analyse_page
 from knowledge.models import linear, version
 from knowledge.models.version import ROOT, models_version, stamped_code, stamped_weights, syntax_of
+from tests.fakes.languages import policy_in
 
 # The analysis imports these, but what they hold can't change its result.
 HARMLESS = {
@@ -64,6 +65,8 @@ def test_it_covers_just_the_weights_that_the_analysis_loads(encoder, monkeypatch
     text = (ROOT.parent / "examples/shop.example.md").read_bytes()
     text += b"\n\nTo opt out of cookies, change the settings of your browser."
     page = Page("https://shop.example/privacy", text, Format.MARKDOWN)
+    analyse_page(PolicyPage.from_page(page), None, encoder)
+    page = Page("https://laden.example/privacy", policy_in("de").encode(), Format.MARKDOWN)
     analyse_page(PolicyPage.from_page(page), None, encoder)
     assert loaded == set(stamped_weights())
 
@@ -122,6 +125,7 @@ def test_what_cannot_change_an_analysis_leaves_it(copy):
         new_code("document/formats/pdf_layout.py"),
         ("taxonomy/practices/cookies.toml", rb"\ncues = \[", b'\ncues = ["crumb",'),
         ("taxonomy/gdpr.toml", rb"\ncues = \[", b'\ncues = ["crumb",'),
+        ("languages/de/words.toml", rb'\nMAY = "', b'\nMAY = "mag '),
         ("models/weights/selling.npz", rb"\Z", b"!"),
     ],
     ids=lambda edit: edit[0],

@@ -17,20 +17,17 @@ from knowledge.document.names import (
     path_words,
 )
 from knowledge.document.text import PolicyPage, markup_of
+from knowledge.languages.pack import page_pattern
 from knowledge.sites import absolute_url, same_author, without_fragment
 
-SUBJECT = re.compile(
-    r"(?i)\b(collect|shar(e|ing)\b|disclos|recipients|sell|retention|retain|how long|third.part"
-    r"|transfer|legal bas|your rights|(how|what|why|who|when)\b.*\b(we|data|information)\b"
-    r"|(your|personal|of) (data|information)\b)"
-)
+SUBJECT = page_pattern("chapter_subject")
 NUMBERED = re.compile(
     r"(?i)^\d{1,2}([.):] ?\w|$)|\b(part|chapter|section|page) (\d{1,2}|[ivx]+|two)\b"
 )
 SHORT_OPENING = 400  # words
 LANGUAGE = re.compile(r"(?i)[a-z]{2}( [a-z]{2})?")  # the end of a translation's address
 LONGEST_CONTENTS = 100  # links
-NEXT = re.compile(r"(?i)^\W*(next|continue[ds]?)\b")
+NEXT = page_pattern("next_page")
 NOT_TEXT = re.compile(r"(?i)request|settings|preferences|\bform\b|do not sell|download|print|faq")
 
 

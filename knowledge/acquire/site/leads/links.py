@@ -21,21 +21,15 @@ from knowledge.document.names import (
 )
 from knowledge.document.text import SHELL_WORDS, PolicyPage
 from knowledge.editions import Edition
+from knowledge.languages.pack import page_pattern
 from knowledge.sites import absolute_url, same_author, same_owner, without_fragment
 
-FULL_TEXT = re.compile(
-    r"(?i)\b(full|complete|entire|detailed|current) (\w+ ){0,2}"
-    r"(policy|notice|statement|version|text)"
-)
+FULL_TEXT = page_pattern("full_text")
 FILES = (".pdf", ".docx", ".odt", ".rtf", ".mhtml", ".mht", ".webarchive")
 MOST_WEIGHED = 60  # links on privacy, on one page
 LONGEST_NAME = 7  # words; a longer text is a headline
 # What is left of a link's text without these says whose policy it is, or for what.
-GENERIC = re.compile(
-    r"(?i)\b(privacy|data|protection|use|polic(y|ies)|notices?|statement|cookies?|and|our|the|read"
-    r"|view|see|full|updated|new|global|general|online|web ?site|site|customers?|users?|consumer"
-    r"|pdf|docx|odt|rtf|download|opens?|in|a|tab|window)\b|[\W\d]"
-)
+GENERIC = page_pattern("generic")
 
 
 @dataclass(frozen=True)

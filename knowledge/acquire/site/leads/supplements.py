@@ -16,6 +16,7 @@ from knowledge.document.names import (
     path_words,
 )
 from knowledge.document.sentences import Sentence
+from knowledge.languages.pack import page_pattern
 from knowledge.sites import absolute_url, same_author, site_of, without_fragment
 
 SHARING = re.compile(r"(?i)\b(how|who|when|why)\b.{0,15}\bwe (share|sell|disclose)")
@@ -26,7 +27,7 @@ DOCUMENT = re.compile(
 )
 # Footers also name states for supply chains and product warnings.
 IN_FOOTER = re.compile(r"(?i)privac|cookie|\bc(cpa|pra)\b|collection")
-VAGUE = re.compile(r"(?i)\b(here|this (page|link)|(learn|read) more)\b|^\S+/\S+$")
+VAGUE = page_pattern("vague")
 LONGEST_LABEL = 120
 
 

@@ -1,4 +1,7 @@
-"""Write the multilingual encoder's network as ONNX, with the names of its weights but no values."""
+"""`python -m lab.multilingual_network` writes the multilingual encoder's network, as ONNX.
+
+The file has the names of the weights but no values. It needs the `train` extra.
+"""
 
 from typing import Any
 
@@ -10,7 +13,7 @@ LAYERS, HEADS, EPSILON = 12, 12, 1e-12
 CONTRIBUTED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention")
 
 
-def write_network() -> None:
+def main() -> None:
     """Write the network. Nothing is learnt: the weights are the published ones."""
     import onnx
     from onnx import TensorProto, helper
@@ -60,3 +63,7 @@ def write_network() -> None:
         ir_version=8,
     )
     NETWORK.write_bytes(model.SerializeToString())
+
+
+if __name__ == "__main__":
+    main()
