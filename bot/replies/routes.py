@@ -12,6 +12,7 @@ from knowledge.api.verdicts import Policy
 LONGEST_LABEL = 60
 # A link's words that say nothing without their sentence, or only spell its address.
 NO_NAME = re.compile(r"(?i)\W*((click|see|this|the|following|here|link|page)\b\W*)+|\S*[./@]\S+")
+POINTS_BACK = re.compile(r"(?i)\b(here|to do (so|this))\b.*\.$")
 SCRAP, REACH = 50, 8  # a passage of fewer characters needs an introduction, so many passages up
 
 
@@ -23,20 +24,20 @@ def step_lines(steps: Steps) -> list[Line]:
 
 def link_name(words: str) -> str:
     """Return a link's own words if they can be its label, and otherwise an empty string."""
-    name = words.strip(' .,:;“”"')
+    name = words.strip(" .,:;“”‘’\"'")
     return "" if len(name) > LONGEST_LABEL or NO_NAME.fullmatch(name) else name
 
 
 def route_quote(policy: Policy, route: Route) -> Quote:
     """Return the words that give a route. A bare address brings the line that introduces it."""
     found, number = quote(policy, route.passage), route.passage.number
-    if found.lead_in or len(found.text) >= SCRAP or number >= len(policy.passages):
+    if len(found.text) >= SCRAP or not 0 < number < len(policy.passages):
         return found
     earlier = [x.sentence for x in policy.passages[max(number - REACH, 0) : number]]
-    opening = next(
-        (x.text for x in reversed(earlier) if x.text.endswith(":") and len(x.text) >= SCRAP / 2), ""
-    )
-    return replace(found, lead_in=opening)
+    if POINTS_BACK.search(found.text) and earlier[-1].segment == route.passage.sentence.segment:
+        return replace(found, lead_in=earlier[-1].text)
+    openings = (x.text for x in reversed(earlier) if x.text[-1] == ":" and len(x.text) >= SCRAP / 2)
+    return replace(found, lead_in=found.lead_in or next(openings, ""))
 
 
 def _line(place: str, route: Route) -> Line:

@@ -61,7 +61,8 @@ def age_limits(policy: Policy, wider: Verdict) -> list[tuple[int, Passage]]:
         text = passage.sentence.in_context
         found = pattern("age_limit").findall(text)
         only_on_ads = pattern("on_selling_or_ads").search(text) and passage not in wider.passages
-        if found and pattern("who_may_use").search(text) and not only_on_ads:
+        is_narrow = only_on_ads or pattern("on_a_feature").search(text)
+        if found and pattern("who_may_use").search(text) and not is_narrow:
             numbers = (before or after for before, after in found)
             limits += [(SPELT.get(x.lower()) or int(x), passage) for x in numbers]
     return limits

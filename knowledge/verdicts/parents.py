@@ -28,7 +28,7 @@ ON_CHILDREN = re.compile(
 ON_ABUSE = re.compile(r"abuse|exploit|csam|harm to")  # of children, which is no point for a parent
 TO_THE_READER = re.compile(r"\byour (personal )?(data|information)")  # and so not about a child
 IN_A_SECTION = 0.5  # beside 1 for a sentence that itself speaks of children
-LONG = 150  # characters that cost a quote as much as one hint gains it
+LONG = 100  # characters that cost a quote as much as one hint gains it
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,14 @@ def _best(
         is_aside = "unless" in declared and re.search(declared["unless"], text)
         if re.search(declared["cue"], passage.sentence.text.lower()) and not is_aside:
             hints = sum(bool(re.search(hint, text)) for hint in declared["hints"])
-            merits[passage] = 2 * plainness + hints - len(text) / LONG - (passage in used)
+            merits[passage] = 2 * plainness + hints - _length(passage) / LONG - (passage in used)
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def _length(passage: Passage) -> int:
+    """Return about how long its quote is: a table's cell brings its row."""
+    row = passage.sentence.row
+    return len(row.header + row.text) if row else len(passage.sentence.in_context)
 
 
 def _in_general(policy: Policy, declared: Mapping[str, Any]) -> Point:

@@ -34,7 +34,7 @@ def word_opt_out(policy: Policy, verdict: OptOutVerdict) -> Draft:
     draft.keep(quotes(policy, [passage for passage, _ in choices[:MOST_SHOWN]]))
     if only_rights or not choices:
         draft.closing.append(Line(say("opt_out.next_step")))
-    has_own_way = verdict.reason == "own"
+    has_own_way = any(way.party == "first" and x in verdict.passages for x, way in verdict.choices)
     if not has_own_way and (email := privacy_contact(policy, region=verdict.question.region).email):
         draft.closing.append(Line(say("how_to.opt_out_email", email=email.email)))
     return draft

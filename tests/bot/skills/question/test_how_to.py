@@ -80,3 +80,14 @@ def test_a_point_that_does_not_fit_is_named_and_waits_for_more(store, assistant)
 def test_an_adult_s_age_gets_no_parent_s_view(store, ask):
     store(FOR_CHILDREN)
     assert "Ads to minors" not in ask("I'm 19, can I use shop.example?").text
+
+
+def test_a_limit_on_some_features_is_no_minimum_age(store, ask):
+    store(FOR_CHILDREN + "<p>Some features are not available to users younger than 18.</p>")
+    assert "14 is old enough" in ask("is shop.example OK for my 14-year-old?").text
+
+
+def test_a_bare_here_brings_the_sentence_before(store, ask):
+    store('<p>You can delete your account. Click <a href="/bye">here</a> to begin.</p>')
+    [first, *_] = ask("how do I delete my shop.example account?").quotes
+    assert (first.lead_in, first.text) == ("You can delete your account.", "Click here to begin.")
