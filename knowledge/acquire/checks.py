@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge.acquire.site.frames import frames_of
-from knowledge.acquire.site.leads.anchors import anchors_of
+from knowledge.acquire.site.leads.anchors import anchors_of, frames_of
 from knowledge.document.screening import word_count
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status, cause

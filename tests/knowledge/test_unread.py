@@ -76,6 +76,7 @@ def test_a_part_that_is_not_in_the_text_is_named(what, extra):
         '<div id="cookie-notice"></div><script src="/cookie-notice.js"></script>',
         '<div id="signup"></div><script src="https://js.example/forms/embed.js"></script>',
         f'<div class="woocommerce-notices-wrapper"></div><p>Thanks.</p>{APP}',
+        '<script>banner(["Do not sell my personal information", "Sale of personal data"])</script>',
         f'<div id="modal-root"></div>{APP}',
         f"<h2>Your data</h2><div id=data></div><p>It is yours.</p>{APP}",
         '<h2>Your data</h2><img src="/safe.jpg"><p>It is yours.</p>',
@@ -190,6 +191,8 @@ def test_a_consent_wall_is_no_policy(assistant, website):
     assert reply.status is Status.BLOCKED and "consent" in reply.text
 
 
+LEGAL_SALE = "Certain transfers to advertisers may constitute a “sale” under California law."
+NAMED_DENIAL = "Kettle is not in the business of selling personal information."
 HIDING_PLACES = [
     lambda x: f"<div hidden>{x}</div>",
     lambda x: f"<details><summary>More</summary>{x}</details>",
@@ -214,7 +217,7 @@ HIDING_PLACES = [
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=100)
 @given(
-    st.sampled_from([(DENIAL, SELLS), ("", SELLS), ("", DENIES)]),
+    st.sampled_from([(DENIAL, SELLS), (DENIAL, LEGAL_SALE), ("", DENIES), ("", NAMED_DENIAL)]),
     st.sampled_from(HIDING_PLACES),
     st.lists(st.sampled_from(HIDING_PLACES[:12]), max_size=1),
 )

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from knowledge.acquire.network.fetch import Visit
+from knowledge.acquire.site.leads.anchors import frames_of
 from knowledge.acquire.site.variants import after_scripts
 from knowledge.document.names import PRIVACY, US_STATE
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.document.text import PolicyPage
-from knowledge.document.unread import PartKind
 from knowledge.errors import ReadError, Status
-from knowledge.sites import absolute_url, same_author, without_fragment
+from knowledge.sites import same_author
 
 MOST_FRAMES = 6  # for a whole policy, with the frames inside frames
 FEWEST_WORDS = 40  # in a frame whose scripts might load more
@@ -31,13 +31,6 @@ def with_frames(pages: Sequence[PolicyPage], visit: Visit) -> list[PolicyPage]:
                     if _is_policy_text(frame, holder):
                         parts.append(frame)
     return parts
-
-
-def frames_of(holder: PolicyPage) -> list[str]:
-    """Return the addresses of the frames that may hold part of a page's policy."""
-    written = (part.url for part in holder.skipped if part.what is PartKind.FRAME)
-    urls = (absolute_url(holder.page.url, url) for url in written)
-    return [without_fragment(url) for url in urls if url]
 
 
 def _fetch_frame(url: str, visit: Visit) -> PolicyPage:

@@ -17,13 +17,14 @@ STORES = "script, template, noframes, textarea, svg, object, canvas"
 STORING_ATTRIBUTE = re.compile(
     r"""\s(?:data-[\w-]{1,40}|props|x-data|srcdoc)=("[^"]{30,}"|'[^']{30,}')"""
 )
-SELLING = re.compile(r"\b(?:[Ss]ells?|sold|sale)\b")
-SPEAKER = re.compile(r"(?i)\b(?:we|our)\b")
-DATA = re.compile(r"(?i)\b(?:data|information|identifiers|details|lists|names|histor(?:y|ies))\b")
+SELLING = re.compile(r"(?:\b|(?<=201c))(?:(?:re)?[Ss]ell(?:s|ing)?|sold|sales?)\b")
+# A label, such as "Sale of personal data" or "Do not sell my data", has no subject with a verb.
+STATES = re.compile(r"(?i)\b(?:we|our|does|is|are|may|can|will|ha(?:s|ve)|constitutes?)\b")
+DATA = re.compile(r"(?i)\b(?:data|information|identifiers|details|lists|names|histor\w+|laws?)\b")
 ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})|\\+n")
 BREAK = re.compile(r"""[.<>|*_\[\]{}]|["']\s*[:,+]|[:,+(=]\s*["']""")
 REACH = 200  # characters on each side of a selling word
-AROUND = 3  # words on each side, which must be shown too
+AROUND = 6  # words on each side, which must be shown too
 MOST_MENTIONS = 2000
 
 
@@ -58,7 +59,7 @@ def _statements(stored: str) -> Iterator[str]:
     for _, word in zip(range(MOST_MENTIONS), SELLING.finditer(stored), strict=False):
         opening = BREAK.split(_unescaped(stored[max(word.start() - REACH, 0) : word.start()]))[-1]
         rest = BREAK.split(_unescaped(stored[word.end() : word.end() + REACH]))[0]
-        if SPEAKER.search(opening) and DATA.search(f"{opening} {rest}"):
+        if STATES.search(f"{opening} {rest}") and DATA.search(f"{opening} {rest}"):
             yield letters(" ".join([*opening.split()[-AROUND:], word[0], *rest.split()[:AROUND]]))
 
 

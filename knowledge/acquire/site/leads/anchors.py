@@ -7,8 +7,9 @@ from selectolax.lexbor import LexborNode
 
 from knowledge.document.layout import tidy
 from knowledge.document.page import Page
-from knowledge.document.text import markup_of
-from knowledge.sites import absolute_url
+from knowledge.document.text import PolicyPage, markup_of
+from knowledge.document.unread import PartKind
+from knowledge.sites import absolute_url, without_fragment
 
 MOST_LINKS = 3000  # the last on the page, where the footer is
 LONGEST_LABEL = 1000  # characters, with the markup's own indenting
@@ -59,6 +60,13 @@ def framed_documents(page: Page) -> list[str]:
         for node in nodes
     )
     return [url for url in urls if url]
+
+
+def frames_of(holder: PolicyPage) -> list[str]:
+    """Return the addresses of the frames that may hold part of a page's policy."""
+    written = (part.url for part in holder.skipped if part.what is PartKind.FRAME)
+    urls = (absolute_url(holder.page.url, url) for url in written)
+    return [without_fragment(url) for url in urls if url]
 
 
 def _label(node: LexborNode) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from knowledge.acquire.site.frames import frames_of
-from knowledge.acquire.site.leads.anchors import Anchor, framed_documents
+from knowledge.acquire.site.leads.anchors import Anchor, framed_documents, frames_of
 from knowledge.acquire.site.leads.owners import Owner
 from knowledge.acquire.site.leads.supplements import VAGUE, page_key
 from knowledge.document.names import (
