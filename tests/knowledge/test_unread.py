@@ -89,6 +89,19 @@ def test_the_ordinary_furniture_of_a_page_is_not(extra):
     assert unread(extra) == []
 
 
+@pytest.mark.parametrize(
+    "rest",
+    ["<span id=a></span>", "<x-doc n=7></x-doc>", "<script src=/w></script>", "<img src=/1>"],
+)
+def test_whatever_follows_a_mere_introduction_is_named(rest):
+    def skipped(words):
+        page = titled("Privacy policy", f"<p>{words}</p>{rest}<h2>Contact</h2>{APP}")
+        return parse(page.encode(), Format.HTML).unread
+
+    assert skipped("Our privacy policy, which is set out below, explains what we do.")
+    assert not skipped("We keep nothing at all about you or your visit.")
+
+
 def test_no_answer_on_part_of_a_policy_is_green_or_a_plain_silence(assistant, website):
     whole, partial = website(shop(DENIAL)), website(shop(DENIAL + FRAME.format("/gone")))
     for question in ("does {} sell my data?", "can I delete my data on {}?", "/report {}"):

@@ -75,7 +75,7 @@ def other_documents(parts: Sequence[tuple[str, str]]) -> list[int]:
 def _banners(body: LexborNode) -> list[LexborNode]:
     """Return the outermost cookie banners: elements named as one, with a button to answer it."""
     banners = {}
-    for button in list(filter(is_consent_button, body.css(BUTTONS)))[-MOST_BUTTONS:]:
+    for button in list(filter(_is_consent_button, body.css(BUTTONS)))[-MOST_BUTTONS:]:
         if banner := _banner_around(button):
             banners[banner.mem_id] = banner
     return [
@@ -85,7 +85,7 @@ def _banners(body: LexborNode) -> list[LexborNode]:
     ]
 
 
-def is_consent_button(button: LexborNode) -> bool:
+def _is_consent_button(button: LexborNode) -> bool:
     label = (button.text() or button.attributes.get("value") or "").strip()
     return len(label) < 40 and bool(CONSENT.match(label))
 

@@ -6,7 +6,14 @@ from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.nodes import HEADINGS, after, attribute, text_in, with_wrappers
+from knowledge.document.formats.nodes import (
+    HEADINGS,
+    after,
+    attribute,
+    elements_in,
+    text_in,
+    with_wrappers,
+)
 from knowledge.document.formats.styles import Styles
 
 LINE_THROUGH = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;{}]{0,40}line-through")
@@ -16,13 +23,16 @@ STRUCK_CLASS = re.compile(
     r"(?i)(?<!\S)(?:[a-z]+[-_]+){0,2}"
     r"(?:line-?through|strike(?:-?through|-?out)?|struck(?:-?out)?|deleted|deletion|mso-?del)(?!\S)"
 )
-POSTS = r"(?:comments?|reviews?|replies|responses?|testimonials?|discussion)"
+POSTS = r"(?:comments?|reviews?|replies|responses?|testimonials?|discussion|guestbook)"
 POSTS_NAME = re.compile(
     rf"(?i)(?<!\S)(?!has|no|with)(?:[a-z]+[-_]+)?{POSTS}"
     r"(?:[-_]*(?:area|list|section|thread|wrap|wrapper|container|item|body|\d+))?(?!\S)"
 )
 COUNTED_POSTS = re.compile(rf"(?i)\d+ (?:\w+ )?(?:{POSTS}|reply|thoughts?)(?: (?:on|to) .*)?")
-POSTS_HEADING = re.compile(rf"(?i)(?:[\w'’]+ )?{POSTS}(?: ?\(\d+\))?|leave a (?:reply|comment)")
+POSTS_HEADING = re.compile(
+    rf"(?i)(?:[\w'’]+ )?{POSTS}(?: ?\(\d+\))?|leave a (?:reply|comment)"
+    r"|what (?:\w+ ){1,2}(?:say|are saying)"
+)
 SIGNS_OF_A_POST = (
     "time, textarea, cite, blockquote, [class*=avatar], [class*=author], [class*=reply], "
     "[class~=comment], [class*=comment-body], [class*=comment-text]"
@@ -75,11 +85,18 @@ def _section_of(heading: LexborNode) -> list[LexborNode]:
 
 
 def _has_posts(nodes: list[LexborNode]) -> bool:
-    return any(
+    return sum(map(_is_signed, nodes)) > 1 or any(
         BYLINE.search(node.text(separator=" ")[:OPENING])
         or (node.is_element_node and node.css_first(SIGNS_OF_A_POST))
         for node in nodes
     )
+
+
+def _is_signed(node: LexborNode) -> bool:
+    """Return whether an element is a name followed by a text, as each of a run of posts is."""
+    parts = elements_in(node) if node.tag in ("div", "article") else []
+    is_named = len(parts) > 1 and parts[0].tag in ("b", "strong", "span", "a")
+    return is_named and bool(re.fullmatch(r"[\w.@-]+(?: \w\.?)?", text_in(parts[0])))
 
 
 def _remove(body: LexborNode, nodes: Iterable[LexborNode]) -> None:

@@ -34,6 +34,10 @@ ON_DATA = re.compile(
     r"|california|\bstates?\b|rights|collect|third.part|advertis|recipients|partners"
 )
 POPUP = re.compile(r"\b(?:modal|portal|overlay|toast|popup|dialog|announcer)")
+ANNOUNCES = re.compile(
+    r"(?i)\b(?:policy|notice|statement)\b[^.]{0,40}\bbelow\b"
+    r"|\b(?:following|full) (?:\w+ )?(?:policy|notice)"
+)
 LOADING = re.compile(r"(?i)(?:loading|please wait)\b[^.!]{0,50}[.…!]*")
 ADDRESS_ATTRIBUTE = re.compile(r"(?:^|-)(?:src|url|get|include|load|remote)\b")
 FETCHES = re.compile(r"fetch\(|\.load\(|\.ajax\(|\.get(?:JSON)?\(|XMLHttpRequest|document\.write")
@@ -51,6 +55,8 @@ Embed = tuple[LexborNode, UnreadPart]
 def embeds_in(page: LexborHTMLParser, body: LexborNode) -> list[Embed]:
     """Return each embedded part, with the element that holds it."""
     found = [*_frames(body), *_placeholders(page, body), *_pictures(body)]
+    if not found:
+        found = list(_after_an_introduction(page, body))
     return [(node.parent, part) for node, part in found if node.parent]
 
 
@@ -76,7 +82,7 @@ def _placeholders(page: LexborHTMLParser, body: LexborNode) -> Iterator[Embed]:
         return
     texts = (script.text() for script in scripts)
     loaders = " ".join(x for x in texts if len(x) <= LONGEST_LOADER and FETCHES.search(x))
-    is_short = sum(len(node.text()) for node in body.css("p")) < SHORT_PAGE
+    is_short = _is_short(body)
     has_vendor = is_short and any(_names_a_notice(words_in(x, "src")) for x in scripts)
     for node in islice(filter(_is_placeholder, body.traverse()), MOST_CANDIDATES):
         key, script = _address_attribute(node), _script_beside(node)
@@ -102,6 +108,35 @@ def _pictures(body: LexborNode) -> Iterator[Embed]:
         name = words_in(picture, *NAMING, "src", "alt")
         if not TOOL.search(name) and not _is_tiny(picture) and _fills_a_section(picture):
             yield picture, UnreadPart(PartKind.PICTURE)
+
+
+def _after_an_introduction(page: LexborHTMLParser, body: LexborNode) -> Iterator[Embed]:
+    """Yield what stands where the policy should, on a page that only introduces it."""
+    paragraphs = [node for node in body.css("p") if len(node.text().split()) > 8]
+    if not paragraphs or not _is_short(body) or len(body.css("h2, h3, h4")) > 2:
+        return
+    announces = any(ANNOUNCES.search(paragraph.text()) for paragraph in paragraphs)
+    has_scripts = page.css_first("script:not([type*=json])") is not None
+    for paragraph in paragraphs:
+        for node in islice(after(with_wrappers(paragraph)), 1):
+            if node.is_text_node or node.tag in ("br", "hr") or _is_tiny(node) or _shown_text(node):
+                continue
+            name = f"{node.tag} {words_in(node, *NAMING, 'src', 'alt')}"
+            if not (announces or _names_a_notice(name)) or node.css_first("iframe, input, video"):
+                continue
+            if node.css_first("img"):
+                yield node, UnreadPart(PartKind.PICTURE)
+            elif has_scripts and node.attributes:
+                yield node, UnreadPart(PartKind.SCRIPT)
+
+
+def _is_short(body: LexborNode) -> bool:
+    return sum(len(node.text()) for node in body.css("p")) < SHORT_PAGE
+
+
+def _shown_text(node: LexborNode) -> bool:
+    texts = (x for x in node.traverse(include_text=True) if x.is_text_node and x.text(strip=True))
+    return any(x.parent and x.parent.tag not in NEVER_TEXT for x in texts)
 
 
 def _names_a_notice(name: str) -> bool:

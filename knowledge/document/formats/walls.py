@@ -4,9 +4,12 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.boilerplate import BUTTONS, is_consent_button
+from knowledge.document.formats.boilerplate import BUTTONS, CONSENT
 from knowledge.languages.pack import page_pattern
 
+CONTROLS = f"{BUTTONS}, [onclick], [class*=btn], [class*=button]"
+GIVES_CONSENT = re.compile(r"(?i)\b(?:accept|agree|allow|reject|decline|continue|i consent)\b")
+LONGEST_LABEL = 40
 LONGEST_WALL = 600  # words
 ON_CONSENT = re.compile(
     r"(?i)cookie|consent|partners|vendors|advertis|\bads\b|choices|settings|accept|reject|device"
@@ -17,8 +20,13 @@ TO_GO_ON = page_pattern("to_go_on")
 
 def is_consent_wall(body: LexborNode, text: str) -> bool:
     """Return whether a short page, whose `text` is given, waits for a button to be pressed."""
-    if len(text.split()) > LONGEST_WALL or not any(map(is_consent_button, body.css(BUTTONS))):
+    if len(text.split()) > LONGEST_WALL or not any(map(_gives_consent, body.css(CONTROLS))):
         return False
     sentences = [sentence for sentence in re.split(r"[.!?] ", text) if len(sentence.split()) > 4]
     on_consent = sum(bool(ON_CONSENT.search(sentence)) for sentence in sentences)
     return bool(TO_GO_ON.search(text)) or on_consent >= max(MOSTLY * len(sentences), 2)
+
+
+def _gives_consent(control: LexborNode) -> bool:
+    label = control.text(strip=True) or control.attributes.get("value") or ""
+    return len(label) < LONGEST_LABEL and bool(CONSENT.match(label) or GIVES_CONSENT.search(label))

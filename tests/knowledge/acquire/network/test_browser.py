@@ -118,3 +118,12 @@ async def test_the_proxy_tunnels_only_to_vetted_hosts(website, allowed, host, pa
             writer.write(b"GET / HTTP/1.0\r\n\r\n")
         assert (await reader.read()).endswith(b"through") == passes
         writer.close()
+
+
+@pytest.mark.slow
+@needs_chromium
+def test_a_part_that_a_vendors_script_loads_is_read(find):
+    load = "fetch('/us').then(x => x.text()).then(x => { notice.innerHTML = x })"
+    page = policy(f'<div id="notice"></div><script>{load}</script>')
+    [found] = find({"/": HOME, "/privacy": page, "/us": "<p>We sell your café orders.</p>" * 6})
+    assert "We sell your café orders." in text([found]) and found.skipped == ()

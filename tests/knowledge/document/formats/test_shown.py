@@ -89,6 +89,8 @@ def test_what_only_looks_like_a_mark_or_an_aside_stays():
         "<section><h3>Reader comments</h3><p>Ann wrote:<p>{}</section>",
         "<ul class=review-list><li><time>May</time><p>{}</ul>",
         "<div itemscope itemtype='https://schema.org/Comment'>{}</div>",
+        "<h2>What visitors say</h2><blockquote>{}</blockquote>",
+        "<h2>Comments</h2><div><b>ann</b><p>{}</div><div><b>Bo K.</b><p>Nice.</div>",
         "<h2>Comments (1)</h2><div>{} <a href=#r>Reply</a></div>",
     ],
 )
