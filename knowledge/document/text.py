@@ -22,6 +22,7 @@ from knowledge.languages.detect import ENGLISH
 from knowledge.languages.pack import page_pattern
 
 SHELL_WORDS = 150  # a page that waits for its scripts has fewer
+COOKIE_POLICY = re.compile(r"(?i)cookies? (policy|notice|statement)")
 THIS_POLICY = page_pattern("this_policy")
 
 
@@ -78,7 +79,8 @@ class PolicyPage:
     def refusal(self) -> ReadError | None:
         """Return the error that `screened` would raise, or None."""
         is_wall = UnreadPart(PartKind.CONSENT_WALL) in self.skipped
-        if is_wall and not POLICY.search(f"{self.name} {self.title}"):
+        names = f"{self.name} {self.title}"
+        if is_wall and not (POLICY.search(names) or COOKIE_POLICY.search(names)):
             return ReadError(Status.BLOCKED, cause("page.consent_wall"))
         return refusal_of(self.title, self.sentences)
 
