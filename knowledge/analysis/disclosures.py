@@ -60,6 +60,13 @@ class Recipient(StrEnum):
 def find_disclosures(sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
     """Return a finding for each sentence and Recipient, the most probable first."""
     numbers = [number for number, sentence in enumerate(sentences) if is_candidate(sentence)]
+    return disclosures_among(numbers, sentences, vectors)
+
+
+def disclosures_among(
+    numbers: Sequence[int], sentences: Sequence[Sentence], vectors: Vectors
+) -> list[Finding]:
+    """Return the findings of the candidates with these `numbers`, the most probable first."""
     examples = [example(sentences[number], vectors[number]) for number in numbers]
     chances, consents = predict(
         examples, shipped("disclosure_stance"), shipped("disclosure_recipient")

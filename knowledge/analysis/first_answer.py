@@ -1,13 +1,19 @@
 """Works out only what the first answer on a new policy needs, which spares most of the encoding.
 
-Its findings are exactly those of the whole analysis on the same topics. If an answer turns out to
-need more, `Policy` raises Unfinished, so a topic that is missing here costs time but never truth.
+If an answer turns out to need more, `Policy` raises Unfinished, so a topic that is missing here
+only costs time. The findings are those of the whole analysis, but for two shortlists that go by
+words alone: COMMERCIAL and STATEMENTS. `./run evaluate first_answers` checks those.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from knowledge.analysis import disclosures, scope, selling_roles, share_statement, stances
-from knowledge.analysis.findings import Analysis, Finding, OptOut
+from knowledge.analysis.disclosures import DISCLOSURE, OWN_USE, Recipient
+from knowledge.analysis.findings import OPT_OUTS, Analysis, Finding, OptOut
 from knowledge.analysis.opt_outs.candidates import candidates_in, opener
 from knowledge.analysis.opt_outs.finding import opt_outs_among
 from knowledge.analysis.selling_roles import Role
@@ -15,23 +21,17 @@ from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.taxonomy.practice import shipped_practices
 
-ON_GIVING = ("sell", "share")  # topics whose answers rest on the same findings
-GIVING = (
-    selling_roles.TOPIC,
-    disclosures.DISCLOSURE,
-    disclosures.OWN_USE,
-    share_statement.SHARE_STATEMENT,
-)
+SELL, SHARE = "sell", "share"
 RIGHTS = ("deletion", "access")  # their findings show whom to ask, where a policy is silent
-NO_STATEMENT = (
-    Role.OTHER,
-    Role.BUSINESS_SALE,
-    Role.RIGHTS_RECITAL,
-    Role.PARTIAL_DENIAL,
-    Role.MINOR_DENIAL,
-    stances.Stance.PARTIAL_NO,
+ADMISSIONS = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
+DENIALS = (Role.DENIAL, Role.QUALIFIED_DENIAL, Role.MONEY_DENIAL, Role.LISTED_DENIAL)
+LIKELY, SURE = 0.5, 0.8
+STATEMENTS = 12  # candidates for the share statement: those whose words score best
+# A sentence that names marketers or advertisers has one of these.
+COMMERCIAL = re.compile(
+    r"advert|\bads?\b|market|broker|promot|target|sponsor|\bsell|\bsold|\bsales?\b|\brent|commerc"
+    r"|\bown\b|offer|campaign|audience|partner|social|cookie|pixel|interest|network|hash|track"
 )
-LIKELY = 0.5
 
 # Encodes the sentences with these numbers. Returns a row for every sentence, zero if it has none.
 VectorsWith = Callable[[Iterable[int]], Vectors]
@@ -40,16 +40,21 @@ VectorsWith = Callable[[Iterable[int]], Vectors]
 def analyse_for(
     topic: str, title: str, sentences: list[Sentence], vectors_with: VectorsWith, base: str
 ) -> Analysis:
-    """Return a document's opt-outs, and the findings that a general answer on `topic` rests on."""
-    topics = list(GIVING) if topic in ON_GIVING else _trained([topic])
-    if topic in ON_GIVING:
-        findings = _on_giving(sentences, vectors_with)
-    else:
-        findings = _on_practices(topics, sentences, vectors_with)
-    if topic in RIGHTS or (topics and _is_silent(findings, topics[0])):
-        rights = [right for right in RIGHTS if right != topic]
-        findings += _on_practices(rights, sentences, vectors_with)
-        topics += rights
+    """Return the findings that a general answer on `topic` rests on, and the linked opt-outs."""
+    found, practice = _Findings(sentences, vectors_with), shipped_practices().get(topic)
+    is_silent = False
+    if topic in (SELL, SHARE):
+        found.add_giving(every_recipient=topic == SHARE)
+        stated = [*ADMISSIONS, *DENIALS, Role.CONSENT_ONLY]
+        is_silent = topic == SELL and not found.any(selling_roles.TOPIC, stated)
+    elif practice and stances.is_trained(practice):
+        found.add_practice(topic)
+        stated_stances = [stances.Stance.YES, stances.Stance.ASIDE, stances.Stance.NO]
+        is_silent = not found.any(topic, stated_stances)
+    for right in RIGHTS if is_silent or topic in RIGHTS else ():
+        if right != topic:
+            found.add_practice(right)
+    opt_outs = found.opt_outs(base, linked=topic != OPT_OUTS)
     name = scope.name_of(title, sentences)
     return Analysis(
         name,
@@ -57,50 +62,72 @@ def analyse_for(
         scope.region_of(name, sentences),
         sentences,
         [],
-        findings,
-        _opt_outs(sentences, vectors_with, base),
-        only=tuple(topics),
+        found.findings,
+        opt_outs,
+        only=tuple(found.topics),
     )
 
 
-def _on_giving(sentences: Sequence[Sentence], vectors_with: VectorsWith) -> list[Finding]:
-    on_giving = (
-        number
-        for number, sentence in enumerate(sentences)
-        if disclosures.is_candidate(sentence) or share_statement.is_candidate(sentence)
-    )
-    vectors = vectors_with([*selling_roles.candidates(sentences), *on_giving])
-    return [
-        *selling_roles.find_roles(sentences, vectors),
-        *disclosures.find_disclosures(sentences, vectors),
-        *disclosures.find_own_use(sentences, vectors),
-        *filter(None, [share_statement.find_share_statement(sentences, vectors)]),
-    ]
+@dataclass
+class _Findings:
+    """The findings so far, and the `topics` on which they are complete."""
 
+    sentences: Sequence[Sentence]
+    vectors_with: VectorsWith
+    findings: list[Finding] = field(default_factory=list)
+    topics: list[str] = field(default_factory=list)
 
-def _on_practices(
-    names: Sequence[str], sentences: Sequence[Sentence], vectors_with: VectorsWith
-) -> list[Finding]:
-    findings = []
-    for practice in (shipped_practices()[name] for name in names):
-        vectors = vectors_with(stances.candidates(practice, sentences))
-        findings += stances.stances_on(practice, sentences, vectors)
-    return findings
+    def any(self, topic: str, labels: Sequence[str], at_least: float = LIKELY) -> bool:
+        found = (x for x in self.findings if x.topic == topic and x.label in labels)
+        return any(x.probability >= at_least for x in found)
 
+    def add_practice(self, name: str) -> None:
+        practice = shipped_practices()[name]
+        vectors = self.vectors_with(stances.candidates(practice, self.sentences))
+        self.findings += stances.stances_on(practice, self.sentences, vectors)
+        self.topics.append(name)
 
-def _opt_outs(sentences: Sequence[Sentence], vectors_with: VectorsWith, base: str) -> list[OptOut]:
-    found = candidates_in(sentences, base)
-    openers = (opener(sentences, x.number, x.address) for x in found)
-    return opt_outs_among(found, sentences, vectors_with([*(x.number for x in found), *openers]))
+    def add_giving(self, *, every_recipient: bool) -> None:
+        sentences, statements = self.sentences, self._statements()
+        giving = self._numbers(disclosures.is_candidate)
+        commercial = [x for x in giving if COMMERCIAL.search(sentences[x].in_context.casefold())]
+        own_use = [x for x in giving if disclosures.may_allow_own_use(sentences[x])]
+        selling = selling_roles.candidates(sentences)
+        vectors = self.vectors_with([*selling, *statements, *own_use, *commercial])
+        self.findings += selling_roles.find_roles(sentences, vectors)
+        self.findings += disclosures.find_own_use(sentences, vectors)
+        if statement := share_statement.statement_among(statements, sentences, vectors):
+            self.findings.append(statement)
+        self.topics += [selling_roles.TOPIC, OWN_USE, share_statement.SHARE_STATEMENT]
+        found = disclosures.disclosures_among(commercial, sentences, vectors)
+        if every_recipient or self._may_be_green(found):
+            found = disclosures.disclosures_among(giving, sentences, self.vectors_with(giving))
+            self.topics.append(DISCLOSURE)
+        else:
+            self.topics += [f"{DISCLOSURE}:{x}" for x in (Recipient.MARKETERS, Recipient.ADVERTISERS)]
+        self.findings += found
 
+    def opt_outs(self, base: str, *, linked: bool) -> list[OptOut]:
+        found = [x for x in candidates_in(self.sentences, base) if x.address or not linked]
+        openers = (opener(self.sentences, x.number, x.address) for x in found)
+        vectors = self.vectors_with([*(x.number for x in found), *openers])
+        if not linked:
+            self.topics.append(OPT_OUTS)
+        return opt_outs_among(found, self.sentences, vectors)
 
-def _trained(names: Iterable[str]) -> list[str]:
-    practices = shipped_practices()
-    return [name for name in names if name in practices and stances.is_trained(practices[name])]
+    def _may_be_green(self, disclosed: Sequence[Finding]) -> bool:
+        """Return whether a denial may earn a low risk, which must never rest on a shortlist."""
+        roles = selling_roles.TOPIC
+        denies = self.any(roles, DENIALS, 1 - SURE) and not self.any(roles, ADMISSIONS, SURE)
+        return denies and not any(
+            x.label == Recipient.ADVERTISERS and not x.detail for x in disclosed
+        )
 
+    def _statements(self) -> list[int]:
+        numbers = self._numbers(share_statement.is_candidate)
+        no_vectors = np.zeros_like(self.vectors_with([]))
+        chances = share_statement.chances_of(numbers, self.sentences, no_vectors)
+        return sorted(numbers[row] for row in np.argsort(-chances)[:STATEMENTS])
 
-def _is_silent(findings: Iterable[Finding], topic: str) -> bool:
-    return not any(
-        x.topic == topic and x.label not in NO_STATEMENT and x.probability >= LIKELY
-        for x in findings
-    )
+    def _numbers(self, is_candidate: Callable[[Sentence], bool]) -> list[int]:
+        return [number for number, sentence in enumerate(self.sentences) if is_candidate(sentence)]

@@ -12,7 +12,7 @@ import numpy as np
 from knowledge.analysis.findings import Finding
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
-from knowledge.models.linear import Example, shipped
+from knowledge.models.linear import Example, Floats, shipped
 from knowledge.models.tokens import ngrams, tokens
 
 SHARE_STATEMENT = "share_statement"
@@ -65,8 +65,20 @@ def classify(sentences: Sequence[Sentence], vectors: Vectors) -> list[str]:
 def find_share_statement(sentences: Sequence[Sentence], vectors: Vectors) -> Finding | None:
     """Return the policy's likeliest share statement with its class, or None if none is likely."""
     numbers = [number for number, sentence in enumerate(sentences) if is_candidate(sentence)]
+    return statement_among(numbers, sentences, vectors)
+
+
+def chances_of(numbers: Sequence[int], sentences: Sequence[Sentence], vectors: Vectors) -> Floats:
+    """Return the chance that each of these candidates is the share statement."""
     examples = [finder_example(sentences, number, vectors[number]) for number in numbers]
-    chances = shipped("share_finder").probabilities(examples)[:, 0]
+    return shipped("share_finder").probabilities(examples)[:, 0]
+
+
+def statement_among(
+    numbers: Sequence[int], sentences: Sequence[Sentence], vectors: Vectors
+) -> Finding | None:
+    """Return the likeliest share statement of the candidates with these `numbers`."""
+    chances = chances_of(numbers, sentences, vectors)
     if not numbers or chances.max() < LEAST_PROBABILITY:
         return None
     best = numbers[chances.argmax()]

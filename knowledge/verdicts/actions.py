@@ -17,7 +17,7 @@ OPT_OUT_PURPOSES = {
 
 def opt_out_link(policy: Policy, topic: str) -> str | None:
     """Return the address of the site's own opt-out for a topic, if it gives one."""
-    own = [way for _, way in choices_of(policy) if way.party == "first" and way.url]
+    own = [way for _, way in choices_of(policy, linked=True) if way.party == "first"]
     purposes = OPT_OUT_PURPOSES.get(topic, ())
     return next((way.url for purpose in purposes for way in own if way.purpose == purpose), None)
 

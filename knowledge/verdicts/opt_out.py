@@ -73,8 +73,8 @@ def _bare_rights(policy: Policy, purposes: list[str]) -> list[Choice]:
     return rights
 
 
-def choices_of(policy: Policy) -> list[Choice]:
-    """Return each way once: the site's own first, then links before advice."""
+def choices_of(policy: Policy, *, linked: bool = False) -> list[Choice]:
+    """Return each way once, or each `linked` one: the site's own first, and links before advice."""
     name = brand(policy.site or "")
 
     def rank(choice: Choice) -> tuple[int, bool, int, bool, float]:
@@ -84,7 +84,7 @@ def choices_of(policy: Policy) -> list[Choice]:
         return party, not way.url, purpose, sister, -way.probability
 
     unique: dict[str, Choice] = {}
-    for passage, way in sorted(policy.opt_outs, key=rank):
+    for passage, way in sorted(policy.linked_opt_outs if linked else policy.opt_outs, key=rank):
         if way.has_route:
             unique.setdefault(way.url or passage.sentence.text, (passage, way))
     return list(unique.values())
@@ -92,7 +92,7 @@ def choices_of(policy: Policy) -> list[Choice]:
 
 def opt_out_links(policy: Policy) -> list[dict[str, str]]:
     """Return the ways that have an address, as the JSON field `links` has them."""
-    ways = (way for _, way in choices_of(policy))
+    ways = (way for _, way in choices_of(policy, linked=True))
     return [{"url": x.url, "party": x.party, "purpose": x.purpose} for x in ways if x.url]
 
 
