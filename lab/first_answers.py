@@ -27,6 +27,10 @@ OTHERS = [
 ]
 
 
+def train() -> None:
+    """Nothing is learnt."""
+
+
 def evaluate(paths: Sequence[Path] = ()) -> dict[str, float]:
     """Ask each policy about selling, and one other question, each as the first."""
     encoded: set[str] = set()

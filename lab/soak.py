@@ -32,7 +32,7 @@ from tests.fakes.website import HOME
 
 WITH_THE_POOL = ["serve", "serve's pool"]
 WITH_REDIS = ["serve", "serve", "redis", "redis", "worker 1", "worker 2", "worker 1's pool"]
-LONGEST_PAUSE = 3.0  # seconds between asking and killing
+LONGEST_PAUSE = 1.0  # seconds before a kill, once a random number of a round's replies have come
 SLOWEST_PAGE = 1.0
 SETTLE_SECONDS = 300
 APOLOGIES = ("ask again", "the trouble is on my side", "stops my reader", "Sorry")
@@ -119,12 +119,15 @@ class Soak:
             self._telegram.say_as(chat, f"does {site} sell my data?")
         self._watches[chat := next(self._chats)] = await self._sites.add(DENIES)
         self._telegram.say_as(chat, f"/watch {self._watches[chat]}")
+        asking = range(chat - len(new) - 1, chat + 1)
         stored = {x for (x,) in sql(self._home, "select site from watches natural join documents")}
         for chat, site in self._watches.items():
             if site in stored and chat not in self._changed:
                 self._sites.says[site] = SELLS
                 self._changed.add(chat)
                 sql(self._home, "update watched set due_at = '2020-01-01' where site = ?", site)
+        replies = self._rng.randint(0, len(asking))
+        await _until(lambda: sum(map(self._is_answered, asking)) >= replies, 15)
         await asyncio.sleep(self._rng.uniform(0, LONGEST_PAUSE))
         victim = self._rng.choice(victims)
         self.kills[victim] += 1
@@ -144,7 +147,6 @@ class Soak:
             for child in owner.children():
                 with suppress(psutil.NoSuchProcess):
                     child.kill()
-            await asyncio.sleep(LONGEST_PAUSE)
 
     async def _start(self, name: str) -> None:
         """Kill the process, if there is one, and start another."""
@@ -157,6 +159,9 @@ class Soak:
         self._telegram.calls.clear()
         if name == "serve":
             await _until(lambda: "getUpdates" in self._telegram.called, 120)
+
+    def _is_answered(self, chat: int) -> bool:
+        return any(not text.endswith("…") for text in self._telegram.texts(chat))
 
     def _said(self) -> dict[int, list[str]]:
         said: dict[int, list[str]] = {}
