@@ -37,7 +37,7 @@ def work_version() -> str:
 
 
 def lane_of(job: Job[Any]) -> Lane:
-    if job.fetches:
+    if not job.analyses:
         return Lane.BACKGROUND_FETCHES if job.background else Lane.QUESTION_FETCHES
     return Lane.BACKGROUND if job.background else Lane.QUESTIONS
 

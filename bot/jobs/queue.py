@@ -108,6 +108,10 @@ def consuming(settings: Settings, pool: Pool) -> Iterator[None]:
     worker = dramatiq.Worker(broker, worker_threads=sum(pool.places.values()))
     suspects = threading.Lock()
 
+    def count(key: str, step: int) -> int:
+        counting = broker.client.pipeline().incr(key, step).expire(key, int(BACKGROUND_SECONDS))
+        return int(counting.execute()[0])
+
     def run(lane: Lane, key: str) -> None:
         if not (payload := broker.client.get(key)):
             return  # nobody waits for it any more
@@ -115,13 +119,12 @@ def consuming(settings: Settings, pool: Pool) -> Iterator[None]:
         # keeps the jobs that saw two of them apart, so that the third shows whose fault it is.
         starts = f"{key}:starts"
         with suspects if int(broker.client.get(starts) or 0) >= SHARED_ATTEMPTS else nullcontext():
-            count, _ = broker.client.pipeline().incr(starts).expire(starts, 3600).execute()
             try:
-                if count > SHARED_ATTEMPTS + 1:
+                if count(starts, 1) > SHARED_ATTEMPTS + 1:
                     raise ReadError(Status.UNREADABLE, cause("jobs.crashes"))
                 outcome = pool.deliver(lane, payload)
             except Busy:
-                broker.client.decr(starts)
+                count(starts, -1)
                 raise dramatiq.Retry from None
             except ReadError as error:
                 outcome = failed_outcome(error)

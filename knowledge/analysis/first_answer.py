@@ -104,7 +104,9 @@ class _Findings:
             found = disclosures.disclosures_among(giving, sentences, self.vectors_with(giving))
             self.topics.append(DISCLOSURE)
         else:
-            self.topics += [f"{DISCLOSURE}:{x}" for x in (Recipient.MARKETERS, Recipient.ADVERTISERS)]
+            self.topics += [
+                f"{DISCLOSURE}:{x}" for x in (Recipient.MARKETERS, Recipient.ADVERTISERS)
+            ]
         self.findings += found
 
     def opt_outs(self, base: str, *, linked: bool) -> list[OptOut]:

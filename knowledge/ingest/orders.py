@@ -15,11 +15,12 @@ Result = TypeVar("Result")
 class Job(Generic[Result]):
     """Work that gives a `Result`. Nobody waits for a `background` job.
 
-    One that `fetches` mostly waits on the network, so it takes no place that analysis needs.
+    Only one that `analyses` takes one of the few places for that. The others fetch and parse, and
+    may wait long for a site or a file's converter.
     """
 
     background: bool = False
-    fetches: ClassVar[bool] = False
+    analyses: ClassVar[bool] = False
 
 
 class RunJob(Protocol):
@@ -55,6 +56,7 @@ class AnalysePage(Job[PageAnalysis]):
     known: tuple[str, ...] = ()
     vectors: bytes = b""
     topic: str | None = None
+    analyses: ClassVar[bool] = True
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,6 @@ class Order(Job[OrderResult]):
     archive: str = ""  # the address of a Wayback Machine, for the pages that the site won't give
     fetch: bool = True
     force: bool = False
-    fetches: ClassVar[bool] = True
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,6 @@ class FetchAddress(Job[list[PolicyPage]]):
     """Fetch and parse the policy at an address that someone gave."""
 
     url: str
-    fetches: ClassVar[bool] = True
 
 
 @dataclass(frozen=True)
