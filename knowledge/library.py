@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from knowledge.acquire.files import read_file
 from knowledge.acquire.network.fetch import Fetcher
 from knowledge.cache import ExpiringCache
+from knowledge.changes.timeline import Timeline, timeline_of
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.editions import Asker, site_in
@@ -30,9 +31,10 @@ from knowledge.ingest.update import (
 from knowledge.models.encoder import Encoder
 from knowledge.policy import Origin, Policy
 from knowledge.store.policies import PolicyStore
-from knowledge.store.stored_site import StoredSite
+from knowledge.store.stored_site import HistoryEntry, StoredSite
 
 POLICIES_IN_MEMORY = 10  # each takes about 1.3 MB
+TIMELINES_IN_MEMORY = 16  # each has at most two versions' text
 MOST_EDITIONS_TRIED = 2  # for one question
 ADDRESS_SECONDS = 15 * 60
 
@@ -68,6 +70,7 @@ class Library(Generic[StoreType]):
         )
         self._unfinished: set[str] = set()
         self._policy_of = lru_cache(POLICIES_IN_MEMORY)(self._assemble)
+        self._timeline_of = lru_cache(TIMELINES_IN_MEMORY)(self._trace)
         self._addresses = ExpiringCache[str, Policy](POLICIES_IN_MEMORY, ADDRESS_SECONDS)
         self._failed_addresses = RecentFailures()
 
@@ -175,6 +178,18 @@ class Library(Generic[StoreType]):
     def analyse(self, site: str) -> None:
         """Analyse what is stored for `site`, if these models haven't. Never fetches."""
         self._updater.analyse(site, background=True)
+
+    def timeline(self, site: str) -> Timeline:
+        """Return a stored site's latest change. Slow once for each history, and may raise Busy."""
+        return self._timeline_of(site, tuple(self.store.history(site)))
+
+    def _trace(self, site: str, _history: tuple[HistoryEntry, ...]) -> Timeline:
+        return timeline_of(
+            self.store,
+            site,
+            lambda language: self.encoder.for_language(language).encode,
+            lambda page: self.run(ParsePage(page)),
+        )
 
     def _unstored(
         self,

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knowledge.analysis.findings import Analysis, FooterLink, OptOut
+from knowledge.analysis.findings import OPT_OUTS, Analysis, FooterLink, OptOut
 from knowledge.document.sentences import Sentence
 from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.editions import UNMARKED, Edition
@@ -107,7 +107,7 @@ class Policy:
         self.unfinished = bool(self._only)
         self._vectors: Vectors = np.concatenate(vectors) if vectors[1:] else vectors[0]
         self.passages: list[Passage] = []
-        self.opt_outs: list[tuple[Passage, OptOut]] = []
+        self._opt_outs: list[tuple[Passage, OptOut]] = []
         self._evidence: dict[str, list[Evidence]] = {}
         for document in documents:
             analysis, first = document.analysis, len(self.passages)
@@ -116,13 +116,13 @@ class Policy:
                 Passage(number, sentence, document.url, categories.get(sentence.segment, ()))
                 for number, sentence in enumerate(analysis.sentences, first)
             ]
-            self.opt_outs += [(self.passages[first + x.sentence], x) for x in analysis.opt_outs]
+            self._opt_outs += [(self.passages[first + x.sentence], x) for x in analysis.opt_outs]
             for found in analysis.findings:
                 passage = self.passages[first + found.sentence]
                 evidence = Evidence(passage, found.label, found.probability, found.detail)
                 self._evidence.setdefault(found.topic, []).append(evidence)
         self.footer_opt_outs = self._as_opt_outs(footer)
-        self.opt_outs += self.footer_opt_outs
+        self._opt_outs += self.footer_opt_outs
 
     @property
     def vectors(self) -> Vectors:
@@ -130,6 +130,16 @@ class Policy:
         if self.unfinished:
             raise Unfinished
         return self._vectors
+
+    @property
+    def opt_outs(self) -> list[tuple[Passage, OptOut]]:
+        self._require(OPT_OUTS)
+        return self._opt_outs
+
+    @property
+    def linked_opt_outs(self) -> list[tuple[Passage, OptOut]]:
+        """Those of `opt_outs` that have an address, which even an unfinished policy knows."""
+        return [(passage, way) for passage, way in self._opt_outs if way.url]
 
     def vector_of(self, passage: Passage) -> Vectors:
         vector: Vectors = self._vectors[passage.number]
@@ -147,9 +157,8 @@ class Policy:
 
     def evidence(self, topic: str, labels: Iterable[str] | None = None) -> list[Evidence]:
         """Return the findings on `topic`, most probable first."""
-        if any(topic not in only for only in self._only):
-            raise Unfinished
         wanted = None if labels is None else set(labels)
+        self._require(topic, wanted)
         found = [x for x in self._evidence.get(topic, []) if wanted is None or x.label in wanted]
         return sorted(found, key=lambda evidence: -evidence.probability)
 
@@ -190,6 +199,12 @@ class Policy:
         linked = [url for url in self._unread_links() if url not in named]
         parts += [UnreadPart(PartKind.LINKED_NOTICE, url) for url in linked]
         return list(dict.fromkeys([self._warning, *parts] if self._warning else parts))
+
+    def _require(self, topic: str, labels: set[str] | None = None) -> None:
+        """Raise Unfinished unless each document has its findings on `topic`, or on `labels`."""
+        for only in self._only:
+            if topic not in only and not (labels and all(f"{topic}:{x}" in only for x in labels)):
+                raise Unfinished
 
     def _has_frame(self, part: UnreadPart, holder: AnalysedDocument) -> bool:
         """Return whether the part is a frame that was fetched, as a document of its own."""

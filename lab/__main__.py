@@ -31,6 +31,7 @@ MODELS = (
     "actions",
     "multilingual",
     "fresh",
+    "first_answers",
 )
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

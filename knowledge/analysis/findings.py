@@ -7,6 +7,8 @@ from knowledge.document.sentences import Sentence
 from knowledge.document.unread import UnreadPart
 from knowledge.languages.detect import ENGLISH
 
+OPT_OUTS = "opt_out"  # in `Analysis.only`: those with no link have been looked for too
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -55,7 +57,8 @@ class FooterLink:
 class Analysis:
     """All that is worked out once for a document. `categories` has an entry for each segment.
 
-    An unfinished one has no categories, and findings on `only` some topics: see first_answer.py.
+    An unfinished one has no categories, and findings on `only` some topics, or on one label
+    of a topic, as in "disclosure:marketers". See first_answer.py.
     """
 
     name: str

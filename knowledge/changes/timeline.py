@@ -1,8 +1,7 @@
 """The latest material change in a site's stored history."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -10,15 +9,19 @@ from functools import cache
 from knowledge.acquire.checks import COLLAPSED, SMALLEST
 from knowledge.changes.comparing import EncodeIn, compare_pages, remembering
 from knowledge.changes.results import Comparison
+from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.editions import UNMARKED
-from knowledge.errors import ReadError
+from knowledge.errors import Busy, ReadError
 from knowledge.policy import Origin
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import HistoryEntry
 
 MOST_VERSIONS = 30  # of one document; each costs a parse
 NEARLY = 0.7  # of the best share of words in common
+
+Parse = Callable[[Page], PolicyPage]
+Parsed = Callable[[HistoryEntry], PolicyPage | None]  # None if it can't be read
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,24 @@ class Timeline:
     broken: bool
 
 
-def timeline_of(store: PolicyStore, site: str, encode_in: EncodeIn) -> Timeline:
+def timeline_of(
+    store: PolicyStore, site: str, encode_in: EncodeIn, parse: Parse = PolicyPage.from_page
+) -> Timeline:
+    """Return the site's latest material change. Raises Busy if `parse` does."""
+
+    @cache
+    def parsed(entry: HistoryEntry) -> PolicyPage | None:
+        try:
+            return parse(store.page(entry.version))
+        except Busy:  # which must not pass for a broken recording
+            raise
+        except ReadError:
+            return None
+
     lines: dict[object, list[HistoryEntry]] = defaultdict(list)
     edition = next((version.edition for version in store.current(site)), UNMARKED)
     history = [x for x in store.history(site) if not x.version.edition.differs_from(edition)]
-    main = _main_documents(store, site, history)
+    main = _main_documents(store, site, history, parsed)
     for entry in history:
         line_key = "main" if entry in main else (entry.version.url, entry.form)
         lines[line_key].append(entry)
@@ -59,7 +75,7 @@ def timeline_of(store: PolicyStore, site: str, encode_in: EncodeIn) -> Timeline:
     latest: Update | None = None
     compared = []
     for line in lines.values():
-        for update in _updates(store, line, remembered):
+        for update in _updates(store, line, remembered, parsed):
             if latest and update.new.entry.since <= latest.new.entry.since:
                 break
             compared.append(update.old.entry.since)
@@ -72,7 +88,7 @@ def timeline_of(store: PolicyStore, site: str, encode_in: EncodeIn) -> Timeline:
 
 
 def _main_documents(
-    store: PolicyStore, site: str, history: Sequence[HistoryEntry]
+    store: PolicyStore, site: str, history: Sequence[HistoryEntry], parsed: Parsed
 ) -> list[HistoryEntry]:
     """Return the pages or files that were the site's main document in turn, wherever they were.
 
@@ -86,10 +102,8 @@ def _main_documents(
 
     @cache
     def words(entry: HistoryEntry) -> set[str]:
-        with suppress(ReadError):
-            sentences = PolicyPage.from_page(store.page(entry.version)).sentences
-            return {word for sentence in sentences for word in sentence.text.lower().split()}
-        return set()
+        sentences = found.sentences if (found := parsed(entry)) else []
+        return {word for sentence in sentences for word in sentence.text.lower().split()}
 
     while 0 < len(line) < MOST_VERSIONS and (earlier := alike[alike.index(line[-1]) + 1 :]):
         if earlier[0].version.url != line[-1].version.url:
@@ -101,7 +115,7 @@ def _main_documents(
 
 
 def _updates(
-    store: PolicyStore, line: Sequence[HistoryEntry], encode_in: EncodeIn
+    store: PolicyStore, line: Sequence[HistoryEntry], encode_in: EncodeIn, parsed: Parsed
 ) -> Iterator[Update]:
     """Each sound version beside the one before it, the latest first.
 
@@ -109,7 +123,8 @@ def _updates(
     """
     new: Text | None = None
     for number, entry in enumerate(line[:MOST_VERSIONS] if len(line) > 1 else ()):
-        old = _sound(store, entry, line[number + 1 : number + 2], new)
+        found = parsed(entry)
+        old = found and _sound(store, Text(entry, found), line[number + 1 : number + 2], new)
         if old and new:
             comparison = compare_pages(old.found, new.found, encode_in)
             if comparison.switch:
@@ -120,15 +135,13 @@ def _updates(
 
 
 def _sound(
-    store: PolicyStore, entry: HistoryEntry, earlier: Sequence[HistoryEntry], later: Text | None
+    store: PolicyStore, text: Text, earlier: Sequence[HistoryEntry], later: Text | None
 ) -> Text | None:
     """Imported history was stored unscreened, so it is screened here."""
-    page = store.page(entry.version)
-    with suppress(ReadError):
-        if entry.version.screened:
-            return Text(entry, PolicyPage.from_page(page))
-        beside = [store.page(x.version) for x in earlier if not entry.version.technical]
-        beside += [later.found.page] if later else []
-        if len(page.content) >= max([SMALLEST, *(COLLAPSED * len(x.content) for x in beside)]):
-            return Text(entry, PolicyPage.from_page(page).screened())
-    return None
+    version = text.entry.version
+    if version.screened:
+        return text
+    beside = [store.page(x.version) for x in earlier if not version.technical]
+    beside += [later.found.page] if later else []
+    smallest = max([SMALLEST, *(COLLAPSED * len(x.content) for x in beside)])
+    return text if len(text.found.page.content) >= smallest and not text.found.refusal() else None

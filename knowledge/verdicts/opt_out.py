@@ -74,7 +74,7 @@ def _bare_rights(policy: Policy, purposes: list[str]) -> list[Choice]:
 
 
 def choices_of(policy: Policy, *, linked: bool = False) -> list[Choice]:
-    """Return each way once, or each `linked` one: the site's own first, and links before advice."""
+    """Return each way once, or each `linked` one: the site's own first, links before advice."""
     name = brand(policy.site or "")
 
     def rank(choice: Choice) -> tuple[int, bool, int, bool, float]:

@@ -13,7 +13,7 @@ from knowledge.taxonomy.practice import Answer
 from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.context import best_first, with_context
 from knowledge.verdicts.partial import allowing_for_unread
-from knowledge.verdicts.recipients import needs_consent, recipients
+from knowledge.verdicts.recipients import commercial_recipients, needs_consent
 from knowledge.verdicts.selling_rule import DENIAL, Decision, Roles, SaleStatus, decide, dissent
 from knowledge.verdicts.verdict import SELL, Question, Verdict
 
@@ -171,9 +171,8 @@ def _footer_links(policy: Policy) -> list[Passage]:
 
 def _third_parties(policy: Policy) -> tuple[dict[Recipient, list[Passage]], Recipient | None]:
     """Return the passages on marketers and advertisers, and the worst who needs no consent."""
-    named = recipients(policy)
-    found = [x for x in (Recipient.MARKETERS, Recipient.ADVERTISERS) if x in named]
-    found.sort(key=lambda recipient: needs_consent(named[recipient][0]))
+    named = commercial_recipients(policy)
+    found = sorted(named, key=lambda recipient: needs_consent(named[recipient][0]))
     passages: dict[Recipient, list[Passage]] = {}
     for recipient in found:
         first = named[recipient][0]

@@ -1,6 +1,7 @@
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -8,7 +9,8 @@ from bot.jobs import backlog
 from bot.messages import Message, Reply
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
-from knowledge.errors import ReadError, Status
+from knowledge.document.page import Page
+from knowledge.errors import Busy, ReadError, Status
 from knowledge.ingest import update
 from tests.fakes.storing import DENIES, SELLS, age, dump, markdown, sql, write
 from tests.fakes.website import HOME, Response, policy, shop
@@ -204,3 +206,20 @@ def test_answering_from_the_store_parses_no_page(library, website, encoder, monk
         monkeypatch.setattr(restarted.store, method, lambda _: pytest.fail("loaded a page"))
     found = restarted.cached_site(site.name).footer_opt_outs
     assert [opt_out.url for _, opt_out in found] == [f"{site.url}/dns", f"{site.url}/also"]
+
+
+def test_a_history_is_parsed_once_until_it_grows(library, assistant, tmp_path, monkeypatch):
+    def changes():
+        return assistant.answer(Message("/changes tea.example")).text
+
+    for statement in (DENIES, SELLS):
+        library.add(write(tmp_path, "tea.md", markdown(statement)), "tea.example")
+    with monkeypatch.context() as patch:
+        patch.setattr(library, "run", Mock(side_effect=Busy))
+        assert "the trouble is on my side" in changes()
+    first = changes()
+    with monkeypatch.context() as patch:
+        patch.setattr(Page, "parse", lambda _: pytest.fail("a version was parsed again"))
+        assert changes() == first and SELLS in first
+    library.add(write(tmp_path, "tea.md", markdown(DENIES)), "tea.example")
+    assert changes() != first

@@ -11,10 +11,9 @@ from bot.replies.html import SitePages, as_file
 from bot.skills.changes.page import changes_page
 from bot.skills.skill import MOST_SITES, Skill, Turn
 from bot.wording import format_date, say
-from knowledge.api.changes import timeline_of
 from knowledge.api.store import StoredSite
 from knowledge.api.verdicts import Policy
-from knowledge.errors import ReadError, Status
+from knowledge.errors import Busy, ReadError, Status
 
 INTENT = "changes"
 
@@ -31,8 +30,10 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
     if not stored:
         return remark("changes.history.not_kept", INTENT)
     subject = subject_of(target, policy)
-    encoder = turn.services.library.encoder
-    timeline = timeline_of(turn.store, stored.site, lambda code: encoder.for_language(code).encode)
+    try:
+        timeline = turn.services.library.timeline(stored.site)
+    except Busy as error:
+        return failed(INTENT, target, error, message)
     parts = [*timeline_parts(subject, timeline), _last_fetched(target, policy, stored)]
     quotes = tuple(part for part in parts if isinstance(part, Quote))
     reply = Reply(Status.ANSWERED, tuple(parts), INTENT, target.site, quotes=quotes)

@@ -7,7 +7,6 @@ import pytest
 from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
-from knowledge.analysis.first_answer import ON_GIVING
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.errors import Unfinished
@@ -48,12 +47,22 @@ def test_it_is_the_reply_that_the_whole_analysis_gives(assistant, library, websi
 
 
 def test_each_topic_has_the_findings_of_the_whole_analysis(library):
-    page = Page("file:a.html", saying(f"{DENIES} {PARTNERS} {CHOICE}").encode(), Format.HTML)
+    page = Page(
+        "https://a.example/privacy", saying(f"{DENIES} {PARTNERS} {CHOICE}").encode(), Format.HTML
+    )
     whole = library.load_page(page, None).main.analysis
-    for topic in [*ON_GIVING, "opt_out", *shipped_practices()]:
+    for topic in ["sell", "share", "opt_out", *shipped_practices()]:
         begun = library.load_page(page, None, topic).main.analysis
-        assert set(begun.findings) == {x for x in whole.findings if x.topic in begun.only}
-        assert replace(whole, categories=[], findings=begun.findings, only=begun.only) == begun
+        covered = [x for x in whole.findings if {x.topic, f"{x.topic}:{x.label}"} & {*begun.only}]
+        assert set(covered) <= set(begun.findings) <= set(whole.findings)
+        assert [x for x in begun.opt_outs if x.url] == [x for x in whole.opt_outs if x.url] != []
+        left = {name: getattr(begun, name) for name in ("findings", "opt_outs", "only")}
+        assert replace(whole, categories=[], **left) == begun
+
+
+def test_a_green_answer_has_weighed_every_disclosure(library):
+    page = Page("file:a.html", saying(DENIES).encode(), Format.HTML)
+    assert "disclosure" in library.load_page(page, None, "sell").main.analysis.only
 
 
 def test_what_was_left_for_later_is_never_taken_for_silence(library):
@@ -61,6 +70,8 @@ def test_what_was_left_for_later_is_never_taken_for_silence(library):
     policy = library.load_page(page, None, "sell")
     for use in (
         lambda: policy.evidence("retention"),
+        lambda: policy.evidence("disclosure", ["authorities"]),
+        lambda: policy.opt_outs,
         lambda: policy.vectors,
         lambda: policy.vector_of(policy.passages[0]),
         lambda: in_categories(policy, ["any"]),
