@@ -41,9 +41,10 @@ def grounds_for(policy: Policy, kind: LetterKind, region: Region | None) -> Grou
         if way.party == "first" and way.purpose == purpose
         if passage.number < len(policy.passages) and applies_to(policy, passage, region)
     ]
-    return Grounds(
-        Contact(contact.email, next(iter(links), contact.form)), next(iter(offers), None)
-    )
+    # An opt-out link is quicker, but may take no letter, so it never displaces the only way in.
+    forms = [*links, contact.form] if contact.email else [contact.form, *links]
+    form = next(filter(None, forms), None)
+    return Grounds(Contact(contact.email, form), next(iter(offers), None))
 
 
 def letter_after(question: Question) -> LetterKind | None:
