@@ -7,6 +7,7 @@ from functools import cached_property
 from knowledge.changes.comparing import compare
 from knowledge.changes.results import Change, Comparison, Excerpt
 from knowledge.document.sentences import Sentence
+from knowledge.editions import Edition
 from knowledge.policy import AnalysedDocument, Policy
 from knowledge.verdicts.ranking import severity
 from knowledge.verdicts.selling import judge_selling
@@ -31,6 +32,9 @@ class Revision:
     @cached_property
     def selling_shift(self) -> int:
         """Above 0 if the verdict on selling got worse, and below 0 if it got better."""
+        old, new = (Edition(policy.main.edition.regions) for policy in (self.old, self.new))
+        if old.differs_from(new):
+            return 0  # the site itself sets them apart, so neither is a later version of the other
         return severity(judge_selling(self.new)) - severity(judge_selling(self.old))
 
     @property

@@ -110,6 +110,8 @@ def test_editions_have_their_own_histories_and_watchers_hear_only_one(shop, say,
     assert check_site(library, shop.name) is None
     shop.pages["/eu/privacy"] = saying("We may sell your location to insurers.")
     age(home, 8)
+    say(f"/changes {shop.name}")
+    library.refresh(f"{shop.name}#/EU")  # a second fetch confirms the change
     assert "insurers" in say(f"/changes {shop.name}").text
     assert "insurers" not in say(f"/changes {shop.name}", "telegram:2").text
     assert queued(home) == []
@@ -119,8 +121,8 @@ def test_a_site_that_keeps_serving_us_another_edition_keeps_both(website, say, l
     site = website({"/": link("/uk/privacy", "Privacy"), "/uk/privacy": saying(DENIES)})
     say(f"/watch {site.name}")
     site.pages |= {"/": link("/us/privacy", "Privacy"), "/us/privacy": saying(SELLS)}
-    assert check_site(library, site.name) is None and queued(home) == []
-    assert check_site(library, site.name) is None and "another region" in queued(home)[0]
+    assert [check_site(library, site.name) for _ in range(2)] == [None, None]
+    assert queued(home) == []
     assert say(f"does {site.name} sell my data?").sell == "sells"
     assert say(f"I live in Wales. does {site.name} sell my data?").sell == "does_not_sell"
 
