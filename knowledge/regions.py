@@ -140,6 +140,8 @@ def regions_in(text: str) -> list[Region]:
                 name = _folded(" ".join(words[start : start + length]))
                 if name in ("us", "eu") and words[start].isupper():
                     found += _codes()[name]
+                elif name == "americas":
+                    found.append(US)
                 elif name in names and name != "us":
                     found += names[name]
                 elif name not in NOT_THE_US:

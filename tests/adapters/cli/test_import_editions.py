@@ -101,6 +101,12 @@ def test_what_an_earlier_release_imported_gets_its_region(
     assert (sells_in("")["sell"], sells_in("DE")["sell"]) == ("sells", "does_not_sell")
 
 
+def test_damaged_metadata_stops_the_import(fineprint, european):
+    write(european.declarations, "metadata.yml", "jurisdictions: [")
+    run = fineprint("import", *european.folders)
+    assert run.code == 1 and "metadata.yml" in run.err
+
+
 def test_an_ended_service_is_skipped_as_such(fineprint, european):
     write(european.declarations, "declarations/Kettle.json", '{"name": "Kettle", "terms": {}}')
     run = fineprint("import", *european.folders)
@@ -114,7 +120,6 @@ def test_an_ended_service_is_skipped_as_such(fineprint, european):
         (IN_LONDON.replace("London, GB", "Dublin, IE"), ["EU"]),
         ("jurisdictions:\n  - NO\n  - CH", ["NO", "CH"]),
         ("\ufeffjurisdictions: FR\r\n", ["FR"]),
-        ("jurisdictions: [", []),
         ("", []),
     ],
 )

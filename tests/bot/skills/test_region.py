@@ -6,6 +6,7 @@ from bot.alerts.schedule import check_site
 from bot.messages import Alerting, Message
 from bot.settings import load_settings
 from bot.startup import open_assistant
+from knowledge.editions import Asker
 from knowledge.errors import SetupError
 from knowledge.regions import Region, parse_region
 from nlu.residence import split_residence
@@ -14,6 +15,18 @@ from tests.fakes.watching import queued, saying
 from tests.fakes.website import HOME, link, redirect, titled
 
 COUNTRIES = link("/eu/privacy", "European Union") + link("/us/privacy", "United States")
+GERMAN = """
+<h2>Welche Daten wir erheben</h2>
+<p>Wir erheben Ihren Namen und Ihre E-Mail-Adresse, wenn Sie ein Konto anlegen. Unsere Server
+speichern Ihre IP-Adresse. Wir verwenden Cookies, damit Sie angemeldet bleiben.</p>
+<h2>Zwecke der Verarbeitung</h2>
+<p>Wir verarbeiten Ihre personenbezogenen Daten, um Ihre Bestellungen zu liefern. Rechtsgrundlage
+ist Art. 6 Abs. 1 lit. b DSGVO. Wir geben Ihre Daten nicht an Dritte weiter.</p>
+<h2>Ihre Rechte</h2>
+<p>Sie haben das Recht auf Auskunft, Berichtigung und Löschung Ihrer personenbezogenen Daten. Wir
+löschen Ihre Daten dreißig Tage nach dem Ende des Vertrags. Sie können sich bei einer
+Aufsichtsbehörde für den Datenschutz beschweren.</p>
+"""
 
 
 @pytest.fixture
@@ -135,6 +148,15 @@ def test_an_edition_that_the_site_withdraws_stops_answering(shop, say, library, 
     for region in ("ES", "US"):
         say(f"/region {region}")
         assert "insurers" in say(f"does {shop.name} sell my data?").text
+
+
+def test_a_translation_is_picked_by_language_and_sets_no_region(website, library):
+    german = titled("Datenschutzerklärung", GERMAN)
+    offer = '<link rel="alternate" hreflang="de" href="/de">'
+    site = website({"/": HOME, "/privacy": offer + saying(SELLS), "/de": german})
+    for language in ("en", "de"):
+        policy = library.load_edition(site.name, Asker(None, language), offline=False)
+        assert (policy.main.edition.language, policy.regions) == (language, ())
 
 
 def test_the_regions_passages_come_first(store, say):

@@ -51,6 +51,7 @@ SITES = {
         f"<p>If you live in the UK, click {link('/p/1', 'here')}.</p>"
         f"<p>If you live in the US, click {link('/p/2', 'here')}.</p>"
     ),
+    "continents": hub(link("/p/1", "Europe and the UK") + link("/p/2", "Americas")),
     "flags": hub(
         link("/p/1", '<img alt="United Kingdom">') + link("/p/2", '<img alt="United States">')
     ),
