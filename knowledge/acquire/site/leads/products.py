@@ -56,13 +56,13 @@ def product_links(url: str, sentences: Sequence[Sentence], footers: Iterable[Anc
             if not target or not _may_be_a_policy(label, target):
                 continue
             name = f"{label} {path_words(target)}"
-            named = DOCUMENT.search(name) and any(kind.search(name) for kind in kinds)
+            named = bool(DOCUMENT.search(name)) and any(kind.search(name) for kind in kinds)
             implied = (VAGUE.search(label) or PRIVACY.search(name)) and DOCUMENT.search(context)
             if not same_author(
                 url, target
             ):  # another company's denial must not pass for this one's
                 left_out = website_only or LEFT_OUT.search(context)
-                implied, named = None, POLICY.search(label) if named or left_out else None
+                implied, named = None, bool((named or left_out) and POLICY.search(label))
             if named or implied:
                 found.append(target)
     found += [
