@@ -58,9 +58,8 @@ def product_links(url: str, sentences: Sequence[Sentence], footers: Iterable[Anc
             name = f"{label} {path_words(target)}"
             named = bool(DOCUMENT.search(name)) and any(kind.search(name) for kind in kinds)
             implied = (VAGUE.search(label) or PRIVACY.search(name)) and DOCUMENT.search(context)
-            if not same_author(
-                url, target
-            ):  # another company's denial must not pass for this one's
+            # Another company's denial must not pass for this one's.
+            if not same_author(url, target):
                 left_out = website_only or LEFT_OUT.search(context)
                 implied, named = None, bool((named or left_out) and POLICY.search(label))
             if named or implied:
