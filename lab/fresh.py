@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 from statistics import mean
-from types import SimpleNamespace
 
 from knowledge.changes.comparing import compare_sentences
 from knowledge.document.formats import Format
@@ -65,7 +64,7 @@ def _parsed(text: str) -> PolicyPage:
 
 def _cases() -> list[Case]:
     texts = corpora.unlabelled_policies()
-    encoder, cached = Encoder.load(), SimpleNamespace(encode=vectors.encode)
+    encoder, cached = Encoder.load(), vectors.CachedEncoders()
     judge = Judge(shipped_practices(), encoder, EmbeddedReader(encoder))
     questions = QuestionParser(encoder, shipped_practices()).for_a_report
     weights = {name: topic.weight for name, topic in topics().items()}

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 from platformdirs import user_cache_path
 
+from knowledge.languages.detect import ENGLISH
 from knowledge.models import multilingual
-from knowledge.models.encoder import DIMENSIONS, REVISION, Encoder, Vectors
+from knowledge.models.encoder import DIMENSIONS, REVISION, Encoder, Encodes, Vectors
 
 BATCH = 500  # texts; the most work that an interruption can lose
 
@@ -32,6 +34,13 @@ def encode_multilingual(texts: Sequence[str]) -> Vectors:
     name = f"lab-vectors-{multilingual.REVISION[:8]}.db"
     path = user_cache_path("fineprint", ensure_exists=True) / name
     return encode_with_cache(texts, path, lambda batch: _encoder().multilingual.encode(batch))
+
+
+class CachedEncoders:
+    """Stands in for the product's encoders, with the same vectors from the caches."""
+
+    def for_language(self, language: str) -> Encodes:
+        return SimpleNamespace(encode=encode if language == ENGLISH else encode_multilingual)
 
 
 def encode_with_cache(

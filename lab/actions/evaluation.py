@@ -5,7 +5,6 @@ Whoever reads the blind set's misses must replace it.
 
 from collections.abc import Iterator, Sequence
 from statistics import mean
-from types import SimpleNamespace
 from zlib import crc32
 
 from knowledge.document.formats import Format
@@ -47,7 +46,7 @@ def _held_out(cases: Sequence[Case]) -> Iterator[Answers]:
 
 def _blind() -> dict[str, float]:
     """Return the whole product's figures, and how many of its addresses aren't in the text."""
-    texts, cached = corpora.unlabelled_policies(), SimpleNamespace(encode=vectors.encode)
+    texts, cached = corpora.unlabelled_policies(), vectors.CachedEncoders()
     answers: list[Answers] = []
     invented = 0
     for labels in labels_in("blind"):
