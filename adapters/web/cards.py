@@ -88,6 +88,8 @@ class Card:
             kind = part.url.removeprefix(self._home).replace("?", "/").partition("/")[0]
             kind = "gdpr" if part.url.endswith("#gdpr") else kind
             yield Link(say(f"web.open.{kind}"), part.url, "page")
+        if self.reply.letter and self.reply.letter["mailto"]:
+            yield Link(say("web_letters.mail"), self.reply.letter["mailto"], "mail")
         for file in self.reply.files:
             url = f"{self._home}chat/files/{self._entry}/{file.name}"
             if not file.name.endswith(".html"):

@@ -28,7 +28,7 @@ from knowledge.errors import Status, cause
 from nlu.splitting import is_erasure
 
 QUICK_SECONDS = 1  # a browser is shown progress after this long
-PAGE_SECONDS = 10  # unless it pressed for a page
+PAGE_SECONDS = 10  # unless what comes next depends on the reply
 MOST_UNANSWERED = 3  # of one visitor
 MOST_STARTED = 120  # conversations in an hour from one address, so that it can't push others out
 UPLOADS_AT_ONCE, UPLOAD_SECONDS = 4, 180
@@ -90,10 +90,15 @@ class Conversations:
         return self._redirect(visitor, entry)
 
     async def set_region(self, request: web.Request) -> web.Response:
-        place = incoming.question((await plain_fields(request)).get("region"), "region")
+        fields = await plain_fields(request)
+        place = incoming.question(fields.get("region"), "region")
         visitor, entry = self._admit(request), Entry(place, typed=False)
+        last = visitor.entries[-1] if visitor.entries else None
         message = self._message(request, visitor, f"/region {place}")
-        await self._wait(request, self._send(visitor, message, entry), QUICK_SECONDS)
+        await self._wait(request, self._send(visitor, message, entry), PAGE_SECONDS)
+        if fields.get("again") and visitor.region and last and last.message:
+            entry = Entry("", typed=False)
+            await self._wait(request, self._send(visitor, last.message, entry), QUICK_SECONDS)
         return self._redirect(visitor, entry)
 
     async def set_language(self, request: web.Request) -> web.Response:
@@ -160,6 +165,7 @@ class Conversations:
             waiting=bool(visitor.unanswered),
             follow_ups=[] if visitor.unanswered else follow_ups(replies),
             region=visitor.region,
+            wants_region=bool(last and last.reply and last.reply.letter and not visitor.region),
             origin=self._front.origin(request),
             longest=LONGEST_SHOWN,
             problem=problem,
@@ -212,7 +218,7 @@ class Conversations:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         if entry:
-            entry.task = task
+            entry.task, entry.message = task, replace(message, upload=None)
             visitor.entries.append(entry)
             self._visitors.renew(visitor)
         return task

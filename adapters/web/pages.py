@@ -16,6 +16,7 @@ from adapters.web.front import Front, html, with_rate_limit
 from adapters.web.incoming import Refusal
 from adapters.web.visitors import Progress
 from bot.conversation.links import answer_url
+from bot.conversation.targets import readable
 from bot.messages import Message, Reply
 from bot.replies.html import SitePages
 from bot.skills.report import COMPARE
@@ -90,7 +91,7 @@ class Pages:
         message = replace(message, site=site, page="text" if page == "policy" else "file")
         reply = await self._reply(request, message)
         if isinstance(reply, Progress):
-            return self._waiting(reply, site)
+            return self._waiting(reply, readable(site))
         if reply.files:
             return html(reply.files[0].content.decode())
         return self._reply_page(request, reply, message.region, AskForm(site=site), page)
@@ -139,7 +140,7 @@ class Pages:
             HTTPStatus.OK if answered else HTTPStatus.NOT_FOUND,
             card=Card(replace(reply, files=()), home, region),
             page=page,
-            pages=SitePages(home, form.site, region) if answered else None,
+            site=readable(form.site),
             form=form if reply.site else AskForm(),
             asked=form,
             follow_ups=follow_ups([reply]),

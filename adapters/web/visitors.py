@@ -11,7 +11,7 @@ from cachetools import TTLCache
 
 from bot.conversation.copies import COPY_SECONDS
 from bot.conversation.memory import LIFETIME_SECONDS
-from bot.messages import Reply, Upload
+from bot.messages import Message, Reply, Upload
 from knowledge.cache import ExpiringCache
 from knowledge.regions import Region
 
@@ -47,6 +47,7 @@ class Entry:
     question: str
     copy: str = ""
     typed: bool = True
+    message: Message | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     progress: Progress = field(default_factory=Progress)
     reply: Reply | None = None

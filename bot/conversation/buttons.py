@@ -68,6 +68,13 @@ def request_of(data: str, conversation: Conversation, questions: QuestionParser)
     return Request([questions.usual(topic)], mentions, page=int(page) if verb == MORE else None)
 
 
+def letter_buttons(targets: Sequence[Target]) -> list[Button]:
+    return [
+        Button(say(f"letter.{kind}.button"), _data(ASK, intent, targets))
+        for intent, kind in LETTER_INTENTS.items()
+    ]
+
+
 def _buttons(
     reply: Reply, message: Message, conversation: Conversation, *, has_more: bool
 ) -> Iterator[Button]:
@@ -81,8 +88,7 @@ def _buttons(
     if kind := _letter_to_offer(reply, conversation):
         yield Button(say(f"letter.{kind}.button"), _data(ASK, f"{LETTER}_{kind}", targets))
     if topic == LETTER and reply.status is Status.ANSWERED:
-        for intent, kind in LETTER_INTENTS.items():
-            yield Button(say(f"letter.{kind}.button"), _data(ASK, intent, targets))
+        yield from letter_buttons(targets)
     if not reply.source or len(targets) != 1:
         return
     others = ["opt_out", "report"]

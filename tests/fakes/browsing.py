@@ -14,6 +14,7 @@ class Surfer:
 
     def __init__(self, page, *, keyboard):
         self.page, self.keyboard, self.faults = page, keyboard, []
+        self._is_new = True
         self._listeners = {
             "console": lambda x: "Content Security" in x.text and self.faults.append(x.text),
             "pageerror": lambda error: self.faults.append(error),
@@ -27,6 +28,7 @@ class Surfer:
             self.page.remove_listener(event, listener)
 
     def _check(self, request):
+        self._is_new = False
         is_ours = urlsplit(request.url).hostname in ("127.0.0.1", None)
         if not (is_ours and request.resource_type in ("document", "fetch")):
             self.faults.append(request.url)
@@ -81,6 +83,8 @@ class Surfer:
         return await self.answer.inner_text()
 
     async def ask(self, question):
+        if self._is_new:
+            await self.page.goto("/chat")
         await self.write("Your question", question)
         return await self.send(self.button("Ask"))
 

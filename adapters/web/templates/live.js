@@ -115,10 +115,11 @@ document.addEventListener("paste", (event) => {
 document.addEventListener("click", async (event) => {
   const button = event.target.closest(".copy");
   if (!button) return;
-  const address = button.previousElementSibling;
-  address.select();
-  await navigator.clipboard?.writeText(address.value); // there is none over plain HTTP
-  if (navigator.clipboard) button.textContent = button.dataset.copied;
+  const source = button.previousElementSibling;
+  source.select ? source.select() : getSelection().selectAllChildren(source);
+  if (!navigator.clipboard) return; // there is none over plain HTTP, so it is only selected
+  await navigator.clipboard.writeText(source.value ?? source.textContent);
+  button.textContent = button.dataset.copied;
 });
 
 document.addEventListener("DOMContentLoaded", () => {

@@ -8,7 +8,7 @@ from bot.messages import Line, Quote, Reply, joined, remark
 from bot.replies.changes import one_change, timeline_parts, update_lines
 from bot.replies.failures import failed
 from bot.replies.html import SitePages, as_file
-from bot.skills.changes.page import changes_page
+from bot.skills.changes.page import changes_page, no_change_page
 from bot.skills.skill import MOST_SITES, Skill, Turn
 from bot.wording import format_date, say
 from knowledge.api.store import StoredSite
@@ -38,6 +38,10 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
     quotes = tuple(part for part in parts if isinstance(part, Quote))
     reply = Reply(Status.ANSWERED, tuple(parts), INTENT, target.site, quotes=quotes)
     update, is_default = timeline.update, policy.key == policy.site
+    pages = SitePages(turn.home, policy.site, turn.region) if turn.home and policy.site else None
+    if not update and pages and message.page == "file":
+        page = no_change_page(subject, parts, pages)
+        return replace(reply, files=(as_file(page, subject, INTENT),))
     if not update:
         hint = Line(say("changes.history.watch", site=stored.site))
         can_watch = message.alerting and stored.from_the_web and is_default
@@ -49,10 +53,9 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
             turn.conversation.more += worded
     if message.page == "none":
         return reply
-    pages = SitePages(turn.home, stored.site, turn.region) if turn.home else None
     if message.page == "link" and pages:
         return reply.followed_by(Line(say("pages.changes"), url=pages.url("changes")))
-    page = changes_page(subject, comparison, update_lines(update), pages)
+    page = changes_page(subject, comparison, [*update_lines(update), parts[-1]], pages)
     return replace(reply, files=(as_file(page, subject, INTENT),))
 
 

@@ -25,6 +25,14 @@ def changes_page(
     )
 
 
+def no_change_page(subject: str, parts: Sequence[Part], pages: SitePages) -> str:
+    """Return the page of a site with no known change. `parts` say how far back that goes."""
+    empty: dict[str, object] = {"source": (), "material": (), "minor": ()}
+    return render(
+        "changes.html", None, home=pages.home, pages=pages, subject=subject, summary=parts, **empty
+    )
+
+
 def _pieces(excerpt: Excerpt, phrases: Sequence[Phrase]) -> Iterator[tuple[str, Phrase | None]]:
     """Yield the text in stretches, each with the changed phrase that it is, if it is one."""
     text, done = excerpt.text, 0

@@ -76,8 +76,16 @@ WAYS = {
     "desktop-keyboard": (DESKTOP, True, True),
     "desktop-keyboard-no-scripts": (DESKTOP, False, True),
 }
+# Each pair has both screens, scripts on and off, and the keyboard, at half the cost of all four.
+one_pair = pytest.mark.parametrize("way", ["phone", "desktop-keyboard-no-scripts"])
+other_pair = pytest.mark.parametrize("way", ["phone-no-scripts", "desktop-keyboard"])
 # Rows like those before them, which would only make axe slow.
 REPEATS = ":is(.chart, .matrix, .checks, .text) > :nth-child(n + 6)"
+# Without a new frame for each page, or the browser's own toolbar, a third less time is spent.
+LEAN = "--disable-features=" + ",".join([
+    "RenderDocument", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
+    "PaintHolding", "InitialWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+])  # fmt: skip
 UNFOLD = "all => all.forEach(x => x.open = true)"
 
 
@@ -105,7 +113,9 @@ async def surfing(assistant, tmp_path_factory):
     async def surf(way, who="self"):
         screen, scripts, keyboard = WAYS[way]
         if (scripts, who) not in contexts:
-            context = await browser.new_context(base_url=address, java_script_enabled=scripts)
+            context = await browser.new_context(
+                base_url=address, java_script_enabled=scripts, reduced_motion="reduce"
+            )
             contexts[scripts, who] = await context.new_page()
         page = contexts[scripts, who]
         await page.context.clear_cookies()
@@ -120,17 +130,15 @@ async def surfing(assistant, tmp_path_factory):
         routes = Routes(dispatcher, site_list=SiteList(assistant.services))
         server = TestServer(routes.application({}), host="127.0.0.1")
         async with server, async_playwright() as playwright:
-            launch = {"executable_path": shutil.which("chromium"), "args": chromium.FLAGS}
+            launch = {"executable_path": shutil.which("chromium"), "args": [*chromium.FLAGS, LEAN]}
             async with await playwright.chromium.launch(**launch) as browser:
                 address = str(server.make_url("/"))
                 yield surf
 
 
-@pytest_asyncio.fixture(loop_scope="module", params=WAYS)
-async def anyone(request, surfing):
-    """A visitor at the home page, in each of the WAYS."""
-    async with surfing(request.param) as surfer:
-        await surfer.page.goto("/")
+@pytest_asyncio.fixture(loop_scope="module")
+async def anyone(surfing, way):
+    async with surfing(way) as surfer:
         yield surfer
 
 
@@ -140,7 +148,9 @@ async def someone(surfing):
         yield surfer
 
 
+@one_pair
 async def test_a_follow_up_is_about_the_same_site_and_the_history_stays(anyone):
+    await anyone.page.goto("/")
     assert SALE in await anyone.ask("does kettle.example sell my data?")
     assert "to opt out" in await anyone.ask("how do I opt out?")
     assert await anyone.answer.locator(f"a[href='{OPT_OUT}']").count()
@@ -153,6 +163,7 @@ async def test_a_follow_up_is_about_the_same_site_and_the_history_stays(anyone):
     assert "to opt out" in await anyone.ask("kettle.example")
 
 
+@other_pair
 async def test_a_question_back_takes_its_reply(anyone):
     assert "Did you mean tinder.com" in await anyone.ask("does kinder sell my data?")
     assert SALE in await anyone.send(anyone.button("tinder.com"))
@@ -160,7 +171,8 @@ async def test_a_question_back_takes_its_reply(anyone):
     assert "kettle.example says" in await anyone.ask("1")
 
 
-async def test_a_quote_opens_in_place_and_back_returns_to_the_answer(anyone):
+@one_pair
+async def test_a_quote_opens_in_place_back_returns_and_a_link_leads_to_what_changed(anyone):
     await anyone.ask("does kettle.example sell my data?")
     await anyone.follow(anyone.answer.get_by_role("link", name="§").first)
     sentence = anyone.page.locator(":target")
@@ -168,8 +180,11 @@ async def test_a_quote_opens_in_place_and_back_returns_to_the_answer(anyone):
     assert await sentence.evaluate("x => getComputedStyle(x).backgroundColor") != "rgba(0, 0, 0, 0)"
     await anyone.page.go_back()
     assert SALE in await anyone.page.locator(".entry").inner_text()
+    await anyone.follow(anyone.link("What changed"))  # between two files that were added in turn
+    await anyone.page.get_by_text("now says it sells").wait_for()
 
 
+@other_pair
 async def test_the_address_of_an_answer_gives_a_friend_that_answer_alone(anyone, surfing):
     await anyone.ask("does teapot.example sell my data?")
     await anyone.ask("and kettle.example?")
@@ -184,6 +199,7 @@ async def test_the_address_of_an_answer_gives_a_friend_that_answer_alone(anyone,
         assert "teapot" not in await friend.page.content()
 
 
+@one_pair
 async def test_a_slow_site_shows_progress_until_its_answer(anyone, website, monkeypatch):
     monkeypatch.setattr(conversation, "QUICK_SECONDS", 0.05)
     held = Held(policy(f"<p>{SALE}</p>"))
@@ -206,6 +222,7 @@ async def test_a_slow_report_shows_progress_too(someone, website, monkeypatch):
     assert held.asked == 1
 
 
+@other_pair
 async def test_a_site_that_blocks_us_is_answered_from_a_paste_or_a_file(anyone, website):
     site, page = website({"*": Response(b"Go away", 403)}), anyone.page
     assert "403" in await anyone.ask(f"does {site.name} sell my data?")
@@ -240,8 +257,10 @@ async def test_a_large_or_wrong_file_is_explained_and_the_question_stays(surfing
         assert await page.get_by_label("Your question").input_value() == question
 
 
+@one_pair
 async def test_a_reports_first_screen_has_the_level_and_the_worst_points(anyone):
     page = anyone.page
+    await page.goto("/")
     await anyone.write("Get a site's full report", "https://www.kettle.example/")
     await anyone.follow(anyone.button("Report"))
     level, worst = page.get_by_role("heading", name="High risk").first, page.locator(".factor")
@@ -252,11 +271,13 @@ async def test_a_reports_first_screen_has_the_level_and_the_worst_points(anyone)
     assert await page.evaluate("document.documentElement.scrollHeight") < 4000
     await anyone.use(worst.first.locator("summary"))
     assert SALE in await worst.first.inner_text()
+    assert await anyone.link("What changed").get_attribute("href") == "/changes/kettle.example"
 
 
+@one_pair
 async def test_a_comparison_marks_its_pick_and_keeps_what_was_typed(anyone):
     page, typed = anyone.page, {"First": "kettle", "Second": "teapot", "Third": "<odd>"}
-    await anyone.follow(anyone.link("Choose the sites"))
+    await page.goto("/compare")
     for label, site in typed.items():
         await anyone.write(label, site)
     await anyone.follow(anyone.button("Compare"))
@@ -273,14 +294,7 @@ async def test_a_comparison_marks_its_pick_and_keeps_what_was_typed(anyone):
     assert SALE in await page.locator(".answers").first.inner_text()
 
 
-async def test_a_link_leads_to_what_changed_between_two_added_files(anyone):
-    await anyone.ask("does kettle.example sell my data?")
-    await anyone.follow(anyone.link("What changed"))
-    await anyone.page.get_by_text("now says it sells").wait_for()
-    await anyone.follow(anyone.page.get_by_role("link", name="Report", exact=True))
-    assert (await anyone.link("What changed").get_attribute("href")) == "/changes/kettle.example"
-
-
+@one_pair
 async def test_an_answer_from_an_address_leads_to_its_report(anyone, website):
     site = website(shop(f"<p>{SALE}</p>"))
     assert "Share" not in await anyone.ask(f"does {site.url}/privacy sell my data?")
@@ -290,6 +304,7 @@ async def test_an_answer_from_an_address_leads_to_its_report(anyone, website):
     assert await anyone.page.locator(":target:visible").inner_text() == SALE
 
 
+@other_pair
 async def test_a_question_on_the_gdpr_leads_to_that_section(anyone):
     assert "Articles 13 and 14" in await anyone.ask("is kettle.example GDPR compliant?")
     await anyone.follow(anyone.link("GDPR coverage"))
@@ -320,6 +335,20 @@ async def test_a_friend_follows_up_a_shared_answer_and_a_report(someone):
     await someone.write("Ask your own question", "do they sell my data?")
     await someone.follow(someone.button("Ask"))
     await someone.page.get_by_text("odd.example says it sells").wait_for()
+
+
+@one_pair
+async def test_a_report_leads_to_a_letter_which_takes_up_the_region(surfing, way):
+    async with surfing(way) as surfer:
+        letter = await surfer.ask("/letter delete kettle.example")
+        assert "Please delete all" in letter and "Art. 17" not in letter
+        await surfer.write("write the letter again", "ireland")
+        await surfer.use(surfer.page.locator("#next").get_by_role("button"))
+        await surfer.page.locator(".letter", has_text="Art. 17").wait_for()
+        await surfer.page.get_by_text("Region: Ireland").wait_for()
+        file = await surfer.page.request.get(await surfer.link("Download").get_attribute("href"))
+        assert "attachment" in file.headers["content-disposition"]
+        assert "Subject: Request to delete" in await file.text()
 
 
 async def test_the_filters_narrow_the_text_together_and_reset(someone, assistant, tmp_path):
@@ -387,4 +416,4 @@ async def test_markup_templates_and_script_links_stay_text(someone):
     await page.context.clear_cookies()
     await page.reload()
     await assert_inert()
-    assert await page.locator("[property='og:title']").get_attribute("content") == question
+    assert question in await page.locator("[property='og:title']").get_attribute("content")

@@ -117,7 +117,7 @@ async def test_a_shared_address_gives_the_answer_without_its_conversation(
 
 async def test_a_shared_answer_has_a_title_and_a_preview(client):
     page = await read(client, "/answer/www.Kettle.example?q=does+it+sell+my+data%3F")
-    assert 'og:title" content="does it sell my data?"' in page
+    assert 'og:title" content="does it sell my data? · kettle.example"' in page
     assert re.search(rf'og:description" content="🔴 Yes. kettle.example says.*“{SELLS}”"', page)
 
 

@@ -3,9 +3,11 @@ import re
 import socket
 
 import pytest
+from aiohttp.test_utils import make_mocked_request
 
 from adapters.logs import discreet_logging
 from adapters.service.serve import run_bots
+from adapters.web import incoming
 from bot.conversation.limits import Allowance, Limits
 from bot.messages import Message
 from bot.settings import Settings, load_settings
@@ -190,3 +192,26 @@ async def test_with_no_token_or_port_the_pages_open_on_this_machine_alone(
             printed = await until(lambda: capsys.readouterr().out)
             [address] = re.findall(r"Open (http://127.0.0.1:\d+) ", printed)
             assert (await visitor(address).get("/")).status == 200
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [("", "en"), ("pt-BR,de-AT;q=0.5,en;q=0.4", "de"), ("de;q=0, en;q=0.1", "en"), ("*;;q=", "en")],
+)
+def test_the_language_is_the_browsers_favourite_among_ours(monkeypatch, header, language):
+    monkeypatch.setattr("bot.wording.LANGUAGES", ("de", "en"))
+    request = make_mocked_request("GET", "/", {"Accept-Language": header})
+    assert incoming.language(request) == language
+
+
+@pytest.mark.parametrize(
+    ("came_from", "back"),
+    [("http://localhost/sites?q=a", "/sites?q=a"), ("http://localhost//evil.example", "/")],
+)
+async def test_choosing_a_language_tells_the_core_and_returns(visit, core, came_from, back):
+    client, form = await visit(core.begin), {"language": "en"}
+    sent = await client.post(
+        "/language", data=form, headers={"Referer": came_from}, allow_redirects=False
+    )
+    assert sent.headers["Location"] == back
+    assert (await until(lambda: core.messages))[0].text == "/language en"
