@@ -1,5 +1,6 @@
 """How often the first answer about a new policy is the reply that its whole analysis gives."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,10 +8,11 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from bot.assistant import Assistant
 from bot.conversation.targets import File
 from bot.messages import Message, Reply
 from bot.settings import Settings
-from bot.startup import open_assistant, open_library
+from bot.startup import SKILLS, open_assistant, open_library
 from knowledge.models.encoder import Vectors
 from lab import vectors
 from lab.timing import usual_policies
@@ -43,9 +45,10 @@ def evaluate(paths: Sequence[Path] = ()) -> dict[str, float]:
     with TemporaryDirectory() as home:
         settings = Settings(home=Path(home))
         library = open_library(settings)
+        services = open_assistant(settings, library).services
 
         def ask(text: str, file: File) -> Reply:
-            return open_assistant(settings, library, file=file).answer(Message(text))
+            return Assistant(services, SKILLS, offline=True, file=file).answer(Message(text))
 
         with patch.object(library.encoder, "encode", encode):
             for number, path in enumerate(paths or usual_policies()):
@@ -54,6 +57,8 @@ def evaluate(paths: Sequence[Path] = ()) -> dict[str, float]:
                 for kind, text in [("other", OTHERS[number % len(OTHERS)]), ("selling", SELLING)]:
                     encoded.clear()
                     first, later = ask(text, File(path, SITE)), ask(text, whole)
+                    if first != later:
+                        print(f"{path.name} differs on: {text}", file=sys.stderr)
                     counts[f"first_{kind}_same_reply"] += first == later
                     counts[f"first_{kind}_same_verdict"] += _verdict(first) == _verdict(later)
                 shares.append(sum(map(len, texts & encoded)) / sum(map(len, texts)))

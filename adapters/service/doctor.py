@@ -3,22 +3,19 @@
 import asyncio
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing
 from functools import partial
-from pathlib import PurePath
 from tempfile import TemporaryFile
 
-from adapters.service.worker import open_pool
-from bot.jobs.client import run_by
+from adapters.service.worker import answers, open_pool
 from bot.jobs.queue import Queue
 from bot.settings import Settings
 from bot.startup import open_store
 from bot.wording import explain, say
-from knowledge.api.documents import page_of_file
 from knowledge.api.store import fault_in
 from knowledge.api.verdicts import check_llm
-from knowledge.api.workers import WEIGHTS, CrossEncoder, Encoder, ParsePage, arrays_in
-from knowledge.errors import ReadError, SetupError, cause
+from knowledge.api.workers import WEIGHTS, CrossEncoder, Encoder, arrays_in
+from knowledge.errors import SetupError, cause
 from nlu import intents, routing
 
 LEAST_FREE = 200 * 10**6  # bytes
@@ -82,19 +79,14 @@ def _llm(settings: Settings) -> str:
 
 
 def _queue(settings: Settings) -> str:
-    job = ParsePage(page_of_file(PurePath("doctor.txt"), b"Is a worker there?"))
     if not settings.redis_url:
-        pool = open_pool(settings)
-        try:
-            with pool.open():
-                run_by(pool.deliver)(job)
-        except ReadError:
-            raise SetupError(cause("doctor.no_pool")) from None
+        with closing(open_pool(settings)) as pool:
+            if not answers(pool.deliver):
+                raise SetupError(cause("doctor.no_pool"))
         return say("doctor.pool")
     queue = Queue(settings)
     queue.check()
-    with suppress(ReadError):
-        run_by(partial(queue.deliver, seconds=WORKER_SECONDS))(job)
+    if answers(partial(queue.deliver, seconds=WORKER_SECONDS)):
         return say("doctor.worker")
     if not settings.embedded_worker:
         raise SetupError(cause("doctor.no_worker"))

@@ -16,6 +16,7 @@ from bot.conversation.limits import Limits
 from bot.jobs.backlog import finishing_analyses, working_through_backlog
 from bot.jobs.client import run_by
 from bot.jobs.payloads import Deliver
+from bot.jobs.pool import Pool
 from bot.settings import Settings
 from bot.skills.survey.listing import SiteList
 from bot.startup import open_assistant, open_library, open_store
@@ -47,23 +48,29 @@ def serve_everything(settings: Settings) -> None:
     )
 
 
-def _workers(settings: Settings) -> tuple[Deliver, list[AbstractContextManager[None]]]:
+def _workers(settings: Settings) -> tuple[Deliver, list[AbstractContextManager[object]]]:
     """Return the way to the workers, and the contexts inside which it works."""
-    pool = open_pool(settings, on_crash=metrics.LAPSES.inc)
     if not settings.redis_url:
-        return pool.deliver, [pool.open()]
+        pool = _counted_pool(settings)
+        return pool.deliver, [closing(pool)]
     from bot.jobs.queue import Queue, consuming
 
     queue = Queue(settings)
     queue.check()
-    embedded = [consuming(settings, pool)] if settings.embedded_worker else []
-    return queue.deliver, [*embedded, queue.open()]
+    embedded = [consuming(settings, _counted_pool(settings))] if settings.embedded_worker else []
+    return queue.deliver, [*embedded, closing(queue)]
+
+
+def _counted_pool(settings: Settings) -> Pool:
+    pool = open_pool(settings)
+    pool.on_crash = metrics.LAPSES.inc
+    return pool
 
 
 def serve(
     settings: Settings,
     begin: Begin,
-    *background: AbstractContextManager[None],
+    *background: AbstractContextManager[object],
     site_list: SiteList | None = None,
 ) -> None:
     """Run the platforms inside the `background` contexts, until SIGINT or SIGTERM.

@@ -7,18 +7,20 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 from typing import NoReturn
 
 from adapters.logs import discreet_logging
 from adapters.service.heap import small_heap
-from bot.jobs.payloads import carry_out, work_version
+from bot.jobs.payloads import Deliver, carry_out, lane_of, payload_of, work_version
 from bot.jobs.pool import CANNOT_START, Pool, answer_pool
 from bot.settings import Settings, load_settings
 from bot.wording import explain
-from knowledge.api.workers import Encoder, GpuEncoder, Processor
-from knowledge.errors import Outage, SetupError, cause
+from knowledge.api.documents import page_of_file
+from knowledge.api.workers import Encoder, GpuEncoder, ParsePage, Processor
+from knowledge.errors import Outage, ReadError, SetupError, cause
 
 MODULE = "adapters.service.worker"  # __name__ may be __main__
 FROZEN_SECONDS = 60
@@ -27,9 +29,17 @@ NICENESS = 5  # so that answers from the store go first
 log = logging.getLogger(MODULE)
 
 
-def open_pool(settings: Settings, on_crash: Callable[[], None] = lambda: None) -> Pool:
+def open_pool(settings: Settings) -> Pool:
     command = [sys.executable, "-P", "-m", MODULE, work_version()]
-    return Pool(command, settings.workers, settings.worker_jobs, on_crash)
+    return Pool(command, settings.workers, settings.worker_jobs)
+
+
+def answers(deliver: Deliver) -> bool:
+    """Return whether a worker takes a trifling job."""
+    job = ParsePage(page_of_file(PurePath("probe.txt"), b"Is a worker there?"))
+    with suppress(ReadError):
+        return bool(deliver(lane_of(job), payload_of(job)))
+    return False
 
 
 def work(settings: Settings) -> None:
@@ -46,7 +56,9 @@ def work(settings: Settings) -> None:
             Queue(settings).check()
         except Outage as error:
             log.warning("%s", explain(error.cause))
-        with consuming(settings, open_pool(settings)):
+        if not answers((pool := open_pool(settings)).deliver):
+            raise SetupError(cause("doctor.no_pool"))
+        with consuming(settings, pool):
             stop.wait()
 
 

@@ -43,14 +43,15 @@ def lane_of(job: Job[Any]) -> Lane:
 
 
 def payload_of(job: Job[Any]) -> bytes:
-    return type(job).__name__.encode() + b" " + _json(type(job)).dump_json((job, None))
+    kind: Any = type(job)
+    return b"%b %b" % (kind.__name__.encode(), _json(kind).dump_json((job, None)))
 
 
 def carry_out(payload: bytes, run: RunJob) -> bytes:
     """Run the job in `payload`, and return its outcome, even if it failed."""
     try:
         name, _, content = payload.partition(b" ")
-        [kind] = [kind for kind in Job.__subclasses__() if kind.__name__.encode() == name]
+        kind: Any = {x.__name__.encode(): x for x in Job.__subclasses__()}[name]
         job, _ = _json(kind).validate_json(content)
         return _json(_result_type(kind)).dump_json((run(job), None))
     except ReadError as error:

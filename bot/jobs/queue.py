@@ -53,13 +53,9 @@ class Queue:
             kind = SetupError if isinstance(error, redis.AuthenticationError) else Outage
             raise kind(cause("jobs.redis_down", why=type(error).__name__)) from None
 
-    @contextmanager
-    def open(self) -> Iterator[None]:
-        """Return a block after which every job raises Busy."""
-        try:
-            yield
-        finally:
-            self._closed.set()
+    def close(self) -> None:
+        """Make every job raise Busy."""
+        self._closed.set()
 
     def deliver(self, lane: Lane, payload: bytes, seconds: float | None = None) -> bytes:
         """Return the job's outcome. Raises Busy if no worker gives one in time."""
@@ -131,21 +127,20 @@ def consuming(settings: Settings, pool: Pool) -> Iterator[None]:
         place = f"{key}:outcome"
         broker.client.pipeline().rpush(place, outcome).expire(place, KEPT_SECONDS).execute()
 
-    with pool.open():
-        worker.start()
-        for lane, places in pool.places.items():
-            # Read when a lane is declared. A worker takes no more than it can start at once.
-            worker.queue_prefetch = places
-            worker.worker_timeout = LOOK_MILLISECONDS * (1 if lane in ASKED else 2)
-            dramatiq.actor(partial(run, lane), actor_name=lane, queue_name=lane, broker=broker)
-        try:
-            yield
-        finally:
-            stopping = threading.Thread(target=worker.stop, daemon=True)
-            stopping.start()
-            stopping.join(GRACE_SECONDS)
-            pool.close()
-            stopping.join(GRACE_SECONDS)
+    worker.start()
+    for lane, places in pool.places.items():
+        # Read when a lane is declared. A worker takes no more than it can start at once.
+        worker.queue_prefetch = places
+        worker.worker_timeout = LOOK_MILLISECONDS * (1 if lane in ASKED else 2)
+        dramatiq.actor(actor_name=lane, queue_name=lane, broker=broker)(partial(run, lane))
+    try:
+        yield
+    finally:
+        stopping = threading.Thread(target=worker.stop, daemon=True)
+        stopping.start()
+        stopping.join(GRACE_SECONDS)
+        pool.close()
+        stopping.join(GRACE_SECONDS)
 
 
 class _LoggedPause(ConstantBackoff):
@@ -168,7 +163,7 @@ def _broker(settings: Settings, retry: Retry) -> Any:  # noqa: ANN401
         )
     except ValueError:
         raise SetupError(cause("jobs.redis_url")) from None
-    return RedisBroker(
+    return RedisBroker(  # type: ignore[no-untyped-call]
         client=client,
         middleware=[],
         namespace=f"fineprint:{work_version()}",

@@ -81,7 +81,7 @@ def statement_among(
     chances = chances_of(numbers, sentences, vectors)
     if not numbers or chances.max() < LEAST_PROBABILITY:
         return None
-    best = numbers[chances.argmax()]
+    best = numbers[int(chances.argmax())]
     return Finding(SHARE_STATEMENT, best, classify([sentences[best]], vectors[best : best + 1])[0])
 
 

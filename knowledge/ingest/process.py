@@ -27,7 +27,7 @@ from knowledge.ingest.orders import (
     Result,
     RunJob,
 )
-from knowledge.models.encoder import Encodes, packed, unpacked
+from knowledge.models.encoder import Encoders, packed, unpacked
 from knowledge.policy import AnalysedDocument, Origin
 from knowledge.sites import base_of
 
@@ -35,7 +35,7 @@ from knowledge.sites import base_of
 class Processor:
     """Runs jobs, and never opens the store. Safe to share between threads."""
 
-    def __init__(self, encoder: Encodes, fetcher: Fetcher) -> None:
+    def __init__(self, encoder: Encoders, fetcher: Fetcher) -> None:
         self._encoder, self._fetcher = encoder, fetcher
 
     def run(self, job: Job[Result]) -> Result:

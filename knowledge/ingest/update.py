@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
-from itertools import compress
 
 from knowledge.acquire.sources import is_another_edition
 from knowledge.analysis.findings import FooterLink
@@ -364,8 +363,8 @@ class Updater:
         begun = self._store.document(version) if is_unfinished(version) else None
         if not begun:
             return job
-        rows = begun.vectors.any(axis=1)
-        known = tuple(sentence.text for sentence in compress(begun.analysis.sentences, rows))
+        rows = [row for row, vector in enumerate(begun.vectors) if vector.any()]
+        known = tuple(begun.analysis.sentences[row].text for row in rows)
         return replace(job, known=known, vectors=packed(begun.vectors[rows]))
 
     def _document(

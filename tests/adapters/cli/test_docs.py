@@ -37,7 +37,7 @@ from tests.fakes.storing import DENIES, SELLS, markdown, write
 ROOT = Path(__file__).parents[3]
 PAGES = [path.read_text("utf-8") for path in sorted(ROOT.glob("docs/**/*.md"))]
 TOKENS = [token for page in PAGES for token in MarkdownIt().enable("table").parse(page)]
-RUN_TASKS = {"test", "lint", "evaluate", "train", "benchmark"}  # what ./run does by itself
+RUN_TASKS = {"test", "lint", "evaluate", "train", "benchmark", "lock"}  # what ./run does by itself
 FLAG = re.compile(r"--[a-z][a-z-]*")
 OPT_OUT = "To opt out of the sale of your data, visit [Do Not Sell](https://shop.example/choices)."
 JSON_COMMANDS = [

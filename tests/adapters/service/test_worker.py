@@ -3,7 +3,7 @@
 import asyncio
 import pickle
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -60,11 +60,11 @@ def engine(request):
 
         def start(pool):
             if request.param == "pool":
-                stack.enter_context(pool.open())
+                stack.callback(pool.close)
                 return pool.deliver
             queue = Queue(load_settings())
             stack.enter_context(consuming(load_settings(), pool))
-            stack.enter_context(queue.open())
+            stack.callback(queue.close)
             return queue.deliver
 
         yield start
@@ -151,17 +151,21 @@ async def test_people_go_first_and_fetches_hold_no_place(engine, tmp_path, monke
 
 @pytest.mark.slow
 async def test_a_pool_spreads_jobs_and_gives_up_only_the_one_to_blame(tmp_path, monkeypatch):
-    pool = quick_pool(size=2)
-    with pool.open():
+    with closing(quick_pool(size=2)) as pool:
         jobs = Jobs(pool.deliver, tmp_path)
-        neighbours = [jobs.send("a"), jobs.send("b")]
+        side_by_side = [jobs.send("a"), jobs.send("b")]
         await until(lambda: len(jobs.started) == 2)
-        jobs.finish("crash")
+        jobs.finish("a", "b", "crash")
+        assert len(set(await asyncio.gather(*side_by_side))) == 2
+        neighbour = jobs.send("neighbour", Lane.QUESTION_FETCHES)
+        await until(lambda: "neighbour" in jobs.started)
+        crash = jobs.send("crash", Lane.QUESTION_FETCHES)
+        await until(lambda: jobs.started.count("neighbour") > 1)
+        jobs.finish("neighbour")
+        assert await neighbour
         with raises_saying(ReadError, "stops my reader"):
-            await jobs.send("crash", Lane.QUESTION_FETCHES)
-        jobs.finish("a", "b")
-        assert len(set(await asyncio.gather(*neighbours))) == 2
-        assert jobs.started.count("crash") == 3
+            await crash
+        assert jobs.started.count("crash") <= 3
         monkeypatch.setattr(pool_module, "LONGEST_JOB_SECONDS", 0.1)
         with raises_saying(ReadError, "too long"):
             await jobs.send("endless")
