@@ -18,7 +18,7 @@ LONGEST_PREVIEW = 300
 
 
 @dataclass(frozen=True)
-class Link:
+class PageLink:
     label: str
     url: str
     icon: str
@@ -49,13 +49,13 @@ class Card:
         return [x for x in self.reply.buttons if not (has_link and opens_a_page(x.data))]
 
     @property
-    def links(self) -> list[Link]:
+    def links(self) -> list[PageLink]:
         """The site's pages, where the reply doesn't lead to one of its own."""
         if not self.pages or self.page_links:
             return []
         return [
-            Link(say("buttons.report"), self.pages.url("report"), "page"),
-            Link(say("pages.tabs.changes"), self.pages.url("changes"), "clock"),
+            PageLink(say("buttons.report"), self.pages.url("report"), "page"),
+            PageLink(say("pages.tabs.changes"), self.pages.url("changes"), "clock"),
         ]
 
     @property
@@ -83,22 +83,22 @@ class Card:
     def _is_own_page(self, part: Part) -> bool:
         return isinstance(part, Line) and bool(self._own_page.match(part.url))
 
-    def _page_links(self) -> Iterator[Link]:
+    def _page_links(self) -> Iterator[PageLink]:
         for part in filter(self._is_own_page, self.reply.parts):
             kind = part.url.removeprefix(self._home).replace("?", "/").partition("/")[0]
             kind = "gdpr" if part.url.endswith("#gdpr") else kind
-            yield Link(say(f"web.open.{kind}"), part.url, "page")
+            yield PageLink(say(f"web.open.{kind}"), part.url, "page")
         if self.reply.letter and self.reply.letter["mailto"]:
-            yield Link(say("web_letters.mail"), self.reply.letter["mailto"], "mail")
+            yield PageLink(say("web_letters.mail"), self.reply.letter["mailto"], "mail")
         for file in self.reply.files:
             url = f"{self._home}chat/files/{self._entry}/{file.name}"
             if not file.name.endswith(".html"):
-                yield Link(say("web.open.file", name=file.name), url, "clip")
+                yield PageLink(say("web.open.file", name=file.name), url, "clip")
             elif self.reply.intent == "gdpr":
-                yield Link(say("web.open.gdpr"), f"{url}#gdpr", "page")
+                yield PageLink(say("web.open.gdpr"), f"{url}#gdpr", "page")
             else:
                 kind = "compare" if self.reply.intent == "compare" else "report"
-                yield Link(say(f"web.open.{kind}"), url, "page")
+                yield PageLink(say(f"web.open.{kind}"), url, "page")
 
 
 def opens_a_page(data: str) -> bool:

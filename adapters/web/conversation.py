@@ -6,6 +6,7 @@ anyone can open, the conversation is shown at that address, so that copying it s
 
 import asyncio
 import math
+from collections.abc import AsyncIterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from http import HTTPStatus
@@ -32,6 +33,7 @@ PAGE_SECONDS = 10  # unless what comes next depends on the reply
 MOST_UNANSWERED = 3  # of one visitor
 MOST_STARTED = 120  # conversations in an hour from one address, so that it can't push others out
 UPLOADS_AT_ONCE, UPLOAD_SECONDS = 4, 180
+SWEEP_SECONDS = 30
 LONGEST_SHOWN = 600  # characters of a question
 PASTED = "pasted.txt"
 
@@ -174,8 +176,17 @@ class Conversations:
             forgotten=forgotten,
         )
 
-    async def close(self, _application: web.Application) -> None:
-        for task in self._tasks:
+    async def running(self, _application: web.Application) -> AsyncIterator[None]:
+        """Erase old conversations while the server runs, even if nobody visits."""
+
+        async def sweep() -> None:
+            while True:
+                await asyncio.sleep(SWEEP_SECONDS)
+                self._visitors.expire()
+
+        sweeping = asyncio.create_task(sweep())
+        yield
+        for task in (sweeping, *self._tasks):
             task.cancel()
 
     async def _read(self, request: web.Request, form: AskForm) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 from typing import Literal
 
@@ -31,7 +32,7 @@ MOST_AWAITED, AWAITED_SECONDS = 100, 60
 class Pages:
     def __init__(self, front: Front, conversations: Conversations) -> None:
         self._front, self._conversations = front, conversations
-        self._awaited = TTLCache[Message, tuple[asyncio.Task[Reply], Progress]](
+        self._awaited: TTLCache[Message, tuple[asyncio.Task[Reply], Progress]] = TTLCache(
             MOST_AWAITED, AWAITED_SECONDS
         )
 
@@ -65,23 +66,19 @@ class Pages:
 
     async def compare(self, request: web.Request) -> web.Response:
         typed = request.query.getall("site", [])
-        form = {"section": "compare", "typed": typed, "why": ()}
+        form = partial(self._front.page, "comparing.html", section="compare", typed=typed, why=())
         if not typed:
-            return self._front.page("comparing.html", HTTPStatus.OK, **form)
+            return form()
         try:
             sites = incoming.sites(typed, COMPARE.fewest_sites, COMPARE.most_sites)
         except Refusal as refusal:
-            problem = explain(refusal.cause)
-            return self._front.page("comparing.html", refusal.status, problem=problem, **form)
+            return form(refusal.status, problem=explain(refusal.cause))
         reply = await self._reply(request, self._message(request, f"/compare {', '.join(sites)}"))
         if isinstance(reply, Progress):
             return self._waiting(reply, ", ".join(sites))
         if reply.files:
             return html(reply.files[0].content.decode())
-        form["why"] = reply.parts
-        return with_rate_limit(
-            self._front.page("comparing.html", HTTPStatus.NOT_FOUND, **form), reply
-        )
+        return with_rate_limit(form(HTTPStatus.NOT_FOUND, why=reply.parts), reply)
 
     async def _on_a_site(
         self, request: web.Request, page: Literal["report", "policy", "changes"]

@@ -53,7 +53,7 @@ class Routes:
         pages = Pages(self._front, chat)
         self._for_machines.update(hooks)
         app = web.Application(middlewares=[self._around], client_max_size=LARGEST_BODY)
-        app.on_shutdown.append(chat.close)
+        app.cleanup_ctx.append(chat.running)
         app.add_routes(
             [
                 web.get("/", browsing.home),

@@ -83,12 +83,17 @@ class Visitors:
 
     def find(self, cookie: str) -> Visitor | None:
         """Return the visitor who holds `cookie`. One that we didn't give out finds nobody."""
-        for _, gone in self._visitors.expire():
-            self.forget(gone)
+        self.expire()
         visitor = self._visitors.get(cookie)
         if visitor:
             visitor.entries = [x for x in visitor.entries if x.progress.seconds < ENTRY_SECONDS]
         return visitor
+
+    def expire(self) -> None:
+        """Drop from memory whatever has outlived its time."""
+        self._files.expire()
+        for _, gone in self._visitors.expire():
+            self.forget(gone)
 
     def renew(self, visitor: Visitor) -> None:
         self._visitors[visitor.cookie] = visitor

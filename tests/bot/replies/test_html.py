@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from bot.conversation.targets import File
@@ -6,6 +9,8 @@ from bot.replies.html import as_file, content_policy, render
 from bot.settings import load_settings
 from bot.startup import open_assistant
 from tests.fakes.website import policy
+
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.mark.parametrize(
@@ -44,3 +49,18 @@ def test_a_name_with_markup_stays_text(library, tmp_path):
 def test_a_files_name_is_safe_to_save_under():
     assert as_file("", "../[::1]:80", "report").name == "1-80-report.html"
     assert len(as_file("", "a" * 300).name) < 120
+
+
+def test_no_template_has_words_of_its_own():
+    styling = r"\{% block (own_style|style|layout) %\}.*?\{% endblock %\}"
+    markup = "(?s)" + styling + r"|\{#.*?#\}|\{%.*?%\}|\{\{.*?\}\}"
+    templates = [x for top in ("bot", "adapters") for x in (ROOT / top).glob("**/templates/*.html")]
+    words = set()
+    for path in templates:
+        page = re.sub(markup, "", path.read_text("utf-8").replace("<{{", "<x{{"))
+        page = re.sub(r"#text:has.*", "", page)
+        labels = re.findall(r'(?:aria-label|placeholder|title|alt)="([^"]*)"', page)
+        words |= set(
+            re.findall(r"[A-Za-z.]{2,}", " ".join([re.sub("<[^>]*>", " ", page), *labels]))
+        )
+    assert templates and words == {"Fineprint", "example.com"}
