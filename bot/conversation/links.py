@@ -44,7 +44,9 @@ def answer_link(
     A copy or a page that someone gave is theirs alone, so only a site's own policy has one.
     """
     request, target = task.request, task.targets[0] if len(task.targets) == 1 else None
-    if not isinstance(target, Site) or request.explain or request.intent == "report":
+    if not isinstance(target, Site) or message.page == "none":
+        return ""
+    if request.explain or request.intent == "report":  # which has a page of its own
         return ""
     wanted = list(map(_gist, request.questions))
     for text in _wordings(request, message, target.site, interpreter):

@@ -1,5 +1,6 @@
 """A person at a real browser, who uses either a pointer or nothing but the keyboard."""
 
+import re
 from urllib.parse import urlsplit
 
 PHONE, DESKTOP = {"width": 390, "height": 720}, {"width": 1280, "height": 800}
@@ -64,7 +65,7 @@ class Surfer:
             await self.use(control)
 
     async def write(self, label, text):
-        box = self.page.get_by_label(label)
+        box = self.page.get_by_label(re.compile(re.escape(label)))
         if self.keyboard:
             await self.reach(box)
             await self.page.keyboard.press("Control+A")

@@ -21,7 +21,7 @@ from bot.storage.open_turns import OpenTurns
 from knowledge.acquire.network import browser as chromium
 from knowledge.document.page import LARGEST_FILE
 from tests.fakes.browsing import DESKTOP, PHONE, Surfer
-from tests.fakes.storing import write
+from tests.fakes.storing import markdown, write
 from tests.fakes.website import HOME, Held, Response, policy, shop
 
 pytestmark = [
@@ -250,11 +250,11 @@ async def test_a_large_or_wrong_file_is_explained_and_the_question_stays(surfing
         await surfer.use(surfer.button("Read my copy"))
         await page.get_by_role("alert").get_by_text(" MB, which is the most").wait_for()
         await page.wait_for_load_state()
-        assert await page.get_by_label("Your question").input_value() == question
+        assert await page.get_by_label("Your question", exact=True).input_value() == question
         soup = {"name": "soup.txt", "mimeType": "text/plain", "buffer": b"Chop an onion. " * 99}
         await page.get_by_label("choose a file").set_input_files(soup)
         assert "privacy policy" in await surfer.send(surfer.button("Read my copy"))
-        assert await page.get_by_label("Your question").input_value() == question
+        assert await page.get_by_label("Your question", exact=True).input_value() == question
 
 
 @one_pair
@@ -324,6 +324,19 @@ async def test_the_list_of_sites_is_searched_sorted_and_filtered(surfing):
         assert await names() == ["Tinder"]
         await page.goto("/sites?q=+HTTPS://www.Signal.org/")
         assert await names() == ["Signal"]
+
+
+async def test_an_address_is_copied_and_a_pasted_policy_goes_to_its_own_box(someone):
+    page = someone.page
+    await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    await someone.ask("does kettle.example sell my data?")
+    await someone.answer.locator("summary").click()
+    await someone.button("Copy").click()
+    await someone.button("Copied").wait_for()
+    assert await page.evaluate("navigator.clipboard.readText()") == page.url
+    await page.evaluate("text => navigator.clipboard.writeText(text)", markdown())
+    await page.get_by_label("Your question", exact=True).press("Control+V")
+    assert await page.get_by_label("Paste the policy").input_value() == markdown()
 
 
 async def test_a_friend_follows_up_a_shared_answer_and_a_report(someone):
