@@ -10,12 +10,20 @@ from bot.conversation.dialogue import Dialogue, SiteRange
 from bot.conversation.links import BAD_LINK, answer_link, linked_request
 from bot.conversation.memory import Conversation
 from bot.conversation.regions import own_region, take_up
-from bot.conversation.targets import Address, File, Site, Target, for_asker, with_name
+from bot.conversation.targets import (
+    Address,
+    File,
+    Site,
+    Target,
+    for_asker,
+    reading_notice,
+    with_name,
+)
 from bot.messages import Line, Message, Pending, Reply, joined, remark
 from bot.replies.editions import with_region_warnings
 from bot.skills.more import next_page
 from bot.skills.skill import Services, Skill, Turn
-from bot.wording import current_language, join_words, say
+from bot.wording import current_language, say
 from knowledge.api.store import Asker
 from knowledge.api.verdicts import Policy, Question
 from knowledge.errors import ReadError, Status, Unfinished
@@ -87,8 +95,7 @@ class Assistant:
             return add_buttons(replace(reply, region=conversation.region), message, conversation)
 
         if missing:
-            what = join_words([target.what for target in missing])
-            return Pending(say("chat.reading", what=what), finish)
+            return Pending(reading_notice(missing), finish)
         if any(skill.slow(self.services, message, task.request) for skill, _ in skills):
             return Pending(say("chat.working"), finish)
         return finish()

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.conversation.targets import imported_names
 from bot.messages import Line, Part, Quote
-from bot.replies.changes import change_parts, verdict_words
+from bot.replies.changes import change_parts, now_says, version_says
 from bot.replies.quoting import quotes
 from bot.replies.unread import unread_lines
 from bot.storage import Store
@@ -95,11 +95,11 @@ def _naming(subject: str, policy: Policy, url: str) -> str:
 
 def _verdict_parts(subject: str, revision: Revision) -> list[Part]:
     was, now = judge_selling(revision.old), judge_selling(revision.new)
-    headline = say("changes.shift", subject=subject, says=verdict_words(now))
+    headline = now_says(subject, now)
     parts: list[Part] = [Line(headline, strong=True), *quotes(revision.new, now.passages[:1])]
     if now.doubted and now.contrary:
         parts += [Line(say("sell.before.doubt")), *quotes(revision.new, now.contrary[:1])]
-    parts.append(Line(say("changes.earlier", says=verdict_words(was))))
+    parts.append(Line(version_says("old", was)))
     # The old words are no longer there to link to.
     parts += [replace(quote, url="") for quote in quotes(revision.old, was.passages[:1])]
     return [*parts, Line(say("alert.switch"))] if revision.switch else parts

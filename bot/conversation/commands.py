@@ -35,7 +35,7 @@ class Command:
     def usage(self) -> str:
         """An argument that may be left out is not shown, unless a file can take its place."""
         shown = self.argument if self.file or not self.optional else None
-        return f"/{self.name} {shown.upper()}" if shown else f"/{self.name}"
+        return f"/{self.name} {say(f'arguments.{shown}')}" if shown else f"/{self.name}"
 
     def _words(self, key: str) -> str:
         return say(f"commands.{self.name}.{key}") if key in table(f"commands.{self.name}") else ""

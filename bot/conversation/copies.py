@@ -41,8 +41,8 @@ class OwnCopy:
         return say("copy.subject")
 
     @property
-    def what(self) -> str:
-        return say("copy.what")
+    def label(self) -> str:
+        return ""
 
     @property
     def policy(self) -> Policy | None:

@@ -5,11 +5,12 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import partial
 
 from bot.messages import Message, Reply, remark
 from bot.storage.watches import room_of
-from bot.wording import say
+from bot.wording import format_wait
 from knowledge.cache import ExpiringCache
 from knowledge.errors import Status
 from nlu.splitting import split_command
@@ -111,6 +112,6 @@ def _spend(
 def _refusal(key: str, intent: str, seconds: int) -> Reply | None:
     if not seconds:
         return None
-    number, unit = (seconds, "second") if seconds < 60 else (math.ceil(seconds / 60), "minute")
-    wait = say(f"limits.{unit}s" if number > 1 else f"limits.{unit}", number=number)
+    minutes = math.ceil(seconds / MINUTE)  # rounded up, so that the next try isn't too early
+    wait = format_wait(timedelta(seconds=seconds if seconds < MINUTE else minutes * MINUTE))
     return replace(remark(key, intent, Status.REFUSED, wait=wait), retry_after=seconds)

@@ -1,5 +1,6 @@
 """Whose policy a question is about: a site's, or the one at an address, in a file or in a chat."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import ClassVar, Protocol
 import httpx
 
 from bot.storage import Store
-from bot.wording import say
+from bot.wording import join_words, say
 from knowledge.api.documents import Page, read_file
 from knowledge.api.store import ANYONE, Asker, Library
 from knowledge.api.verdicts import Policy
@@ -30,8 +31,8 @@ class Target(Protocol):
         """What a reply calls it: "SUBJECT says that…"."""
 
     @property
-    def what(self) -> str:
-        """What a notice calls it: "Reading WHAT…"."""
+    def label(self) -> str:
+        """The name of its site or file, which the wording for its `kind` takes."""
 
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         """Return its policy if that takes no slow work. Raises ReadError if it can't be had."""
@@ -57,10 +58,8 @@ class Site:
         return self.name or self.site
 
     @property
-    def what(self) -> str:
-        return say(
-            "failure.site_policy", site=self.subject if self.site.endswith(NO_HOST) else self.site
-        )
+    def label(self) -> str:
+        return self.subject if self.site.endswith(NO_HOST) else self.site
 
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         policy = library.cached_edition(self.site, self.asker, offline=offline)
@@ -86,8 +85,8 @@ class Address:
         return say("source.at_address", site=self.site)
 
     @property
-    def what(self) -> str:
-        return say("failure.page", site=self.site)
+    def label(self) -> str:
+        return self.site
 
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
         policy = library.cached_address(self.url)
@@ -126,7 +125,7 @@ class File:
         return self.site or say("source.in_file", file=self.path.name)
 
     @property
-    def what(self) -> str:
+    def label(self) -> str:
         return str(self.path)
 
     def cached(self, library: Library[Store], *, offline: bool) -> Policy | None:
@@ -148,6 +147,14 @@ def target_of(mention: Mention) -> Site | Address | None:
     if mention.url and httpx.URL(mention.url).path.strip("/"):
         return Address(mention.site, mention.url)
     return Site(mention.site)
+
+
+def reading_notice(targets: Sequence[Target]) -> str:
+    named = [target for target in targets if target.label]
+    if len(named) > 1:
+        return say("reading.several", names=join_words([target.label for target in named]))
+    target = (named or targets)[0]
+    return say(f"reading.{target.kind}", name=target.label)
 
 
 def imported_names(store: Store) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 from bot.messages import Line, Part, Quote
 from bot.replies.quoting import heading, link_to
@@ -65,7 +66,7 @@ def change_parts(subject: str, comparison: Comparison) -> list[Part]:
         shown += more
         count += 1
     if rest := len(material) - count:
-        shown.append(Line(say("changes.more" if rest > 1 else "changes.one_more", number=rest)))
+        shown.append(Line(say("changes.more", count=rest)))
     return parts + shown
 
 
@@ -79,17 +80,18 @@ def summary_parts(subject: str, comparison: Comparison, most: int | None = None)
     counts = Counter(x.categories[0] for x in comparison.changes if x.material)
     named = [x for x, _ in counts.most_common() if x != Category.OTHER] or [Category.OTHER]
     topics = _topics(named)
-    overview = say("changes.by_topic", topics=topics)
+    overview = say("changes.by_topic", topics=topics, count=len(named))
     rewrote = say("changes.rewritten", subject=subject)
     if not comparison.shifts:
         if comparison.rewritten:
             return [Line(rewrote, strong=True), Line(f"{say('changes.same_answers')} {overview}")]
-        return [Line(say("changes.changed", subject=subject, topics=topics), strong=True)]
+        changed = say("changes.changed", subject=subject, topics=topics, count=len(named))
+        return [Line(changed, strong=True)]
     first, *others = comparison.shifts[:most]
-    headline = say("changes.shift", subject=subject, says=verdict_words(first.new))
-    before = say("changes.earlier", says=verdict_words(first.old))
+    headline = now_says(subject, first.new)
+    before = version_says("old", first.old)
     if first.has_risk and first.old.risk != first.new.risk:
-        before += " " + say("changes.risk", old=first.old.risk, new=first.new.risk)
+        before += " " + say(f"changes.risk.{first.old.risk}_to_{first.new.risk}")
     silent = first.effect is Effect.BETTER and first.new.answer is Answer.NOT_STATED
     mark = Effect.NEUTRAL if silent else first.effect  # silence never earns green
     parts: list[Part] = [
@@ -99,7 +101,7 @@ def summary_parts(subject: str, comparison: Comparison, most: int | None = None)
     if comparison.rewritten:
         parts.append(Line(f"{rewrote} {overview}"))
     return parts + [
-        Line(say("changes.also", topic=topic_name(x.topic), says=verdict_words(x.new)))
+        Line(f"{say('changes.also', topic=topic_name(x.topic))} {version_says('new', x.new)}")
         for x in others
     ]
 
@@ -130,11 +132,23 @@ def _topics(categories: Sequence[str]) -> str:
     return "; ".join(map(topic_of, categories[:MOST_TOPICS]))
 
 
-def verdict_words(verdict: Verdict) -> str:
-    """Return what one version says on a topic, in words that hold with no quote beside them."""
+def now_says(subject: str, verdict: Verdict) -> str:
+    """Return the headline of a changed verdict."""
     if isinstance(verdict, SellingVerdict):
-        return say(f"changes.says.{'doubted' if verdict.doubted else 'sell'}.{verdict.status}")
-    return says(verdict)
+        return say(f"changes.now.{_selling_key(verdict)}", site=subject)
+    return f"{say('changes.shift', subject=subject)} {version_says('new', verdict)}"
+
+
+def version_says(which: Literal["old", "new"], verdict: Verdict) -> str:
+    """Return what one version says on a topic, in words that hold with no quote beside them."""
+    version = say(f"changes.{which}_version")
+    if isinstance(verdict, SellingVerdict):
+        return say(f"changes.says.{_selling_key(verdict)}", site=version)
+    return says(verdict, version)
+
+
+def _selling_key(verdict: SellingVerdict) -> str:
+    return f"{'doubted' if verdict.doubted else 'sell'}.{verdict.status}"
 
 
 def _ground(shift: Shift, change: Change, url: str) -> list[Part]:

@@ -1,6 +1,6 @@
 """An answer that doesn't yet name its site or its source, and the reply that it becomes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from rapidfuzz import fuzz
@@ -27,15 +27,24 @@ MOST_QUOTES = 2
 SCREEN = 1150  # characters: one phone screen, with room for the terminal's hint on "more"
 
 
+Headline = Callable[[str], str]
+
+
+def headline_of(key: str, **values: object) -> Headline:
+    """Return the wording under `key`, still open for its `{site}`."""
+    return lambda site: say(key, site=site, **values)
+
+
 @dataclass
 class Draft:
     """An answer in the order of its reply: headline, `action`, `body`, `closing`, source.
 
-    `opening` and `says` stand on either side of the site's name. `more` waits until it is asked
-    for. The first `essential` quotes are shown even if they overflow the screen.
+    `headline` takes the name for its subject, and `opening` is a sentence to go before it. `more`
+    waits until it is asked for. The first `essential` quotes are shown even if they overflow the
+    screen.
     """
 
-    says: str
+    headline: Headline
     risk: Risk | None = None
     reason: str = ""
     answer: Answer | None = None
@@ -48,13 +57,12 @@ class Draft:
     closing: list[Line] = field(default_factory=list)
     essential: int = 1
     most_quotes: int = MOST_QUOTES
-    headline: str = ""  # the key of a whole headline, which takes the place of `says`
     stand_ins: dict[Part, Line] = field(default_factory=dict)  # for a line whose quote must wait
 
     @classmethod
-    def of(cls, verdict: Verdict, says: str) -> "Draft":
+    def of(cls, verdict: Verdict, headline: Headline) -> "Draft":
         """Start the answer to a general question, with "Yes" or "No" where that can't mislead."""
-        draft = cls(says, verdict.risk, because(verdict), verdict.answer)
+        draft = cls(headline, verdict.risk, because(verdict), verdict.answer)
         question = verdict.question
         # "Is there an age limit?" and "is it for children?" share a verdict, but not a "no".
         fits = question.form == "yes_no" and question.names_its_topic and question.topic != CHILDREN
@@ -82,13 +90,11 @@ class Draft:
         self, intent: str, target: Target, policy: Policy, *, sourced: bool = True
     ) -> Reply:
         """Return the reply, moving to `more` what doesn't fit. Several may share one source."""
-        site = subject_of(target, policy)
-        words = [say(self.headline, site=site)] if self.headline else [site, self.says]
-        headline = [risk_mark(self.risk), self.opening, *words]
+        headline = [risk_mark(self.risk), self.opening, self.headline(subject_of(target, policy))]
         top = [Line(" ".join(filter(None, headline)), strong=True)]
         top += [*unread_lines(policy), *self.action]
         bottom = list(self.closing)
-        level = say("risk.level", level=self.risk) if self.risk else ""
+        level = say(f"risk.level.{self.risk}") if self.risk else ""
         if sourced:
             source = source_line(target, policy)
             bottom.append(replace(source, text=f"{level} {source.text}".lstrip()))
@@ -122,7 +128,7 @@ class Draft:
             replaceable = [n for n in ends[self.essential :] if self.body[n - 2] in self.stand_ins]
             end = max(replaceable, key=lambda n: len(plain(self.body[n - 1])), default=ends[-1])
             before = self.body[end - 2] if end > 1 else None
-            introduced = isinstance(before, Line) and before.text.endswith(":") and not before.url
+            introduced = isinstance(before, Line) and not before.url
             start = end - 2 if introduced else end - 1
             self.more[:0] = self.body[start:end]
             self.body[start:end] = filter(None, [self.stand_ins.get(self.body[start])])

@@ -8,12 +8,12 @@ from knowledge.errors import Busy, ReadError, Status
 
 def failed(intent: str, target: Target, error: ReadError, message: Message) -> Reply:
     """Return the cause and a next step. Only the terminal is told of commands and settings."""
-    in_terminal = message.in_terminal
+    in_terminal, name = message.in_terminal, target.label
     if error.status is Status.NOT_CACHED:
-        key = "not_cached_address" if target.kind == "address" else "not_cached"
-        lines = [Line(say(f"failure.{key}", what=target.what))]
+        key = "address" if target.kind == "address" else "site"
+        lines = [Line(say(f"failure.not_cached.{key}", name=name))]
     elif isinstance(error, Busy):
-        lines = [Line(say("failure.busy", what=target.what), strong=True)]
+        lines = [Line(say(f"failure.busy.{target.kind}", name=name), strong=True)]
         lines.append(Line(f"{say('failure.no_verdict')} {say('failure.later')}"))
     else:
         own = table(f"failure.{target.kind}")
@@ -24,7 +24,7 @@ def failed(intent: str, target: Target, error: ReadError, message: Message) -> R
             also = table("failure.terminal" if in_terminal else "failure.chat")
             words.append(also.get(error.status, ""))
         lines = [
-            Line(say("failure.says", what=target.what, cause=error.cause), strong=True),
+            Line(say(f"failure.says.{target.kind}", name=name, cause=error.cause), strong=True),
             Line(" ".join(filter(None, words))),
         ]
     return Reply(error.status, tuple(lines), intent, target.site)

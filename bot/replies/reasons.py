@@ -9,7 +9,7 @@ from bot.wording import say
 def explained(draft: Draft) -> Draft:
     """Return the same answer, led by the reason for its risk, or by why it has none."""
     if draft.risk:
-        opening = say("why.rated", level=draft.risk, reason=draft.reason)
+        opening = f"{say(f'why.rated.{draft.risk}')} {draft.reason}"
     else:
         opening = say("why.unrated" if draft.quotes else "why.no_words")
     return replace(draft, opening=opening, closing=[])

@@ -9,11 +9,18 @@ from bot.conversation.copies import OwnCopy
 from bot.conversation.regions import region_names
 from bot.conversation.targets import Address, File, Site, Target, readable
 from bot.messages import Line, Source
-from bot.wording import current_language, format_date, join_words, language_name, say
+from bot.wording import (
+    current_language,
+    format_age,
+    format_date,
+    join_words,
+    language_name,
+    say,
+    table,
+)
 from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
 from knowledge.sites import NO_HOST, same_owner, site_of
 
-AGES = {"years": 365.25, "months": 30.44, "days": 1}
 GENERIC_TITLE = re.compile(
     r"(?i)(our |the )?(privacy|data( protection)?) (policy|notice|statement)"
 )
@@ -21,30 +28,37 @@ GENERIC_TITLE = re.compile(
 
 def source_line(target: Target, policy: Policy) -> Line:
     """Return whose policy was read, of which date and when, after any caveat on that."""
-    main, analysis = policy.main, policy.main.analysis
-    titled = analysis.name and not GENERIC_TITLE.fullmatch(analysis.name)
-    name = f"“{analysis.name}”" if titled else say("source.policy")
-    if analysis.region:
-        name = say("source.region", name=name, region=analysis.region)
-    if analysis.effective_date:
-        name = say("source.dated", name=name, day=format_date(analysis.effective_date))
-    file = file_name(main.url)
+    main, file = policy.main, file_name(policy.main.url)
     if isinstance(target, OwnCopy):
-        origin = say("copy.pasted" if target.pasted else "copy.file", file=file)
-        return Line(say("copy.source", name=name, origin=origin))
-    site = policy.site or (target.site if isinstance(target, File) else None)
-    name = (
-        say("source.of", site=readable(site), name=name) if site else say("source.the", name=name)
-    )
-    others = len(policy.documents) - 1
-    if others:
-        name = say(
-            "source.with_others" if others > 1 else "source.with_other", name=name, number=others
-        )
-    text = say(
-        "source.main_file" if file else "source.main", name=name, when=_when(main), file=file
-    )
+        key = "copy.pasted" if target.pasted else "copy.file"
+        return Line(f"{say(key, document=_label(main, None), file=file)} {say('copy.private')}")
+    document = _label(main, policy.site or (target.site if isinstance(target, File) else None))
+    if others := len(policy.documents) - 1:
+        document = say("source.with_others", document=document, count=others)
+    key = "source.main_file" if file else "source.main"
+    text = say(key, document=document, when=_when(main), file=file)
     return Line(" ".join([*_caveats(target, policy), text]), url="" if file else main.url)
+
+
+def _label(document: AnalysedDocument, site: str | None) -> str:
+    """Return what a document is called: by its site, title, date and region, where it has them."""
+    analysis = document.analysis
+    title, day = analysis.name, analysis.effective_date
+    form = (
+        "site" if site else "no_site",
+        "titled" if title and not GENERIC_TITLE.fullmatch(title) else "untitled",
+        "dated" if day else "undated",
+    )
+    label = say(
+        f"source.documents.{'.'.join(form)}",
+        site=site and readable(site),
+        title=title,
+        day=day and format_date(day),
+    )
+    if not analysis.region:
+        return label
+    regions = [table("source.regions").get(name, name) for name in analysis.region.split(", ")]
+    return say("source.region", document=label, regions=join_words(regions))
 
 
 def source_of(policy: Policy) -> Source:
@@ -109,14 +123,11 @@ def file_name(url: str) -> str:
 
 def _when(document: AnalysedDocument) -> str:
     day = document.fetched_at.date()
-    age = (datetime.now(UTC).date() - day).days
+    age = datetime.now(UTC).date() - day
     if not document.dated:
-        return say("source.undated", day=format_date(day))
+        return say("source.when.undated", day=format_date(day))
     imported = document.origin is Origin.IMPORTED
-    if age <= 0 and not imported:
-        return say("source.today")
-    when = say("source.recorded" if imported else "source.read", day=format_date(day))
-    for unit, days in AGES.items():
-        if age >= 2 * days:
-            return say("source.ago", when=when, number=int(age / days), unit=unit)
-    return when
+    if age.days <= 0 and not imported:
+        return say("source.when.today")
+    when = say("source.when.recorded" if imported else "source.when.read", day=format_date(day))
+    return say("source.ago", when=when, age=format_age(age)) if age.days >= 2 else when

@@ -33,7 +33,7 @@ def _stored(turn: Turn) -> list[str]:
     pace = "weekly" if turn.store.outbox.digest_at(chat) else "instant"
     lines = [
         say("privacy.address", address=join_words(addresses)),
-        say("privacy.watches", sites=join_words([readable(site) for site in sites]), pace=pace),
+        say(f"privacy.watches.{pace}", sites=join_words([readable(site) for site in sites])),
     ]
     return [*lines, say("privacy.waiting", number=waiting)] if waiting else lines
 

@@ -1,24 +1,30 @@
 """The bot's own words: a folder of TOML catalogues for each language.
 
-The language is that of the `speaking` block around the call, and otherwise English.
+The language is that of the `speaking` block around the call, and otherwise English. What only
+the operator sees is in the folder `operator`, which every language loads as it is.
+
+Each entry is a whole sentence or a label. Sentences may stand side by side, but none is built from
+pieces, cut short or put in another case.
 """
 
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any, Literal
 
-from babel import Locale, dates, lists
+from babel import Locale, dates, lists, numbers
 
 from knowledge.api.verdicts import SELL, UNREAD, Answer, Practice, Verdict
 from knowledge.errors import Cause
 
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
+OPERATOR = "operator"
 LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
 
 _language = ContextVar("language", default=ENGLISH)
@@ -46,8 +52,26 @@ def spoken(tag: str) -> str | None:
 
 @cache
 def catalogue(language: str) -> dict[str, Any]:
-    files = sorted((FOLDER / language).glob("*.toml"))
+    return _merged(entries_in(OPERATOR), entries_in(language))
+
+
+def entries_in(folder: str) -> dict[str, Any]:
+    files = sorted((FOLDER / folder).glob("*.toml"))
     return tomllib.loads("\n".join(path.read_text("utf-8") for path in files))
+
+
+def _merged(one: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    shared = {key: _merged(one[key], other[key]) for key in one.keys() & other.keys()}
+    return one | other | shared
+
+
+class _LocalNumbers(Formatter):
+    """Writes a value marked as in `{limit:,}` with the language's own separators."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if format_spec == ",":
+            return numbers.format_decimal(str(value), locale=locale())
+        return format(value, format_spec)
 
 
 def table(key: str) -> dict[str, Any]:
@@ -68,7 +92,7 @@ def say(key: str, **values: object) -> str:
     if isinstance(entry, dict):
         entry = entry.get(locale().plural_form(values["count"]), entry["other"])
     worded = {k: explain(v) if isinstance(v, Cause) else v for k, v in values.items()}
-    return str(entry).format(formats=table("source")["formats"], **worded)
+    return _LocalNumbers().format(entry, formats=table("source")["formats"], **worded)
 
 
 def explain(cause: Cause) -> str:
@@ -82,26 +106,37 @@ def language_name(code: str) -> str:
 
 
 def topic_name(topic: str, practice: Practice | None = None) -> str:
-    """Return what a topic is called in a sentence. An operator's practice brings its own name."""
+    """Return the label of a topic. An operator's practice brings its own name."""
     return practice.subject if practice and practice.subject else say(f"subjects.{topic}")
 
 
-def says(verdict: Verdict, **values: object) -> str:
-    """Return what a verdict claims, in words that follow the site's name."""
+def says(verdict: Verdict, site: str, **values: object) -> str:
+    """Return what a verdict claims, as a sentence whose subject is `site`."""
     if verdict.partial and verdict.answer is Answer.NOT_STATED:
-        return say("unread.says.sell" if verdict.topic == SELL else "unread.says.any")
+        return say("unread.says.sell" if verdict.topic == SELL else "unread.says.any", site=site)
     practice = verdict.question.practice
-    own = practice.outcomes[verdict.claim].says if practice else ""
-    return own or say(f"{verdict.topic}.says.{verdict.claim}", **values)
+    if practice and (own := practice.outcomes[verdict.claim].says):
+        return say("own_practice.says", site=site, says=own)
+    return say(f"{verdict.topic}.says.{verdict.claim}", site=site, **values)
 
 
 def because(verdict: Verdict) -> str:
-    """Return the reason for a verdict's risk, in words that follow "because"."""
+    """Return the reason for a verdict's risk, as a sentence."""
     if verdict.reason == UNREAD:
         return say("unread.because")
     practice = verdict.question.practice
-    own = practice.outcomes[verdict.reason].reason if practice else ""
-    return own or say(f"{verdict.topic}.because.{verdict.reason}")
+    if practice and (own := practice.outcomes[verdict.reason].reason):
+        return say("own_practice.because", reason=own)
+    return say(f"{verdict.topic}.because.{verdict.reason}")
+
+
+def risk_and_reason(risk: str, reason: str) -> str:
+    return f"{say(f'risk.level.{risk}')} {reason}"
+
+
+def rated(sentence: str, risk: str) -> str:
+    """Return a sentence between the mark of its risk and the words for that."""
+    return f"{risk_mark(risk)} {sentence} {say(f'risk.level.{risk}')}"
 
 
 def risk_mark(risk: str | None) -> str:
@@ -122,3 +157,12 @@ def join_words(words: Sequence[str], joint: Literal["standard", "or"] = "standar
 
 def format_date(day: date) -> str:
     return dates.format_date(day, "long", locale())
+
+
+def format_age(age: timedelta) -> str:
+    """Return how long ago something was, in the largest unit of which there are two."""
+    return dates.format_timedelta(-age, "day", threshold=2, add_direction=True, locale=locale())
+
+
+def format_wait(wait: timedelta) -> str:
+    return dates.format_timedelta(wait, threshold=1, locale=locale())

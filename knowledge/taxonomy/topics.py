@@ -4,8 +4,6 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from pydantic import Field
-
 from knowledge.decoding import decode
 from knowledge.errors import Cause, SetupError, cause
 from knowledge.taxonomy.practice import Strict
@@ -14,14 +12,13 @@ LARGEST_WEIGHT = 1000
 
 
 class Topic(Strict):
-    """`sub_topics` maps each one's name to its title."""
+    """A topic's title, and those of its `sub_topics`, are in bot/wording."""
 
-    title: str
     weight: float
     cues: tuple[str, ...]
     anywhere: bool = False
     practices: tuple[str, ...] = ()
-    sub_topics: dict[str, str] = Field(default_factory=dict)
+    sub_topics: tuple[str, ...] = ()
 
 
 @cache

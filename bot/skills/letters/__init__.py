@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from bot.conversation.targets import Address, Target, readable, subject_of
+from bot.conversation.targets import Address, Site, Target, readable, subject_of
 from bot.messages import Attachment, Line, Part, Quote, Reply, joined, remark
 from bot.replies.failures import failed
 from bot.replies.routes import route_quote
@@ -89,7 +89,9 @@ def _site(target: Target, policy: Policy) -> str | None:
 
 def _one(kind: LetterKind, addressee: Addressee) -> Iterator[Part]:
     policy, letter, contact = addressee.policy, addressee.letter, addressee.grounds.contact
-    site = subject_of(addressee.target, policy)
+    target = addressee.target
+    name = subject_of(target, policy) if isinstance(target, Site) else _site(target, policy)
+    site = name or say("letter.blanks.site")
     yield Line(say(f"letter.{kind}.title", site=site), strong=True)
     yield from unread_lines(policy)
     if letter.to:

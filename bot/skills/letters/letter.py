@@ -7,7 +7,7 @@ from email.policy import SMTP
 from urllib.parse import quote
 
 from bot.replies.html import UNPRINTABLE
-from bot.wording import current_language, say
+from bot.wording import current_language, say, table
 from knowledge.api.actions import Grounds, Law, LetterKind, law_for
 from knowledge.regions import Region
 
@@ -53,7 +53,7 @@ def draft_letter(
     paragraphs = [say("letter.greeting"), say(f"letter.{kind}.request", site=site)]
     if law and region:
         home = say("letter.home", region=region.name(current_language()))
-        paragraphs.append(f"{home}\n{say('letter.basis', citation=law.citation)}")
+        paragraphs.append(f"{home}\n{say('letter.basis', citation=_citation(law))}")
     elif grounds and grounds.promise:
         promise = _one_line(grounds.promise.sentence.in_context)
         paragraphs.append(f"{say('letter.promise')}\n“{promise}”")
@@ -68,6 +68,11 @@ def draft_letter(
         "\n\n".join(paragraphs),
         law,
     )
+
+
+def _citation(law: Law) -> str:
+    name, comma, section = law.citation.partition(", ")
+    return f"{table('letter.laws').get(name, name)}{comma}{section}"
 
 
 def file_name(kind: LetterKind, site: str | None) -> str:

@@ -1,7 +1,7 @@
 """Words the steps to delete one's data, get a copy or object."""
 
 from bot.messages import Line
-from bot.replies.draft import Draft
+from bot.replies.draft import Draft, headline_of
 from bot.replies.quoting import quotes
 from bot.replies.routes import route_quote, step_lines
 from bot.wording import say
@@ -15,7 +15,7 @@ def word_how_to(policy: Policy, verdict: Verdict) -> Draft:
     """Return the answer to "how do I…?", which leads with the first route."""
     steps = verdict.steps
     assert steps
-    draft = Draft("", answer=verdict.answer, headline=f"how_to.headline.{steps.right}")
+    draft = Draft(headline_of(f"how_to.headline.{steps.right}"), answer=verdict.answer)
     draft.most_quotes = MOST_QUOTES
     draft.action += step_lines(steps)
     if verdict.claim == "regional":

@@ -1,5 +1,8 @@
 """Words the ways to opt out."""
 
+from dataclasses import replace
+from functools import partial
+
 from bot.messages import Line, Part
 from bot.replies.draft import Draft
 from bot.replies.quoting import quote, quotes
@@ -12,17 +15,9 @@ MOST_SHOWN = 3
 
 
 def word_opt_out(policy: Policy, verdict: OptOutVerdict) -> Draft:
-    number = len(verdict.passages)
-    amount = "one" if number == 1 else "several" if number <= MOST_SHOWN else "many"
     only_rights = verdict.claim == "right"
-    names, choices = verdict.purposes, verdict.choices + verdict.rights
-    if only_rights:
-        names = [way.purpose for _, way in verdict.rights]
-        choices = verdict.rights + verdict.choices
-    purposes = [say(f"opt_out.purposes.{name}") for name in names]
-    purpose = join_words(purposes, "standard" if only_rights else "or")
-    count = say(f"opt_out.{amount}", number=number)
-    draft = Draft.of(verdict, says(verdict, count=count, purpose=purpose))
+    choices = verdict.rights + verdict.choices if only_rights else verdict.choices + verdict.rights
+    draft = Draft.of(verdict, partial(_headline, verdict))
     draft.links = opt_out_links(policy)
     for place, choice in enumerate(choices):
         label, *rest = _parts(policy, choice, quoted=place == 0)
@@ -40,15 +35,25 @@ def word_opt_out(policy: Policy, verdict: OptOutVerdict) -> Draft:
     return draft
 
 
+def _headline(verdict: OptOutVerdict, site: str) -> str:
+    purposes = list(verdict.purposes) if verdict.claim != "none" else []
+    if verdict.claim == "right":
+        purposes = list(dict.fromkeys(way.purpose for _, way in verdict.rights))
+    aim = "several" if len(purposes) > 1 else purposes[0] if purposes else "any"
+    claim, count = verdict.claim.removesuffix("_for"), len(verdict.passages)
+    if claim == "found" and count > MOST_SHOWN:
+        claim = "many"
+    listed = join_words([say(f"opt_out.purposes.{name}") for name in purposes])
+    return says(replace(verdict, claim=f"{aim}.{claim}"), site, count=count, purposes=listed)
+
+
 def _parts(policy: Policy, choice: Choice, *, quoted: bool) -> list[Part]:
     passage, way = choice
-    purpose = say(f"opt_out.purposes.{way.purpose}")
+    aim = say(f"opt_out.aims.{way.purpose}")
     if not way.url:
         key = "opt_out.no_link" if way.has_route else "opt_out.no_route"
-        return [Line(say(key, purpose=purpose)), quote(policy, passage)]
-    party = say(f"opt_out.parties.{way.party}")
-    words = say("opt_out.link", party=party, purpose=purpose)
-    if label := link_name(way.label):
-        words += f" “{label}”"
-    link = Line(words, url=way.url)
+        return [Line(say(key, aim=aim)), quote(policy, passage)]
+    party, label = say(f"opt_out.parties.{way.party}"), link_name(way.label)
+    key = "opt_out.named_link" if label else "opt_out.link"
+    link = Line(say(key, aim=aim, party=party, label=label), url=way.url)
     return [link, quote(policy, passage)] if quoted else [link]

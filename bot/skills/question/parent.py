@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.messages import Line
-from bot.replies.draft import Draft
+from bot.replies.draft import Draft, headline_of
 from bot.replies.quoting import quote, quotes
 from bot.skills.question.specific import word_specific
 from bot.wording import say
@@ -13,7 +13,7 @@ from knowledge.api.verdicts import Policy
 
 def word_parent(policy: Policy, verdict: ParentVerdict) -> Draft:
     if verdict.question.age is None:
-        draft = Draft("", headline="parent.headline")
+        draft = Draft(headline_of("parent.headline"))
     else:
         draft = word_specific(policy, replace(verdict, related=[]), None)
     draft.most_quotes = len(verdict.points) + 1

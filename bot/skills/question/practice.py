@@ -1,15 +1,16 @@
 """Words the verdict on a practice."""
 
 import re
+from functools import partial
 
 from bot.messages import Line, Quote
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
 from bot.replies.routes import route_quote
 from bot.skills.question.how_to import add_steps
-from bot.wording import say, says
+from bot.wording import join_words, say, says, table
 from knowledge.api.actions import privacy_contact
-from knowledge.api.verdicts import Policy, Verdict, details_of, worth_showing
+from knowledge.api.verdicts import Policy, Practice, Verdict, details_of, worth_showing
 
 CONTACT = "contact"
 OFFICER = re.compile(r"(?i)officer|\bDPO\b")
@@ -17,7 +18,7 @@ OFFICER = re.compile(r"(?i)officer|\bDPO\b")
 
 def word_practice(policy: Policy, verdict: Verdict) -> Draft:
     assert verdict.question.practice
-    draft = Draft.of(verdict, says(verdict))
+    draft = Draft.of(verdict, partial(says, verdict))
     grounds, contrary = quotes(policy, verdict.passages[:8]), quotes(policy, verdict.contrary[:3])
     related = quotes(policy, verdict.related[:3])
     shown = worth_showing(policy, verdict)
@@ -34,12 +35,19 @@ def word_practice(policy: Policy, verdict: Verdict) -> Draft:
     draft.keep([*grounds, *related], 2)
     for specific in verdict.question.practice.specifics:
         details = details_of(specific, verdict.passages)
-        line = say("practice.specific", label=specific.label, details=", ".join(details))
+        line = _details_line(verdict.question.practice, specific.label, list(details))
         if details and not specific.behind_more:
             draft.action.append(Line(line))
         draft.keep(quotes(policy, details.values()), before=line if specific.behind_more else "")
     draft.keep([*grounds, *contrary], 4)
     return draft
+
+
+def _details_line(practice: Practice, label: str, details: list[str]) -> str:
+    """An operator's own words, and details quoted from the policy, stay as they are."""
+    words = {} if practice.subject else table(f"specifics.{practice.name}")
+    listed = join_words([words.get(detail, detail) for detail in details])
+    return say("practice.specific", label=words.get(label, label), details=listed)
 
 
 def _add_contact(draft: Draft, policy: Policy, verdict: Verdict) -> None:

@@ -14,11 +14,10 @@ PLAIN_CLAIMS = ("sale", "listed_sale", "denial", "table_denial")
 
 
 def word_selling(policy: Policy, verdict: SellingVerdict) -> Draft:
-    draft = Draft.of(verdict, says(verdict))
+    but = table("sell.but").get(verdict.reason, "")
+    draft = Draft.of(verdict, lambda site: f"{says(verdict, site)} {but}".rstrip())
     if verdict.claim not in PLAIN_CLAIMS:
         draft.opening = ""
-    if but := table("sell.but").get(verdict.reason):
-        draft.says += f" {but}"
     draft.selling, draft.links = verdict, opt_out_links(policy)
     grounds = quotes(policy, verdict.passages)
     draft.show(grounds)

@@ -1,6 +1,7 @@
 """Words the verdict on sharing."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.replies.draft import Draft
 from bot.replies.quoting import quotes
@@ -11,7 +12,7 @@ MOST_NAMED = 3
 
 
 def word_sharing(policy: Policy, verdict: SharingVerdict) -> Draft:
-    draft, selling = Draft.of(verdict, _headline(verdict)), verdict.selling
+    draft, selling = Draft.of(verdict, partial(_headline, verdict)), verdict.selling
     draft.selling, draft.links = selling, opt_out_links(policy)
     sales = quotes(policy, selling.passages) if selling.admits_sale else []
     draft.show(quotes(policy, verdict.passages[:MOST_NAMED]), MOST_NAMED)
@@ -26,7 +27,7 @@ def word_sharing(policy: Policy, verdict: SharingVerdict) -> Draft:
     return draft
 
 
-def _headline(verdict: SharingVerdict) -> str:
+def _headline(verdict: SharingVerdict, site: str) -> str:
     names = []
     for recipient in verdict.recipients[:MOST_NAMED]:
         name = say(f"share.recipients.{recipient}")
@@ -34,6 +35,6 @@ def _headline(verdict: SharingVerdict) -> str:
         names.append(say("share.consent", recipient=name) if with_consent else name)
     if verdict.claim == "yes" and len(verdict.recipients) > MOST_NAMED:
         verdict = replace(verdict, claim="yes_and_others")
-    asked = verdict.question.recipient
-    asked_name = say(f"share.recipients.{asked}") if asked else ""
-    return says(verdict, recipients=join_words(names), asked=asked_name)
+    if verdict.claim == "not_that":
+        verdict = replace(verdict, claim=f"not_that.{verdict.question.recipient}")
+    return says(verdict, site, recipients=join_words(names))

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bot.messages import Line, Quote
-from bot.replies.draft import Draft
+from bot.replies.draft import Draft, headline_of
 from bot.replies.quoting import quotes
-from bot.wording import ENGLISH, because, format_date, language_name, say
+from bot.wording import ENGLISH, because, format_date, language_name, say, table
 from knowledge.api.verdicts import SELL, UNJUDGED, Answer, Policy, SpecificVerdict
 
 
@@ -17,14 +17,15 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
     day = policy.main.analysis.effective_date
     values = {"age": verdict.question.age, "minimum": verdict.minimum_age}
     draft = Draft(
-        say(f"specific.says.{claim}", day=day and format_date(day), **values),
+        headline_of(f"specific.says.{claim}", day=day and format_date(day), **values),
         verdict.risk,
         _reason(verdict),
         verdict.answer,
-        opening=say(f"specific.opening.{claim}", **values),
     )
+    if claim in table("specific.opening"):
+        draft.opening = say(f"specific.opening.{claim}", **values)
     if verdict.partial and (verdict.answer is Answer.NOT_STATED or claim == "unsure_of_all"):
-        draft.says = say("unread.says.any")
+        draft.headline = headline_of("unread.says.any")
     # Behind a yes or a no, the reader's second passage is right only half of the time.
     draft.show(quotes(policy, verdict.passages), 1 if claim in ("yes", "no") else 2)
     related = quotes(policy, verdict.related)
@@ -44,7 +45,7 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
 
 def _unjudged(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> Draft:
     """Return the closest passages, with no answer and no risk, and say why."""
-    draft = Draft("", headline="policy_language.unjudged.headline")
+    draft = Draft(headline_of("policy_language.unjudged.headline"))
     cause = "question" if policy.language == ENGLISH else "policy"
     why = say(f"policy_language.unjudged.{cause}", language=language_name(policy.language))
     draft.action.append(Line(why))
@@ -68,7 +69,7 @@ def _add_wider(draft: Draft, verdict: SpecificVerdict, wider: Draft) -> None:
     """Show it where it admits a sale, or the question got no answer. Else it waits for "more"."""
     if wider.answer is Answer.NOT_STATED or verdict.claim == "conflict":
         return
-    label = say("specific.wider", says=wider.says.removesuffix("."))
+    label = say("specific.wider", sentence=wider.headline(say("subject.after_colon")))
     on_selling = verdict.question.topic == SELL
     admits_sale = on_selling and wider.answer is Answer.YES and verdict.answer is not Answer.YES
     if admits_sale or (not verdict.passages and verdict.question.names_its_topic):

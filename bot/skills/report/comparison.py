@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from bot.messages import Line, Part
 from bot.replies.html import SitePages
-from bot.skills.report.summary import does, title_of
-from bot.wording import because, join_words, risk_mark, say, says, topic_name
+from bot.skills.report.summary import title_of
+from bot.wording import because, join_words, rated, risk_mark, say, says, topic_name
 from knowledge.api.verdicts import (
     SELL,
     SEVERITY,
@@ -68,25 +68,24 @@ def _conclusion(read: list[tuple[str, Report]]) -> str:
     found = compare([report for _, report in read])
     first = next(name for name, report in read if report is found.first)
     second = [name for name, report in read if report is found.second][-1]
-    against_first = _clause(first, found.against_first)
-    against_second = _clause(second, found.against_second)
-    grounds = [_clause(say("compare.it"), found.for_first), against_second]
-    if found.outcome == "close":
-        grounds = [against_first, against_second]
-    clauses = say("compare.joint").join(filter(None, grounds))
-    if found.outcome == "clear":
-        text = say("compare.pick", site=first, reason=clauses or say("compare.less", site=second))
-        return f"{text} {say('compare.but', reason=against_first)}" if against_first else text
+    against_first = _ground(first, found.against_first)
+    against_second = _ground(second, found.against_second)
     if found.outcome == "silence":
         return say("compare.silence", site=first, other=second)
-    key = "trade_off" if all(grounds) else "close" if clauses else "alike"
-    return say(f"compare.{key}", site=first, other=second, reason=clauses)
+    if found.outcome == "clear":
+        for_first = _ground(say("subject.after_colon"), found.for_first)
+        reasons = f"{for_first} {against_second}".strip() or say("compare.less", site=second)
+        text = say("compare.pick", site=first, reasons=reasons)
+        return f"{text} {say('compare.but', reason=against_first)}" if against_first else text
+    reasons = f"{against_first} {against_second}".strip()
+    key = "trade_off" if against_first and against_second else "close" if reasons else "alike"
+    return say(f"compare.{key}", site=first, other=second, reasons=reasons)
 
 
-def _clause(site: str, ground: Factor | Verdict | None) -> str:
+def _ground(site: str, ground: Factor | Verdict | None) -> str:
     if isinstance(ground, Factor):
-        return say("compare.clause", site=site, does=does(ground))
-    return f"{site} {says(ground).removesuffix('.')}" if ground else ""
+        return say(f"report.factors.{ground.name}", site=site)
+    return says(ground, site) if ground else ""
 
 
 def _on_one_topic(read: list[tuple[str, Report]], topic: str) -> list[Part]:
@@ -102,17 +101,15 @@ def _overall(column: Column) -> str:
     if not report:
         return say("compare.unread", site=site)
     level, score = report.rating.risk, report.rating.score
-    line = say("compare.site", mark=risk_mark(level), site=site, level=level, score=score)
+    risk = say(f"risk.label.{level}")
+    line = say("compare.site", mark=risk_mark(level), site=site, risk=risk, score=score)
     return f"{line}\n{say('unread.brief')}" if report.policy.unread else line
 
 
 def _selling(read: list[tuple[str, Report]]) -> Line:
     """Use each verdict's own words, as a bare "no" would hide its limits."""
     lines = [say("compare.question", title=title_of(read[0][1].selling))]
-    for site, report in read:
-        level, words = report.selling.risk, says(report.selling).removesuffix(".")
-        mark = risk_mark(level)
-        lines.append(say("compare.selling", mark=mark, site=site, says=words, level=level))
+    lines += [rated(says(report.selling, site), report.selling.risk) for site, report in read]
     return Line("\n".join(lines))
 
 
@@ -129,7 +126,7 @@ def _row(read: list[tuple[str, Report]], topic: str) -> Line:
             mark=risk_mark(risk),
             sites=join_words(sites),
             answer=say(f"compare.answers.{answer}"),
-            level=risk,
+            risk=say(f"risk.label.{risk}"),
             reason=reason,
         )
         for (risk, answer, reason), sites in alike.items()

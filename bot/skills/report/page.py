@@ -16,7 +16,7 @@ from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.policy_text import PolicyText
 from bot.skills.report.summary import not_checked, overall_reason, title_of
 from bot.skills.skill import Turn
-from bot.wording import say, table
+from bot.wording import risk_and_reason, say, table
 from knowledge.api.verdicts import (
     ARTICLES,
     HIGH_FROM,
@@ -68,7 +68,7 @@ def report_page(turn: Turn, target: Target, report: Report) -> str:
         pages=pages,
         subject=subject_of(target, policy),
         report=report,
-        floor=say("risk.line", level=rating.risk, reason=overall_reason(rating)),
+        floor=risk_and_reason(rating.risk, overall_reason(rating)),
         bands=(MEDIUM_FROM, HIGH_FROM),
         verdicts=_worded(report),
         highlights=[verdict.topic for verdict in highlights],
@@ -144,9 +144,9 @@ def _in_words(policy: Policy, verdict: Verdict) -> WordedVerdict:
     return WordedVerdict(
         verdict.topic,
         table("pages.topics").get(verdict.topic) or title_of(verdict),
-        say("report.evidence", says=draft.says),
+        draft.headline(say("subject.opening")),
         verdict.risk,
-        say("risk.line", level=verdict.risk, reason=draft.reason),
+        risk_and_reason(verdict.risk, draft.reason),
         verdict.answer is not Answer.NOT_STATED,
         _first_quotes(draft.body),
     )

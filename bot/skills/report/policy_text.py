@@ -6,7 +6,7 @@ from itertools import groupby
 
 from bot.replies.html import category_name
 from bot.replies.quoting import sentence_id
-from bot.wording import because, say
+from bot.wording import because, risk_and_reason, say, table
 from knowledge.api.documents import Kind
 from knowledge.api.verdicts import (
     Category,
@@ -15,7 +15,6 @@ from knowledge.api.verdicts import (
     Report,
     Risk,
     TopicCoverage,
-    topics,
 )
 
 
@@ -48,7 +47,7 @@ class TextBlock:
         cited = {citation for rated in sentences for citation in rated.articles}
         self.articles = sorted(cited, key=lambda citation: (_number(citation), citation))
         verdicts = [x.verdict for x in sentences if x.verdict]
-        reasons = ((x.risk, say("risk.line", level=x.risk, reason=because(x))) for x in verdicts)
+        reasons = ((x.risk, risk_and_reason(x.risk, because(x))) for x in verdicts)
         self.reasons = list(dict.fromkeys(reasons))
         self.keys = sorted(
             {
@@ -97,7 +96,7 @@ def _filters(blocks: Sequence[TextBlock]) -> list[Filter]:
     offered = {
         "risk": {f"r-{x}": say(f"pages.risk.{x}") for x in (Risk.HIGH, Risk.MEDIUM, Risk.LOW)},
         "category": {f"c-{category.name}": category_name(category) for category in Category},
-        "topic": {f"t-{name}": topic.title for name, topic in topics().items()},
+        "topic": {f"t-{name}": title for name, title in table("checklist.topics").items()},
         "article": {f"a-{x}": say("pages.text.article", number=x) for x in numbers},
     }
     return [

@@ -1,10 +1,10 @@
 """Words the report for one screen."""
 
 from bot.messages import Line, Quote, plain
-from bot.replies.draft import Draft
+from bot.replies.draft import Draft, headline_of
 from bot.replies.quoting import quote
 from bot.skills.question import word
-from bot.wording import join_words, risk_mark, say
+from bot.wording import join_words, rated, say
 from knowledge.api.verdicts import (
     Answer,
     Factor,
@@ -27,12 +27,12 @@ def word_report(report: Report) -> Draft:
     for (key, factors), most in zip(_sides(rating), (MOST_LISTED, 1), strict=False):
         listed = factors[:most]
         named += [factor.name for factor in listed]
-        lines = [say(f"report.{key}"), *(say("report.factor", does=does(x)) for x in listed)]
+        lines = [say(f"report.{key}"), *(f"• {say(f'pages.factors.{x.name}')}" for x in listed)]
         if len(factors) > most:
-            lines.append(say("report.unlisted", number=len(factors) - most))
+            lines.append(say("report.unlisted", count=len(factors) - most))
         draft.action.append(Line("\n".join(lines)))
     if rating.floor or not named:
-        draft.action.append(Line(say("risk.why", reason=draft.reason)))
+        draft.action.append(Line(draft.reason))
     for reason in _reasons(report):
         (draft.more if draft.body else draft.body).extend(reason)
     draft.essential = 0
@@ -44,7 +44,7 @@ def word_report(report: Report) -> Draft:
         draft.closing.append(Line("\n".join([say("report.also"), *map(_item, answers)])))
     for answer in answers:
         if answer.answer is not Answer.NOT_STATED:
-            draft.keep(answer.quotes, 1, before=say("report.evidence", says=answer.says))
+            draft.keep(answer.quotes, 1, before=answer.headline(say("subject.opening")))
     if report.coverage:
         draft.closing.append(Line(say("report.grade", grade=report.coverage.grade)))
     draft.closing += not_checked(report)
@@ -74,19 +74,14 @@ def word_reasons(report: Report) -> Draft:
             draft.body += reason
             shown += 1
     if shown < len(reasons):
-        draft.body.append(Line(say("report.unquoted", number=len(reasons) - shown)))
+        draft.body.append(Line(say("report.unquoted", count=len(reasons) - shown)))
     draft.essential = shown
     return draft
 
 
 def overall_reason(rating: Rating) -> str:
-    """Return what a rating rests on, in words that follow "because"."""
+    """Return what a rating rests on, as a sentence."""
     return say(f"report.because.{rating.floor or ('factors' if _sides(rating) else 'silence')}")
-
-
-def does(factor: Factor) -> str:
-    """Return what a factor claims, in words that follow "it"."""
-    return say(f"report.factors.{factor.name}")
 
 
 def title_of(verdict: Verdict) -> str:
@@ -97,14 +92,14 @@ def title_of(verdict: Verdict) -> str:
 def topic_title(question: Question) -> str:
     practice = question.practice
     if practice and practice.subject:  # an operator's own, even under the name of a shipped one
-        return _capitalised(practice.subject)
+        return practice.subject[:1].upper() + practice.subject[1:]
     return say(f"report.titles.{question.topic}")
 
 
 def _opened(report: Report) -> Draft:
     rating = report.rating
     return Draft(
-        say("report.says", level=rating.risk, score=rating.score),
+        headline_of(f"report.says.{rating.risk}", score=rating.score),
         rating.risk,
         overall_reason(rating),
         report.selling.answer,
@@ -123,20 +118,18 @@ def _sides(rating: Rating) -> list[tuple[str, list[Factor]]]:
 
 def _reasons(report: Report) -> list[tuple[Line, Quote]]:
     return [
-        (
-            Line(say("report.points", does=does(factor), points=factor.points)),
-            quote(report.policy, factor.passage),
-        )
+        (_points(factor), quote(report.policy, factor.passage))
         for _, factors in _sides(report.rating)
         for factor in factors
     ]
 
 
+def _points(factor: Factor) -> Line:
+    sentence = say(f"report.factors.{factor.name}", site=say("subject.after_colon"))
+    points = factor.points
+    return Line(say("report.points", sentence=sentence, points=points, count=abs(points)))
+
+
 def _item(answer: Draft) -> str:
     assert answer.risk
-    says = _capitalised(answer.says).removesuffix(".")
-    return say("report.item", mark=risk_mark(answer.risk), says=says, level=answer.risk)
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return rated(answer.headline(say("subject.opening")), answer.risk)

@@ -183,7 +183,7 @@ def _named(turn: Turn, sites: Sequence[str]) -> str:
 
 def _few(names: Sequence[str]) -> str:
     if len(names) > MOST_NAMED + 1:
-        names = [*names[:MOST_NAMED], say("watch.others", number=len(names) - MOST_NAMED)]
+        names = [*names[:MOST_NAMED], say("watch.others", count=len(names) - MOST_NAMED)]
     return join_words(names)
 
 

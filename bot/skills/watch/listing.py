@@ -15,7 +15,7 @@ HEADER = ("site", "name", "last change", "problem")
 def listing(store: Store, chat: str, watches: Sequence[Watch]) -> list[Line]:
     names = imported_names(store)
     rows = (f"• {names.get(x.site, x.site)}: {_state(store, x)}" for x in watches)
-    title = say("watching.title" if len(watches) > 1 else "watching.one", number=len(watches))
+    title = say("watching.title", count=len(watches))
     digest = store.outbox.digest_at(chat)
     pace = [say("watching.digest", day=format_date(digest.date()))] if digest else []
     closing = " ".join([*pace, say("watching.more")])

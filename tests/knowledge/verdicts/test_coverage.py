@@ -222,7 +222,7 @@ def test_the_taxonomies_are_whole():
         assert concept.parent in (None, *ids)
         assert concept.practice in (None, *shipped_practices())
         assert not concept.asked or any(re.match(r"1[34]\(", x) for x in concept.articles)
-    assert topics()["Cookies"].sub_topics["Cookies"] == "Cookies in general"
+    assert "Cookies" in topics()["Cookies"].sub_topics
 
 
 def test_the_first_cue_is_in_the_sentence_and_the_others_may_be_around_it():

@@ -9,7 +9,7 @@ from bot.skills.question import word
 from bot.skills.report import report_on
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.gdpr import word_gdpr
-from bot.skills.report.summary import does, overall_reason, title_of, word_reasons, word_report
+from bot.skills.report.summary import overall_reason, title_of, word_reasons, word_report
 from bot.startup import open_assistant
 from bot.wording import because
 from knowledge.taxonomy.categories import Category
