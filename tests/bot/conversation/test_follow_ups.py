@@ -26,7 +26,7 @@ def two_sites(store):
 def test_why_gives_the_reason_for_the_last_answer(ask, text):
     assert "because" not in ask("does kettle.example sell my data?").text
     reply = ask(text)
-    assert "because buyers can use your data" in reply.parts[0].text and SELLS in reply.text
+    assert "high risk. Buyers can use your data" in reply.parts[0].text and SELLS in reply.text
     assert "because" not in ask("what about teapot.example?").text
 
 
@@ -49,7 +49,7 @@ def test_which_compares_the_last_sites_on_the_last_topic(ask, before):
     for text in before:
         ask(text)
     reply = ask("which of those two is better?")
-    assert reply.text.startswith("On selling your data, teapot.example is the less risky.")
+    assert reply.text.startswith("teapot.example is the less risky on this topic: selling")
 
 
 def test_the_site_stays_until_a_doubtful_name_is_settled(ask):

@@ -98,7 +98,7 @@ def test_why_after_a_report_gives_the_reasons_with_their_quotes(ask):
     ask("/report kettle.example")
     text = ask("why?").text
     assert "I rate that high risk, because" in text and len(text) <= 1200
-    assert "points):\n\n“We sell your personal information to data brokers.”" in text
+    assert "personal data.\n\n“We sell your personal information to data brokers.”" in text
 
 
 def test_a_question_on_the_gdpr_gets_the_coverage_and_no_verdict(ask):

@@ -11,12 +11,12 @@ from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.gdpr import word_gdpr
 from bot.skills.report.summary import overall_reason, title_of, word_reasons, word_report
 from bot.startup import open_assistant
-from bot.wording import because
+from bot.wording import because, say
 from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.gdpr import ARTICLES
 from knowledge.taxonomy.practice import shipped_practices
 from knowledge.taxonomy.risk import SEVERITY
-from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, PROMISES, WORRIES, Factor
+from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, PROMISES, WORRIES
 
 ROOT = Path(__file__).parents[4]
 SELLS = "We sell your personal information to data brokers."
@@ -96,7 +96,7 @@ def test_every_line_is_the_answer_in_chat(example, ask, assistant):
         if assistant.services.interpreter.understand(questions[name]).questions[0].specific:
             continue  # it is answered as it was typed
         line, reply = line_on(example, name), ask(questions[name])
-        assert reply.answer == line.answer and line.says in reply.text, name
+        assert reply.answer == line.answer and line.headline("shop.example") in reply.text, name
         if reply.risk:  # a way to do something has none
             assert reply.risk == line.risk and line.reason in ask("why?").text
         assert list(reply.quotes[:1]) == line.quotes[:1]
@@ -170,7 +170,7 @@ def test_no_promise_makes_up_for_a_sale_or_an_unread_notice(report_of):
 
 
 def test_every_factor_has_words():
-    assert all(does(Factor(name, 1, None)) for name in (*WORRIES, *PROMISES))
+    assert all(say(f"report.factors.{name}", site="It") for name in (*WORRIES, *PROMISES))
 
 
 def test_the_law_is_cited_by_practice(report_of):
@@ -254,7 +254,7 @@ def test_the_report_leads_with_its_reasons_and_counts_the_rest(report_of, shown)
     draft, worries = word_report(report), report.rating.worries
     text = shown(draft)
     assert len(text) <= 1200 and f"high risk overall: {report.rating.score} out of 100" in text
-    places = [text.index(f"• {does(factor)}") for factor in worries[:3]]
+    places = [text.index("• " + say(f"pages.factors.{factor.name}")) for factor in worries[:3]]
     assert places == sorted(places) and f"and {len(worries) - 3} more" in text and SELLS in text
     assert text.index("Completeness") > places[-1]
     assert not any(words in text for words in ("safe", "children", "takes steps"))
@@ -265,7 +265,7 @@ def test_the_reasons_fit_one_screen_and_keep_the_rest_for_more(report_of, shown)
     report = report_of(*SPREADS, SELLS)
     draft = word_reasons(report)
     text = shown(draft)
-    assert len(text) <= 1200 and text.count("points):") >= 3 and "more, each with its quote" in text
+    assert len(text) <= 1200 and text.count("points: it says") >= 3 and "more, each with its quote" in text
     assert len(draft.quotes) == len(report.rating.worries)
 
 
