@@ -34,7 +34,7 @@ def placeholders(code):
         text = table(f"causes.{code}")
     except KeyError:
         return None
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
+    return {name for _, name, _, _ in Formatter().parse(text) if name} - {"formats"}
 
 
 def test_every_cause_has_wording_that_takes_its_values():

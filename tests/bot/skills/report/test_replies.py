@@ -97,7 +97,7 @@ def test_names_that_are_also_words_need_no_commas_and_a_fifth_is_named(ask):
 def test_why_after_a_report_gives_the_reasons_with_their_quotes(ask):
     ask("/report kettle.example")
     text = ask("why?").text
-    assert "I rate that high risk, because" in text and len(text) <= 1200
+    assert "I rate that high risk. A sale is never" in text and len(text) <= 1200
     assert "personal data.\n\n“We sell your personal information to data brokers.”" in text
 
 

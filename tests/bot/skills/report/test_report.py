@@ -265,7 +265,11 @@ def test_the_reasons_fit_one_screen_and_keep_the_rest_for_more(report_of, shown)
     report = report_of(*SPREADS, SELLS)
     draft = word_reasons(report)
     text = shown(draft)
-    assert len(text) <= 1200 and text.count("points: it says") >= 3 and "more, each with its quote" in text
+    assert (
+        len(text) <= 1200
+        and text.count("points: it says") >= 3
+        and "more, each with its quote" in text
+    )
     assert len(draft.quotes) == len(report.rating.worries)
 
 
@@ -284,7 +288,7 @@ def test_a_comparison_names_the_kinder_site_and_never_an_unread_one(report_of):
     text = compared(gone, sells, kind)
     assert text.count("gone.example") == 1
     assert text.startswith("I'd pick b.example: it says it ")
-    assert "while a.example says it sells" in text
+    assert ". a.example says it sells" in text
     assert "Targets ads?\n🟢 b.example: no (low risk)\n🔴 a.example: yes (high risk)" in text
     assert "can't compare" in compared(gone, sells) and "can't compare" in compared(gone, gone)
     assert compared(kind, ("c.example", report_of(*KIND))).count("about as risky") == 1
