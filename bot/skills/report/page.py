@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from bot.conversation.buttons import letter_buttons
 from bot.conversation.targets import Site, Target, subject_of
 from bot.messages import Line, Part, Quote
 from bot.replies.editions import region_warnings
@@ -72,6 +73,7 @@ def report_page(turn: Turn, target: Target, report: Report) -> str:
         bands=(MEDIUM_FROM, HIGH_FROM),
         verdicts=_worded(report),
         highlights=[verdict.topic for verdict in highlights],
+        letters=letter_buttons([target]),
         opt_outs=opt_out_links(policy),
         warnings=_warnings(policy, turn),
         source=_source(target, policy),

@@ -79,6 +79,7 @@ class PolicyText:
         rated = report.passages if report else [RatedPassage(x, None) for x in policy.passages]
         coverage = report.coverage if report else None
         self.blocks = [TextBlock(list(group), coverage) for _, group in groupby(rated, _block_of)]
+        self.language = policy.language
         self.filters = _filters(self.blocks) if report else []
         firsts = {sentence_id(passage): passage.number for passage in reversed(policy.passages)}
         self.ids = {number: name for name, number in firsts.items()}

@@ -353,7 +353,8 @@ async def test_a_friend_follows_up_a_shared_answer_and_a_report(someone):
 @one_pair
 async def test_a_report_leads_to_a_letter_which_takes_up_the_region(surfing, way):
     async with surfing(way) as surfer:
-        letter = await surfer.ask("/letter delete kettle.example")
+        await surfer.page.goto("/report/kettle.example")
+        letter = await surfer.send(surfer.button("Letter: delete my data"))
         assert "Please delete all" in letter and "Art. 17" not in letter
         await surfer.write("write the letter again", "ireland")
         await surfer.use(surfer.page.locator("#next").get_by_role("button"))
