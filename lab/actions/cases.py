@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,18 +42,21 @@ def labels_in(name: str) -> list[Record]:
 
 
 def labelled_cases() -> list[Case]:
-    texts, cases = corpora.unlabelled_policies(), []
-    for labels in labels_in("training"):
-        corpus, name = labels["corpus"], labels["name"]
+    return [
+        Case(labels, candidates_of(corpora.parse_page(content, format)[1]))
+        for labels, content, format in labelled_pages("training")
+    ]
+
+
+def labelled_pages(name: str) -> Iterator[tuple[Record, bytes, Format]]:
+    texts = corpora.unlabelled_policies()
+    for labels in labels_in(name):
+        corpus = labels["corpus"]
         if corpus in PAGES:
-            page = corpora.content(corpora.ROOT / PAGES[corpus].format(name))
+            content = corpora.content(corpora.ROOT / PAGES[corpus].format(labels["name"]))
         else:
-            page = texts[name].encode()
-        _, sentences = corpora.parse_page(
-            page, Format.HTML if corpus == "c3pa" else Format.MARKDOWN
-        )
-        cases.append(Case(labels, candidates_of(sentences)))
-    return cases
+            content = texts[labels["name"]].encode()
+        yield labels, content, Format.HTML if corpus == "c3pa" else Format.MARKDOWN
 
 
 def composed_cases() -> list[Case]:

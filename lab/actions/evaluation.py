@@ -3,11 +3,11 @@
 Whoever reads the blind set's misses must replace it.
 """
 
+import html
 from collections.abc import Iterator, Sequence
 from statistics import mean
 from zlib import crc32
 
-from knowledge.document.formats import Format
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.ingest.analysing import analyse_page
@@ -17,8 +17,16 @@ from knowledge.verdicts.practice import judge_shipped
 from knowledge.verdicts.routes.candidates import Route
 from knowledge.verdicts.routes.cues import DELETION
 from knowledge.verdicts.routes.ranking import find_contact, find_route
-from lab import corpora, vectors
-from lab.actions.cases import BASE, SITE, Case, composed_cases, is_right, labelled_cases, labels_in
+from lab import vectors
+from lab.actions.cases import (
+    BASE,
+    SITE,
+    Case,
+    composed_cases,
+    is_right,
+    labelled_cases,
+    labelled_pages,
+)
 from lab.actions.training import fit_both
 from lab.corpora import Record
 from lab.fresh import letters
@@ -46,12 +54,12 @@ def _held_out(cases: Sequence[Case]) -> Iterator[Answers]:
 
 def _blind() -> dict[str, float]:
     """Return the whole product's figures, and how many of its addresses aren't in the text."""
-    texts, cached = corpora.unlabelled_policies(), vectors.CachedEncoders()
+    cached = vectors.CachedEncoders()
     answers: list[Answers] = []
     invented = 0
-    for labels in labels_in("blind"):
-        text = texts[labels["name"]]
-        page = PolicyPage.from_page(Page("file:policy.md", text.encode(), Format.MARKDOWN))
+    for labels, content, format in labelled_pages("blind"):
+        text = html.unescape(content.decode(errors="replace"))
+        page = PolicyPage.from_page(Page("file:policy", content, format))
         policy = Policy(None, [analyse_page(page, SITE, cached)])
         steps = with_steps(policy, judge_shipped(policy, DELETION)).steps
         routes, contact = steps.routes if steps else [], privacy_contact(policy)

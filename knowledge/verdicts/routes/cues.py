@@ -39,7 +39,8 @@ CUES = {
         "form": r"form\b|portal|requests?\b|ticket",
         "setting": (
             r"\b(settings?|dashboard|log(ged|ging)?[ -]?in|sign(ed|ing)?[ -]?in|button|tab|menu"
-            r"|click|select|choos|tap|yourself|app\b|your (\w+ )?profile|einstellung|paramètre)"
+            r"|click|select|choos|tap|yourself|app\b|your (\w+ )?profile|einstellung|paramètre"
+            r"|account\W? (page|section|area)|from (within )?(the|our) (web)?(site|service))"
         ),
         "post": r"\b(postal|letter|p\.? ?o\.? box|attn|fax|(by|regular) (mail|post)|\d{3}\W\d{4})",
         "support": r"support|help|hello|\binfo\b|service|care|legal|contact|team",

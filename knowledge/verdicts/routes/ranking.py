@@ -12,7 +12,7 @@ from knowledge.models.linear import Example, LinearModel
 from knowledge.policy import Passage
 from knowledge.verdicts.routes.candidates import Candidates, Route
 from knowledge.verdicts.routes.cues import CUES, RIGHTS
-from knowledge.verdicts.routes.features import examples_of
+from knowledge.verdicts.routes.features import OFTEN, examples_of
 
 CONTACT_WEIGHTS, ROUTE_WEIGHTS = "route_contact", "route_right"
 FAR_WORSE = 4.0  # in log-odds; beside so much better a form, an address is for something else
@@ -49,6 +49,7 @@ def find_contact(
     routes = [x for x in found.routes if x.address and _may_be_the_contact(found, x, right)]
     scored = _ranked(routes, examples_of(found, routes, right), model, favour)
     ranked = [route for route, score in scored if score > max(scored[0][1] - FAR_WORSE, 0)]
+    ranked = ranked or _own_addresses(found)
     return Contact(
         next((route for route in ranked if route.email), None),
         next((route for route in ranked if route.url), None),
@@ -76,6 +77,20 @@ def find_route(
         return None
     instructions = (x for x, score in ranked if not x.address and score > UNLIKELY)
     return contact.first or next(instructions, None)
+
+
+def _own_addresses(found: Candidates) -> list[Route]:
+    """Return the company's email addresses that are for nothing special, as in a letterhead."""
+
+    def is_for_all(route: Route) -> bool:
+        sentence = route.passage.sentence
+        around = f"{sentence.section} {found.before[route.passage.number]} {sentence.in_context}"
+        return not ASIDES & found.cues(around.replace(route.label, ""))
+
+    often = max(min(found.most_mentions, OFTEN), 2)  # an address names its owner once by itself
+    return [
+        x for x in found.routes if x.email and found.mentions[x.owner] >= often and is_for_all(x)
+    ]
 
 
 def _may_be_the_contact(found: Candidates, route: Route, right: str) -> bool:
