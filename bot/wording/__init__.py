@@ -15,7 +15,7 @@ from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from babel import Locale, dates, lists, numbers
 
@@ -90,7 +90,7 @@ def say(key: str, **values: object) -> str:
     group, _, name = key.rpartition(".")
     entry = table(group)[name]
     if isinstance(entry, dict):
-        entry = entry.get(locale().plural_form(values["count"]), entry["other"])
+        entry = entry.get(locale().plural_form(cast(int, values["count"])), entry["other"])
     worded = {k: explain(v) if isinstance(v, Cause) else v for k, v in values.items()}
     return _LocalNumbers().format(entry, formats=table("source")["formats"], **worded)
 

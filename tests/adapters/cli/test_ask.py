@@ -56,7 +56,15 @@ def test_the_json_of_a_site_read_from_the_web(fineprint, website):
         "risk": "high",
         "quotes": [{"text": SALE, "lead_in": None, "section": "Selling", "url": url + fragment}],
         "links": [],
-        "source": {"url": url, "effective_date": "2026-03-03", "region": None},
+        "source": {
+            "url": url,
+            "effective_date": "2026-03-03",
+            "region": None,
+            "archived_at": None,
+            "language": "en",
+        },
+        "unread": [],
+        "language": "en",
     }
 
 
@@ -107,7 +115,7 @@ def test_parse(fineprint, typed):
     [
         (None, "no such file"),
         (b"", "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "PNG format"),
         (
             b"Warm the pot, add the leaves and let them steep for four minutes.\n" * 20,
             "privacy policy",

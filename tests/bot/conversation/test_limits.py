@@ -42,7 +42,7 @@ def test_only_new_sites_count_as_readings(ask, website):
     assert ask(f"does {first.name} sell my data?").status == "answered"
     refused = ask(f"does {second.name} sell my data?")
     assert (refused.status, refused.retry_after, second.requests) == ("refused", 3600, [])
-    assert "again in 60 minutes" in refused.text
+    assert "again in 1 hour" in refused.text
     assert ask(f"does {first.name} use cookies?").status == "answered"
     assert ask(f"does {second.name} sell my data?", person="ben").status == "answered"
 
@@ -67,4 +67,4 @@ def test_too_many_new_watches_are_told_when_to_add_more(library):
         reply = assistant.answer(
             Message(text, "telegram:7", "ana", alerting=Alerting(lambda: True))
         )
-    assert "Add more in 60 minutes" in reply.text and len(library.store.watches.sites()) == 6
+    assert "Add more in 1 hour" in reply.text and len(library.store.watches.sites()) == 6
