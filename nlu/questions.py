@@ -1,4 +1,4 @@
-"""Reads the words of a message, with the sites asked about masked, as one or more Questions."""
+"""Reads an English message, with the sites asked about masked, as one or more Questions."""
 
 import re
 import tomllib
@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from knowledge.analysis.disclosures import Recipient
+from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Encoder
 from knowledge.models.linear import shipped
 from knowledge.taxonomy.practice import Practice
@@ -19,7 +21,7 @@ from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
 from nlu.languages.en.ages import age_in
 from nlu.languages.en.clauses import background, refers_back, separate_questions, shortened
 from nlu.languages.en.forms import form_of
-from nlu.languages.en.phrases import patterns, phrases_in
+from nlu.languages.phrases import patterns, phrases_in
 from nlu.routing import AGE, SPECIFIC, TASK, follow_up, is_specific, route_chances
 
 THIS_SITE = "this site"  # the reader's name for the site asked about
@@ -33,9 +35,29 @@ SURE_OF_PART = 0.6
 LIKE_A_QUESTION = 0.5  # cosine similarity to the example questions of an untrained practice
 
 
+class Parser(Protocol):
+    """Reads the messages of one language. See QuestionParser."""
+
+    language: str
+
+    @property
+    def for_a_report(self) -> dict[str, Question]: ...
+
+    def parse(
+        self,
+        text: str,
+        intent: str | None,
+        *,
+        companies: Sequence[str] = (),
+        may_follow_up: bool = False,
+    ) -> tuple[list[Question], Question | None]: ...
+
+
 class QuestionParser:
+    language = ENGLISH
+
     def __init__(self, encoder: Encoder, practices: Mapping[str, Practice]) -> None:
-        self._encoder, self.practices = encoder, practices
+        self.encoder, self.practices = encoder, practices
         self._topics = tomllib.loads(Path(__file__).with_name("topics.toml").read_text("utf-8"))
         self.intents = {*self._topics, *(practice.intent for practice in practices.values())}
         self._untrained = [
@@ -89,7 +111,7 @@ class QuestionParser:
     def _read(self, text: str, companies: Sequence[str]) -> IntentReading:
         for name in companies:
             text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SITE, text)
-        return read_intent(text, self._encoder.encode)
+        return read_intent(text, self.encoder.encode)
 
     def _routed(self, text: str, reading: IntentReading, companies: Sequence[str]) -> Question:
         """Return the question with its intent, and with who is to answer it."""
@@ -103,7 +125,7 @@ class QuestionParser:
         if untrained := self._untrained_intent(reading):
             # The router has seen no general question on this practice, and would find none.
             return replace(self._question(text, reading, untrained), specific=names_company)
-        intent = _intent(reading, chances)
+        intent = likeliest_intent(reading, chances)
         if intent == "compare" and names_company and SITE not in text:
             intent = OTHER  # the companies that would get the data are not the ones compared
         if intent in TASKS:
@@ -169,7 +191,7 @@ class QuestionParser:
         return self.practices.get(intent)
 
 
-def _intent(reading: IntentReading, chances: dict[str, float]) -> str:
+def likeliest_intent(reading: IntentReading, chances: dict[str, float]) -> str:
     """Return the likeliest intent, unless it is a task that the router overrules.
 
     The router takes most unfamiliar things for specific, so it can't overrule a sure "off topic".

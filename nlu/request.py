@@ -3,16 +3,19 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from knowledge.languages.detect import ENGLISH
 from knowledge.verdicts.letters import LETTER, LETTER_INTENTS
 from knowledge.verdicts.verdict import Question
 from nlu.residence import Residence
 from nlu.sites.mentions import Mention
 
+NOT_UNDERSTOOD = "not_understood"  # the intent of a message in none of our languages
 # The JSON shows the documented intents, of which these are finer kinds.
 DOCUMENTED_INTENTS = {"thanks": "off_topic", "watching": "watch", "watch_pace": "watch"}
 DOCUMENTED_INTENTS |= {"watch_file": "watch", "unwatch_all": "unwatch", "survey_these": "survey"}
 DOCUMENTED_INTENTS |= dict.fromkeys(["start", "more", "privacy", "forget", "forget_what"], "help")
-DOCUMENTED_INTENTS |= {"region": "help"}
+DOCUMENTED_INTENTS |= {"region": "help", "language": "help"}
+DOCUMENTED_INTENTS |= {NOT_UNDERSTOOD: "other"}
 DOCUMENTED_INTENTS |= dict.fromkeys(LETTER_INTENTS, LETTER)
 
 
@@ -25,9 +28,11 @@ class Request:
     asks: bool = True  # false for a bare site or policy, whose question is only a default
     rival: Question | None = None  # a second reading, as likely as the first
     choice: int | Literal["none"] | None = None  # if it could be the reply to a question of ours
-    options: frozenset[str] = frozenset()  # see [options] in languages/en/phrases.toml
+    options: frozenset[str] = frozenset()  # see [options] in languages/*/phrases.toml
     pasted: str = ""  # a policy in the message itself
-    english: bool = True
+    language: str | None = None  # of the message, if its words tell; maybe none of ours
+    brief: bool = False  # so it is too little to take a conversation into that language
+    chosen_language: str | None = None  # the words after /language
     bare: bool = False  # a site's name and nothing else, unlike "and X?"
     explain: bool = False  # "why?": the questions are the last ones, and the reason is wanted
     about: str = ""  # "which of those?": the topic of the last question; or that of a survey
@@ -53,4 +58,5 @@ class Request:
             "sites": sites,
             "categories": question.categories,
             "specific": question.specific,
+            "language": self.language or ENGLISH,
         }

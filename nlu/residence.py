@@ -2,32 +2,39 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
+from knowledge.languages.detect import ENGLISH
 from knowledge.regions import Region, near_regions, parse_region, regions_called
+from nlu.languages.phrases import MESSAGE_LANGUAGES, patterns, unaccented
 
-AM = r"(?:i\W?m|i am|we\W?re|we are)"
-LIVES = (
-    rf"(?:i|we) (?:now |currently )?(?:live|reside) in|{AM} (?:living|based|resident|located) in"
-    rf"|(?:{AM}|as) a resident of|(?:i|we)(?:\W?ve| have)? moved to|my (?:region|country) is"
-    r"|(?:set|change) my (?:region|country) to"
-    r"|(?:ich (?:wohne|lebe)|wir (?:wohnen|leben)) in"
-    r"|(?:j\W?habite|je (?:vis|réside)|nous (?:habitons|vivons)) (?:en|aux?|à)"
-    r"|(?:yo |io )?(?:vivo|vivimos|resido|abito|viviamo) (?:en|in|negli|nei|nel)"
+RESIDENT = re.compile(
+    r"(?i)\b(?:i\W?m|i am|we\W?re|we are|as) an? (?P<place>[\w. ]{2,30}?) resident\b"
 )
-STATEMENT = re.compile(rf"(?i)\b(?:(?P<lives>{LIVES})|{AM} (?:in|from)) (?P<rest>[^!?;:\n]+)")
-RESIDENT = re.compile(rf"(?i)\b(?:{AM}|as) an? (?P<place>[\w. ]{{2,30}}?) resident\b")
-# What may follow a place. Otherwise "Jersey City" would pass for Jersey.
-AFTER_A_PLACE = re.compile(
-    r"(?i)\s*$|\s*[,.!?;:)\n–—]|\s+(-|(and|but|so|now|btw|too|und|et|y|e|do|does|did|is|are|can"
-    r"|could|will|would|should|how|what|who|which|where|when|why)\b)"
-)
-# Inside another clause it is supposed or asked about: "does it know that I live in France?"
-CLAUSE_START = re.compile(
-    r"(?i)(^|[,.!?;:(\n–—-]|\b(and|but|so|because|since|hi|hey|hello|ok|btw|fyi|the way))\s*$"
-)
-JOINT = re.compile(r"(?i)^(\W|\b(and|but|so|now|btw|too|hi|hey|hello|ok|by the way|und|et|y|e)\b)*")
-NOWHERE = re.compile(r"(?i)off|none|clear|reset|remove|unset|delete|default|forget")
 LONGEST_PLACE = 6  # words
+
+
+class ResidencePatterns(NamedTuple):
+    """How a language says where one lives."""
+
+    statement: re.Pattern[str]
+    # What may follow a place. Otherwise "Jersey City" would pass for Jersey.
+    after_a_place: re.Pattern[str]
+    # Inside another clause it is supposed or asked about: "does it know that I live in France?"
+    clause_start: re.Pattern[str]
+    joint: re.Pattern[str]
+
+
+@cache
+def _patterns_of(language: str) -> ResidencePatterns:
+    own = {name: x.pattern for name, x in patterns("residence", language).items()}
+    return ResidencePatterns(
+        re.compile(rf"(?i)\b(?:(?P<lives>{own['lives']})|{own['is_in']}) (?P<rest>[^!?;:\n]+)"),
+        re.compile(rf"(?i)\s*$|\s*[,.!?¿;:)\n–—]|\s+(-|({own['next_word']})\b)"),
+        re.compile(rf"(?i)(^|[,.!?;:(\n–—-]|\b({own['joint']}))\s*$"),
+        re.compile(rf"(?i)^([^\w¿]|\b({own['joint']}|now|too)\b)*"),
+    )
 
 
 @dataclass(frozen=True)
@@ -43,35 +50,42 @@ class Residence:
     lasting: bool = True
 
 
+def is_nothing(word: str) -> bool:
+    """Return whether it is a word such as "off", which clears a setting, in any language."""
+    plain = unaccented(word)
+    return any(patterns("other", code)["nothing"].fullmatch(plain) for code in MESSAGE_LANGUAGES)
+
+
 def chosen_region(words: str) -> Residence | None:
     """Return what the words after /region ask for. With an empty `typed`, that is no region."""
     place = words.strip(" .!?\"'“”")
     if not place:
         return None
-    if NOWHERE.fullmatch(place):
-        return Residence("", None)
     region = parse_region(place) or _plainly_named(place)
+    if not region and is_nothing(place):
+        return Residence("", None)
     others = regions_called(place) if region else near_regions(place)
     return Residence(place, region, tuple(other for other in others if other != region))
 
 
-def split_residence(text: str) -> tuple[str, Residence | None]:
+def split_residence(text: str, language: str = ENGLISH) -> tuple[str, Residence | None]:
     """Return `text` without a statement such as "I live in Germany", and what that says."""
+    known, plain = _patterns_of(language), unaccented(text)
     if (match := RESIDENT.search(text)) and (region := _plainly_named(match["place"])):
-        lasting = bool(CLAUSE_START.search(text, 0, match.start()))
-        rest = _without(text, match.start(), match.end()) if lasting else text
+        lasting = bool(known.clause_start.search(plain, 0, match.start()))
+        rest = _without(text, match.start(), match.end(), known) if lasting else text
         return rest, Residence(match["place"], region, lasting=lasting)
-    if not (match := STATEMENT.search(text)):
+    if not (match := known.statement.search(plain)):
         return text, None
     start = match.start("rest")
     ends = [start + word.end() for word in re.finditer(r"[^\s,.)]+", match["rest"])]
-    ends = [end for end in ends[:LONGEST_PLACE] if AFTER_A_PLACE.match(text, end)]
+    ends = [end for end in ends[:LONGEST_PLACE] if known.after_a_place.match(plain, end)]
     if not ends:
         return text, None
     named = ((end, _plainly_named(text[start:end])) for end in reversed(ends))
     end, region = next((pair for pair in named if pair[1]), (ends[0], None))
-    place, rest = text[start:end], _without(text, match.start(), end)
-    stands_alone = CLAUSE_START.search(text, 0, match.start())
+    place, rest = text[start:end], _without(text, match.start(), end, known)
+    stands_alone = known.clause_start.search(plain, 0, match.start())
     if not (stands_alone and (match["lives"] or (region and not rest))):
         return text, Residence(place, region, lasting=False) if region else None
     near = () if region else tuple(near_regions(place))
@@ -94,7 +108,7 @@ def _plainly_named(place: str) -> Region | None:
     return _plainly_named(area.strip()) if comma and not regions_called(town) else None
 
 
-def _without(text: str, start: int, end: int) -> str:
+def _without(text: str, start: int, end: int, known: ResidencePatterns) -> str:
     before = text[:start].rstrip(" ,;(–—-")
-    before = "" if JOINT.fullmatch(before) else before
-    return f"{before} {JOINT.sub('', text[end:], 1)}".strip()
+    before = "" if known.joint.fullmatch(before) else before
+    return f"{before} {known.joint.sub('', text[end:], 1)}".strip()

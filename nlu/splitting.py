@@ -9,7 +9,7 @@ from knowledge.document.page import Page
 from knowledge.document.refusals import require_policy
 from knowledge.document.sentences import sentences_of
 from knowledge.errors import ReadError
-from nlu.languages.en.phrases import patterns
+from nlu.languages.phrases import MESSAGE_LANGUAGES, patterns
 
 COMMAND = re.compile(r"(?s)/(\w+)(?:@\w+)?(?:\s+(.*))?")
 TAKE_A_COPY = ("", "ask", "report", "optout")  # commands; the first is none
@@ -27,7 +27,8 @@ def split_command(text: str) -> tuple[str, str]:
 def is_erasure(text: str) -> bool:
     """Return whether it is /forget, with no word that could mean less than everything."""
     name, words = split_command(text)
-    return name == "forget" and bool(patterns("other")["forget_all"].fullmatch(words))
+    forms = (patterns("other", language)["forget_all"] for language in MESSAGE_LANGUAGES)
+    return name == "forget" and any(form.fullmatch(words) for form in forms)
 
 
 def split_paste(text: str) -> tuple[str, str]:

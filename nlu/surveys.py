@@ -5,21 +5,21 @@ from collections.abc import Sequence
 
 from knowledge.verdicts.verdict import SHARE, Question
 from nlu.intents import SITE
-from nlu.languages.en.phrases import patterns
-from nlu.questions import QuestionParser
+from nlu.languages.phrases import has_phrase, patterns, unaccented, words_for
+from nlu.questions import Parser
 from nlu.request import Request
 from nlu.sites.mentions import Mention
 
 
-def may_be_a_survey(text: str) -> bool:
-    return bool(patterns("survey")["opening"].search(text))
+def may_be_a_survey(text: str, language: str) -> bool:
+    return has_phrase("survey", "opening", text, language)
 
 
 def survey_in(
-    text: str, mentions: Sequence[Mention], parser: QuestionParser, *, is_command: bool
+    text: str, mentions: Sequence[Mention], parser: Parser, *, is_command: bool
 ) -> Request | None:
     """Return the survey that `text` asks for, if any. It has SITE for each site mentioned."""
-    known = patterns("survey")
+    known, text = patterns("survey", parser.language), unaccented(text)
     subjects = [mention for mention in mentions if not mention.recipient]
     asked = known["csv"].sub("", text)
     found = known["named" if len(subjects) > 1 else "all"].search(asked)
@@ -51,14 +51,15 @@ def survey_in(
     )
 
 
-def _question_on(words: str, parser: QuestionParser) -> Question:
+def _question_on(words: str, parser: Parser) -> Question:
     """Return the question on a topic given by its name, as "AI training" is, or in words."""
     name = topic_key(words)
     if name in parser.for_a_report:
         return parser.for_a_report[name]
     if not name:
         return Question("help")
-    [question, *_], _ = parser.parse(f"does {SITE} {words}?", None)
+    asked = words_for("survey_question", parser.language).format(site=SITE, words=words)
+    [question, *_], _ = parser.parse(asked, None)
     return question
 
 

@@ -1,14 +1,14 @@
-"""The sites that a message names. A doubtful name gets no site, so that the bot asks."""
+"""The sites that an English message names. A doubtful name gets no site, so the bot asks."""
 
 import re
-import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from nlu.languages.en.grammar import ADDRESS, Likelihood, ParsedMessage, SiteRole
-from nlu.languages.en.vocabulary import SortedWords, Token, key_of, split_words, vocabulary
+from nlu.languages.en.vocabulary import Token, key_of, split_words, vocabulary
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow
 from nlu.sites.directory import MAX_WORDS, Directory
+from nlu.sites.names import MAX_SUGGESTIONS, KnownNames
 from nlu.sites.spans import (
     COUNTS,
     UNKNOWN_WORDS,
@@ -17,10 +17,8 @@ from nlu.sites.spans import (
     with_roles,
     with_unknown_items,
 )
-from nlu.sites.spelling import Respeller, Spellings, is_clear_typo, is_one_edit_from
-from nlu.sites.stored import StoredNames
+from nlu.sites.spelling import Respeller, is_clear_typo, is_one_edit_from
 
-MAX_SUGGESTIONS = 3
 _INSIDE_A_NAME = frozenset([" ", "  ", "\xa0", " & ", ".", ". ", ": ", "- ", " - "])
 _ABSTRACT = ("ing", "tion", "sion", "ment", "ity", "ness", "ly", "ed", "s")
 
@@ -55,21 +53,17 @@ class SiteFinder:
         stored: Callable[[], frozenset[str]],
         imported: Callable[[], Mapping[str, str]] = dict,
     ) -> None:
-        self._directory = directory
-        self._stored, self._imported = stored, imported
+        self.names, self._directory = KnownNames(directory, stored, imported), directory
         self._lists = vocabulary()
-        self._spellings = Spellings(directory.names)
         self._helpers = Respeller(self._lists.auxiliary)
         self._verbs = Respeller(self._lists.verb | self._lists.gerund | self._lists.adverb)
-        self._keys = SortedWords(sorted(directory.names))
-        self._stored_names, self._lock = StoredNames(), threading.Lock()
 
     def find(self, text: str, *, is_list: bool = False) -> list[Mention]:
         """Return the sites that the text names, in its order, with no site twice.
 
         With `is_list`, as after /compare, any word that is no part of a question is a name.
         """
-        self._learn_new_sites()
+        self.names.learn_new_sites()
         words, addresses = self._split(narrow(text))
         message = ParsedMessage(narrow(text), self._respelt(words), is_list=is_list)
         spans, index = [], 0
@@ -99,22 +93,11 @@ class SiteFinder:
             )
         return list(mentions.values())
 
-    def _learn_new_sites(self) -> None:
-        if self._stored() is self._stored_names.stored:
-            return
-        with self._lock:
-            stored = self._stored()
-            names = (
-                self._stored_names if self._stored_names.stored <= stored else StoredNames()
-            )  # after a restore
-            names.grow(stored, self._imported())
-            self._stored_names = names
-
     def _split(self, text: str) -> tuple[list[Token], dict[int, AddressSpan]]:
         """Split the text into words, with a whole address as one. Return those by index too."""
         words: list[Token] = []
         addresses, position = {}, 0
-        for address in find_addresses(text, self._is_site, self._is_name):
+        for address in find_addresses(text, self.names.is_site, self.names.is_name):
             start = address.start if address.label_start is None else address.label_start
             words += split_words(text, position, start)
             gap = text[max(position, words[-1].end if words else 0) : start]
@@ -132,10 +115,10 @@ class SiteFinder:
             # Where a name is expected, a word that sounds like a verb may still be one.
             if before in lists.before_a_name or not key.isalpha() or lists.is_word(key):
                 continue
-            in_name = (before and self._starts_name(before + key)) or (
-                after and self._starts_name(key + after)
+            in_name = (before and self.names.starts_name(before + key)) or (
+                after and self.names.starts_name(key + after)
             )
-            if in_name or self._is_name(key):
+            if in_name or self.names.is_name(key):
                 continue
             opens = (
                 not before or word.gap.strip() or before in lists.opener or before in lists.filler
@@ -143,36 +126,9 @@ class SiteFinder:
             cue = self._helpers.respell(key) if opens and after else key
             if cue == key and before:
                 cue = self._verbs.respell(key)
-            if cue != key and not self._is_typo_of_name(key):
+            if cue != key and not self.names.is_typo(key):
                 keys[index] = cue
         return [replace(word, key=key) for word, key in zip(words, keys[1:-1], strict=True)]
-
-    def _is_typo_of_name(self, key: str) -> bool:
-        return any(is_clear_typo(key, name) for name in self._similar_names(key))
-
-    def _is_site(self, site: str) -> bool:
-        return site in self._directory.sites or site in self._stored_names.stored
-
-    def _is_name(self, key: str) -> bool:
-        return key in self._directory.names or key in self._stored_names.sites
-
-    def _starts_name(self, key: str) -> bool:
-        return bool(self._keys.starting_with(key) or self._stored_names.keys.starting_with(key))
-
-    def _sites(self, key: str) -> tuple[str, ...]:
-        """Return the sites that a name may stand for.
-
-        The directory wins over a stored site, since anyone can get paypal.example stored by asking
-        about it. An imported name can win, since only an operator can import one.
-        """
-        if key in self._stored_names.imported and self._directory.gives_way(key):
-            return self._stored_names.imported[key]
-        name = self._directory.names.get(key)
-        return (name.site,) if name else self._stored_names.sites.get(key, ())
-
-    def _suggest(self, keys: list[str]) -> tuple[str, ...]:
-        sites = dict.fromkeys(site for key in keys for site in self._sites(key))
-        return tuple(sites)[:MAX_SUGGESTIONS]
 
     def _address(self, message: ParsedMessage, index: int, address: AddressSpan) -> Span | None:
         if not address.meant_as_site:
@@ -180,7 +136,7 @@ class SiteFinder:
         span = Span(index, index + 1, accepted=True, site=address.site, url=address.url)
         if address.site is None:
             labels = message.text[address.start : address.end].split(".")
-            span.suggestions = self._suggest([key_of(label) for label in labels[-2:-1]])
+            span.suggestions = self.names.suggest([key_of(label) for label in labels[-2:-1]])
         return span
 
     def _matches(self, message: ParsedMessage, first: int) -> list[tuple[int, str]]:
@@ -188,16 +144,16 @@ class SiteFinder:
         words, key, matches = message.words, "", []
         for end in range(first + 1, min(first + MAX_WORDS, len(words)) + 1):
             word = words[end - 1]
-            if key and (word.gap not in _INSIDE_A_NAME or not self._starts_name(key)):
+            if key and (word.gap not in _INSIDE_A_NAME or not self.names.starts_name(key)):
                 break
             key += word.key
-            if self._is_name(key):
+            if self.names.is_name(key):
                 matches.append((end, key))
-            elif word.possessive and self._is_name(key + "s"):
+            elif word.possessive and self.names.is_name(key + "s"):
                 matches.append((end, key + "s"))
             elif (
                 key.endswith("s")  # a possessive without its apostrophe: "apples privacy policy"
-                and self._is_name(key[:-1])
+                and self.names.is_name(key[:-1])
                 and (key not in self._lists.english or message.at(end) in self._lists.product)
             ):
                 matches.append((end, key[:-1]))
@@ -221,7 +177,7 @@ class SiteFinder:
                 message.is_list or message.capitalised(first) or message.follows_auxiliary(first)
             )
             weak = likelihood is Likelihood.POSSIBLE and not marked
-            sites = self._sites(key)
+            sites = self.names.sites(key)
             span = Span(first, end, accepted=accepted, site=sites[0], weak=weak)
             bare = likelihood < Likelihood.CERTAIN and message.at(end) not in self._lists.product
             either = bare and not message.compares and self._is_acronyms(message.typed(first, end))
@@ -268,7 +224,7 @@ class SiteFinder:
     def _whole_name(self, message: ParsedMessage, span: Span) -> Span:
         """Return the span, or a doubtful one if the words after it make it another product."""
         end = message.product_end(span.first, span.end)
-        if end is None or self._is_name(message.at(span.end)):
+        if end is None or self.names.is_name(message.at(span.end)):
             return span
         if (
             self._lists.is_word(message.words[span.first].key)
@@ -290,14 +246,14 @@ class SiteFinder:
         acronym = typed.isupper() and message.capitalised(first)
         if owned and acronym and message.at(first + 1) not in lists.product:
             return None  # "my UID"
-        misspelt = self._is_typo_of_name(key)
+        misspelt = self.names.is_typo(key)
         plural = message.is_plural(first, first + 1) and not misspelt
         if plural or lists.is_word(key) or all(map(lists.is_word, parts)):
             return self._unknown_subject(message, first) or self._english_word(message, first)
         likelihood = message.likelihood(first, first + 1)
         if message.before(first) in lists.command:
             likelihood = max(likelihood, Likelihood.POSSIBLE)
-        near = self._similar_names(key)
+        near = self.names.similar(key)
         if (site := self._corrected(key, near, likelihood)) is not None:
             return self._whole_name(message, Span(first, first + 1, accepted=True, site=site))
         if span := self._unknown_subject(message, first):
@@ -319,7 +275,7 @@ class SiteFinder:
             first,
             first + 1,
             accepted=named,
-            suggestions=self._suggest(near),
+            suggestions=self.names.suggest(near),
             weak=likelihood < Likelihood.LIKELY,
         )
 
@@ -335,8 +291,8 @@ class SiteFinder:
         if message.likelihood(first, first + 1) < Likelihood.LIKELY:
             return None
         names = self._directory.names
-        near = [other for other in self._spellings.near(key) if len(other) == len(key) < 8]
-        sites = self._suggest([other for other in near if not names[other].ordinary])
+        near = [other for other in self.names.spellings.near(key) if len(other) == len(key) < 8]
+        sites = self.names.suggest([other for other in near if not names[other].ordinary])
         return Span(first, first + 1, accepted=True, suggestions=sites) if sites else None
 
     def _unknown_subject(self, message: ParsedMessage, first: int) -> Span | None:
@@ -359,13 +315,13 @@ class SiteFinder:
         else:
             return None
         joined = "".join(keys)
-        near = self._similar_names(joined)
+        near = self.names.similar(joined)
         typed = message.typed(first, end)
         plain = all(lists.is_word(key_of(part)) for part in re.split(r"[\s-]+", typed))
         if plain or lists.is_word(joined):
             if _is_common_noun(message, first, end):
                 return None
-        elif message.is_plural(first, end) and not self._is_typo_of_name(joined):
+        elif message.is_plural(first, end) and not self.names.is_typo(joined):
             return None
         elif len(keys) > 1 and (site := self._corrected(joined, near, Likelihood.CERTAIN)):
             return Span(first, end, accepted=True, site=site)
@@ -374,14 +330,11 @@ class SiteFinder:
             if is_one_edit_from(keys[0], usual | lists.topic):
                 return None
         weak = plain and not message.opens_question(first - 1)  # "my data will stay secure"
-        suggestions = self._suggest(near + keys[:1])
+        suggestions = self.names.suggest(near + keys[:1])
         return Span(first, end, accepted=True, suggestions=suggestions, weak=weak)
 
     def _resembles_word(self, key: str) -> bool:
         return is_one_edit_from(key, self._lists.english.starting_with(key[:2]))
-
-    def _similar_names(self, key: str) -> list[str]:
-        return self._spellings.near(key) or self._stored_names.spellings.near(key)
 
     def _corrected(self, key: str, near: list[str], likelihood: Likelihood) -> str | None:
         """Return the one well-known site that `key` is a clear typo of, or None.

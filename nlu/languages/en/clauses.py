@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from knowledge.models.tokens import NEGATIONS, tokens
-from nlu.languages.en.phrases import patterns
+from nlu.languages.phrases import patterns
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _ENDS = 20  # words kept at each end of a sentence that is too long

@@ -17,12 +17,6 @@ AMBIGUOUS = re.compile(
     r"(?i)^\W*((so|and|but|wait),? )*(not|no|never|nothing)\b(?![,.!])"
     r"|\bor (just|only|merely|is|are|can|do|does|will)\b(?! (it |they )?not\b)"
 )
-# A question that makes no sense without the last one.
-LEANING = re.compile(
-    r"(?i)^\W*((so|and|but|ok),? )*((not )?even|only|including)\b|\b(too|as well)\W*$"
-    r"|\b(get|gets|see|sees|hide|keep|keeps|store|share|sell|read|use|delete) (it|that|those)\b"
-    r"(?! (data|info))|\b(is|are|what['’]?s|what is) (that|those) (\w+ed|kept|sold|for|shown)\b"
-)
 POLICY_DATE = re.compile(
     r"(?i)\bwhen (was|did|is) (it|this|(\S+ ){1,4}(policy|notice)) (last )?"
     r"(updated|revised|written|dated|take effect)|\bhow (old|recent) is (\S+ ){1,4}policy"
@@ -34,7 +28,6 @@ FOR_A_CHILD = re.compile(
     r"|\bshould (i|we) (let|allow) (my|our) \w+ (to )?(use|join|play|have|get|download|on)\b"
     r"|\b(should|do|does) (a parent|parents) (need to )?know\b"
 )
-SHORT = 8  # words
 OPTING_OUT = {
     "ai_training": "my data being used to train AI models",
     "biometrics": "the collection of my biometric data",
@@ -54,16 +47,6 @@ def form_of(text: str) -> Form:
     if AMBIGUOUS.search(text):
         return "ambiguous"
     return "yes_no" if YES_OR_NO.match(text) and not TURNED_ROUND.search(text) else ""
-
-
-def adds_a_thing(text: str) -> bool:
-    """Return whether the text only names a further thing to ask about: "what about keystrokes?"."""
-    return bool(re.fullmatch(r"(?i)(and|(and )?(what|how) about)( (?!you)[\w-]+){1,3}\?", text))
-
-
-def leans_on_the_last(text: str) -> bool:
-    """Return whether a short question, such as "who gets to see it?", needs the one before."""
-    return len(text.split()) <= SHORT and bool(LEANING.search(text))
 
 
 def opt_out_question(topic: str, earlier: str) -> str:

@@ -1,0 +1,1 @@
+"""Questions in every language but English, which one set of models reads."""
