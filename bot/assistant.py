@@ -7,6 +7,12 @@ from dataclasses import replace
 from bot.conversation.buttons import add_buttons, request_of
 from bot.conversation.copies import Copies, OwnCopy
 from bot.conversation.dialogue import Dialogue, SiteRange
+from bot.conversation.languages import (
+    chosen_language,
+    follow_in_alerts,
+    take_up_language,
+    usual_language,
+)
 from bot.conversation.links import BAD_LINK, answer_link, linked_request
 from bot.conversation.memory import Conversation
 from bot.conversation.regions import own_region, take_up
@@ -23,7 +29,7 @@ from bot.messages import Line, Message, Pending, Reply, joined, remark
 from bot.replies.editions import with_region_warnings
 from bot.skills.more import next_page
 from bot.skills.skill import Services, Skill, Turn
-from bot.wording import current_language, say
+from bot.wording import ENGLISH, current_language, say, speaking, spoken
 from knowledge.api.store import Asker
 from knowledge.api.verdicts import Policy, Question
 from knowledge.errors import ReadError, Status, Unfinished
@@ -43,15 +49,40 @@ class Assistant:
 
     def begin(self, message: Message) -> Reply | Pending:
         """Return the reply, or quickly a Pending one if it needs fetching or other slow work."""
-        limits, library = self.services.limits, self.services.library
+        limits, memory, store = (
+            self.services.limits,
+            self.services.memory,
+            self.services.library.store,
+        )
+        conversation = memory.recall(message)
+        chosen = chosen_language(message, conversation, store)
+        usual = chosen or usual_language(message, conversation, memory)
 
         # 1. Limit.
-        if limits and (refusal := limits.ask(message)):
-            return refusal
+        with speaking(spoken(usual) or ENGLISH):
+            if limits and (refusal := limits.ask(message)):
+                return refusal
 
         # 2. Understand.
-        conversation = self.services.memory.recall(message)
-        request = self._understand(message, conversation)
+        request = self._understand(message, conversation, usual)
+        written = take_up_language(request, message, conversation, memory)
+        language = spoken(chosen or written or usual) or ENGLISH
+        if written:
+            follow_in_alerts(language, message, store)
+        with speaking(language):
+            return self._respond(message, request, conversation)
+
+    def language_of(self, message: Message) -> str:
+        """Return the language to speak to a sender, whatever their message says."""
+        memory = self.services.memory
+        conversation = memory.recall(message)
+        chosen = chosen_language(message, conversation, self.services.library.store)
+        return spoken(chosen or usual_language(message, conversation, memory)) or ENGLISH
+
+    def _respond(
+        self, message: Message, request: Request, conversation: Conversation
+    ) -> Reply | Pending:
+        limits, library = self.services.limits, self.services.library
         region, region_notes = self._region_of(message, request, conversation)
 
         # 3. Resolve: which question, about which sites?
@@ -78,6 +109,7 @@ class Assistant:
             return refusal
 
         # 5. Answer.
+        @speaking(current_language())  # it may run on another thread
         def finish() -> Reply:
             policies = []
             for target, policy in zip(targets, cached, strict=True):
@@ -105,7 +137,7 @@ class Assistant:
         outcome = self.begin(message)
         return outcome.finish() if isinstance(outcome, Pending) else outcome
 
-    def _understand(self, message: Message, conversation: Conversation) -> Request:
+    def _understand(self, message: Message, conversation: Conversation, usual: str) -> Request:
         interpreter = self.services.interpreter
         if message.pressed:
             return request_of(message.text, conversation, interpreter.questions)
@@ -118,6 +150,7 @@ class Assistant:
             expects_site=conversation.awaits_site,
             has_file=bool(message.upload),
             in_chat=bool(message.chat),
+            usual=usual,
         )
 
     def _region_of(

@@ -29,11 +29,13 @@ class Alerting:
     """The chat is one that alerts can be sent to. `may_manage` may have to ask the platform.
 
     `server` names the group of chats that it belongs to, if the bot joins and leaves them as one.
+    A `private` chat is one person's own with the bot.
     """
 
     may_manage: Callable[[], bool]
     can_post: bool = True
     server: str = ""
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -198,6 +200,7 @@ class Pending:
 
     notice: str
     finish: Callable[[], Reply]
+    language: str = field(default_factory=current_language)
 
 
 def plain(part: Part) -> str:

@@ -15,6 +15,7 @@ from bot.conversation.targets import File
 from bot.settings import Settings
 from bot.skills.changes import CHANGES
 from bot.skills.help import HELP, SMALL_TALK
+from bot.skills.language import LANGUAGE, OTHER_LANGUAGE
 from bot.skills.letters import LETTERS
 from bot.skills.more import MORE
 from bot.skills.privacy import FORGET, PRIVACY
@@ -50,6 +51,8 @@ SKILLS = (
     CHANGES,
     *WATCHES,
     REGION,
+    LANGUAGE,
+    OTHER_LANGUAGE,
     PRIVACY,
     FORGET,
     HELP,

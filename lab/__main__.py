@@ -22,6 +22,7 @@ MODELS = (
     "reader",
     "intents",
     "routing",
+    "messages",
     "detection",
     "topics",
     "gdpr",

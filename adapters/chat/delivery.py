@@ -107,7 +107,7 @@ class AlertDelivery:
     async def _start_due_alerts(self) -> bool:
         # Taken before the query: a room that finishes during it has crossed off what it returns.
         busy = set(self._busy_rooms)
-        await asyncio.to_thread(self._outbox.release_digests, pack(digest_title()))
+        await asyncio.to_thread(self._outbox.release_digests, lambda: pack(digest_title()))
         alerts = await asyncio.to_thread(self._outbox.due, self._sender.platform, busy, PER_SECOND)
         for alert in alerts:
             room = room_of(alert.chat)

@@ -6,20 +6,23 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from adapters.logs import describe
 from bot import metrics
+from bot.conversation.languages import platform_language
 from bot.conversation.limits import MINUTE, Allowance
 from bot.messages import Attachment, Line, Message, Pending, Reply, remark
 from bot.storage.open_turns import OpenTurn, OpenTurns
-from bot.wording import say
-from knowledge.errors import Status
+from bot.wording import say, speaking
+from knowledge.errors import SetupError, Status
 from nlu.splitting import is_erasure
 
 Begin = Callable[[Message], Reply | Pending]
+LanguageOf = Callable[[Message], str]
 OnNotice = Callable[[str], None]
 Speaker = tuple[str, str]  # a chat, and a person in it
 
@@ -70,6 +73,7 @@ class Dispatcher:
     """Answers messages on threads.
 
     Pending replies have a pool of their own, so they never hold up answers from the store.
+    `language_of` gives the language for what is said to a sender without asking the core.
     """
 
     def __init__(
@@ -77,11 +81,12 @@ class Dispatcher:
         begin: Begin,
         open_turns: OpenTurns,
         *,
+        language_of: LanguageOf = platform_language,
         answer_threads: int = 4,
         slow_threads: int = 64,  # most only wait for a site
         grace_seconds: float = 5,
     ) -> None:
-        self._begin, self.open_turns = begin, open_turns
+        self._begin, self.open_turns, self._language_of = begin, open_turns, language_of
         self._answer_pool = ThreadPoolExecutor(answer_threads, "answer")
         self._slow_pool = ThreadPoolExecutor(slow_threads, "slow")
         self._grace_seconds = grace_seconds
@@ -103,11 +108,12 @@ class Dispatcher:
         earlier = self._withdraw(message.person) if is_erasure(message.text) else []
         self._enqueue(message, exchange, partial(self._answer, message), earlier)
 
-    def tell(self, message: Message, text: str, exchange: Exchange) -> None:
-        """Reply with `text`, in the same order as `submit`, without asking the core."""
+    def tell(self, message: Message, key: str, exchange: Exchange) -> None:
+        """Reply with the wording under `key`, in the order of `submit`, without the core."""
 
         async def line(_turn: _Turn) -> Reply:
-            return _plain_reply(text)
+            with speaking(await self.language_of(message)):
+                return _plain_reply(say(key))
 
         if exchange.needs_reply or not self._told.spend(message.person):
             self._enqueue(message, exchange, line, [])
@@ -115,6 +121,12 @@ class Dispatcher:
     async def answer(self, message: Message, on_notice: OnNotice | None = None) -> Reply:
         """Return the core's reply, without queueing. If it is slow, `on_notice` is told why."""
         return await self._answer(message, None, on_notice)
+
+    async def language_of(self, message: Message) -> str:
+        """Return the sender's language, or the platform's setting if the store is at fault."""
+        with suppress(SetupError):
+            return await asyncio.to_thread(self._language_of, message)
+        return platform_language(message)
 
     async def drain(self, platform: str = "") -> None:
         """Give `platform`'s unanswered messages a little time, then tell people to ask again."""
@@ -137,7 +149,8 @@ class Dispatcher:
         outcome = await loop.run_in_executor(self._answer_pool, self._begin, message)
         if on_notice and isinstance(outcome, Pending):
             on_notice(outcome.notice)
-        reply = outcome if isinstance(outcome, Reply) else await self._finish(outcome, turn)
+        with speaking(outcome.language):
+            reply = outcome if isinstance(outcome, Reply) else await self._finish(outcome, turn)
         platform = message.person.partition(":")[0]
         metrics.ANSWERS.labels(platform, reply.status).observe(time.monotonic() - started)
         return reply
@@ -172,9 +185,9 @@ class Dispatcher:
         if turn.exchange.shown_id is None:
             notice = notice.followed_by(Line(say("chat.may_not_come")))
         await _attempt("show a notice", turn.exchange.show(notice))
-        if turn.exchange.shown_id:
-            earlier, turn.record = turn.record, replace(turn.record, notice=turn.exchange.shown_id)
-            self.open_turns.replace(earlier, turn.record)
+        earlier, shown = turn.record, turn.exchange.shown_id or ""
+        turn.record = replace(earlier, notice=shown, language=notice.language)
+        self.open_turns.replace(earlier, turn.record)
 
     def _withdraw(self, person: str) -> list[asyncio.Task[None]]:
         """End the slow work of a person's turns, and return those turns' tasks."""
@@ -193,7 +206,7 @@ class Dispatcher:
     ) -> None:
         # The place in line is taken before any await: acknowledgements return in any order.
         speaker = message.chat, message.person
-        turn = _Turn(message, exchange, OpenTurn(message.chat))
+        turn = _Turn(message, exchange, OpenTurn(message.chat, language=platform_language(message)))
         if exchange.shown_id is not None:
             self.open_turns.add(turn.record)
         if previous := self._last_turn.get(speaker):
@@ -223,10 +236,12 @@ class Dispatcher:
                     reply = await answer(turn)
                 await _deliver(reply, exchange)
             except Exception as error:
-                text = say("chat.too_slow") if deadline.expired() else apology(error)
-                await _attempt("apologise", exchange.show(_plain_reply(text)))
+                with speaking(await self.language_of(turn.message)):
+                    text = say("chat.too_slow") if deadline.expired() else apology(error)
+                    await _attempt("apologise", exchange.show(_plain_reply(text)))
         except asyncio.CancelledError:
-            stopped = exchange.show(_plain_reply(say("chat.stopped")))
+            with speaking(turn.record.language):
+                stopped = exchange.show(_plain_reply(say("chat.stopped")))
             farewell = asyncio.wait_for(stopped, FAREWELL_SECONDS)
             if await _attempt("say that the bot is stopping", farewell):  # or the next start does
                 self.open_turns.remove(turn.record)
@@ -261,9 +276,10 @@ def blocking(call: Callable[[], Coroutine[None, None, Value]]) -> Callable[[], V
 async def _deliver(reply: Reply, exchange: Exchange) -> None:
     if reply.repeated and not exchange.needs_reply:
         return
-    await exchange.show(reply)
-    for file in reply.files:
-        await _attempt("send a file", exchange.attach(file))
+    with speaking(reply.language):  # an exchange has words of its own
+        await exchange.show(reply)
+        for file in reply.files:
+            await _attempt("send a file", exchange.attach(file))
 
 
 def _plain_reply(text: str) -> Reply:

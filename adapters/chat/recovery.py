@@ -9,7 +9,7 @@ from adapters.chat.delivery import PER_SECOND, Sender
 from adapters.logs import describe
 from bot.messages import Line
 from bot.storage.open_turns import OpenTurn, OpenTurns
-from bot.wording import say
+from bot.wording import ENGLISH, say, speaking, spoken
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +27,12 @@ async def recovering(open_turns: OpenTurns, sender: Sender) -> AsyncIterator[Non
 
 async def _apologise(left: Sequence[OpenTurn], open_turns: OpenTurns, sender: Sender) -> None:
     """Replace each notice. A chat that was shown none gets one message, for all that it sent."""
-    [page] = sender.render([Line(say("chat.stopped"))])
     told: set[str] = set()
     for turn in sorted(left, key=lambda turn: not turn.notice):
         if turn.notice or turn.chat not in told:
             told.add(turn.chat)
+            with speaking(spoken(turn.language) or ENGLISH):
+                [page] = sender.render([Line(say("chat.stopped"))])
             try:
                 if not (turn.notice and await sender.edit(turn.chat, turn.notice, page)):
                     await sender.send(turn.chat, page, turn.key)

@@ -44,7 +44,7 @@ class DiscordBot:
     async def run(self, on_ready: Callable[[], None]) -> None:
         client, deadline = _client(), asyncio.timeout(START_SECONDS)
         inbox, servers = DiscordInbox(client, self._dispatcher), Servers(client, self._store.chats)
-        tree = command_tree(client, inbox, self._suggestions)
+        tree = await command_tree(client, inbox, self._suggestions)
 
         async def on_connect() -> None:
             if deadline.when() is not None:

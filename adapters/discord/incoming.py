@@ -17,7 +17,7 @@ from adapters.discord.exchange import (
 from adapters.discord.servers import server_name
 from bot.messages import Alerting, Message, Upload
 from bot.skills.skill import MOST_SITES
-from bot.wording import join_words, say
+from bot.wording import speaking, spoken
 from nlu.sites.links import linked_sites
 
 MEDIA = ("image/", "audio/", "video/")
@@ -37,17 +37,18 @@ class DiscordInbox:
         """Ask about the links in someone's message. None of its other text goes further."""
         text = " ".join([message.content, *(embed.url for embed in message.embeds if embed.url)])
         if sites := linked_sites(text)[:MOST_SITES]:
-            return self.command(interaction, say("chat.about_sites", sites=join_words(sites)))
+            return self.command(interaction, " ".join(["/sell", *sites]))
         exchange = InteractionExchange(interaction)
-        self._dispatcher.tell(self._message(interaction, ""), say("chat.no_link"), exchange)
+        self._dispatcher.tell(self._message(interaction, ""), "chat.no_link", exchange)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is not discord.InteractionType.component:
             return
         data = interaction.custom_id or ""
-        if data == SHARE:
-            return await share(interaction)
         message = self._message(interaction, data, pressed=True)
+        if data == SHARE:
+            with speaking(await self._dispatcher.language_of(message)):
+                return await share(interaction)
         self._dispatcher.submit(message, InteractionExchange(interaction))
 
     async def on_message(self, message: discord.Message) -> None:
@@ -70,12 +71,16 @@ class DiscordInbox:
             f"discord:{message.channel.id}",
             f"discord:{message.author.id}",
             alerting=self._alerting(
-                guild.id if guild else None, theirs, can_post=_may_alert(ours, message.channel)
+                guild.id if guild else None,
+                theirs,
+                can_post=_may_alert(ours, message.channel),
+                private=not guild,
             ),
+            language=guild.preferred_locale.value if guild else "",
             upload=_upload(files[0] if files else None),
         )
         if (message.attachments or message.stickers) and not (text or files):
-            self._dispatcher.tell(asked, say("chat.text_only"), ChannelExchange(message, ours))
+            self._dispatcher.tell(asked, "chat.text_only", ChannelExchange(message, ours))
         else:
             self._dispatcher.submit(asked, ChannelExchange(message, ours))
 
@@ -94,21 +99,33 @@ class DiscordInbox:
             f"discord:{interaction.channel_id}",
             f"discord:{interaction.user.id}",
             alerting=self._alerting(
-                interaction.guild_id, interaction.permissions, can_post=can_post
+                interaction.guild_id,
+                interaction.permissions,
+                can_post=can_post,
+                private=is_direct_message(interaction),
             ),
             upload=upload,
             pressed=pressed,
+            language=_language(interaction),
         )
 
-    def _alerting(self, guild: int | None, theirs: Permissions, *, can_post: bool) -> Alerting:
+    def _alerting(
+        self, guild: int | None, theirs: Permissions, *, can_post: bool, private: bool
+    ) -> Alerting:
         """Return who may set up alerts here, and whether the bot can post them.
 
         A command's default permissions are only a hint, so the member's own are checked.
         """
         manager = guild is None or theirs.manage_guild or theirs.administrator
         return Alerting(
-            lambda: manager, can_post, server_name(self._client, guild) if guild else ""
+            lambda: manager, can_post, server_name(self._client, guild) if guild else "", private
         )
+
+
+def _language(interaction: Interaction) -> str:
+    """Return the person's setting if we speak it, and else the server's."""
+    settings = filter(None, [interaction.locale, interaction.guild_locale])
+    return next((locale.value for locale in settings if spoken(locale.value)), "")
 
 
 def _may_send(ours: Permissions, channel: object) -> bool:

@@ -3,22 +3,43 @@
 import asyncio
 import hashlib
 import json
+from collections.abc import Callable
 from typing import Any
 
-from discord import Attachment, Client, Interaction, app_commands
+from discord import Attachment, Client, Interaction, Locale, app_commands
 
 from adapters.discord.incoming import DiscordInbox
 from bot.conversation.commands import COMMANDS, Command
 from bot.conversation.suggestions import Suggestions
 from bot.storage.facts import Facts
-from bot.wording import say
+from bot.wording import ENGLISH, say, speaking, spoken
 
 MOST_CHOICES, LONGEST_CHOICE = 25, 100
 
 Tree = app_commands.CommandTree[Client]
 
 
-def command_tree(client: Client, inbox: DiscordInbox, suggestions: Suggestions) -> Tree:
+class Translator(app_commands.Translator):
+    """Translates the texts that `_translatable` made. Commands keep their English names."""
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        language, word = spoken(locale.value), string.extras.get("word")
+        if not word or language is None or language == ENGLISH:
+            return None
+        with speaking(language):
+            return str(word())
+
+
+def _translatable(word: Callable[[], str]) -> app_commands.locale_str:
+    return app_commands.locale_str(word(), word=word)
+
+
+async def command_tree(client: Client, inbox: DiscordInbox, suggestions: Suggestions) -> Tree:
     """Return the commands, for servers, direct messages and people who install the app."""
     tree = app_commands.CommandTree(
         client,
@@ -30,16 +51,19 @@ def command_tree(client: Client, inbox: DiscordInbox, suggestions: Suggestions) 
     for command in COMMANDS:
         tree.add_command(_slash_command(command, inbox, suggestions))
     tree.add_command(
-        app_commands.ContextMenu(name=say("buttons.check_link"), callback=inbox.check_link)
+        app_commands.ContextMenu(
+            name=_translatable(lambda: say("buttons.check_link")), callback=inbox.check_link
+        )
     )
+    await tree.set_translator(Translator())
     return tree
 
 
 async def sync_if_changed(tree: Tree, facts: Facts) -> None:
     """Send the commands to Discord if they changed. A crash loop would use up its quota."""
-    declared = json.dumps(
-        [command.to_dict(tree) for command in tree.get_commands()], sort_keys=True
-    )
+    assert tree.translator
+    payloads = [await x.get_translated_payload(tree, tree.translator) for x in tree.get_commands()]
+    declared = json.dumps(payloads, sort_keys=True)
     digest = hashlib.sha256(declared.encode()).hexdigest()
     name = f"discord:{tree.client.application_id}:commands"
     if await asyncio.to_thread(facts.get, name) != digest:
@@ -79,15 +103,19 @@ def _slash_command(
             if len(site) <= LONGEST_CHOICE
         ]
 
-    declare = app_commands.command(name=command.name, description=command.description)
+    declare = app_commands.command(
+        name=command.name, description=_translatable(lambda: command.description)
+    )
     if command.argument is None:
         return declare(bare)
     callback: Any = optional if command.optional else required
     if command.file:
         callback = with_file
     app_commands.rename(words=command.argument)(callback)
-    about_file = {"file": command.file} if command.file else {}
-    app_commands.describe(words=command.argument_description, **about_file)(callback)
+    about_file = {"file": _translatable(lambda: command.file)} if command.file else {}
+    app_commands.describe(words=_translatable(lambda: command.argument_description), **about_file)(
+        callback
+    )
     if command.suggests:
         app_commands.autocomplete(words=complete)(callback)
     return declare(callback)

@@ -3,15 +3,17 @@
 import asyncio
 import logging
 import signal
+from collections.abc import Coroutine
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 
-from adapters.chat.dispatch import Begin, Dispatcher
+from adapters.chat.dispatch import Begin, Dispatcher, LanguageOf
 from adapters.logs import discreet_logging
 from adapters.service.heap import small_heap
 from adapters.service.platforms import Platform, run_all
 from adapters.service.worker import open_pool
 from bot import metrics
 from bot.alerts.schedule import checking_watches
+from bot.conversation.languages import platform_language
 from bot.conversation.limits import Limits
 from bot.jobs.backlog import finishing_analyses, working_through_backlog
 from bot.jobs.client import run_by
@@ -45,6 +47,7 @@ def serve_everything(settings: Settings) -> None:
         checking_watches(library, settings.checks_at_once),
         *workers,  # last, so that they close first and free those who wait on them
         site_list=SiteList(assistant.services),
+        language_of=assistant.language_of,
     )
 
 
@@ -72,6 +75,7 @@ def serve(
     begin: Begin,
     *background: AbstractContextManager[object],
     site_list: SiteList | None = None,
+    language_of: LanguageOf = platform_language,
 ) -> None:
     """Run the platforms inside the `background` contexts, until SIGINT or SIGTERM.
 
@@ -84,12 +88,19 @@ def serve(
     ):
         for context in background:
             stack.enter_context(context)
-        asyncio.run(_run_until_signal(settings, begin, site_list))
+        asyncio.run(_run_until_signal(run_bots(settings, begin, site_list, language_of)))
 
 
-async def run_bots(settings: Settings, begin: Begin, site_list: SiteList | None = None) -> None:
+async def run_bots(
+    settings: Settings,
+    begin: Begin,
+    site_list: SiteList | None = None,
+    language_of: LanguageOf = platform_language,
+) -> None:
     """Run the platforms that the settings turn on, or else the web pages, until cancelled."""
-    with closing(Dispatcher(begin, OpenTurns(settings.home / "turns"))) as dispatcher:
+    with closing(
+        Dispatcher(begin, OpenTurns(settings.home / "turns"), language_of=language_of)
+    ) as dispatcher:
         await run_all(_platforms(settings, dispatcher, site_list), dispatcher.stopped_platforms)
 
 
@@ -116,9 +127,9 @@ def _platforms(
     return platforms
 
 
-async def _run_until_signal(settings: Settings, begin: Begin, site_list: SiteList | None) -> None:
+async def _run_until_signal(running: Coroutine[None, None, None]) -> None:
     loop = asyncio.get_running_loop()
-    bots = asyncio.create_task(run_bots(settings, begin, site_list))
+    bots = asyncio.create_task(running)
 
     def stop() -> None:
         log.info("Stopping. A second signal stops at once.")

@@ -31,6 +31,7 @@ from adapters.telegram.webhook import PATH, Webhook
 from bot.conversation.commands import COMMANDS
 from bot.settings import Settings
 from bot.storage import Store
+from bot.wording import ENGLISH, LANGUAGES, speaking
 from knowledge.cache import ExpiringCache
 from knowledge.errors import SetupError, cause
 
@@ -80,8 +81,8 @@ class TelegramBot:
         # The application closes its bot only after a start that succeeded.
         stack.push_async_callback(application.bot.shutdown)
         await stack.enter_async_context(application)
-        menu = [(command.name, command.description) for command in COMMANDS]
-        await application.bot.set_my_commands(menu)
+        for language in dict.fromkeys([ENGLISH, *LANGUAGES]):
+            await self._set_menu(language)
         sender = TelegramSender(application.bot)
         await stack.enter_async_context(recovering(self._dispatcher.open_turns, sender))
         await stack.enter_async_context(AlertDelivery(self._store, sender).delivering())
@@ -93,6 +94,13 @@ class TelegramBot:
             return await self._listen(self._webhook, stack)
         stack.push_async_callback(_stop_polling, updater)
         await updater.start_polling(allowed_updates=UPDATES, error_callback=_log_outage)
+
+    async def _set_menu(self, language: str) -> None:
+        """Declare the commands in a language. The English ones are for everyone else too."""
+        with speaking(language):
+            menu = [(command.name, command.description) for command in COMMANDS]
+        code = None if language == ENGLISH else language
+        await self._application.bot.set_my_commands(menu, language_code=code)
 
     async def _listen(self, webhook: Webhook, stack: AsyncExitStack) -> None:
         """Set the webhook. It stays set after a stop, so Telegram keeps what comes meanwhile."""

@@ -11,11 +11,11 @@ from telegram.ext import filters
 
 from adapters.chat.dispatch import Dispatcher, blocking
 from adapters.telegram.exchange import TelegramExchange, topic_of
-from adapters.telegram.inline import site_in_link
+from adapters.telegram.inline import message_from, site_in_link
 from adapters.telegram.pastes import Pastes
 from bot.conversation.commands import COMMANDS
 from bot.messages import Alerting, Message, Upload
-from bot.wording import say
+from bot.wording import say, speaking
 from nlu.splitting import TAKE_A_COPY, split_command
 
 # Edits, channel posts, notices such as "message pinned" and shared verdicts ask nothing.
@@ -41,7 +41,7 @@ class TelegramInbox:
         written = (message.caption or "") if is_file else message.text
         if written is None:
             if private:
-                self._dispatcher.tell(asked, say("chat.text_only"), exchange)
+                self._dispatcher.tell(asked, "chat.text_only", exchange)
             return
         text = _words_for_us(message, written)
         if text is None:
@@ -56,7 +56,8 @@ class TelegramInbox:
         press = update.callback_query
         assert press
         if not press.message:  # we put no button on a shared verdict
-            await press.answer(say("buttons.expired"))
+            with speaking(await self._dispatcher.language_of(message_from(press.from_user))):
+                await press.answer(say("buttons.expired"))
             return
         asked = replace(
             _empty_message(press.message, press.from_user), text=press.data or "", pressed=True
@@ -68,8 +69,11 @@ def _empty_message(
     place: telegram.MaybeInaccessibleMessage, sender: telegram.User | telegram.Chat
 ) -> Message:
     chat = ":".join(map(str, filter(None, ["telegram", place.chat.id, topic_of(place)])))
-    alerting = Alerting(blocking(partial(_is_admin, place.chat, sender)))
-    return Message("", chat, f"telegram:{sender.id}", alerting=alerting)
+    alerting = Alerting(
+        blocking(partial(_is_admin, place.chat, sender)),
+        private=place.chat.type == ChatType.PRIVATE,
+    )
+    return replace(message_from(sender), chat=chat, alerting=alerting)
 
 
 async def _is_admin(chat: telegram.Chat, sender: telegram.User | telegram.Chat) -> bool:
@@ -116,7 +120,7 @@ def _words_for_us(message: telegram.Message, text: str) -> str | None:
         return None
     name, rest = command["name"].lower(), text[command.end() :]
     if name == "start" and (site := site_in_link(rest.strip())):
-        return say("chat.about_sites", sites=site)
+        return f"/sell {site}"
     return f"/{name}{rest}" if private or name in KNOWN_COMMANDS else None
 
 

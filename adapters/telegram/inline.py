@@ -6,12 +6,15 @@ isn't stored, it offers a link that asks the bot in private.
 
 import base64
 from contextlib import suppress
+from dataclasses import replace
 
 from telegram import (
+    Chat,
     InlineQueryResultArticle,
     InlineQueryResultsButton,
     InputTextMessageContent,
     Update,
+    User,
 )
 from telegram.constants import InlineQueryResultsButtonLimit, ParseMode
 from telegram.error import BadRequest
@@ -20,7 +23,7 @@ from adapters.chat.dispatch import Dispatcher
 from adapters.telegram.exchange import NO_PREVIEW
 from adapters.telegram.markup import render
 from bot.messages import Message, Reply
-from bot.wording import say
+from bot.wording import say, speaking
 from knowledge.errors import Status
 from knowledge.sites import site_of
 
@@ -31,19 +34,28 @@ CACHE_SECONDS = 5  # a site that was just read must soon show
 async def answer_inline(dispatcher: Dispatcher, update: Update, _context: object) -> None:
     query = update.inline_query
     assert query
-    results, button = [], InlineQueryResultsButton(say("inline.hint"), start_parameter=NO_SITE)
+    asked, reply = replace(message_from(query.from_user), page="none", preview=True), None
     if query.query.strip():
-        person = f"telegram:{query.from_user.id}"
-        asked = Message(f"/ask {query.query}", person=person, page="none", preview=True)
-        reply = await dispatcher.answer(asked)
-        results = _articles(reply)
-        if reply.status is Status.NOT_CACHED and reply.site and (link := _link_to(reply.site)):
-            label = say("inline.read_first", site=reply.site)
-            button = InlineQueryResultsButton(label, start_parameter=link)
+        reply = await dispatcher.answer(replace(asked, text=f"/ask {query.query}"))
+    with speaking(reply.language if reply else await dispatcher.language_of(asked)):
+        results, button = _articles(reply) if reply else [], _button(reply)
     with suppress(BadRequest):  # they have typed on, and the query is too old
         await query.answer(
             results, cache_time=CACHE_SECONDS, is_personal=True, button=None if results else button
         )
+
+
+def message_from(sender: User | Chat) -> Message:
+    """Return an empty message from someone, in no chat."""
+    language = sender.language_code if isinstance(sender, User) else None
+    return Message("", person=f"telegram:{sender.id}", language=language or "")
+
+
+def _button(reply: Reply | None) -> InlineQueryResultsButton:
+    site = reply.site if reply and reply.status is Status.NOT_CACHED else None
+    if site and (link := _link_to(site)):
+        return InlineQueryResultsButton(say("inline.read_first", site=site), start_parameter=link)
+    return InlineQueryResultsButton(say("inline.hint"), start_parameter=NO_SITE)
 
 
 def site_in_link(parameter: str) -> str | None:

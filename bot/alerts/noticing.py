@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from bot.alerts.compose import alert_parts, pack
+from bot.alerts.compose import alert_parts
+from bot.alerts.translating import in_each_language
 from bot.storage import Store
 from knowledge.api.changes import Revision, revision_between
 from knowledge.api.verdicts import AnalysedDocument, Origin
@@ -24,14 +26,14 @@ class ChangeDetector:
         if (told := watches.told(site)) is None:
             return None
         revision = self._revision(told or self._held(site), new)
-        said = alert_parts(self._store, site, revision) if revision else None
+        said = revision and in_each_language(partial(alert_parts, self._store, site, revision))
 
         def record(versions: Sequence[int]) -> None:
             if watches.told(site) != told:
                 return  # another process got here first; what it missed shows at the next check
             watches.note_reading(site, versions, alerted=bool(said))
             if said:
-                self._store.outbox.queue(site, *map(pack, said))
+                self._store.outbox.queue(site, said)
 
         return record
 

@@ -5,9 +5,12 @@ import time
 import zlib
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
-from bot.alerts.compose import failure_parts, pack
+from bot.alerts.compose import failure_parts
+from bot.alerts.translating import in_each_language
 from bot.jobs.periodic import repeating
+from bot.messages import Part
 from bot.storage import Store
 from knowledge.api.store import Library
 from knowledge.clock import now
@@ -41,11 +44,15 @@ def check_site(library: Library[Store], site: str) -> ReadError | None:
         if failure:
             store.candidates.postpone(site)
         if failure and store.watches.note_failure(site, failure.cause) == FAILURES_TO_TELL:
-            notice = pack(failure_parts(store, site, failure.cause))
-            store.outbox.queue(site, notice, notice)
+            store.outbox.queue(site, in_each_language(partial(_notice, store, site, failure)))
         if (held := store.stored_site(site)) and held.site != site:
             store.watches.move_site(site, held.site)  # it turned out to use its parent's policy
     return failure
+
+
+def _notice(store: Store, site: str, failure: ReadError) -> tuple[list[Part], list[Part]]:
+    parts = failure_parts(store, site, failure.cause)
+    return parts, parts
 
 
 def checking_watches(library: Library[Store], at_once: int = 1) -> AbstractContextManager[None]:

@@ -53,6 +53,7 @@ COMMANDS = (
     Command("unwatch", "sites", suggests="watched", takes_list=True),
     Command("watching", "format", optional=True),
     Command("region", "place", optional=True),
+    Command("language", "language", optional=True),
     Command("privacy"),
     Command("forget"),
     Command("help"),

@@ -45,8 +45,6 @@ class Dialogue:
         """Update the conversation, and return its task or the question that it still needs."""
         if request.choice is not None and (outcome := self._choose(request, conversation)):
             return outcome
-        if not request.english:
-            return remark("chat.not_english", "other", Status.UNSUPPORTED_LANGUAGE)
         if self._site_range(request).most == 0:
             return Task(request)
         if not self._continues(request, conversation, has_copy=bool(copy)):

@@ -16,6 +16,7 @@ from nlu.request import Request
 
 LIFETIME_SECONDS = 30 * 60
 MOST_CONVERSATIONS = 2000
+LANGUAGE_SECONDS, MOST_LANGUAGES = 7 * 24 * 3600, 20_000
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Conversation:
     unread_site: str | None = None  # the last answer failed on it, so a copy sent next is its
     copy: OwnCopy | None = None
     region: Region | None = None  # of someone who has no stored profile, as in the terminal
+    chosen_language: str | None = None  # likewise
+    language: str | None = None  # of the last message that told one
     forgotten: bool = False  # so work that is still under way for it must keep nothing
 
 
@@ -42,6 +45,8 @@ class Memory:
         self._given = ExpiringCache[tuple[str, str], Callable[[], object]](
             MOST_CONVERSATIONS, COPY_SECONDS, clock
         )
+        # The language that each person last wrote in.
+        self.languages = ExpiringCache[str, str](MOST_LANGUAGES, LANGUAGE_SECONDS, clock)
 
     def recall(self, message: Message) -> Conversation:
         """Return the sender's conversation, and renew it. A message in no chat stands alone."""
@@ -68,7 +73,8 @@ class Memory:
             erase()
 
     def forget(self, person: str) -> None:
-        """Erase a person's conversations in every chat, and every address and copy they gave."""
+        """Erase a person's conversations in every chat, their language, and all that they gave."""
+        self.languages.pop(person, None)
         for key in self._conversations:
             if key[1] == person and (conversation := self._conversations.pop(key, None)):
                 conversation.forgotten = True

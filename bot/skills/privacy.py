@@ -1,5 +1,6 @@
 """/privacy and /forget: what the bot keeps about the asker, and erasing that."""
 
+from bot.conversation.languages import own_name, seen_language
 from bot.conversation.memory import Conversation
 from bot.conversation.regions import region_name
 from bot.conversation.targets import readable
@@ -12,9 +13,11 @@ from knowledge.errors import Status
 
 def _show(turn: Turn) -> Reply:
     """List only this chat's data: others may see the reply."""
-    own = [*_stored(turn), *_region(turn), *_remembered(turn.conversation)]
+    own = [*_stored(turn), *_region(turn), *_language(turn), *_remembered(turn.conversation)]
     here = "\n".join([say("privacy.here"), *own]) if own else say("privacy.nothing")
     lines = [say("privacy.rules"), here, say("privacy.closing")]
+    if turn.message.alerting:
+        lines.insert(1, say("languages.privacy.rules"))
     if turn.message.home:
         lines.insert(1, say("privacy.web"))
     if archive := turn.services.archive_host:
@@ -44,6 +47,21 @@ def _region(turn: Turn) -> list[str]:
         return [say("privacy.region", region=region_name(stored), person=message.person)]
     held = turn.conversation.region
     return [say("privacy.region_in_memory", region=region_name(held))] if held else []
+
+
+def _language(turn: Turn) -> list[str]:
+    message, conversation = turn.message, turn.conversation
+    kept = {
+        "chosen": turn.store.profiles.of(message.person).language,
+        "chosen_in_memory": conversation.chosen_language,
+        "seen": seen_language(message, conversation, turn.services.memory),
+        "alerts": turn.store.chats.language(message.chat),
+    }
+    return [
+        say(f"languages.privacy.{name}", own=own_name(code), person=message.person)
+        for name, code in kept.items()
+        if code
+    ]
 
 
 def _remembered(conversation: Conversation) -> list[str]:

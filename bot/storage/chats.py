@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from bot.storage.erasures import Eraser, Erasure
 from bot.storage.watches import IN_ROOM
+from bot.wording import ENGLISH
 from knowledge.api.store import Tables
 
 
@@ -30,6 +31,18 @@ class ChatStore(Tables):
         unplaced = [chat for chat in chats if self._db.rows(query, [chat, server])]
         for chat in unplaced:
             self._db.write("update chats set server = ? where address = ?", [server, chat])
+
+    def language(self, chat: str) -> str | None:
+        """Return the language of a chat's alerts, or None if it watches nothing."""
+        query = "select coalesce(language, ?) from chats where address = ?"
+        language: str | None = self._db.value(query, [ENGLISH, chat])
+        return language
+
+    def set_language(self, chat: str, language: str) -> None:
+        """Set the language of a chat's alerts. Nothing is stored of one that watches nothing."""
+        if self.language(chat) not in (None, language):
+            query = "update chats set language = nullif(?, ?) where address = ?"
+            self._db.write(query, [language, ENGLISH, chat])
 
     def servers(self) -> set[str]:
         query = "select distinct server from chats where server is not null"

@@ -1,7 +1,7 @@
 """Which chats are waiting for an answer, so that the next start can tell them after a kill.
 
-Each turn is an empty file, whose name holds the chat's ID and that of the notice shown there.
-Unlike a row, it waits for no lock, and stays in no log or backup.
+Each turn is an empty file, whose name holds the chat's ID, that of the notice shown there, and
+the language to apologise in. Unlike a row, it waits for no lock, and stays in no log or backup.
 """
 
 import secrets
@@ -18,6 +18,7 @@ class OpenTurn:
     chat: str
     notice: str = ""
     key: str = field(default_factory=lambda: secrets.token_hex(8))
+    language: str = ""
 
 
 class OpenTurns:
@@ -41,7 +42,9 @@ class OpenTurns:
 
     def of(self, platform: str) -> list[OpenTurn]:
         names = [path.name for path in self._folder.glob(f"{platform}*,*,*")]
-        return [OpenTurn(*map(unquote, name.split(",", 2))) for name in names]
+        return [OpenTurn(*map(unquote, name.split(",", 3))) for name in names]
 
     def _path(self, turn: OpenTurn) -> Path:
-        return self._folder / f"{quote(turn.chat)},{turn.notice},{turn.key}"
+        return self._folder / f"{quote(turn.chat)},{turn.notice},{turn.key},{turn.language}".rstrip(
+            ","
+        )

@@ -1,13 +1,14 @@
 """Alerts that wait to be sent. What an alert says is a list, which is stored as JSON."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
 from bot.storage.watches import room_of
+from bot.wording import ENGLISH, speaking, spoken
 from knowledge.api.store import Tables, as_text, as_time
 from knowledge.clock import now
 
@@ -26,15 +27,23 @@ class QueuedAlert:
 
 
 class Outbox(Tables):
-    def queue(self, site: str, parts: Sequence[Any], brief: Sequence[Any]) -> None:
-        """Queue `parts` for each chat that watches `site`, or `brief` for its next digest."""
+    def queue(self, site: str, alerts: Mapping[str, tuple[Sequence[Any], Sequence[Any]]]) -> None:
+        """Queue an alert for each chat that watches `site`, in its language or else in English.
+
+        `alerts` has each language's alert, and a shorter form that waits for a chat's digest.
+        """
         query = """
             insert into outbox (chat, site, parts, due_at)
-            select chat, site, case when digest_at is null then :parts else :brief end,
+            select chat, site,
+                json_extract(
+                    coalesce(
+                        json_extract(:alerts, '$.' || language),
+                        json_extract(:alerts, '$.' || :english)),
+                    case when digest_at is null then '$[0]' else '$[1]' end),
                 case when digest_at is null then :now end
             from watches join chats on address = chat where site = :site"""
-        contents = {"parts": json.dumps(parts), "brief": json.dumps(brief)}
-        self._db.write(query, {**contents, "site": site, "now": as_text(now())})
+        values = {"alerts": json.dumps(alerts), "english": ENGLISH}
+        self._db.write(query, {**values, "site": site, "now": as_text(now())})
 
     def waiting(self) -> int:
         return int(self._db.value("select count(*) from outbox"))
@@ -87,20 +96,22 @@ class Outbox(Tables):
                 query = "update outbox set due_at = :now where chat = :chat and due_at is null"
                 db.execute(query, values)
 
-    def release_digests(self, title: Sequence[Any]) -> None:
+    def release_digests(self, title: Callable[[], Sequence[Any]]) -> None:
         """Join what waited for each digest that is due into one alert. A quiet week sends none."""
-        due = "select address, digest_at from chats where digest_at <= ?"
+        due = "select address, digest_at, language from chats where digest_at <= ?"
         waiting = "from outbox where chat = ? and due_at is null"
         if not self._db.rows(due, [as_text(now())]):
             return  # as nearly always, and without taking the lock
         with self._db.writing() as db:
-            for chat, digest_at in db.execute(due, [as_text(now())]).fetchall():
+            for chat, digest_at, language in db.execute(due, [as_text(now())]).fetchall():
                 rows = db.execute(f"select parts {waiting} order by id", [chat]).fetchall()
                 parts = [part for (text,) in rows for part in json.loads(text)]
                 if parts:
+                    with speaking(spoken(language or "") or ENGLISH):
+                        parts = [*title(), *parts]
                     db.execute(f"delete {waiting}", [chat])
                     query = "insert into outbox (chat, parts, due_at) values (?, ?, ?)"
-                    db.execute(query, [chat, json.dumps([*title, *parts]), as_text(now())])
+                    db.execute(query, [chat, json.dumps(parts), as_text(now())])
                 late = (now() - datetime.fromisoformat(digest_at)) % DIGEST_EVERY
                 query = "update chats set digest_at = ? where address = ?"
                 db.execute(query, [as_text(now() - late + DIGEST_EVERY), chat])

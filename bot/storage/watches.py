@@ -69,7 +69,7 @@ class WatchStore(Tables):
         with self._db.writing() as db:
             for query in (
                 "insert or ignore into chats "
-                "select :new, digest_at, server from chats where address = :old",
+                "select :new, digest_at, server, language from chats where address = :old",
                 "insert or ignore into watches select :new, site from watches where chat = :old",
                 "update outbox set chat = :new where chat = :old",
                 "delete from chats where address = :old",

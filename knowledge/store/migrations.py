@@ -165,6 +165,11 @@ def m006_editions_and_profiles(db: Database) -> None:
     _add_verdicts(db)
     _add_candidates(db)
     _widen_pdf_causes(db)
+    _add_chats_language(db)
+
+
+def _add_chats_language(db: Database) -> None:
+    db.execute("alter table chats add column language text")  # of its alerts; null for English
 
 
 def _widen_pdf_causes(db: Database) -> None:

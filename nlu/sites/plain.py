@@ -20,6 +20,7 @@ from nlu.sites.spelling import is_clear_typo, is_one_edit_from
 
 WORD = re.compile(rf"(?:[^\W_]|[{MARKS}])+\+?")
 INSIDE_A_NAME = frozenset([" ", "\xa0", "-", "'", "’", "&", " & ", ".", "*"])
+UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")  # may touch an address
 AROUND = 80  # characters on each side of a name that the patterns see
 SHORTEST_UNKNOWN = 3  # letters
 
@@ -137,7 +138,7 @@ class PlainSiteFinder:
         return kept
 
     def _with_roles(self, text: str, mentions: list[Mention]) -> list[Mention]:
-        """Mark those that would get the data. An unknown word there is just part of the question."""
+        """Mark those that would get the data. An unknown word there is no site."""
         marked = [replace(x, recipient=self._is("recipient", text, x)) for x in mentions]
         for index, (left, right) in enumerate(pairwise(mentions)):
             if marked[index].recipient and self._are_listed(text, left, right):
@@ -189,9 +190,8 @@ def words_beside_names(text: str, names: KnownNames) -> list[str]:
 
 
 def _addresses(text: str, names: KnownNames) -> Iterator[AddressSpan]:
-    # A script without spaces may touch an address.
     return find_addresses(
-        re.sub(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]", " ", text),
+        UNSPACED.sub(" ", text),
         names.is_site,
         names.is_name,
     )

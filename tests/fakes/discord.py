@@ -102,6 +102,7 @@ class FakeDiscord(Platform):
         self.commands, self.asked = [], {}
         self.gateway_open, self.close_code, self.rate_limit_next = True, None, False
         self.intents = self._socket = None
+        self.locale = "en-GB"  # the person's setting
         self.largest_file = 10 * 2**20
         self.own_rights, self.refused_channels, self.posted = POSTING, {}, defaultdict(list)
         self._ids, self._uploads = itertools.count(1000), {}
@@ -222,6 +223,7 @@ class FakeDiscord(Platform):
             "attachment_size_limit": self.largest_file,
             "app_permissions": str(self.own_rights),
             "data": data,
+            "locale": self.locale,
         }
         await self._dispatch(self._socket, "INTERACTION_CREATE", interaction | place | more)
         return asked
@@ -252,7 +254,8 @@ class FakeDiscord(Platform):
         ):
             if not re.fullmatch(r"[a-z0-9_-]{1,32}", item["name"]):
                 return self._refuse("a command's name is invalid")
-            if not 1 <= len(item["description"]) <= 100:
+            descriptions = [item["description"], *item["description_localizations"].values()]
+            if not all(1 <= len(description) <= 100 for description in descriptions):
                 return self._refuse("a description must have 1 to 100 characters")
         self.commands = [
             {

@@ -317,8 +317,12 @@ class FakeTelegram(Platform):
         return True
 
     async def _setMyCommands(self, form):
-        self.menu = [(c["command"], c["description"]) for c in json.loads(form["commands"])]
-        for name, description in self.menu:
+        menu = [(c["command"], c["description"]) for c in json.loads(form["commands"])]
+        if language := form.get("language_code"):
+            self.menus[language] = menu
+        else:
+            self.menu, self.menus = menu, {}
+        for name, description in menu:
             if not re.fullmatch(r"[a-z0-9_]{1,32}", name) or not 1 <= len(description) <= 256:
                 raise ValueError("BOT_COMMAND_INVALID")
         return True

@@ -1,8 +1,8 @@
 import pytest
+from nlu.languages.en.detect import is_english
 
 from knowledge.taxonomy.practice import shipped_practices
 from nlu.intents import SITE, read_intent
-from nlu.languages.en.detect import is_english
 from nlu.languages.en.typos import correct
 
 PLAIN = {

@@ -53,7 +53,7 @@ def change(site, library):
 
 def queue(store, *texts, site="a.example"):
     for text in texts:
-        store.outbox.queue(site, pack([Line(text)]), pack([Line(f"Briefly: {text}")]))
+        store.outbox.queue(site, {"en": (pack([Line(text)]), pack([Line(f"Briefly: {text}")]))})
 
 
 async def emptied(store):

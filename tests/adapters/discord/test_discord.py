@@ -139,12 +139,12 @@ async def test_a_photo_gets_one_line(discord, core):
     [
         ("my secret: <https://www.shop.example/basket?token=1>", "shop.example"),
         ("[terms](https://shop.example/privacy)", "https://shop.example/privacy"),
-        ("shop.example or tea.example, shop.example", "shop.example and tea.example"),
+        ("shop.example or tea.example, shop.example", "shop.example tea.example"),
     ],
 )
 async def test_the_context_menu_passes_on_only_the_links(discord, core, content, meant):
     await (await discord.point_at(content, "Check this link", guild=99)).showing("Answer to")
-    assert [message.text for message in core.messages] == [f"/ask does {meant} sell my data?"]
+    assert [message.text for message in core.messages] == [f"/sell {meant}"]
 
 
 async def test_the_context_menu_says_when_there_is_no_link(discord):

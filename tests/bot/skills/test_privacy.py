@@ -46,7 +46,7 @@ def test_forgetting_leaves_no_byte_in_the_file_or_its_log(tell, library, home):
         for chat in chats:
             watch(store, "common.example", chat)
     watch(store, "only-ours.example", CHAT)
-    store.outbox.queue("only-ours.example", ["An unsent alert"], [])
+    store.outbox.queue("only-ours.example", {"en": (["An unsent alert"], [])})
     traces = b"987654321", b"only-ours", b"An unsent alert"
     assert all(trace in on_disk(home) for trace in traces)
     assert "Erased" in tell("/forget")

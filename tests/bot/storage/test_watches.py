@@ -33,7 +33,7 @@ def test_nothing_is_left_of_a_chat_or_of_what_it_alone_watched(store, home, how)
     watch(store, SHOP, "telegram:-4242001")
     watch(store, KETTLE, "telegram:-424200", "telegram:-424200:9")
     store.outbox.set_weekly("telegram:-424200", True)
-    store.outbox.queue(KETTLE, ["alert"], ["brief"])
+    store.outbox.queue(KETTLE, {"en": (["alert"], ["brief"])})
     if how == "forget":
         store.chats.forget("telegram:-424200")
     else:
@@ -46,7 +46,7 @@ def test_nothing_is_left_of_a_chat_or_of_what_it_alone_watched(store, home, how)
 
 def test_a_chat_that_moves_keeps_its_watches_alerts_and_pace(store):
     watch(store, SHOP, "telegram:-1")
-    store.outbox.queue(SHOP, ["alert"], [])
+    store.outbox.queue(SHOP, {"en": (["alert"], [])})
     store.outbox.set_weekly("telegram:-1", True)
     store.watches.move_chat("telegram:-1", "telegram:-1001")
     assert due(store) == [("telegram:-1001", ["alert"])]
@@ -57,14 +57,14 @@ def test_a_watch_that_moves_to_the_parent_site_is_not_doubled(store):
     watch(store, f"help.{SHOP}", "telegram:1", "telegram:2")
     watch(store, SHOP, "telegram:2")
     store.watches.move_site(f"help.{SHOP}", SHOP)
-    store.outbox.queue(SHOP, ["alert"], [])
+    store.outbox.queue(SHOP, {"en": (["alert"], [])})
     assert store.watches.sites() == [SHOP] and store.outbox.waiting() == 2
 
 
 def test_a_postponed_alert_holds_up_only_its_own_chat(store):
     watch(store, SHOP, "telegram:1", "telegram:2", "discord:3")
     for alert in ("first", "second"):
-        store.outbox.queue(SHOP, [alert], [])
+        store.outbox.queue(SHOP, {"en": ([alert], [])})
     store.outbox.postpone(store.outbox.due("telegram", (), 1)[0], timedelta(hours=1))
     assert due(store) == [("telegram:2", ["first"])]
     assert due(store, busy={"telegram:2"}) == []
@@ -73,13 +73,13 @@ def test_a_postponed_alert_holds_up_only_its_own_chat(store):
 def test_a_digest_joins_a_weeks_alerts_and_a_quiet_week_sends_none(store, home):
     def a_week_passes():
         sql(home, "update chats set digest_at = ?", as_text(now() - timedelta(hours=1)))
-        store.outbox.release_digests(["title"])
+        store.outbox.release_digests(lambda: ["title"])
 
     for site in (SHOP, KETTLE):
         watch(store, site)
         store.outbox.set_weekly("telegram:7", True)
-        store.outbox.queue(site, ["whole"], [site])
-    store.outbox.release_digests(["title"])
+        store.outbox.queue(site, {"en": (["whole"], [site])})
+    store.outbox.release_digests(lambda: ["title"])
     assert due(store) == []
     a_week_passes()
     assert due(store) == [("telegram:7", ["title", SHOP, KETTLE])]
@@ -91,6 +91,6 @@ def test_a_digest_joins_a_weeks_alerts_and_a_quiet_week_sends_none(store, home):
 def test_leaving_the_digest_sends_what_waited_for_it(store):
     watch(store, SHOP)
     store.outbox.set_weekly("telegram:7", True)
-    store.outbox.queue(SHOP, ["whole"], ["brief"])
+    store.outbox.queue(SHOP, {"en": (["whole"], ["brief"])})
     store.outbox.set_weekly("telegram:7", False)
     assert due(store) == [("telegram:7", ["brief"])]
