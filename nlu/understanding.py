@@ -106,7 +106,7 @@ class Interpreter:
         is_free_text, has_copy = name in ("", "ask"), bool(has_file or pasted)
         if told and told not in MESSAGE_LANGUAGES and is_free_text and not has_copy:
             return Request([Question(NOT_UNDERSTOOD)], language=told)
-        language = told if told in MESSAGE_LANGUAGES else usual if not own_words else ENGLISH
+        language = told if told in MESSAGE_LANGUAGES else usual
         words, residence = split_residence(words, language)
         if residence and is_free_text and not (words or has_copy):
             request = Request([Question("region")])
@@ -195,7 +195,7 @@ class Interpreter:
             return Request([self.questions.usual("report")], subjects, asks=False, bare=bare)
         request = _parse(text, intent, mentions, tools, may_follow_up=has_answer and not mentions)
         only_recipients = mentions and not request.subjects
-        if only_recipients and language == ENGLISH and not _hands_over(text, request.questions[0]):
+        if only_recipients and not _hands_over(text, request.questions[0], language):
             subjects = [replace(x, recipient=False) for x in mentions]  # "is data sent to X safe?"
             return _parse(text, intent, subjects, tools, may_follow_up=False)
         return request
@@ -266,9 +266,9 @@ def _beside_the_last_site(text: str, mention: Mention) -> Mention:
     return replace(mention, recipient=True) if in_passing and not mention.url else mention
 
 
-def _hands_over(text: str, question: Question) -> bool:
+def _hands_over(text: str, question: Question, language: str) -> bool:
     """Return whether the question is about the conversation's site giving data to another."""
-    names_the_giver = patterns("other")["giver"].search(text)
+    names_the_giver = language == ENGLISH and patterns("other")["giver"].search(text)
     return bool(HANDING_OVER & set(question.categories) or names_the_giver)
 
 

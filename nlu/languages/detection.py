@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from knowledge.languages.detect import ENGLISH, UNKNOWN, language_chances
 from nlu.languages.en.vocabulary import key_of, vocabulary
 from nlu.languages.phrases import MESSAGE_LANGUAGES, whole_phrase
-from nlu.languages.words import is_word
+from nlu.languages.words import is_typo, is_word
 
 MOST_WORDS = 60
 LONGEST_SET_PHRASE = 4  # words
 FEW = 2  # words, of which the detector alone can say little
 SURE, UNHEARD_OF = 0.8, 0.002  # probabilities
 # What counts for a language beside the logarithm of its probability.
-KNOWN_WORD, ENGLISH_GRAMMAR, USUAL = 2.0, 1.5, 1.5
+KNOWN_WORD, ENGLISH_GRAMMAR, USUAL = 4.0, 2.0, 1.5
 LEAST_LETTERS = 5  # of another script; fewer may be a name, or a face such as (ツ)
+LONG = 7  # letters; a word this long is seldom in two languages by chance
 FAMILIAR = 0.6  # of the words
 
 
@@ -33,53 +34,53 @@ def message_language(words: Sequence[str], usual: str) -> str | None:
     best = next(iter(chances), UNKNOWN)
     if best == usual == ENGLISH and chances[best] >= SURE and len(words) > FEW:
         return ENGLISH
-    if len(words) <= FEW and all(is_word(key, usual) for key in keys) and usual == ENGLISH:
-        return _of_set_phrase(text, usual) or _of_few_words(keys, chances, usual)
     if len(words) <= LONGEST_SET_PHRASE and (language := _of_set_phrase(text, usual)):
         return language
-    known = {code: sum(is_word(key, code) for key in keys) for code in MESSAGE_LANGUAGES}
-    if _is_in_another_script(text) and max(known.values()) * 2 < len(keys):
+    if all(_counts_for(key, usual) for key in keys) and len(words) <= FEW:
+        return usual
+    known = {code: [key for key in keys if _counts_for(key, code)] for code in MESSAGE_LANGUAGES}
+    if _is_in_another_script(text) and max(map(len, known.values())) * 2 < len(keys):
         return UNKNOWN if best in MESSAGE_LANGUAGES else best
-    if len(words) <= FEW:
-        return _of_few_words(keys, chances, usual)
-    language = max(MESSAGE_LANGUAGES, key=lambda code: _score(code, keys, chances, usual))
-    if best not in MESSAGE_LANGUAGES and _is_unfamiliar(keys, language, chances[best]):
+    language = max(known, key=lambda code: _score(code, known[code], chances, usual))
+    if len(words) <= FEW and language not in (usual, ENGLISH):
+        # A name or a misspelt word is often a short word elsewhere, so the detector must agree.
+        is_telling = best == language or any(len(key) >= LONG for key in known[language])
+        return language if is_telling and known[language] else None
+    if len(words) > FEW and best not in known and _is_unfamiliar(keys, language, chances[best]):
         return best
     return language if known[language] else None
 
 
 def _of_set_phrase(text: str, usual: str) -> str | None:
-    for language in dict.fromkeys([usual, *MESSAGE_LANGUAGES]):
+    is_usual = all(is_word(key_of(word), usual) for word in text.split())
+    for language in [usual] if is_usual else dict.fromkeys([usual, *MESSAGE_LANGUAGES]):
         if any(whole_phrase(group, text, language) for group in ("commands", "replies")):
             return language
     return None
 
 
-def _of_few_words(keys: Sequence[str], chances: dict[str, float], usual: str) -> str | None:
-    """Return a language that has all of the words, and the usual one if it does."""
-    if all(is_word(key, usual) for key in keys):
-        return usual
-    fitting = [code for code in MESSAGE_LANGUAGES if all(is_word(key, code) for key in keys)]
-    best = max(fitting, key=lambda code: chances.get(code, 0), default=None)
-    # A misspelt English word is often a word elsewhere, so the detector must agree.
-    return best if best == ENGLISH or best == next(iter(chances), None) else None
+def _counts_for(key: str, language: str) -> bool:
+    """Return whether it is a word there. The English dictionary has many abbreviations too."""
+    if language == ENGLISH and len(key) <= 2:
+        return key in vocabulary().never_a_name or key in vocabulary().jargon
+    return is_word(key, language)
 
 
-def _score(language: str, keys: Sequence[str], chances: dict[str, float], usual: str) -> float:
+def _score(language: str, known: Sequence[str], chances: dict[str, float], usual: str) -> float:
     score = math.log(chances.get(language, 0) + UNHEARD_OF) + USUAL * (language == usual)
-    score += KNOWN_WORD * sum(is_word(key, language) for key in keys)
+    score += KNOWN_WORD * len(known)
     if language == ENGLISH:
-        lists = vocabulary()
-        long_enough = [key for key in keys if len(key) > 2 or key in ("is", "it", "my")]
-        score += ENGLISH_GRAMMAR * sum(key in lists.grammar for key in long_enough)
+        long_enough = [key for key in known if len(key) > 2 or key in ("is", "it", "my")]
+        score += ENGLISH_GRAMMAR * sum(key in vocabulary().grammar for key in long_enough)
     return score
 
 
 def _is_unfamiliar(keys: Sequence[str], nearest: str, chance: float) -> bool:
     """Return whether the words are too unlike the `nearest` language that we understand."""
-    share = sum(is_word(key, nearest) for key in keys) / len(keys)
     if nearest == ENGLISH and sum(key in vocabulary().never_a_name for key in keys) * 2 > len(keys):
         return False
+    familiar = [is_word(x, nearest) or (len(x) >= LONG and is_typo(x, nearest)) for x in keys]
+    share = sum(familiar) / len(keys)
     return (chance >= SURE and share < 1) or (chance >= SURE / 2 and share <= FAMILIAR)
 
 

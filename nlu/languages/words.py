@@ -2,6 +2,9 @@
 
 from functools import cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from knowledge.languages.detect import ENGLISH
 from nlu.languages.en.vocabulary import SortedWords, vocabulary
 from nlu.languages.phrases import FOLDER
@@ -21,6 +24,12 @@ def is_word(key: str, language: str) -> bool:
     """Return whether it is a listed word, also with "ae", "oe" or "ue" typed for an umlaut."""
     words = words_of(language)
     return key in words or key.replace("ae", "a").replace("oe", "o").replace("ue", "u") in words
+
+
+def is_typo(key: str, language: str) -> bool:
+    """Return whether it is a listed word but for one edit, after its first letter."""
+    alike = words_of(language).starting_with(key[:1])
+    return process.extractOne(key, alike, scorer=OSA.distance, score_cutoff=1) is not None
 
 
 def is_compound(key: str, language: str) -> bool:

@@ -25,6 +25,7 @@ def age_in(text: str, language: str) -> int | None:
     """Return the age that the text gives, in digits or in words, or the youngest of several."""
     numbers = unaccented(words_for("numbers", language)).split()
     digits = {word: str(number) for number, word in enumerate(numbers, 1)}
-    plain = re.sub(r"[^\W\d_]+", lambda x: digits.get(x[0], x[0]), unaccented(text).lower())
+    longest_first = "|".join(sorted(filter(str.isalpha, numbers), key=len, reverse=True))
+    plain = re.sub(rf"\b(?:{longest_first})", lambda x: digits[x[0]], unaccented(text).lower())
     found = patterns("ages", language)["age"].finditer(plain)
     return min((int(match[match.lastindex or 0]) for match in found), default=None)

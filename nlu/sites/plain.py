@@ -11,12 +11,12 @@ from itertools import pairwise
 
 from nlu.languages.en.vocabulary import MARKS, key_of
 from nlu.languages.phrases import has_phrase, patterns, unaccented, words_for
-from nlu.languages.words import is_compound, is_word, words_of
+from nlu.languages.words import is_compound, is_typo, is_word
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow
 from nlu.sites.directory import MAX_WORDS
 from nlu.sites.mentions import Mention
 from nlu.sites.names import MAX_SUGGESTIONS, KnownNames
-from nlu.sites.spelling import is_clear_typo, is_one_edit_from
+from nlu.sites.spelling import is_clear_typo
 
 WORD = re.compile(rf"(?:[^\W_]|[{MARKS}])+\+?")
 INSIDE_A_NAME = frozenset([" ", "\xa0", "-", "'", "’", "&", " & ", ".", "*"])
@@ -88,18 +88,24 @@ class PlainSiteFinder:
         else:
             mention = replace(mention, suggestions=sites[:MAX_SUGGESTIONS])
         parts = [key_of(part) for part in WORD.findall(mention.typed)]
-        is_ordinary = all(map(self._is_word, parts)) or len(key) < SHORTEST_UNKNOWN
+        is_ordinary = all(map(self._is_word, parts))
+        is_likely = key in words_for("likely_names", self._language).split()
         if is_ordinary and len(parts) > 1 and (name is None or name.text.isalnum()):
             return None  # ordinary words that happen to spell a name
+        if name and key not in self._names.directory.own:  # a word list has well-known names too
+            is_ordinary = is_likely or key in words_for("ordinary_names", self._language).split()
+        is_ordinary |= len(key) < SHORTEST_UNKNOWN
+        if is_ordinary and not mention.typed.isascii() and name and name.text.isascii():
+            return None  # "über" is not Uber
         if is_list or self._is_alone(text, mention) or self._is("subject", text, mention):
             return Candidate(mention, sure=True)
         is_owned = self._is("owned", text, mention)
         if is_ordinary:
             is_marked = self._is_capitalised(text, mention)
             fair = is_marked or (not is_owned and self._is("place", text, mention))
-            return Candidate(mention, sure=is_marked and not is_owned, fair=fair)
+            return Candidate(mention, sure=(is_marked or is_likely) and not is_owned, fair=fair)
         is_aside = is_owned or self._is("means", text, mention)  # "on my iPhone", "with PayPal"
-        return Candidate(mention, sure=not is_aside, fair=True)
+        return Candidate(mention, sure=not is_aside, fair=not (is_owned and name and name.ordinary))
 
     def _unknown(self, text: str, mention: Mention, *, is_list: bool) -> Candidate | None:
         key = key_of(mention.typed)
@@ -119,10 +125,15 @@ class PlainSiteFinder:
         mention = replace(mention, suggestions=self._names.suggest(near))
         if is_subject or self._is_alone(text, mention):
             is_named = is_list or not is_wordlike or self._is_capitalised(text, mention)
-            return Candidate(mention, sure=is_named, fair=is_subject and not self._is_typo(key))
+            return Candidate(
+                mention, sure=is_named, fair=is_subject and not is_typo(key, self._language)
+            )
         if is_wordlike and not self._is_capitalised(text, mention):
             return None
-        return Candidate(mention, sure=False, fair=is_placed and not mention.typed.isupper())
+        stands_out = mention.typed[0].isupper() or not WORD.search(text, 0, mention.start)
+        is_bare = stands_out and not self._is("owned", text, mention)
+        fair = (is_placed or is_bare) and not mention.typed.isupper()
+        return Candidate(mention, sure=False, fair=fair)
 
     def _with_listed(self, text: str, found: list[Candidate], kept: list[bool]) -> list[bool]:
         """Return `kept`, which says which candidates count, with those listed beside them."""
@@ -133,7 +144,7 @@ class PlainSiteFinder:
         ]
         for one, other in [*pairs, *((right, left) for left, right in reversed(pairs))]:
             left, right = (found[index].mention for index in sorted((one, other)))
-            is_joined = text[left.end : right.start].strip(" -") or found[other].mention.site
+            is_joined = text[left.end : right.start].strip(" -")
             kept[other] = kept[other] or (kept[one] and bool(is_joined))
         return kept
 
@@ -169,11 +180,8 @@ class PlainSiteFinder:
     def _is_word(self, key: str) -> bool:
         return is_word(key, self._language)
 
-    def _is_typo(self, key: str) -> bool:
-        return is_one_edit_from(key, words_of(self._language).starting_with(key[:1]))
-
     def _resembles_word(self, key: str) -> bool:
-        return is_compound(key, self._language) or self._is_typo(key)
+        return is_compound(key, self._language) or is_typo(key, self._language)
 
 
 def words_beside_names(text: str, names: KnownNames) -> list[str]:

@@ -1,5 +1,4 @@
 import pytest
-from nlu.languages.en.detect import is_english
 
 from knowledge.taxonomy.practice import shipped_practices
 from nlu.intents import SITE, read_intent
@@ -76,37 +75,3 @@ def test_any_text_ranks_every_intent(encoder, text):
 )
 def test_real_words_and_addresses_are_not_corrected(text):
     assert correct(text) == text
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "¿Vende mis datos?",
-        "est-ce que shop.example vend mes données ?",
-        "Verkauft Shop meine Daten?",
-        "czy shop sprzedaje moje dane",
-        "продаёт ли shop мои данные?",
-        "shop.example会出售我的数据吗",
-    ],
-)
-def test_other_languages_are_noticed(text):
-    assert not is_english(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "",
-        "👍",
-        "¯\\_(ツ)_/¯",
-        "le monde",
-        "el pais sell data?",
-        "is sell my datas pls",
-        "yo dey b sellin ma info fr",
-        "does вконтакте sell my data",
-        "пример.рф",
-        "hola, does la redoute track me?",
-    ],
-)
-def test_rough_english_and_names_pass(text):
-    assert is_english(text)

@@ -116,14 +116,6 @@ def test_off_topic_talk_gets_a_pointer(ask, text):
     assert reply.intent == "off_topic" and "does example.com sell my data?" in reply.text
 
 
-@pytest.mark.parametrize(
-    "text", ["¿kettle.example vende mis datos personales?", "他们出售我的数据吗"]
-)
-def test_other_languages_are_told_that_only_english_works(ask, text):
-    reply = ask(text)
-    assert reply.status == "unsupported_language" and "only English" in reply.text
-
-
 def test_a_question_at_the_end_of_a_long_message_is_found(ask):
     text = "I had a long week and I keep thinking about it all. " * 76
     assert ask(f"{text}Does kettle.example sell my data?").sell == "sells"

@@ -63,7 +63,6 @@ def test_a_region_is_known_as_people_type_it(typed, code):
         ("I live in Germany, does x sell data?", "does x sell data?", "DE", True),
         ("does x sell data? I live in Austin, Texas", "does x sell data?", "US-TX", True),
         ("as a California resident, can I opt out?", "can I opt out?", "US-CA", True),
-        ("Ich wohne in Österreich", "", "AT", True),
         ("if I live in Texas, can I opt out?", None, "US-TX", False),
         ("I'm in Sweden. does x sell data?", None, "SE", False),
         ("does it know I live in France?", None, "FR", False),
