@@ -10,7 +10,7 @@ from bot.messages import Line, Message, Reply, remark
 from bot.replies.failures import failed
 from bot.skills.skill import MOST_SITES, Skill, Turn
 from bot.skills.watch.listing import export, listing
-from bot.wording import explain, format_date, join_words, say
+from bot.wording import current_language, explain, format_date, join_words, say
 from knowledge.api.documents import parse_site_list
 from knowledge.clock import now
 from knowledge.errors import ReadError, SetupError, Status
@@ -82,6 +82,7 @@ def _start(turn: Turn, sites: Sequence[str], closing: list[Line]) -> Reply:
         if turn.conversation.forgotten:
             return remark("forget.withdrawn", "watch", Status.REFUSED)
         left_out = store.watches.add(message.chat, due.items(), MOST_WATCHES)
+        store.chats.set_language(message.chat, current_language())
     if message.alerting and message.alerting.server:
         store.chats.place([message.chat], message.alerting.server)
     notes = notes[:MOST_SITES]
