@@ -4,17 +4,20 @@ A word is listed if it is frequent and a dictionary has it, which keeps names ou
 our own messages uses it.
 """
 
+import math
 import re
 import textwrap
 
 from spellchecker import SpellChecker
-from wordfreq import top_n_list, zipf_frequency
+from wordfreq import get_frequency_dict, top_n_list
 
 from lab.messages import written
 from nlu.languages.en.vocabulary import key_of
 from nlu.languages.phrases import FOLDER, MESSAGE_LANGUAGES
 
-FREQUENT, COMMONEST = 40_000, 3000  # words
+FREQUENT, COMMON, COMMONEST = 40_000, 3000, 300  # words
+SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+RAREST = 1e-8  # a frequency
 BORROWED = 0.5  # a word that is this much commoner in English, in powers of ten, is English
 # The Spanish dictionary has only each word's base form.
 INFLECTION = re.compile(
@@ -25,15 +28,18 @@ INFLECTION = re.compile(
 
 def words_of(language: str) -> set[str]:
     dictionary = {key_of(word) for word in SpellChecker(language).word_frequency}
-    words = set()
+    words, own, english = set(), get_frequency_dict(language), get_frequency_dict("en")
     for rank, word in enumerate(top_n_list(language, FREQUENT)):
-        lead = zipf_frequency(word, language) - zipf_frequency(word, "en")
+        if not word.isalpha() or (len(word) <= 2 and rank > COMMONEST):
+            continue
+        lead = math.log10(own[word] / english.get(word, RAREST))
         key = key_of(word)
         listed = key in dictionary or (language == "es" and _is_inflected(key, dictionary))
-        if word.isalpha() and ((listed and lead > -BORROWED) or (rank < COMMONEST and lead > 1)):
-            words.add(key)
-    own = " ".join(x.text.replace("{site}", "") for x in written(language, "train"))
-    return words | {key_of(word) for word in re.findall(r"[^\W\d_]+", own)}
+        if (listed and lead > -BORROWED) or (rank < COMMON and lead > 1):
+            words.add(word)
+    typed = " ".join(x.text.replace("{site}", "") for x in written(language, "train"))
+    words.update(re.findall(r"[^\W\d_]+", typed.lower()))
+    return {key_of(form) for word in words for form in (word, word.translate(SPELT_OUT))}
 
 
 def _is_inflected(key: str, dictionary: set[str]) -> bool:

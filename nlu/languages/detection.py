@@ -12,9 +12,9 @@ from nlu.languages.words import is_typo, is_word
 MOST_WORDS = 60
 LONGEST_SET_PHRASE = 4  # words
 FEW = 2  # words, of which the detector alone can say little
-SURE, UNHEARD_OF = 0.8, 0.002  # probabilities
+CERTAIN, SURE, UNHEARD_OF = 0.95, 0.8, 0.002  # probabilities
 # What counts for a language beside the logarithm of its probability.
-KNOWN_WORD, ENGLISH_GRAMMAR, USUAL = 4.0, 2.0, 1.5
+KNOWN_WORD, ENGLISH_GRAMMAR, USUAL = 4.0, 4.0, 1.5
 LEAST_LETTERS = 5  # of another script; fewer may be a name, or a face such as (ツ)
 LONG = 7  # letters; a word this long is seldom in two languages by chance
 FAMILIAR = 0.6  # of the words
@@ -32,8 +32,9 @@ def message_language(words: Sequence[str], usual: str) -> str | None:
         return None
     chances = language_chances(text)
     best = next(iter(chances), UNKNOWN)
-    if best == usual == ENGLISH and chances[best] >= SURE and len(words) > FEW:
-        return ENGLISH
+    is_plain = all(_counts_for(key, ENGLISH) for key in keys) or chances.get(best, 0) >= CERTAIN
+    if best == usual == ENGLISH and is_plain and len(words) > FEW:
+        return ENGLISH  # with no other language's words loaded
     if len(words) <= LONGEST_SET_PHRASE and (language := _of_set_phrase(text, usual)):
         return language
     if all(_counts_for(key, usual) for key in keys) and len(words) <= FEW:
@@ -70,8 +71,8 @@ def _score(language: str, known: Sequence[str], chances: dict[str, float], usual
     score = math.log(chances.get(language, 0) + UNHEARD_OF) + USUAL * (language == usual)
     score += KNOWN_WORD * len(known)
     if language == ENGLISH:
-        long_enough = [key for key in known if len(key) > 2 or key in ("is", "it", "my")]
-        score += ENGLISH_GRAMMAR * sum(key in vocabulary().grammar for key in long_enough)
+        own = [x for x in known if not any(is_word(x, code) for code in MESSAGE_LANGUAGES[1:])]
+        score += ENGLISH_GRAMMAR * sum(key in vocabulary().grammar for key in own)
     return score
 
 

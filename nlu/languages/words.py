@@ -21,10 +21,7 @@ def words_of(language: str) -> SortedWords:
 
 
 def is_word(key: str, language: str) -> bool:
-    """Return whether it is a listed word, also with "ae", "oe" or "ue" typed for an umlaut."""
-    words = words_of(language)
-    without_e = key.replace("ae", "a").replace("oe", "o").replace("ue", "u")
-    return key in words or (language != ENGLISH and without_e in words)
+    return key in words_of(language)
 
 
 def is_typo(key: str, language: str) -> bool:
