@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -48,7 +49,8 @@ def evaluate(paths: Sequence[Path] = ()) -> dict[str, float]:
         services = open_assistant(settings, library).services
 
         def ask(text: str, file: File) -> Reply:
-            return Assistant(services, SKILLS, offline=True, file=file).answer(Message(text))
+            reply = Assistant(services, SKILLS, offline=True, file=file).answer(Message(text))
+            return replace(reply, source=None)  # which has the time of reading
 
         with patch.object(library.encoder, "encode", encode):
             for number, path in enumerate(paths or usual_policies()):
