@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,6 +16,7 @@ from bot.messages import Line, Part, Reply
 from bot.replies.changes import one_change, summary_parts, timeline_parts, update_lines
 from bot.replies.html import render
 from bot.replies.sources import file_name
+from bot.replies.unread import lines_on
 from bot.settings import load_settings
 from bot.skills.changes.page import changes_page
 from bot.startup import open_store
@@ -134,7 +135,11 @@ def _between(old: str, new: str, encode_in: EncodeIn) -> DiffResult:
     subject = site_in(stored[-1].version.site) if stored else site_named_by(Path(new))
     subject = subject or say("changes.terminal.unnamed")
     source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))
-    return DiffResult(_all_changes(subject, comparison), comparison, subject, [source])
+    # Their addresses are as the files wrote them, and so lead nowhere.
+    unread = [replace(part, url="") for text in texts[::-1] for part in text.skipped]
+    warning, parts = lines_on(list(dict.fromkeys(unread))), _all_changes(subject, comparison)
+    parts[1:1] = warning
+    return DiffResult(parts, comparison, subject, [source, *warning])
 
 
 def _unreadable(name: str, error: ReadError) -> DiffResult:

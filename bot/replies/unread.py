@@ -1,16 +1,24 @@
 """The line that says which part of a policy an answer doesn't rest on."""
 
+from collections.abc import Sequence
+
 from bot.messages import Line
 from bot.replies.sources import file_name
 from bot.wording import say
+from knowledge.api.documents import UnreadPart
 from knowledge.api.verdicts import Policy
 
 
 def unread_lines(policy: Policy) -> list[Line]:
     """Return a line that names the first unread part and counts the rest, or none."""
-    if not policy.unread:
+    return lines_on(policy.unread)
+
+
+def lines_on(unread: Sequence[UnreadPart]) -> list[Line]:
+    """Return `unread_lines` for the parts of a text that is no analysed policy."""
+    if not unread:
         return []
-    first, *others = policy.unread
+    first, *others = unread
     sentences = [say(f"unread.part.{first.what}")]
     if others:
         sentences.append(say("unread.others", count=len(others)))

@@ -9,6 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from knowledge.analysis.findings import Finding
+from knowledge.analysis.sales_lists import is_listed_as_sold
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, LinearModel, shipped
@@ -92,12 +93,14 @@ def candidates(sentences: Sequence[Sentence]) -> list[int]:
     """Return the numbers of the sentences with a selling word, in them or in their lead-in.
 
     A list's item needs one of its own. Otherwise its lead-in speaks for it, and a long list would
-    only give the models more chances to err.
+    only give the models more chances to err. A heading says nothing alone, so the items and cells
+    under one that names what is sold are candidates too.
     """
     return [
         number
         for number, sentence in enumerate(sentences)
         if SELLING_WORD.search(sentence.text if sentence.kind is Kind.ITEM else sentence.in_context)
+        or is_listed_as_sold(sentences, number)
     ]
 
 
@@ -115,6 +118,9 @@ def excerpt_at(sentences: Sequence[Sentence], number: int) -> Excerpt:
     sentence = sentences[number]
     if sentence.kind is Kind.CELL and sentence.text.lower() == "sold":  # the cell's way to say yes
         return Excerpt(replace(sentence, text="Yes", lead_in="Sold?"))
+    if is_listed_as_sold(sentences, number) and not SELLING_WORD.search(sentence.text):
+        column = sentence.lead_in if sentence.row else ""
+        return Excerpt(replace(sentence, lead_in=f"{sentence.section} {column}".strip()))
     if sentence.kind is not Kind.PROSE and not SELLING_WORD.search(sentence.text):
         return Excerpt(sentence)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from knowledge.analysis.sales_lists import is_listed_as_sold
 from knowledge.document.sentences import Kind, Row, Sentence
 from knowledge.document.splitting import LONGEST_QUOTE
 from knowledge.languages.pack import text_pattern
@@ -22,6 +23,8 @@ def with_context(policy: Policy, passage: Passage) -> tuple[str, str]:
         lead_in, text = row.header, row.text
     elif items := _items(sentence, following):
         lead_in, text = text, items
+    elif sentence.kind is Kind.ITEM and _opens_a_list_of_sales(policy, passage):
+        text = _items(Sentence(lead_in), [sentence, *following]) or text
     elif following and _qualifies(following[0], sentence, policy.language_at(passage.url)):
         text = f"{text} {following[0].text}"
     before = _antecedent(policy, passage)
@@ -72,6 +75,12 @@ def _items(opening: Sentence, following: list[Sentence]) -> str:
             break
         items.append(item.text)
     return "\n".join(items)
+
+
+def _opens_a_list_of_sales(policy: Policy, item: Passage) -> bool:
+    """Return whether an item stands for its whole list, which a heading names as what is sold."""
+    nearby = policy.passages[max(item.number - 5, 0) : item.number + 1]
+    return is_listed_as_sold([x.sentence for x in nearby], len(nearby) - 1)
 
 
 def _qualifies(following: Sentence, sentence: Sentence, language: str) -> bool:

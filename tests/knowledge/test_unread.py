@@ -247,3 +247,28 @@ def test_hiding_the_deciding_sentence_changes_nothing_or_is_named(library, case,
     verdict = judge_selling(partial)
     is_the_same = verdict.status is judge_selling(load(shown + deciding)).status
     assert is_the_same or (partial.unread and verdict.partial and verdict.risk is not Risk.LOW)
+
+
+def test_a_redirected_frame_has_the_links_of_where_it_landed(assistant, library, website):
+    choice = '<p>To opt out of the sale of your data, use <a href="stop">our opt-out form</a>.</p>'
+    inner = {
+        "/us": redirect("/notices/7/"),
+        "/notices/7/": choice + FRAME.format("more"),
+        "/notices/7/more": f"<p>{SELLS}</p>",
+    }
+    site = website(shop(DENIAL + FRAME.format("/us")) | inner)
+    reply = ask(assistant, site)
+    assert (reply.sell, reply.unread) == ("sells", ())
+    library.refresh(site.name)
+    links = ask(assistant, site, "how do I opt out at {}").links
+    assert f"{site.url}/notices/7/stop" in [link.url for link in links]
+
+
+def test_a_wall_that_talks_like_a_policy_is_known_by_its_lack_of_sections():
+    text = (
+        f"<p>Our partners use cookies to show you offers. {DENIES} You may withdraw your consent "
+        "later. We record how you use the shop. Our policy says how long we keep that.</p>"
+        '<a class="btn" href="/ok">Continue with ads</a>'
+    )
+    found = parse(titled("Privacy policy", text).encode(), Format.HTML).unread
+    assert [part.what for part in found] == ["consent_wall"]

@@ -1,16 +1,19 @@
 """Fetch the parts of a policy that its pages show in frames."""
 
+import html
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from knowledge.acquire.network.fetch import Visit
-from knowledge.acquire.site.leads.anchors import frames_of
+from knowledge.acquire.site.leads.anchors import base_address, frames_of
 from knowledge.acquire.site.variants import after_scripts
+from knowledge.document.formats import Format, markup_in
 from knowledge.document.names import PRIVACY, US_STATE
+from knowledge.document.page import Page
 from knowledge.document.sentences import Kind, Sentence
-from knowledge.document.text import PolicyPage
+from knowledge.document.text import PolicyPage, markup_of
 from knowledge.errors import ReadError, Status
 from knowledge.sites import same_author
 
@@ -45,7 +48,19 @@ def _fetch_frame(url: str, visit: Visit) -> PolicyPage:
         raise error
     if refusal and refusal.status not in (Status.NO_POLICY, Status.UNREADABLE):
         raise refusal
-    return replace(frame, page=replace(frame.page, url=url))
+    return frame if frame.page.url == url else PolicyPage.from_page(_filed_under(url, frame.page))
+
+
+def _filed_under(url: str, page: Page) -> Page:
+    """Return a redirected page under `url`, with a `base` that keeps its links as they were.
+
+    The `base` is in the page itself, so that it holds when the stored copy is read again.
+    """
+    if page.format is not Format.HTML:
+        return replace(page, url=url)
+    base = f'<base href="{html.escape(base_address(page, markup_of(page)))}">'
+    markup = base + markup_in(page.content, page.format, page.charset)
+    return replace(page, url=url, content=markup.encode(errors="replace"), charset="utf-8")
 
 
 def _is_policy_text(frame: PolicyPage, holder: PolicyPage) -> bool:

@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from selectolax.lexbor import LexborHTMLParser
+
 from knowledge.document.formats.markup import from_markdown
 from knowledge.languages.pack import page_pattern
 
 OPENING = re.compile(r'\{\s*"|\[\s*["{\[\d]|"')
+JSON_START = re.compile(r'\s*(?:\[\s*)*\{\s*"')
 ABOUT_DATA = page_pattern("about_data")
 MARKUP = re.compile(r"</(p|div|li|h[1-6]|td|a|b|strong|span)>|<br\b")
 SERIALISED = re.compile(r'[{\[]"[^"\n]*"[:,]')
@@ -35,6 +38,12 @@ def embedded_markup(scripts: list[str], noscript: str) -> str:
         return noscript
     markup = prose_markup(script_values(scripts, ABOUT_DATA), 0)
     return markup if ABOUT_DATA.search(markup) else ""
+
+
+def attribute_json(page: LexborHTMLParser) -> list[str]:
+    """Return the JSON on personal data that components are given in their attributes."""
+    values = (value or "" for node in page.css("body *") for value in node.attributes.values())
+    return [value for value in values if JSON_START.match(value) and ABOUT_DATA.search(value)]
 
 
 def script_values(scripts: Sequence[str], subject: re.Pattern[str]) -> list[Any]:

@@ -9,11 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from knowledge.document.formats.blocks import DEEPEST, blocks_under
 from knowledge.document.formats.boilerplate import other_documents, prune
 from knowledge.document.formats.disowned import drop_comments, drop_struck_out
-from knowledge.document.formats.embedded import embedded_markup
+from knowledge.document.formats.embedded import attribute_json, embedded_markup
 from knowledge.document.formats.embeds import embeds_in
 from knowledge.document.formats.grids import rebuild_grids
 from knowledge.document.formats.icons import Icons
-from knowledge.document.formats.markup import check_text, dom
+from knowledge.document.formats.markup import apply_base, check_text, dom
 from knowledge.document.formats.nodes import attribute
 from knowledge.document.formats.panels import (
     ON_DATA,
@@ -40,9 +40,10 @@ def parse_html(markup: str) -> Document:
     """Return the tree of an HTML page, without its boilerplate. Raises ReadError if too large."""
     # Read as a browser that runs scripts reads it: as raw text, which can't spill into the page.
     page = dom(re.sub(r"(?i)(</?)noscript\b", r"\1noframes", markup))
+    apply_base(page)
     title = page.css_first("title")
     name = tidy(title.text()).strip() if title else ""
-    scripts = [script.text() for script in page.css("script")]
+    scripts = [script.text() for script in page.css("script")] + attribute_json(page)
     fallback = "".join(node.text() for node in page.css("noframes"))
     inner_pages = [attribute(frame, "srcdoc") for frame in page.css("iframe[srcdoc]")]
     inner_pages += template_texts(page)

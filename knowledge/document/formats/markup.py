@@ -3,9 +3,12 @@
 import html
 import re
 from collections import Counter
+from contextlib import suppress
+from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
 
+from knowledge.document.formats.nodes import attribute
 from knowledge.document.formats.shadow import open_shadow_roots
 from knowledge.errors import ReadError, Status, cause
 
@@ -45,6 +48,19 @@ def from_markdown(text: str) -> str:
     if sum(map(text.count, "*_[`|<~")) > MOST_TAGS:
         raise ReadError(Status.REFUSED, cause("limit.markdown_marks", limit=MOST_TAGS))
     return str(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
+
+
+def apply_base(page: LexborHTMLParser) -> None:
+    """Join the page's `base` to its links and frames, since the tree keeps no `base`."""
+    base = page.css_first("base[href]")
+    if base is None:
+        return
+    for node in page.css("a, iframe, frame, embed, object"):
+        for name in ("href", "src", "data-src", "data"):
+            address = attribute(node, name)
+            if address and not address.startswith("#"):
+                with suppress(ValueError):  # a broken address stays as it was written
+                    node.attrs[name] = urljoin(attribute(base, "href"), address)
 
 
 def check_text(text: str) -> None:

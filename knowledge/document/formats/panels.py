@@ -93,7 +93,7 @@ def _labelled(value: object, labels: Mapping[str, str], depth: int) -> Iterator[
         for key, item in value.items() if len(value) <= MOST_KEYS else ():
             if label := label_for(key):
                 yield label, item
-            elif LABEL_KEY.search(key) and (label := label_for(item)):
+            elif (label := label_for(item)) and (LABEL_KEY.search(key) or label.endswith("?")):
                 yield label, [other for other in children if other is not item]
     elif isinstance(value, list):
         children = value

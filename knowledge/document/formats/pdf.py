@@ -19,6 +19,7 @@ from knowledge.document.formats.pdf_layout import (
     in_reading_order,
     is_rest_of_row,
     lines_of,
+    with_stranded_rows,
 )
 from knowledge.document.formats.pdf_page import QuickPage, read_page
 from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR, WRAPPED_LINE
@@ -34,7 +35,8 @@ LONGEST_WATERMARK = 40  # characters
 def pdf_markup(content: bytes, name: str) -> Converted:
     """Return a PDF as HTML, with its unread pages. Raises ReadError if most of them are."""
     pages, slanted, unread = _read(content, name)
-    pieces = [piece for page in _without_margins(pages) for piece in in_reading_order(page)]
+    pages = with_stranded_rows(_without_margins(pages))
+    pieces = [piece for page in pages for piece in in_reading_order(page)]
     lost = [part.what for part in unread if part.what is not PartKind.PICTURE]
     # A scan often has a stamp or a typed cover, and reading only that would pass for silence.
     is_mostly_lost = len(pages) > 1 and len(lost) > len(pages) / 2

@@ -56,6 +56,45 @@ def in_reading_order(pieces: list[Piece]) -> list[Piece]:
     return [piece for column in _written_columns(pieces) for piece in _by_gutters(column)]
 
 
+def with_stranded_rows(pages: list[list[Piece]]) -> list[list[Piece]]:
+    """Make a table of each row that a page break parts from the rest of an unruled table.
+
+    Alone, such a row has no gutter to show that it is one. It lines up with the other page's.
+    """
+    pages = list(pages)
+    for number in range(1, len(pages)):
+        upper, lower = (_bands(_joined(page, PIECE_GAP)) for page in pages[number - 1 : number + 1])
+        foot, head = _at_the_edge(upper[::-1]), _at_the_edge(lower)
+        spans = _spans(foot + head)
+        if not 1 < len(spans) == len(_spans(foot)) == len(_spans(head)):
+            continue
+        for at, row, other in ((number - 1, foot, head), (number, head, foot)):
+            is_alone = sum(len(column) > 1 for column in _columns(row, spans)) < 2
+            if is_alone and not any(x.rows for x in row) and _is_table(other, spans):
+                pages[at] = _with_row(pages[at], row, spans)
+    return pages
+
+
+def _at_the_edge(bands: list[Band]) -> list[Piece]:
+    """Return the pieces of the first band, and of the next ones that keep to its columns."""
+    pieces = _flat(bands[:1])
+    for last, band in pairwise(bands):
+        is_close = max(_gap(last, band), _gap(band, last)) <= BLOCK_GAP
+        if len(_spans(pieces + band)) < len(_spans(pieces)):
+            break
+        if not is_close and len(_spans(band)) < 2:
+            break
+        pieces += band
+    return pieces
+
+
+def _with_row(page: list[Piece], row: list[Piece], spans: list[Span]) -> list[Piece]:
+    top, bottom = min(x.top for x in row), max(x.bottom for x in row)
+    table = Piece(spans[0][0], spans[-1][1], top, bottom, order=min(x.order for x in row))
+    rest = [piece for piece in page if not top <= (piece.top + piece.bottom) / 2 <= bottom]
+    return [*rest, replace(table, rows=[[lines_of(cell) for cell in _columns(row, spans)]])]
+
+
 def _written_columns(pieces: list[Piece]) -> list[list[Piece]]:
     """Split a page where its writing goes from the foot of one long column to the next one's head.
 
@@ -308,4 +347,7 @@ def is_rest_of_row(row: list[Cell], cells: list[Cell]) -> bool:
         return True
     if all(cells) and any(below[0].text.lower() in ("yes", "no") for below in cells):
         return False
-    return any(_runs_on(above[-1], below[0]) for above, below in pairs)
+    running = sum(_runs_on(above[-1], below[0]) for above, below in pairs)
+    # A column's name, such as "Sold to", may end in a word that dangles.
+    starts_anew = all(cell and cell[0].text[:1].isupper() for cell in cells)
+    return running > (len(pairs) / 2 if starts_anew else 0)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from string import punctuation
 
 from pdfminer.layout import LTChar, LTItem
 from pdfplumber.page import Page as PdfPage
@@ -117,6 +118,9 @@ def _is_garbled(characters: list[Shape]) -> bool:
         return True
     text = "".join(char["text"] for char in characters if not _is_unnamed(char)).lower()
     latin = [letter for letter in text if letter.isalpha() and letter < "\u0250"]
+    marks = [sign for sign in text if sign in punctuation and sign not in "._-"]
+    if len(set(marks)) > 8 and len(marks) > max(len(text), FEWEST_TO_JUDGE) / 5:
+        return True  # a wrong map gives signs for letters, whichever letters it gives as well
     if len(latin) >= FEWEST_TO_JUDGE and len(set(latin)) > 15:
         return sum(letter in COMMONEST_LETTERS for letter in latin) < 0.45 * len(latin)
     signs = re.sub(r"[\w.…-]", "", text)

@@ -12,9 +12,10 @@ GIVES_CONSENT = re.compile(r"(?i)\b(?:accept|agree|allow|reject|decline|continue
 LONGEST_LABEL = 40
 LONGEST_WALL = 600  # words
 ON_CONSENT = re.compile(
-    r"(?i)cookie|consent|partners|vendors|advertis|\bads\b|choices|settings|accept|reject|device"
+    r"(?i)cookie|consent|partners|vendors|advertis|\bads\b|choices?|settings|accept|reject|device"
 )
 MOSTLY = 0.6  # of its sentences
+LARGELY = 0.35  # which is enough on a page without the sections that a policy has
 TO_GO_ON = page_pattern("to_go_on")
 
 
@@ -24,7 +25,8 @@ def is_consent_wall(body: LexborNode, text: str) -> bool:
         return False
     sentences = [sentence for sentence in re.split(r"[.!?] ", text) if len(sentence.split()) > 4]
     on_consent = sum(bool(ON_CONSENT.search(sentence)) for sentence in sentences)
-    return bool(TO_GO_ON.search(text)) or on_consent >= max(MOSTLY * len(sentences), 2)
+    share = MOSTLY if len(body.css("h2, h3, h4")) > 1 else LARGELY
+    return bool(TO_GO_ON.search(text)) or on_consent >= max(share * len(sentences), 2)
 
 
 def _gives_consent(control: LexborNode) -> bool:

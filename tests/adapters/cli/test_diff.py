@@ -142,3 +142,11 @@ def test_the_page_marks_the_changed_phrase_or_says_why_it_cannot(fineprint, tmp_
     assert ">36 months</ins>" in fineprint("diff", "--html", str(old), str(new)).out
     assert "not a change" in fineprint("diff", "--html", str(old), str(empty)).out
     assert fineprint("diff", "--html", "--json", str(old), str(new)).code == 2
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",), ("--html",)])
+def test_a_part_of_either_file_that_was_not_read_is_named(diff, flags):
+    framed = version(tail='## US residents\n\n<iframe src="/us-notice"></iframe>')
+    assert "in a frame" in diff(version(), framed, *flags).out
+    assert "in a frame" in diff(framed, version(), *flags).out
+    assert "incomplete" not in diff(version(), version(), *flags).out

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from knowledge.document.layout import tidy
 from knowledge.document.page import Page
@@ -44,12 +44,17 @@ class Anchor:
 def anchors_of(page: Page) -> list[Anchor]:
     """Return the page's links and buttons, in the page's order."""
     html = markup_of(page)
-    declared = html.css_first("base[href]")
-    base = (declared and absolute_url(page.url, declared.attributes["href"] or "")) or page.url
+    base = base_address(page, html)
     return [
         Anchor(_label(node), (node.attributes.get("href") or "").strip(), base, node)
         for node in html.css("a, button")[-MOST_LINKS:]
     ]
+
+
+def base_address(page: Page, html: LexborHTMLParser) -> str:
+    """Return the address that the links in `html`, the page's DOM, are relative to."""
+    declared = html.css_first("base[href]")
+    return (declared and absolute_url(page.url, declared.attributes["href"] or "")) or page.url
 
 
 def framed_documents(page: Page) -> list[str]:

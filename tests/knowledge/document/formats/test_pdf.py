@@ -172,3 +172,26 @@ def test_a_page_that_cannot_be_read_is_named(page, kind):
     converted = pdf_markup(pdf(TYPED, page), "PDF")
     assert converted.unread == ([UnreadPart(kind, "#page=2")] if kind else [])
     assert "we will not sell" in converted.markup and "cid:" not in converted.markup
+
+
+BUYERS = [
+    ["Category", "Source", "Sold to"],
+    ["Contact details", "You", "Nobody"],
+    ["Order history", "Our shop", "Data brokers"],
+    ["Health data", "Your watch", "Insurers and other companies like them"],
+]
+
+
+@pytest.mark.parametrize("repeated", [[], BUYERS[:1]])
+@pytest.mark.parametrize("cut", [1, 2, 3])
+def test_an_unruled_table_is_whole_wherever_the_page_ends(cut, repeated):
+    first = TYPED + table(BUYERS[:cut], 100)
+    second = table(repeated + BUYERS[cut:]) + line("We keep logs.", 600)
+    assert in_context(first, second) == [*in_context(TYPED), *as_html(BUYERS), "We keep logs."]
+
+
+def test_a_font_that_gives_signs_for_some_letters_is_garbled():
+    wrong = STORY.translate(str.maketrans("bcdfghklmpuvwy", "#$%&*+<=>@[]^{"))
+    page = "".join(line(text, 700 - 12 * n) for n, text in enumerate(textwrap.wrap(wrong, 80)))
+    unread = pdf_markup(pdf(TYPED, page), "PDF").unread
+    assert unread == [UnreadPart(PartKind.GARBLED_PAGE, "#page=2")]

@@ -268,3 +268,18 @@ def test_named_rows_are_a_table_but_a_layout_is_not():
 
     assert sold(rows(["Kind", "Sold?"], ["Email", "To brokers"], ["Orders", "Never"]))[1] == "Never"
     assert not any(x.lead_in == SALE for x in read(rows(*[["<h3>Selling</h3>", SALE]] * 3)))
+
+
+def test_a_closed_tab_is_read_from_the_json_in_an_attribute():
+    props = html.escape(json.dumps({"items": [{"title": "Texas", "content": SALE}]}))
+    assert SALE in texts(f'{POLICY}<div data-props="{props}"><button>Texas</button></div>')
+
+
+def test_the_answer_to_a_closed_question_is_read_whatever_its_key():
+    stored = json.dumps([{"q": "Who gets my data?", "a": SALE}])
+    assert SALE in texts(f"{POLICY}<button>Who gets my data?</button><script>{stored}</script>")
+
+
+def test_links_are_relative_to_the_base():
+    page = '<base href="/legal/"><p>See <a href="ads">ads</a> and <a href="#top">the top</a>.'
+    assert read(page)[0].links == (("ads", "/legal/ads"), ("the top", "#top"))
