@@ -4,6 +4,7 @@ Whoever reads the blind set's misses must replace it.
 """
 
 import html
+import re
 from collections.abc import Iterator, Sequence
 from statistics import mean
 from zlib import crc32
@@ -58,7 +59,8 @@ def _blind() -> dict[str, float]:
     answers: list[Answers] = []
     invented = 0
     for labels, content, format in labelled_pages("blind"):
-        text = html.unescape(content.decode(errors="replace"))
+        source = content.decode(errors="replace")
+        text = html.unescape(source + re.sub(r"</?\w[^<>]*>", "", source))  # a tag may split one
         page = PolicyPage.from_page(Page("file:policy", content, format))
         policy = Policy(None, [analyse_page(page, SITE, cached)])
         steps = with_steps(policy, judge_shipped(policy, DELETION)).steps

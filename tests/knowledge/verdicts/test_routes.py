@@ -68,6 +68,13 @@ def test_addresses_for_other_things_are_no_contact(policy):
     assert privacy_contact(policy(OTHERS)).addresses == []
 
 
+def test_the_company_s_own_address_is_the_contact_where_nothing_else_is(policy):
+    letterhead = "## Imprint\n\nThis notice is issued by the company whose name and registered office stand in the next line of this page.\n\nKettle Ltd, 4 Spout Lane, Leeds, {}"
+    own, printer = "post@kettle.example", "post@printshop.example"
+    assert privacy_contact(policy(OTHERS + letterhead.format(own))).addresses == [own]
+    assert privacy_contact(policy(OTHERS + letterhead.format(printer))).addresses == []
+
+
 def test_an_address_that_the_page_hides_is_not_taken_for_a_form(policy):
     hidden = "[[email protected]](/cdn-cgi/l/email-protection)"
     assert privacy_contact(policy(f"To exercise your rights, email {hidden}.")).addresses == []
