@@ -90,8 +90,7 @@ class Assistant:
             request, conversation, self._copies.sent_with(message, request)
         )
         if isinstance(task, Reply):
-            reply = replace(task.followed_by(*region_notes), region=conversation.region)
-            return add_buttons(reply, message, conversation)
+            return _closed(task.followed_by(*region_notes), message, conversation)
         asker = Asker(region, current_language())
         named = (with_name(x, self.services.directory, library.store) for x in task.targets)
         task = replace(task, targets=[for_asker(target, asker) for target in named])
@@ -124,7 +123,7 @@ class Assistant:
             if message.home and reply.source:
                 link = answer_link(task, message, region, self.services.interpreter)
                 reply = replace(reply, link=link)
-            return add_buttons(replace(reply, region=conversation.region), message, conversation)
+            return _closed(reply, message, conversation)
 
         if missing:
             return Pending(reading_notice(missing), finish)
@@ -234,3 +233,10 @@ class Assistant:
             for _ in range(request.page + 1):
                 reply = next_page(conversation, titled=True)
         return reply
+
+
+def _closed(reply: Reply, message: Message, conversation: Conversation) -> Reply:
+    """Return the reply with its buttons, and with what the conversation has set."""
+    region, language = conversation.region, conversation.chosen_language
+    reply = replace(reply, region=region, chosen_language=language)
+    return add_buttons(reply, message, conversation)

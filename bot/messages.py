@@ -21,6 +21,7 @@ NOT_IN_JSON = (
     "buttons",
     "link",
     "region",
+    "chosen_language",
 )
 
 
@@ -71,6 +72,7 @@ class Message:
     pressed: bool = False
     preview: bool = False
     region: Region | None = None  # from an adapter that keeps its visitors' choices itself
+    chosen_language: str | None = None  # likewise
     language: str = ""
     client: str = ""
     site: str = ""
@@ -153,8 +155,8 @@ class Reply:
     `report` has the fields of `fineprint report --json`. After a refusal for asking too much,
     `retry_after` is the seconds to wait. `language` is the one that the reply is worded in.
 
-    For the web pages, `link` is the address at which anyone gets the same answer, and `region` is
-    the one that the conversation has set.
+    For the web pages, `link` is the address at which anyone gets the same answer, and `region` and
+    `chosen_language` are those that the conversation has set.
     """
 
     status: Status
@@ -178,6 +180,7 @@ class Reply:
     language: str = field(default_factory=current_language)
     link: str = ""
     region: Region | None = None
+    chosen_language: str | None = None
 
     @property
     def text(self) -> str:

@@ -23,7 +23,7 @@ from nlu.splitting import is_erasure
 
 Begin = Callable[[Message], Reply | Pending]
 LanguageOf = Callable[[Message], str]
-OnNotice = Callable[[str], None]
+OnNotice = Callable[[Pending], None]
 Speaker = tuple[str, str]  # a chat, and a person in it
 
 FAREWELL_SECONDS = 3
@@ -148,7 +148,7 @@ class Dispatcher:
         loop, started = asyncio.get_running_loop(), time.monotonic()
         outcome = await loop.run_in_executor(self._answer_pool, self._begin, message)
         if on_notice and isinstance(outcome, Pending):
-            on_notice(outcome.notice)
+            on_notice(outcome)
         with speaking(outcome.language):
             reply = outcome if isinstance(outcome, Reply) else await self._finish(outcome, turn)
         platform = message.person.partition(":")[0]

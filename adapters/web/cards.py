@@ -35,7 +35,8 @@ class Card:
         sites = {x.place.site for x in reply.parts if isinstance(x, Quote) and x.place}
         is_public = reply.link or (reply.source and sites == {reply.site})
         self.pages = SitePages(home, reply.site, region) if is_public and reply.site else None
-        self.page_links = list(self._page_links())
+        with speaking(reply.language):
+            self.page_links = list(self._page_links())
 
     @property
     def source(self) -> Part | None:
@@ -105,6 +106,12 @@ def opens_a_page(data: str) -> bool:
     """Return whether a button with this data asks for the report, which is best seen whole."""
     found = DATA.fullmatch(data)
     return found is not None and found.group(1, 2) == (ASK, "report")
+
+
+def heading_of(question: str) -> str:
+    """Return the question in a shared address as it is shown. A command stands for its topic."""
+    topics = {f"/{topic}": title for topic, title in table("pages.topics").items()}
+    return str(topics.get(question, question))
 
 
 def follow_ups(replies: list[Reply]) -> list[str]:

@@ -16,13 +16,13 @@ from aiohttp import hdrs, web
 
 from adapters.chat.dispatch import apology
 from adapters.web import incoming
-from adapters.web.cards import UNREAD, Card, follow_ups, opens_a_page
+from adapters.web.cards import UNREAD, Card, follow_ups, heading_of, opens_a_page
 from adapters.web.forms import AskForm, plain_fields
 from adapters.web.front import COOKIE, Front, html, with_rate_limit
 from adapters.web.incoming import Refusal
 from adapters.web.visitors import Entry, Visitor
 from bot.conversation.limits import HOUR, Allowance
-from bot.messages import Line, Message, Quote, Reply
+from bot.messages import Line, Message, Pending, Quote, Reply
 from bot.skills.report.page import own_policy_page
 from bot.wording import LANGUAGES, explain, say
 from knowledge.errors import Status, cause
@@ -64,7 +64,7 @@ class Conversations:
         message = self._message(request, visitor, form.question)
         if form.site and form.earlier:  # what the page showed, which this follows up
             earlier = replace(message, text=form.earlier, site=form.site)
-            self._send(visitor, earlier, Entry(form.earlier, typed=False))
+            self._send(visitor, earlier, Entry(heading_of(form.earlier)))
         elif form.site:
             self._send(visitor, replace(message, text="/report", site=form.site), None)
         entry = Entry(form.question)
@@ -82,7 +82,7 @@ class Conversations:
         visitor = self._admit(request)
         shown = (button for x in visitor.entries if x.reply for button in x.reply.buttons)
         label = next((button.label for button in shown if button.data == data), "")
-        entry = Entry(label, typed=False)
+        entry = Entry(label)
         message = replace(self._message(request, visitor, data), pressed=True)
         for_a_page = opens_a_page(data)
         seconds = PAGE_SECONDS if for_a_page else QUICK_SECONDS
@@ -94,12 +94,12 @@ class Conversations:
     async def set_region(self, request: web.Request) -> web.Response:
         fields = await plain_fields(request)
         place = incoming.question(fields.get("region"), "region")
-        visitor, entry = self._admit(request), Entry(place, typed=False)
+        visitor, entry = self._admit(request), Entry(place)
         last = visitor.entries[-1] if visitor.entries else None
         message = self._message(request, visitor, f"/region {place}")
         await self._wait(request, self._send(visitor, message, entry), PAGE_SECONDS)
         if fields.get("again") and visitor.region and last and last.message:
-            entry = Entry("", typed=False)
+            entry = Entry("")
             await self._wait(request, self._send(visitor, last.message, entry), QUICK_SECONDS)
         return self._redirect(visitor, entry)
 
@@ -108,7 +108,7 @@ class Conversations:
         if language not in LANGUAGES:
             raise incoming.bad_request(cause("web.language", codes=", ".join(LANGUAGES)))
         visitor = self._admit(request)
-        visitor.language = language
+        visitor.chosen_language = language
         self._send(visitor, self._message(request, visitor, f"/language {language}"), None)
         return self._front.redirect(self._came_from(request), visitor)
 
@@ -210,7 +210,14 @@ class Conversations:
         return visitor
 
     def _message(self, request: web.Request, visitor: Visitor, text: str) -> Message:
-        return replace(self._front.message(request, text), chat=visitor.name, person=visitor.name)
+        """Return a message in the visitor's conversation, where the core keeps their language."""
+        return replace(
+            self._front.message(request, text),
+            chat=visitor.name,
+            person=visitor.name,
+            language=incoming.language(request),
+            chosen_language=None,
+        )
 
     def _with_copy(
         self, visitor: Visitor, message: Message, form: AskForm, entry: Entry
@@ -235,19 +242,22 @@ class Conversations:
         return task
 
     async def _answer(self, visitor: Visitor, message: Message, entry: Entry) -> None:
+        def note(pending: Pending) -> None:
+            entry.progress.note(pending)
+            visitor.language = pending.language
+
         async with visitor.in_order:
             try:
-                reply = await self._front.dispatcher.answer(message, entry.progress.note)
+                reply = await self._front.dispatcher.answer(message, note)
             except Exception as error:
                 reply = Reply(Status.REFUSED, (Line(apology(error)),))
         for file in reply.files:
             self._visitors.keep_file(visitor, f"{entry.id}/{file.name}", file.content)
         names = tuple(replace(file, content=b"") for file in reply.files)
         entry.reply = replace(reply, files=names, report=None, links=(), quotes=())
+        visitor.language = reply.language
         if reply.status is not Status.REFUSED:
-            visitor.region = reply.region
-        if entry.typed and entry.question:
-            visitor.language = reply.language
+            visitor.region, visitor.chosen_language = reply.region, reply.chosen_language
 
     async def _wait(self, request: web.Request, task: asyncio.Task[None], seconds: float) -> None:
         await asyncio.wait([task], timeout=seconds if incoming.is_browser(request) else None)

@@ -13,7 +13,6 @@ from adapters.web.forms import MEGABYTES, AskForm
 from adapters.web.visitors import Visitor, Visitors
 from bot.messages import Message, Reply
 from bot.replies.html import content_policy, render
-from bot.wording import current_language
 
 COOKIE = "fineprint"
 TEMPLATES = Path(__file__).with_name("templates")
@@ -33,10 +32,23 @@ class Front:
     def client(self, request: web.Request) -> str:
         return incoming.client(request, behind_proxy=self._behind_proxy)
 
+    def language(self, request: web.Request) -> str:
+        """Return the visitor's choice, or their latest reply's language, or their browser's."""
+        visitor = self.visitor(request)
+        own = visitor and (visitor.chosen_language or visitor.language)
+        return own or incoming.language(request)
+
     def message(self, request: web.Request, text: str) -> Message:
         """Return a message that is in no conversation."""
-        client, language = self.client(request), current_language()
-        return Message(text, person=client, client=client, home=self.home, language=language)
+        client, visitor = self.client(request), self.visitor(request)
+        return Message(
+            text,
+            person=client,
+            client=client,
+            home=self.home,
+            language=self.language(request),
+            chosen_language=visitor.chosen_language if visitor else None,
+        )
 
     def origin(self, request: web.Request) -> str:
         """Return what makes a path of ours into a whole address."""

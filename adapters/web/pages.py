@@ -10,7 +10,7 @@ from aiohttp import web
 from cachetools import TTLCache
 
 from adapters.web import incoming
-from adapters.web.cards import UNREAD, Card, follow_ups
+from adapters.web.cards import UNREAD, Card, follow_ups, heading_of
 from adapters.web.conversation import Conversations
 from adapters.web.forms import AskForm
 from adapters.web.front import Front, html, with_rate_limit
@@ -21,7 +21,7 @@ from bot.conversation.targets import readable
 from bot.messages import Message, Reply
 from bot.replies.html import SitePages
 from bot.skills.report import COMPARE
-from bot.wording import explain
+from bot.wording import explain, speaking
 from knowledge.errors import Status
 from knowledge.regions import Region
 
@@ -47,9 +47,10 @@ class Pages:
             return self._conversations.page(request)
         message = replace(self._front.message(request, question), site=site, region=region)
         reply = await self._reply(request, message)
-        if isinstance(reply, Progress):
-            return self._waiting(reply, question)
-        return self._reply_page(request, reply, region, AskForm(site=site, earlier=question))
+        with speaking(reply.language):  # the question's own, unless the visitor has fixed one
+            if isinstance(reply, Progress):
+                return self._waiting(reply, heading_of(question))
+            return self._reply_page(request, reply, region, AskForm(site=site, earlier=question))
 
     async def find_report(self, request: web.Request) -> web.Response:
         site = incoming.site(request.query.get("site", ""))
@@ -139,7 +140,7 @@ class Pages:
             page=page,
             site=readable(form.site),
             form=form if reply.site else AskForm(),
-            asked=form,
+            question=heading_of(form.earlier),
             follow_ups=follow_ups([reply]),
             origin=self._front.origin(request),
             wants_copy=reply.status in UNREAD,

@@ -103,8 +103,7 @@ class Routes:
     @web.middleware
     async def _around(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Answer in the visitor's language, and add the security headers."""
-        visitor = self._front.visitor(request)
-        with speaking((visitor and visitor.language) or incoming.language(request)):
+        with speaking(self._front.language(request)):
             response = await self._explaining(request, handler)
         response.headers.update(guards.HEADERS)
         response.headers.setdefault("Content-Security-Policy", security_policy(""))

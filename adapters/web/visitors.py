@@ -11,7 +11,7 @@ from cachetools import TTLCache
 
 from bot.conversation.copies import COPY_SECONDS
 from bot.conversation.memory import LIFETIME_SECONDS
-from bot.messages import Message, Reply, Upload
+from bot.messages import Message, Pending, Reply, Upload
 from knowledge.cache import ExpiringCache
 from knowledge.regions import Region
 
@@ -27,14 +27,15 @@ class Progress:
     """What the core says that it is doing, once it has found that a reply will take time."""
 
     notice: str = ""
+    language: str = ""
     started: float = field(default_factory=time.monotonic)
 
     @property
     def seconds(self) -> int:
         return int(time.monotonic() - self.started)
 
-    def note(self, notice: str) -> None:
-        self.notice = notice
+    def note(self, pending: Pending) -> None:
+        self.notice, self.language = pending.notice, pending.language
 
 
 @dataclass(eq=False)
@@ -46,7 +47,6 @@ class Entry:
 
     question: str
     copy: str = ""
-    typed: bool = True
     message: Message | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     progress: Progress = field(default_factory=Progress)
@@ -56,12 +56,16 @@ class Entry:
 
 @dataclass(eq=False)
 class Visitor:
-    """`name` is the visitor's chat and person in the core, which never sees the `cookie`."""
+    """`name` is the visitor's chat and person in the core, which never sees the `cookie`.
+
+    `language` is that of the latest reply, and `chosen_language` one that the visitor has fixed.
+    """
 
     cookie: str = field(default_factory=secrets.token_urlsafe, repr=False)
     name: str = field(default_factory=lambda: f"web:{secrets.token_hex(16)}")
     entries: list[Entry] = field(default_factory=list)
     language: str = ""
+    chosen_language: str | None = None
     region: Region | None = None
     in_order: asyncio.Lock = field(default_factory=asyncio.Lock)
 

@@ -19,7 +19,8 @@ def platform_language(message: Message) -> str:
 
 
 def chosen_language(message: Message, conversation: Conversation, store: Store) -> str | None:
-    return conversation.chosen_language or store.profiles.of(message.person).language
+    held = message.chosen_language or conversation.chosen_language
+    return held or store.profiles.of(message.person).language
 
 
 def seen_language(message: Message, conversation: Conversation, memory: Memory) -> str | None:

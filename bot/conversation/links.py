@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 from bot.conversation.dialogue import Task
 from bot.conversation.targets import Site, readable, target_of
 from bot.messages import Message
+from bot.wording import ENGLISH, current_language
 from knowledge.api.verdicts import Question
 from knowledge.regions import Region
 from knowledge.sites import NO_HOST, site_of
@@ -68,8 +69,11 @@ def _wordings(
 ) -> Iterator[str]:
     """Yield ways to ask the request with no conversation behind it, the asker's own first."""
     is_question = not (message.pressed or message.text.startswith("/"))
-    if is_question and request.subjects:
+    is_english = current_language() == ENGLISH
+    if is_question and (request.subjects or not is_english):
         yield " ".join(message.text.split())
+    if not is_english:  # the usual questions are English, but a command is in no language
+        yield f"/{request.intent}"
     name = THIS_SITE if site.endswith(NO_HOST) else readable(site)
     yield " ".join(question.text for question in request.questions).replace(THIS_SITE, name)
     usual = interpreter.questions.for_a_report.get(request.questions[0].topic)

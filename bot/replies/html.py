@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -12,7 +12,16 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from bot.messages import Attachment, Quote
-from bot.wording import LANGUAGES, catalogue, current_language, format_date, join_words, say, table
+from bot.wording import (
+    LANGUAGES,
+    catalogue,
+    current_language,
+    format_date,
+    join_words,
+    say,
+    speaking,
+    table,
+)
 from knowledge.regions import Region
 
 if TYPE_CHECKING:
@@ -96,6 +105,12 @@ def _shortened(url: str) -> str:
     return host + slash + (f"{path[:LONGEST_PATH]}…" if len(path) > LONGEST_PATH else path)
 
 
+def _spoken_in(language: str, caller: Callable[[], str]) -> str:
+    """Word the body of a template's `call` block in another language than its page."""
+    with speaking(language):
+        return caller()
+
+
 @cache
 def _templates(folder: Path | None) -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined  # slow to import
@@ -114,6 +129,7 @@ def _templates(folder: Path | None) -> "Environment":
         "table": table,
         "category_name": category_name,
         "current_language": current_language,
+        "spoken_in": _spoken_in,
     }
     templates.filters |= {
         "join_words": join_words,

@@ -55,7 +55,8 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
         return reply
     if message.page == "link" and pages:
         return reply.followed_by(Line(say("pages.changes"), url=pages.url("changes")))
-    page = changes_page(subject, comparison, [*update_lines(update), parts[-1]], pages)
+    source = [*update_lines(update), parts[-1]]
+    page = changes_page(subject, comparison, source, pages, policy.language)
     return replace(reply, files=(as_file(page, subject, INTENT),))
 
 

@@ -9,9 +9,13 @@ from knowledge.api.changes import Comparison, Excerpt, Phrase
 
 
 def changes_page(
-    subject: str, comparison: Comparison, source: Sequence[Part], pages: SitePages | None = None
+    subject: str,
+    comparison: Comparison,
+    source: Sequence[Part],
+    pages: SitePages | None = None,
+    language: str = "",
 ) -> str:
-    """Return the page. `source` says which versions these are."""
+    """Return the page. `source` says which versions these are, and `language` is theirs."""
     return render(
         "changes.html",
         home=pages.home if pages else "",
@@ -22,6 +26,7 @@ def changes_page(
         material=[change for change in comparison.changes if change.material],
         minor=[change for change in comparison.changes if not change.material],
         pieces=_pieces,
+        language=language,
     )
 
 
