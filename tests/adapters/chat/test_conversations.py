@@ -44,7 +44,7 @@ CONVERSATIONS = {
     ],
     "across sites": [
         ("which sites don't sell my data?", "Denies it", "Tinder", DENIES),
-        ("which of {shop} and tea.example sell my data?", "I checked 2 sites", SELLS),
+        ("which of {shop} and tea.example sell my data?", "I checked 2 sites", "says it sells"),
         ("/survey AI training", "Trains AI on your data?", "Doesn't say"),
     ],
     "a region": [
