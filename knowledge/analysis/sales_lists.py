@@ -17,7 +17,7 @@ SAYS_MORE = re.compile(
 )
 SELLS = re.compile(r"(?i)\b(?:sell|sold|sales?)\b")
 ANOTHER_MATTER = re.compile(r"(?i)collect|disclos|purpose|source|\buse|retention|\bopt")
-ANSWER = re.compile(r"(?i)(?:yes|no|none|nobody|not|n/a)\b|[✓✗]")
+ANSWER = re.compile(r"(?i)(?:yes|no|none|nobody|nothing|not|n/a)\b|[✓✗]")
 MOST_ENTRIES = 200  # after the heading
 
 
@@ -37,6 +37,12 @@ def is_listed_as_sold(sentences: Sequence[Sentence], number: int) -> bool:
         if is_prose and (SELLS.search(earlier.text) or SAYS_MORE.search(earlier.text)):
             return False
     return False
+
+
+def only_names(entry: Sentence) -> bool:
+    """Return whether an entry is a plain name, such as "Order history", and no answer or denial."""
+    said = ANSWER.match(entry.text) or SAYS_MORE.search(entry.text)
+    return not said and any(letter.isalpha() for letter in entry.text)
 
 
 def _is_entry(sentences: Sequence[Sentence], number: int) -> bool:

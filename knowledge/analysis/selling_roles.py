@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from knowledge.analysis.findings import Finding
-from knowledge.analysis.sales_lists import is_listed_as_sold
+from knowledge.analysis.sales_lists import is_listed_as_sold, only_names
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, LinearModel, shipped
@@ -116,9 +116,11 @@ class Excerpt:
 def excerpt_at(sentences: Sequence[Sentence], number: int) -> Excerpt:
     """Return a sentence with its neighbours. A bare cell has only its lead-in."""
     sentence = sentences[number]
-    if sentence.kind is Kind.CELL and sentence.text.lower() == "sold":  # the cell's way to say yes
+    is_listed = is_listed_as_sold(sentences, number) and not SELLING_WORD.search(sentence.text)
+    says_sold = sentence.kind is Kind.CELL and sentence.text.lower() == "sold"
+    if says_sold or (is_listed and only_names(sentence)):  # each is an entry's way to say yes
         return Excerpt(replace(sentence, text="Yes", lead_in="Sold?"))
-    if is_listed_as_sold(sentences, number) and not SELLING_WORD.search(sentence.text):
+    if is_listed:
         column = sentence.lead_in if sentence.row else ""
         return Excerpt(replace(sentence, lead_in=f"{sentence.section} {column}".strip()))
     if sentence.kind is not Kind.PROSE and not SELLING_WORD.search(sentence.text):

@@ -6,7 +6,7 @@ import re
 from tests.fakes.discord import APPLICATION, MANAGE_SERVER
 from tests.fakes.platform import PATIENCE_SECONDS, until
 
-NOTICE = re.compile(r"(Reading|Looking) .*…")
+NOTICE = re.compile(r"(Reading|Looking) .*…(\s+If no answer .*)?")
 
 
 def _answers(messages):

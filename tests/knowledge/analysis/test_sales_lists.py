@@ -21,6 +21,7 @@ ANSWERS = "<table><tr><th>Kind<th>Examples<th>Last year<tr><td>Identifiers<td>Na
         (SOLD + ANSWERS.format("Yes"), "sells", "Yes"),
         (SOLD + ANSWERS.format("No"), "does_not_sell", "No"),
         (SOLD + "<ul><li>None</ul>", "does_not_sell", "None"),
+        (SOLD + "<ul><li>We never sell any of it.</ul>", "does_not_sell", "never sell"),
     ],
 )
 def test_the_entries_decide_and_are_quoted(assistant, website, section, status, quoted):
