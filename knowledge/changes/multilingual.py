@@ -35,6 +35,7 @@ WEIGHTY = frozenset({
     "ADVERTISER", "PROVIDER", "GROUP", "AUTHORITY", "ADS", "MARKETING", "ANALYTICS", "TRACK",
     "PROFILE", "ENRICH", "COOKIE", "ONLY", "ai_training", "biometrics", "encryption", "location",
 })  # fmt: skip
+TIMED = frozenset({"KEEP", "DELETE", "MINOR"})
 # Whether a yes on a practice serves the user, or exposes them. The others do neither.
 SERVING = ("access", "breach_notice", "change_notice", "deletion", "encryption", "security")
 EXPOSING = (
@@ -86,7 +87,9 @@ def describe(
         is_cell = any(x.sentence.kind is Kind.CELL for x in before.parsed + after.parsed)
         reason, gain = _judge(before, after, language)
         terse = is_cell and reason in (Reason.NUMBER, Reason.NEGATION)
-        is_stated = bool(before.findings or after.findings) and not only_moved
+        # A period is a practice wherever something is kept or deleted, however tersely that is said.
+        is_a_period = reason is Reason.NUMBER and not TIMED.isdisjoint(after.kinds)
+        is_stated = bool(before.findings or after.findings or is_a_period) and not only_moved
         material = bool(reason) and (terse or is_stated)
         parsed = after.parsed or before.parsed
         as_one = [replace(x, sentence=replace(x.sentence, segment=0)) for x in parsed]
@@ -163,7 +166,8 @@ def _judge(old: Wording, new: Wording, language: str) -> tuple[Reason | None, in
         return Reason.COMMITMENT, -hedged
     gained, lost = (WEIGHTY & (set(a.kinds) - set(b.kinds)) for a, b in ((new, old), (old, new)))
     one_sided = bool(removed) != bool(added)
-    if gained or lost or one_sided or abs(added - removed) >= MORE_WORDS:
+    turned = old.gain * new.gain < 0 and bool(removed or added)
+    if gained or lost or turned or one_sided or abs(added - removed) >= MORE_WORDS:
         takes_more = new.gain < 0 and added > removed and not gained & {"CONSENT", "ANON", "ONLY"}
         return Reason.TERMS, -1 if takes_more else new.gain - old.gain
     return None, 0
@@ -184,7 +188,8 @@ def _periods(wording: Wording, language: str) -> set[int]:
 
 @cache
 def _idle(language: str) -> frozenset[str]:
-    return frozenset(folded(table(language, "words")["changes"]["idle"]).split())
+    lists = table(language, "words")["changes"]
+    return frozenset(folded(" ".join([lists["idle"], *lists["numbers"]])).split())
 
 
 def _own(wording: Wording, other: Wording, language: str) -> list[int]:

@@ -84,7 +84,10 @@ def _clauses(marks: list[str], kinds: list[frozenset[str]]) -> list[int]:
     """
     numbers, main, current, count = [], 0, 0, 0
     for place, (mark, own) in enumerate(zip(marks, kinds, strict=True)):
-        opens = "subordinators" in own and (mark == "," or place == 0)
+        # One word may come before it, as in "même si".
+        opens = "subordinators" in own and (
+            "," in marks[max(place - 1, 0) : place + 1] or place <= 1
+        )
         if opens or ("relatives" in own and mark == ","):
             current = count = count + 1
         elif mark == ";" or "contrasts" in own or (mark == "," and "subjects" in own):

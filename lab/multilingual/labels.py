@@ -14,6 +14,7 @@ from knowledge.languages.pack import POLICY_LANGUAGES
 from knowledge.taxonomy.practice import shipped_practices
 from lab import corpora
 
+LABELS = "multilingual/labels.tsv"
 HELD_BACK = 6  # one policy in so many is never trained on
 # For each set of labels, the files in lab/data that hold its English ones.
 ENGLISH_FILES = {
@@ -86,7 +87,7 @@ def labelled(name: str) -> list[Labelled]:
 @cache
 def _filed() -> dict[str, dict[str, str]]:
     filed: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, key, label in corpora.table("multilingual/labels.tsv"):
+    for name, key, label in corpora.table(LABELS):
         filed[name][key] = label
     return filed
 

@@ -13,7 +13,12 @@ import numpy as np
 from knowledge.analysis.disclosures import Recipient
 from knowledge.analysis.multilingual import features
 from knowledge.analysis.multilingual.features import Parsed
-from knowledge.analysis.multilingual.models import SELLING_MODELS, cues_of, examples_for
+from knowledge.analysis.multilingual.models import (
+    SELLING_MODELS,
+    SELLING_WORDS,
+    cues_of,
+    examples_for,
+)
 from knowledge.analysis.uses import Use
 from knowledge.document.sentences import Sentence
 from knowledge.languages.detect import ENGLISH
@@ -22,7 +27,7 @@ from knowledge.taxonomy.categories import Category
 from knowledge.taxonomy.practice import shipped_practices
 from lab import corpora
 from lab.fitting import SEED, fit_exclusive, fit_multi_label
-from lab.multilingual.labels import Labelled, labelled, trainable
+from lab.multilingual.labels import LABELS, Labelled, labelled, trainable
 from lab.sharing.disclosures import NAMED, WEAK
 from lab.vectors import encode_multilingual
 
@@ -32,6 +37,7 @@ ENGLISH_WEIGHT = 0.4
 UNCUED_WEIGHT = 0.1
 COMPOSED_WEIGHT = 0.5
 BACKGROUND = 2500  # sentences
+ENGLISH_STEP = 10  # one in so many of OPP-115's sentences joins them
 COMPOSED = 25  # sentences from each pattern
 
 
@@ -47,17 +53,30 @@ def examples(name: str, rows: Sequence[Labelled]) -> list[Example]:
 
 @cache
 def _sample() -> list[Labelled]:
+    """Return some sentences at random, and all that have a label of any kind: those are harder."""
     by_key = trainable()
-    return [by_key[key] for key in sorted(by_key)[:BACKGROUND]]
+    keys = {*sorted(by_key)[:BACKGROUND], *(key for _, key, _ in corpora.table(LABELS))}
+    segments = [row for row in corpora.rows("opp115/segments.jsonl.gz") if row["split"] == "train"]
+    english = [Labelled(x, ENGLISH, "") for x in corpora.split_paragraphs(segments)[::ENGLISH_STEP]]
+    return [by_key[key] for key in sorted(keys) if key in by_key] + english
 
 
 def with_background(name: str, rows: list[Labelled], nothing: str) -> list[Labelled]:
-    """Add ordinary sentences with none of the model's cues, labelled as saying `nothing`."""
+    """Add ordinary sentences with none of the model's cues, labelled as saying `nothing`.
+
+    A real sentence on money or on selling goods is such a one too, for the models on selling.
+    """
+
+    def is_ordinary(parsed: Parsed) -> bool:
+        if name == "selling":
+            return not (parsed.has(SELLING_WORDS) and parsed.has(["DATA", "TRACE", "DEAL"]))
+        return not parsed.has(cues_of(name))
+
     known = {row.sentence for row in rows}
     return rows + [
         replace(row, label=nothing)
         for row in _sample()
-        if row.sentence not in known and not _parsed(row.sentence, row.language).has(cues_of(name))
+        if row.sentence not in known and is_ordinary(_parsed(row.sentence, row.language))
     ]
 
 

@@ -1,6 +1,7 @@
 """The same findings as in English, but for Sun's topics, the share statement and GDPR concepts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -17,16 +18,15 @@ from knowledge.analysis.multilingual.models import (
     model_of,
 )
 from knowledge.analysis.selling_roles import Role
+from knowledge.analysis.stances import Stance
 from knowledge.document.sentences import Kind
 from knowledge.models.encoder import Vectors
 from knowledge.taxonomy.practice import shipped_practices
 
 TOPICS = (selling_roles.TOPIC, uses.USE, DISCLOSURE, OWN_USE)  # besides the practices
-# A sale can be admitted in any words. These roles reassure, so they need a word for selling.
-NEED_A_SELLING_WORD = (
-    Role.DENIAL, Role.QUALIFIED_DENIAL, Role.MONEY_DENIAL, Role.LISTED_DENIAL, Role.CONSENT_ONLY,
-    Role.PARTIAL_DENIAL, Role.MINOR_DENIAL,
-)  # fmt: skip
+# What is left of the probability of a sale or a denial that no word names. That is enough to cast
+# a doubt or to be shown as the closest passage, and too little to decide anything.
+UNNAMED = 0.28
 
 
 def find_all(parsed: Sequence[Parsed], vectors: Vectors) -> list[Finding]:
@@ -41,9 +41,12 @@ def find_on(topic: str, parsed: Sequence[Parsed], vectors: Vectors) -> list[Find
         found = _roles(parsed, vectors)
     elif topic == DISCLOSURE:
         found = _disclosures(parsed, vectors)
+    elif topic == uses.USE:
+        found = _labels(topic, parsed, vectors, uses.LEAST_PROBABILITY)
+    elif topic == OWN_USE:
+        found = _labels(topic, parsed, vectors, disclosures.LEAST_OWN_USE)
     else:
-        bars = {uses.USE: uses.LEAST_PROBABILITY, OWN_USE: disclosures.LEAST_OWN_USE}
-        found = _labels(topic, parsed, vectors, bars.get(topic, stances.LEAST_PROBABILITY))
+        found = _stances(topic, parsed, vectors)
     return [finding for finding in found if _is_statement(parsed[finding.sentence])]
 
 
@@ -60,16 +63,32 @@ def _labels(
             yield Finding(name, row, labels[column], round(float(chances[row, column]), 3))
 
 
+def _stances(name: str, parsed: Sequence[Parsed], vectors: Vectors) -> Iterator[Finding]:
+    """Yield the stances on a practice. All denials look alike, so one must name what it denies."""
+    for found in _labels(name, parsed, vectors, stances.LEAST_PROBABILITY):
+        is_denial = found.label in (Stance.NO, Stance.PARTIAL_NO)
+        if is_denial and not parsed[found.sentence].has([name]):
+            yield replace(found, probability=round(UNNAMED * found.probability, 3))
+        else:
+            yield found
+
+
 def _roles(parsed: Sequence[Parsed], vectors: Vectors) -> Iterator[Finding]:
-    """Yield each model's roles, with OTHER too: the rule must know that both have spoken."""
-    for name in SELLING_MODELS:
-        labels, chances = chances_by(name, parsed, vectors)
-        matters = chances[:, labels.index(Role.OTHER)] <= 1 - selling_roles.LEAST_PROBABILITY
-        for row, column in np.argwhere(chances >= selling_roles.LEAST_PROBABILITY).tolist():
-            role, names_selling = labels[column], parsed[row].has(SELLING_WORDS)
-            if (matters[row] or not row) and (names_selling or role not in NEED_A_SELLING_WORD):
-                chance = round(float(chances[row, column]), 3)
-                yield Finding(selling_roles.TOPIC, row, role, chance, name)
+    """Yield each model's roles. OTHER goes with any, so that the rule knows that both spoke."""
+    worth = np.array([[1 if _names_a_sale(x) else UNNAMED] for x in parsed]).reshape(-1, 1)
+    found = {name: chances_by(name, parsed, vectors) for name in SELLING_MODELS}
+    other = np.min([chances[:, labels.index(Role.OTHER)] for labels, chances in found.values()], 0)
+    may_matter = other[:, None] <= 1 - selling_roles.LEAST_PROBABILITY
+    for name, (labels, chances) in found.items():
+        weighed = chances * worth * may_matter
+        for row, column in np.argwhere(weighed >= selling_roles.LEAST_PROBABILITY).tolist():
+            chance = round(float(weighed[row, column]), 3)
+            yield Finding(selling_roles.TOPIC, row, labels[column], chance, name)
+
+
+def _names_a_sale(parsed: Parsed) -> bool:
+    is_paid_for = parsed.has(["MONEY"]) and parsed.has(["GIVE", "OUTSIDER", "MARKETER"])
+    return parsed.has(SELLING_WORDS) or is_paid_for
 
 
 def _disclosures(parsed: Sequence[Parsed], vectors: Vectors) -> Iterator[Finding]:

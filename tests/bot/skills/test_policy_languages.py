@@ -9,9 +9,11 @@ from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
 from bot.wording import explain
+from knowledge.analysis.multilingual.features import parse
 from knowledge.changes.comparing import compare_pages
 from knowledge.document.formats import Format
 from knowledge.document.page import Page
+from knowledge.document.sentences import Sentence
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
 from knowledge.models.encoder import Encoder, MultilingualEncoder
@@ -66,11 +68,13 @@ def test_a_sale_is_told_even_beside_a_denial(add, ask, language):
 
 def test_a_statement_with_no_cue_word_is_still_found(add, ask, language):
     uncued = {
-        "de": "Die App zeichnet fortlaufend auf, wo du gerade bist und wohin du gehst.",
-        "fr": "L'application enregistre en continu l'endroit exact où tu te trouves.",
+        "de": "Wir werden Sie per E-Mail benachrichtigen, bevor neue Regeln in Kraft treten.",
+        "fr": "Nous vous en informerons par e-mail avant que de nouvelles règles s'appliquent.",
     }[language]
     site = add(uncued)
-    assert uncued in [x.text for x in ask(f"does {site} track my location?").quotes]
+    assert not parse(Sentence(uncued), language).has(["change_notice"])
+    reply = ask(f"will {site} tell me if the policy changes?")
+    assert (reply.answer, reply.quotes[0].text) == ("yes", uncued)
 
 
 def test_the_ways_to_act_are_the_sites_own(add, ask):
