@@ -22,6 +22,7 @@ MOST_PARTS = 20
 # Without a detector, the share of the prose that must state practices: under a title on privacy,
 # for a page that someone points to, and for any page.
 TITLED_SHARE, POINTED_SHARE, STRICT_SHARE = 0.12, 0.2, 0.25
+TOO_MANY_FOR_AN_ARTICLE = 30  # statements of practices, in whatever voice
 
 
 class TextKind(Enum):
@@ -92,7 +93,8 @@ def _is_mostly_practices(
     least = TITLED_SHARE if titled else STRICT_SHARE if strict else POINTED_SHARE
     speaks = sum(bool(text_pattern(language, "own_voice").search(s.in_context)) for s in stated)
     is_own = speaks >= len(stated) / 5 or any(map(POLICY.search, names))
-    return is_own and len(stated) >= max(2, least * len(prose_of(sentences)))
+    is_long = not strict and len(stated) >= TOO_MANY_FOR_AN_ARTICLE
+    return (is_own or is_long) and len(stated) >= max(2, least * len(prose_of(sentences)))
 
 
 def _kind_of_short_text(title: str, sentences: Sequence[Sentence], language: str) -> TextKind:

@@ -58,6 +58,20 @@ def test_terms_are_no_policy(language):
     assert page_of(TERMS[language]).refusal().status is Status.NO_POLICY
 
 
+@pytest.mark.parametrize(
+    ("sentence", "times", "is_policy"),
+    [
+        ("Der Betreiber speichert die Daten der Nutzer für {} Tage in Wien. ", 10, True),
+        ("La société conserve les données de l'utilisateur pendant {} jours en France. ", 10, True),
+        ("Die Laden GmbH speichert die Daten der Käufer für {} Tage auf Servern. ", 30, True),
+        ("Viele Firmen speichern die Daten von Käufern mehr als {} Tage lang. ", 10, False),
+    ],
+)  # fmt: skip
+def test_a_policy_may_have_no_title_and_speak_in_the_third_person(sentence, times, is_policy):
+    text = "".join(sentence.format(days) for days in range(40, 40 + times))
+    assert (page_of(text).refusal() is None) is is_policy
+
+
 def test_a_page_in_two_languages_is_read_in_english_if_it_can_be():
     page = page_of(f"{policy_in('de')}\n\n{ENGLISH}")
     assert (page.language, page.also_in, page.skipped) == ("en", ("de",), ())
