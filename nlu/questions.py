@@ -22,7 +22,7 @@ from nlu.languages.en.ages import age_in
 from nlu.languages.en.clauses import background, refers_back, separate_questions, shortened
 from nlu.languages.en.forms import form_of
 from nlu.languages.phrases import patterns, phrases_in
-from nlu.routing import AGE, SPECIFIC, TASK, follow_up, is_specific, route_chances
+from nlu.routing import AGE, SPECIFIC, TASK, follow_up, is_specific, may_be_general, route_chances
 
 THIS_SITE = "this site"  # the reader's name for the site asked about
 OTHER, CHILDREN = "other", "children"
@@ -130,13 +130,12 @@ class QuestionParser:
             intent = OTHER  # the companies that would get the data are not the ones compared
         if intent in TASKS:
             return self._question(text, reading, intent)
-        specific = (
-            is_specific(chances)
-            or intent == OTHER
-            or names_company
-            or (intent == CHILDREN and age is not None)
+        singles_out = intent == OTHER or names_company or (intent == CHILDREN and age is not None)
+        return replace(
+            self._question(text, reading, intent),
+            specific=singles_out or is_specific(chances),
+            may_be_general=not singles_out and may_be_general(chances),
         )
-        return replace(self._question(text, reading, intent), specific=specific)
 
     def _question(self, text: str, reading: IntentReading, intent: str) -> Question:
         if intent == LETTER:

@@ -23,6 +23,7 @@ GENERAL, SPECIFIC, AGE, TASK = "general", "specific", "age", "task"
 NEW = "new"  # the follow-up model's label for a message that stands on its own
 # Below a half, since a specific question that is answered as general gets a wrong yes or no.
 SPECIFIC_SHARE = 0.45
+PLAINLY_SPECIFIC = 0.8
 SURE_OF_FOLLOW_UP = 0.5
 UNUSUAL = "_"
 MOST_UNUSUAL = 3  # words; more tell nothing further
@@ -37,6 +38,11 @@ def route_chances(reading: IntentReading) -> dict[str, float]:
 def is_specific(chances: dict[str, float]) -> bool:
     """Return whether a question is specific, given that it is about a policy."""
     return chances[SPECIFIC] >= SPECIFIC_SHARE * (1 - chances[TASK])
+
+
+def may_be_general(chances: dict[str, float]) -> bool:
+    """Return whether the general answer beats none, where nothing can judge a specific question."""
+    return chances[SPECIFIC] < PLAINLY_SPECIFIC * (1 - chances[TASK])
 
 
 def follow_up(reading: IntentReading) -> str | None:

@@ -87,7 +87,7 @@ def describe(
         is_cell = any(x.sentence.kind is Kind.CELL for x in before.parsed + after.parsed)
         reason, gain = _judge(before, after, language)
         terse = is_cell and reason in (Reason.NUMBER, Reason.NEGATION)
-        # A period is a practice wherever something is kept or deleted, however tersely that is said.
+        # A period is a practice wherever something is kept or deleted, however tersely put.
         is_a_period = reason is Reason.NUMBER and not TIMED.isdisjoint(after.kinds)
         is_stated = bool(before.findings or after.findings or is_a_period) and not only_moved
         material = bool(reason) and (terse or is_stated)

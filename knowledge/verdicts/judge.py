@@ -59,6 +59,9 @@ class Judge:
             return wider  # the way to object is the same, whatever one objects to
         stances = self.evidence(policy, practice) if practice else []
         reading = self._reader.read(policy, question.text, question.language)
+        wider_will_do = wider and question.may_be_general and question.form != "ambiguous"
+        if wider_will_do and not reading.judged:
+            return self.decide(policy, replace(question, specific=False))
         return judge_specific(policy, question, reading, wider, stances)
 
     def can_decide(self, policy: Policy, question: Question) -> bool:

@@ -34,6 +34,7 @@ class Question:
     recipient: Recipient | None = None  # "does it share with advertisers?"
     purposes: tuple[str, ...] = ()  # "how do I stop their emails?"
     specific: bool = False  # it goes to the reader, and the practice is only the wider answer
+    may_be_general: bool = False  # so the wider answer will do, if no reader knows the language
     age: int | None = None  # "can my 12-year-old use it?"
     form: Form = ""
     region: Region | None = None  # the asker's, which only orders the quotes

@@ -25,7 +25,7 @@ from nlu.questions import (
     QuestionParser,
     likeliest_intent,
 )
-from nlu.routing import AGE, NEW, SURE_OF_FOLLOW_UP, is_specific
+from nlu.routing import AGE, NEW, SURE_OF_FOLLOW_UP, is_specific, may_be_general
 
 SHORTEST_QUESTION = 3  # words, in a message that asks several
 
@@ -85,8 +85,9 @@ class MultilingualParser:
             return replace(self._question(text, CHILDREN), age=age)
         if intent in TASKS:
             return self._question(text, intent)
-        specific = is_specific(chances) or any(name in text for name in companies)
-        return self._question(text, intent, specific=specific)
+        names_company = any(name in text for name in companies)
+        question = self._question(text, intent, specific=names_company or is_specific(chances))
+        return replace(question, may_be_general=not names_company and may_be_general(chances))
 
     def _question(self, text: str, intent: str, *, specific: bool = False) -> Question:
         language = self.language

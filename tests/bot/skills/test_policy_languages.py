@@ -17,6 +17,7 @@ from knowledge.document.sentences import Sentence
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError
 from knowledge.models.encoder import Encoder, MultilingualEncoder
+from knowledge.taxonomy.practice import shipped_practices
 from knowledge.verdicts.verdict import Question
 from tests.fakes.languages import DENIALS, SALES, SITES, policy_in
 from tests.fakes.llm import ChatCompletions, verdict
@@ -102,6 +103,15 @@ def test_a_specific_question_gets_the_closest_passages_and_no_verdict(add, ask):
     reply = ask(f"does {add()} tell the parcel carrier my phone number when it delivers?")
     assert (reply.answer, reply.risk) == (None, None) and "only in English" in reply.text
     assert any(word in reply.quotes[0].text for word in ("Paketdienste", "transporteurs"))
+
+
+def test_a_question_that_may_be_general_gets_the_general_answer(add, library, assistant):
+    policy, judge = library.load_site(add(), True), assistant.services.judge
+    practice = shipped_practices()["location"]
+    text = "does this site track where shoppers are?"
+    question = Question("location", text, practice=practice, specific=True)
+    assert judge.answer(policy, question).answer is None
+    assert judge.answer(policy, replace(question, may_be_general=True)).answer == "yes"
 
 
 def test_a_question_in_the_language_finds_its_passage_in_an_english_policy(
