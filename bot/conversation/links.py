@@ -8,7 +8,7 @@ from bot.conversation.dialogue import Task
 from bot.conversation.targets import Site, readable, target_of
 from bot.messages import Message
 from bot.wording import ENGLISH, current_language
-from knowledge.api.verdicts import Question
+from knowledge.api.verdicts import SELL, Question
 from knowledge.regions import Region
 from knowledge.sites import NO_HOST, site_of
 from nlu.questions import THIS_SITE
@@ -24,11 +24,13 @@ def linked_request(site: str, text: str, interpreter: Interpreter) -> Request:
     """Return `text` as a request about `site`, or BAD_LINK if it names another site or a page.
 
     Anyone can write an address, and what it shows must be about the site that it names.
+    A topic after a slash, such as "/retention", asks its usual question in no language.
     """
     own = [Mention(0, len(site), site, site)]
     if site_of(site) != site:
         own = interpreter.understand(f"/report {site}").subjects[:1]
-    request = interpreter.understand(text)
+    usual = text.startswith("/") and interpreter.questions.for_a_report.get(text[1:])
+    request = Request([usual]) if usual else interpreter.understand(text)
     named = {target_of(mention) for mention in request.subjects if mention.site}
     misspelt = any(mention.suggestions for mention in request.subjects if not mention.site)
     if not own or misspelt or named - {target_of(own[0])}:
@@ -69,20 +71,21 @@ def _wordings(
 ) -> Iterator[str]:
     """Yield ways to ask the request with no conversation behind it, the asker's own first."""
     is_question = not (message.pressed or message.text.startswith("/"))
-    is_english = current_language() == ENGLISH
+    topic, is_english = request.questions[0].topic, current_language() == ENGLISH
     if is_question and (request.subjects or not is_english):
         yield " ".join(message.text.split())
-    if not is_english:  # the usual questions are English, but a command is in no language
-        yield f"/{request.intent}"
     name = THIS_SITE if site.endswith(NO_HOST) else readable(site)
-    yield " ".join(question.text for question in request.questions).replace(THIS_SITE, name)
-    usual = interpreter.questions.for_a_report.get(request.questions[0].topic)
-    if usual:
-        yield usual.text.replace(THIS_SITE, name)
+    if is_english or any(question.needs_reader for question in request.questions):
+        yield " ".join(question.text for question in request.questions).replace(THIS_SITE, name)
+    if usual := interpreter.questions.for_a_report.get(topic):
+        if is_english:
+            yield usual.text.replace(THIS_SITE, name)
+        yield f"/{topic}"
 
 
 def _gist(question: Question) -> tuple[object, ...]:
     """Return all of a question that decides its verdict."""
     words = (question.text.split(), question.form) if question.needs_reader else None
     how_to = question.form == "how_to" or question.intent == "opt_out"
-    return question.topic, question.recipient, question.purposes, question.age, how_to, words
+    purposes = question.purposes if how_to or question.topic != SELL else ()
+    return question.topic, question.recipient, purposes, question.age, how_to, words

@@ -86,6 +86,8 @@ LEAN = "--disable-features=" + ",".join([
     "RenderDocument", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
     "PaintHolding", "InitialWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
 ])  # fmt: skip
+BOXES = ".card, .cell, .level, .button, button"
+SPILLING = "all => all.filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText)"
 UNFOLD = "all => all.forEach(x => x.open = true)"
 
 
@@ -407,6 +409,30 @@ async def test_every_page_fits_a_small_phone_and_is_accessible_in_light_and_dark
     await page.emulate_media(color_scheme="dark")  # which changes nothing but colours
     assert await page.evaluate(red) < 50
     assert await page.evaluate(check, {"runOnly": ["color-contrast", "link-in-text-block"]}) == []
+
+
+async def test_the_page_takes_up_a_questions_language_and_a_button_changes_it(someone):
+    page = someone.page
+    await someone.ask("does kettle.example sell my data?")
+    assert SALE in await someone.ask("Verkauft kettle.example meine Daten?")
+    await page.locator("html[lang=de]").wait_for()
+    assert await someone.on_first_screen(someone.answer.locator(".lead"))
+    await someone.follow(someone.button("Français"))
+    assert await page.locator("html").get_attribute("lang") == "fr"
+    assert await page.locator(".entry").count() == 2
+
+
+async def test_long_german_words_fit_a_small_phone(someone):
+    page = someone.page
+    await page.set_viewport_size({"width": 320, "height": 640})
+    await page.goto("/chat")
+    await someone.follow(someone.button("Deutsch"))
+    for path in PAGES:
+        await page.goto(path)
+        await page.locator("html[lang=de]:not(:has(.progress))").wait_for()
+        await page.locator("details").evaluate_all(UNFOLD)
+        assert await page.evaluate("document.documentElement.scrollWidth") == 320, path
+        assert await page.locator(BOXES).evaluate_all(SPILLING) == [], path
 
 
 async def test_markup_templates_and_script_links_stay_text(someone):

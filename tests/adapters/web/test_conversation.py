@@ -76,6 +76,15 @@ async def test_forgetting_erases_one_visitor_and_not_their_neighbour(client, vis
     assert "kettle.example says" in (await ask(neighbour, "how long do they keep it?"))[1]
 
 
+async def test_a_paste_beside_a_file_is_refused_and_both_texts_stay(client):
+    form = aiohttp.FormData({"question": "do they sell?", "pasted": DENIES})
+    form.add_field("file", markdown().encode(), filename="mine.md")
+    response = await client.post("/ask", data=form)
+    page = await response.text()
+    assert response.status == 400 and "Send one of them" in page
+    assert 'value="do they sell?"' in page and f">{DENIES}</textarea>" in page
+
+
 async def test_the_cookie_is_ours_and_comes_only_with_a_question(client):
     for path in ("/", "/chat", "/sites", "/report/kettle.example", "/answer/kettle.example?q=ads"):
         assert not (await client.get(path)).cookies
@@ -101,6 +110,7 @@ async def test_a_new_cookie_brings_no_new_allowance(visit, visitor, library):
         ["does kettle.example sell my data?", "how long do they keep it?"],
         ["what about my data at kettle.example", "2"],
         ["/optout kettle.example"],
+        ["/sell kettle.example"],
         ["/report kettle.example", "are invoices kept for more than five years?"],
     ],
 )
