@@ -261,7 +261,7 @@ def test_a_redirected_frame_has_the_links_of_where_it_landed(assistant, library,
     assert (reply.sell, reply.unread) == ("sells", ())
     library.refresh(site.name)
     links = ask(assistant, site, "how do I opt out at {}").links
-    assert f"{site.url}/notices/7/stop" in [link.url for link in links]
+    assert f"{site.url}/notices/7/stop" in [link["url"] for link in links]
 
 
 def test_a_wall_that_talks_like_a_policy_is_known_by_its_lack_of_sections():

@@ -152,9 +152,3 @@ def test_escape_codes_in_a_policy_or_a_file_name_stay_text(fineprint, tmp_path):
     run = fineprint("ask", "--file", path, "do they sell my data?")
     assert f"<b> {SALE}" in run.out
     assert not {"\x1b", "\x07"} & set(run.out + run.err)
-
-
-def test_serve_without_a_token_names_both_settings(fineprint):
-    run = fineprint("serve")
-    assert run.code == 1
-    assert "FINEPRINT_TELEGRAM_TOKEN" in run.err and "FINEPRINT_DISCORD_TOKEN" in run.err

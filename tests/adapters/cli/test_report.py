@@ -27,7 +27,7 @@ def test_json_by_name(fineprint):
 
 def test_plain_text_and_the_page(fineprint):
     plain = fineprint("report", "--offline", "kettle.example")
-    assert "• sells or may sell" in plain.out and "--html" in plain.err
+    assert "• It sells or may sell" in plain.out and "--html" in plain.err
     page = fineprint("report", "--html", "--offline", "kettle.example").out
     assert page.startswith("<!doctype html>") and "cafés" in page
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.fakes.platform import until
 from tests.fakes.processes import fineprint, output
 from tests.fakes.website import shop
 
@@ -23,10 +24,11 @@ def assert_read_then_answered(versions, site):
     assert any(link.startswith(f"{site.url}/privacy") for link in answer.links)
 
 
-async def test_telegram_reads_a_site_once(assistant, site, telegram, serving):
+async def test_telegram_reads_a_site_once(assistant, library, site, telegram, serving):
     async with serving(assistant.begin, telegram):
         telegram.say(f"does {site.name} sell my data?")
         assert_read_then_answered((await telegram.showing(ADMISSION)).versions, site)
+        await until(lambda: library.cached_site(site.name))  # the analysis ends after the reply
         fetched = len(site.requests)
         telegram.say(f"/ask@FineprintBot does {site.name} sell my data?", chat=-100)
         assert len((await telegram.showing(ADMISSION, chat=-100)).versions) == 1

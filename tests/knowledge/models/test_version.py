@@ -106,7 +106,7 @@ def test_what_cannot_change_an_analysis_leaves_it(copy):
     edits = [
         ("analysis/pipeline.py", rb"\Z", b"\n\n# A comment.\n"),
         ("analysis/pipeline.py", rb'"""', b'"""In other words: '),
-        ("taxonomy/topics.toml", rb'title = "', b'title = "New '),
+        ("taxonomy/topics.toml", rb"weight = 3", b"weight = 4"),
         ("taxonomy/practices/cookies.toml", rb"\nquestions = \[", b'\nquestions = ["any crumbs?",'),
         ("models/weights/retrieval.npz", rb"\Z", b"!"),
         ("models/weights/detection.npz", rb"\Z", b"!"),
