@@ -14,7 +14,7 @@ from pathlib import Path
 import typer
 
 from bot.messages import Attachment, Line, Part, Quote, Reply, plain
-from bot.wording import say, table
+from bot.wording import say, speaking, table
 
 # A file's name or a typed address can hold these too, not only a policy.
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -54,7 +54,8 @@ def working(notice: str) -> Iterator[None]:
 
 def show(reply: Reply) -> None:
     """Print a reply. Its files are saved in a temporary folder, never among the user's own."""
-    parts = [*reply.parts, *map(_saved, reply.files)]
+    with speaking(reply.language):
+        parts = [*reply.parts, *map(_saved, reply.files)]
     draw = _styled if sys.stdout.isatty() else lambda part: printable(plain(part))
     typer.echo("\n\n".join(map(draw, parts)))
 
