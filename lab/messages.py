@@ -19,6 +19,7 @@ from lab.fitting import SEED, DesignMatrix
 from lab.intents import SLOT, mistyped
 from lab.twins import unseen
 from lab.vectors import encode_multilingual
+from lab.word_lists import write_words
 from nlu.intents import SITE
 from nlu.languages.phrases import MESSAGE_LANGUAGES, unaccented
 from nlu.multilingual import models
@@ -124,7 +125,14 @@ def _fit(
     return design.model(fitted.classes_, fitted.coef_, fitted.intercept_, multi_label=False)
 
 
+def list_words() -> None:
+    names = Directory.load(None).names
+    for language in LANGUAGES:
+        write_words(language, (x.text for x in written(language, "train")), names)
+
+
 def train() -> None:
+    list_words()
     messages = [x for language in LANGUAGES for x in written(language, "train")] + _in_english()
     asked = [x for x in messages if x.topic not in (*FOLLOW_UPS, NEW)]
     _fit(asked, [x.intent for x in asked]).save(models.INTENTS)

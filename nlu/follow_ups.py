@@ -30,7 +30,7 @@ def completed(
         case "which":
             return Request([parser.usual("compare")], about=last.about or asked.topic)
         case "opt_out_of_that":
-            return Request([_opting_out_of(asked, parser)])
+            return Request([_opting_out_of(asked, parser, language)])
         case "letter" if kind := letter_after(asked):  # "write to them"
             return replace(request, questions=[parser.usual(f"{LETTER}_{kind}")])
     question = request.questions[0]
@@ -56,15 +56,20 @@ def completed(
 def _read_after(asked: Question, question: Question) -> Question:
     """Return the question behind the last. A yes might answer either, so only quotes are given."""
     earlier = asking_part(asked.text).rstrip("?. ").rpartition("? ")[2]
-    return replace(question, text=f"{earlier}? {question.text}", specific=True, form="ambiguous")
+    language = asked.language if question.language == ENGLISH else question.language
+    text = f"{earlier}? {question.text}"
+    return replace(question, text=text, language=language, specific=True, form="ambiguous")
 
 
-def _opting_out_of(asked: Question, parser: QuestionParser) -> Question:
+def _opting_out_of(asked: Question, parser: QuestionParser, language: str) -> Question:
     any_way = parser.usual(OPT_OUT)
     if asked.topic in PURPOSES and (asked.names_its_topic or not asked.specific):
         return replace(any_way, purposes=(PURPOSES[asked.topic],))
-    if asked.language != ENGLISH and asked.topic not in OPTING_OUT:
+    if {language, asked.language} != {ENGLISH} and asked.topic not in OPTING_OUT:
         return any_way
     if asked.practice or asked.specific:
-        return replace(any_way, text=opt_out_question(asked.topic, asked.text), specific=True)
+        # The reader gets our own English question, whose yes may not fit the one that was typed.
+        form = any_way.form if language == ENGLISH else "ambiguous"
+        text = opt_out_question(asked.topic, asked.text)
+        return replace(any_way, text=text, specific=True, form=form)
     return any_way

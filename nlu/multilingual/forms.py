@@ -2,23 +2,29 @@
 
 import re
 
-from knowledge.verdicts.verdict import Form
+from knowledge.verdicts.verdict import OPT_OUT, Form
 from nlu.languages.phrases import patterns, phrases_in, unaccented, words_for
 
-PLAIN_FORMS: tuple[Form, ...] = ("date", "for_a_child", "how_to")
+PLAIN_FORMS: tuple[Form, ...] = ("date", "for_a_child")
+# "How" and "where" ask for steps only on these, and not in "does it know where I live?".
+THINGS_TO_DO = ("deletion", "access", "contact", OPT_OUT)
 
 
 def form_of(text: str, topic: str, language: str) -> Form:
     """Return "yes_no" only where a yes would mean that the topic's practice happens.
 
-    That takes the topic's own words in a plain question, with nothing that could turn it round.
+    That takes a question in the topic's plain words alone, as any other might turn it round.
     """
     found = phrases_in("forms", text, language)
     if plain := next((form for form in PLAIN_FORMS if form in found), None):
         return plain
-    is_one_sentence = not re.search(r"[.!?;:]\s+\W*\w", text)
-    is_plain = is_one_sentence and "yes_no" in found and "turned_round" not in found
-    return "yes_no" if is_plain and topic in phrases_in("affirming", text, language) else ""
+    if "how_to" in found and topic in THINGS_TO_DO:
+        return "how_to"
+    if "yes_no" not in found or topic not in phrases_in("affirming", text, language):
+        return ""
+    allowed = [patterns("plain", language)[name] for name in ("any", topic)]
+    words = re.findall(r"\w+", unaccented(text))
+    return "yes_no" if all(any(x.fullmatch(word) for x in allowed) for word in words) else ""
 
 
 def age_in(text: str, language: str) -> int | None:

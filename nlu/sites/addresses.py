@@ -59,11 +59,16 @@ def narrow(text: str) -> str:
 
 
 def find_addresses(
-    text: str, is_site: Callable[[str], bool], is_name: Callable[[str], bool]
+    text: str,
+    is_site: Callable[[str], bool],
+    is_name: Callable[[str], bool],
+    *,
+    in_english: bool = True,
 ) -> Iterator[AddressSpan]:
     """Yield the addresses in the text, in order.
 
     `is_site` and `is_name` say what is known, which settles "hide.me" and "spotify.is it".
+    Only `in_english` can the ending of "shop.it" or "shop.so" be the start of a sentence.
     """
     position = 0
     while match := _CANDIDATE.search(text, position):
@@ -82,6 +87,8 @@ def find_addresses(
             address = _parse(start, typed)
             if address.site or any(map(str.isalpha, match["host"].rpartition(".")[2][1:])):
                 yield address
+        elif not in_english and (plain := _by_its_ending(start, typed)):
+            yield plain
         elif bare := _parse_bare(text, start, typed, is_site, is_name):
             yield bare
 
@@ -121,6 +128,11 @@ def _parse(start: int, typed: str, label_start: int | None = None) -> AddressSpa
     return AddressSpan(
         start, start + len(typed), site, str(url) if says_more else None, label_start=label_start
     )
+
+
+def _by_its_ending(start: int, host: str) -> AddressSpan | None:
+    site, is_file = site_of(host), host.lower().rpartition(".")[2] in vocabulary().extension
+    return AddressSpan(start, start + len(host), site) if site and not is_file else None
 
 
 def _parse_bare(

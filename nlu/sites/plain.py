@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from nlu.languages.en.vocabulary import MARKS, key_of
 from nlu.languages.phrases import has_phrase, patterns, unaccented, words_for
-from nlu.languages.words import is_compound, is_typo, is_word
+from nlu.languages.words import is_derived, is_typo, is_word, sounds_native
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow
 from nlu.sites.directory import MAX_WORDS
 from nlu.sites.mentions import Mention
@@ -78,8 +78,12 @@ class PlainSiteFinder:
 
     def _is_prose(self, text: str, address: AddressSpan) -> bool:
         """Return whether it is two words with no space after the full stop between them."""
-        parts = text[address.start : address.end].split(".")
-        return not address.site and self._is_word(key_of(parts[-1]))
+        mention = Mention(address.start, address.end, text[address.start : address.end], None)
+        parts = [key_of(part) for part in mention.typed.split(".")]
+        if not address.site:
+            return self._is_word(parts[-1])
+        is_ordinary = all(map(self._is_word, parts)) and not self._names.is_site(address.site)
+        return is_ordinary and self._is("owned", text, mention)  # "vende mis datos.es verdad?"
 
     def _known(self, text: str, mention: Mention, key: str, *, is_list: bool) -> Candidate | None:
         sites, name = self._names.sites(key), self._names.directory.names.get(key)
@@ -116,24 +120,31 @@ class PlainSiteFinder:
             return Candidate(mention, sure=True) if is_named or is_list else None
         near = self._names.similar(key)
         known = self._names.directory.names
-        meant = {known[x].site for x in near if x in known and is_clear_typo(key, x)}
+        meant = [known[x] for x in near if x in known and is_clear_typo(key, x)]
         is_subject = is_list or self._is("subject", text, mention)
-        is_placed = self._is("place", text, mention) and not self._is("owned", text, mention)
-        is_wordlike = self._resembles_word(key)
-        if len(meant) == 1 and (is_subject or is_placed or not is_wordlike):
-            return Candidate(replace(mention, site=meant.pop()), sure=True)
+        is_owned = self._is("owned", text, mention)
+        is_host = self._is("host", text, mention) and not is_owned
+        is_placed = self._is("place", text, mention) and not is_owned
+        is_a_form = is_derived(key, self._language)
+        is_wordlike = is_a_form or sounds_native(key, self._language)
+        if len({name.site for name in meant}) == 1:
+            may_be_a_name = is_placed or not is_wordlike or self._is_alone(text, mention)
+            if is_subject or is_host or (may_be_a_name and not meant[0].ordinary):
+                return Candidate(replace(mention, site=meant[0].site), sure=True)
         mention = replace(mention, suggestions=self._names.suggest(near))
+        is_marked = self._is_capitalised(text, mention)
         if is_subject or self._is_alone(text, mention):
-            is_named = is_list or not is_wordlike or self._is_capitalised(text, mention)
-            return Candidate(
-                mention, sure=is_named, fair=is_subject and not is_typo(key, self._language)
-            )
-        if is_wordlike and not self._is_capitalised(text, mention):
+            is_fair = not (is_typo(key, self._language) if is_subject else is_owned or is_a_form)
+            return Candidate(mention, sure=is_list or is_marked or not is_wordlike, fair=is_fair)
+        if is_host and not is_typo(key, self._language):
+            return Candidate(mention, sure=False, fair=True)
+        if is_wordlike and not is_marked:
             return None
-        stands_out = mention.typed[0].isupper() or not WORD.search(text, 0, mention.start)
-        is_bare = stands_out and not self._is("owned", text, mention)
-        fair = (is_placed or is_bare) and not mention.typed.isupper()
-        return Candidate(mention, sure=False, fair=fair)
+        opens = not WORD.search(text, 0, mention.start)
+        is_bare = (is_marked or opens) and not is_owned
+        return Candidate(
+            mention, sure=False, fair=(is_placed or is_bare) and not mention.typed.isupper()
+        )
 
     def _with_listed(self, text: str, found: list[Candidate], kept: list[bool]) -> list[bool]:
         """Return `kept`, which says which candidates count, with those listed beside them."""
@@ -180,9 +191,6 @@ class PlainSiteFinder:
     def _is_word(self, key: str) -> bool:
         return is_word(key, self._language)
 
-    def _resembles_word(self, key: str) -> bool:
-        return is_compound(key, self._language) or is_typo(key, self._language)
-
 
 def words_beside_names(text: str, names: KnownNames) -> list[str]:
     """Return a message's words but for addresses and known names, which tell no language."""
@@ -198,11 +206,7 @@ def words_beside_names(text: str, names: KnownNames) -> list[str]:
 
 
 def _addresses(text: str, names: KnownNames) -> Iterator[AddressSpan]:
-    return find_addresses(
-        UNSPACED.sub(" ", text),
-        names.is_site,
-        names.is_name,
-    )
+    return find_addresses(UNSPACED.sub(" ", text), names.is_site, names.is_name, in_english=False)
 
 
 def _words(text: str, addresses: list[AddressSpan]) -> list[re.Match[str]]:

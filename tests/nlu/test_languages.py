@@ -25,9 +25,10 @@ def understand(encoder):
 
 @pytest.mark.parametrize("language", MESSAGE_LANGUAGES[2:])
 def test_each_language_has_the_same_patterns(language):
-    groups = "commands replies options other names forms affirming practices ages clauses"
+    groups = "commands replies options other names forms affirming plain practices ages clauses"
     for group in f"{groups} follow_ups residence survey letters recipients purposes".split():
         assert patterns(group, language).keys() == patterns(group, MESSAGE_LANGUAGES[1]).keys()
+    assert patterns("plain", language).keys() == {"any", *patterns("affirming", language)}
     assert patterns("practices", language).keys() <= shipped_practices().keys()
 
 
@@ -46,6 +47,8 @@ def test_each_language_has_the_same_patterns(language):
         ("¿Zoom entrena su IA con mis datos?", "es", "ai_training", ["zoom.us"]),
         ("compara telegram y signal", "es", "compare", ["telegram.org", "signal.org"]),
         ("scrivi a spotify di cancellare i miei dati", "it", "letter_delete", ["spotify.com"]),
+        ("come cancello i dati da bottega.it grazie", "it", "deletion", ["bottega.it"]),
+        ("spotify vende mis datos.es verdad?", "es", "sell", ["spotify.com"]),
         ("avvisami se reddit cambia la policy", "it", "watch", ["reddit.com"]),
     ],
 )
@@ -77,10 +80,25 @@ def test_a_specific_question_keeps_its_words_and_language(understand, text, read
         "verkauft Blorptastic meine Daten?",
         "Blorptastic vend mes données ?",
         "¿Vende Mango mis datos?",
+        "wie lösche ich mein konto bei lernfuchs",
+        "résume la politique de monpanier",
     ],
 )
 def test_an_unknown_name_is_a_mention_with_no_site(understand, text):
     assert [mention.site for mention in understand(text).subjects] == [None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "was passiert mit Standortverläufen?",
+        "ils utilisent mes données pour me démarcher ?",
+        "¿usan mis datos para investigaciones?",
+        "conservano i dati di registrazione?",
+    ],
+)
+def test_an_unlisted_word_of_the_language_is_no_name(understand, text):
+    assert understand(text).mentions == []
 
 
 @pytest.mark.parametrize(
@@ -99,6 +117,14 @@ def test_an_unknown_name_is_a_mention_with_no_site(understand, text):
         ("¿puedo estar tranquilo con spotify y la venta de datos?", ""),
         ("spotify non vende i miei dati, vero?", ""),
         ("spotify ha smesso di vendere i miei dati?", ""),
+        ("lässt spotify meinen standort in ruhe?", ""),
+        ("spotify efface ma position ?", ""),
+        ("¿spotify oculta mi ubicación?", ""),
+        ("spotify mi risparmia la pubblicità?", ""),
+        ("spotify envoie mes données aux états unis ?", ""),
+        ("zeigt spotify werbung?", ""),
+        ("spotify sa dove sono?", ""),
+        ("wie lösch ich meinen spotify account", "how_to"),
         ("comment supprimer mon compte spotify", "how_to"),
     ],
 )
@@ -127,6 +153,20 @@ def test_follow_ups_refer_to_the_last_question(understand):
     assert (question.intent, question.purposes) == ("opt_out", ("ads",))
     assert not understand("und bei netflix?", last=last, usual="de").asks
     assert [understand(x, usual="de").choice for x in ("ja", "yes", "nein")] == [0, 0, "none"]
+
+
+def test_a_follow_up_gets_no_yes_or_no_that_was_meant_for_other_words(understand):
+    last = understand("spotify me géolocalise ?")
+    [question] = understand("comment l'empêcher ?", last=last, usual="fr").questions
+    assert (question.intent, question.form) == ("opt_out", "ambiguous")
+    last = understand("combien de temps spotify garde mes données ?")
+    assert not understand("on peut refuser ?", last=last, usual="fr").questions[0].specific
+    last = understand("Kann mein Chef meine Termine sehen?")
+    assert understand("even after I leave?", last=last).questions[0].language == "de"
+
+
+def test_a_question_about_the_bot_is_not_put_to_the_site(understand):
+    assert understand("was speicherst du über mich?").intent == "privacy"
 
 
 def test_two_questions_are_both_kept(understand):
@@ -180,6 +220,7 @@ def test_rough_english_and_foreign_names_need_no_second_encoder(encoder):
         *("", "👍", "¯\\_(ツ)_/¯", "le monde", "пример.рф", "ok", "/watch kinder ferrero"),
         *("el pais sell data?", "is sell my datas pls", "yo dey b sellin ma info fr"),
         *("does вконтакте sell my data", "hola, does la redoute track me?"),
+        *("where can i learn ai", "what about eu law", "is spotify sus"),
         *("is la gazzetta dello sport safe", "does Süddeutsche Zeitung sell data"),
     ]:
         assert understand(text).as_json()["language"] == "en", text

@@ -66,8 +66,8 @@ def test_a_long_message_keeps_its_question_and_negation(question, text):
 
 
 def test_a_long_message_keeps_the_sentence_before_its_question(question):
-    read = question(f"{CHATTER}I live in Ohio. Can I appeal?").text
-    assert read == "I live in Ohio. Can I appeal?"
+    read = question(f"{CHATTER}They banned me in May. Can I appeal?").text
+    assert read == "They banned me in May. Can I appeal?"
 
 
 @pytest.mark.parametrize(
