@@ -14,12 +14,7 @@ OTHER_AUDIENCE = page_pattern("other_audience")
 OUTDATED = page_pattern("outdated")
 ARTICLE = re.compile(r"(?i)/(blogs?|news|posts?|press|tags?|category|products?|forums?)/")
 TOOL = page_pattern("tool")
-US_STATE = re.compile(
-    r"(?i:california|\bc(cpa|pra)\b|virginia|colorado|connecticut|nevada|\btexas|\butah|oregon"
-    r"|\bstates?[ -]?(specific|privacy|law|supplement|resident|notice|rights|disclosure|addendum)"
-    r"|\bu\.?s\.? states?\b|united states (\w+ )?privacy|region[ -]specific)"
-    r"|\b(US|U\.S\.|CA) (?i:privacy|resident|supplement|addendum|consumer|notice)"
-)
+US_STATE = page_pattern("us_state")
 CHILDREN = page_pattern("children")
 COOKIES = re.compile(r"(?i)cookie")
 HEALTH = re.compile(r"(?i)health (\w+ )?(data|privacy)")

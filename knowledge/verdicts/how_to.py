@@ -25,7 +25,7 @@ from knowledge.verdicts.routes.ranking import (
     find_route,
 )
 from knowledge.verdicts.routes.steps import Steps
-from knowledge.verdicts.verdict import OPT_OUT, Verdict
+from knowledge.verdicts.verdict import OPT_OUT, Question, Verdict
 
 MAY_OBJECT = re.compile(r"(?i)\b(right|can|may|entitled)\b[^.]{0,80}\bobject(ion)?\b(?! to any ch)")
 PERIOD = re.compile(
@@ -70,6 +70,10 @@ def with_steps(policy: Policy, verdict: SomeVerdict) -> SomeVerdict:
     return replace(verdict, steps=_steps(policy, verdict.topic, verdict.question.region))
 
 
+def asks_to_object(question: Question) -> bool:
+    return question.topic == OPT_OUT and bool(RIGHTS[OBJECTION].search(question.text.lower()))
+
+
 def promise_of(policy: Policy, right: str, region: Region | None) -> Passage | None:
     """Return the sentence that best grants a right over all of the asker's data."""
     if policy.language != ENGLISH:
@@ -104,7 +108,7 @@ def _favouring(policy: Policy, region: Region | None) -> Favour | None:
 
 def _objecting(policy: Policy, verdict: SomeVerdict) -> SomeVerdict:
     """Add the steps to object, if that was asked and the policy grants it."""
-    if not RIGHTS[OBJECTION].search(verdict.question.text.lower()):
+    if not asks_to_object(verdict.question):
         return verdict
     granting = [policy.passages[x] for x in _candidates_of(policy).granting(OBJECTION)]
     if not granting:

@@ -4,7 +4,7 @@ from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.replies.routes import link_name, route_quote, step_lines
 from bot.wording import ENGLISH, say
-from knowledge.api.actions import ParentVerdict, privacy_contact
+from knowledge.api.actions import ParentVerdict, asks_to_object, privacy_contact
 from knowledge.api.verdicts import (
     Answer,
     Policy,
@@ -28,8 +28,11 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
     if _lacks_steps(policy, verdict):
         if verdict.question.form == "how_to":
             draft.closing.append(Line(say("policy_language.not_checked.steps")))
-        if email := privacy_contact(policy).email:
-            draft.action.append(Line(say("how_to.contact_email", email=email.email)))
+        contact = privacy_contact(policy)
+        if contact.email:
+            draft.action.append(Line(say("how_to.contact_email", email=contact.email.email)))
+        elif contact.form:
+            draft.action.append(Line(say("how_to.contact_form"), url=contact.form.url))
     if has_steps or any(isinstance(x, Line) and x.url for x in [*draft.action, *draft.body]):
         return
     question = verdict.question
@@ -57,9 +60,9 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
 
 
 def _lacks_steps(policy: Policy, verdict: Verdict | SpecificVerdict) -> bool:
-    """Return whether it grants a right, in a language whose routes can't be worked out."""
+    """Return whether it is on using a right, in a language whose routes can't be worked out."""
     is_a_right = verdict.question.topic in RIGHTS and verdict.answer is Answer.YES
-    return is_a_right and policy.language != ENGLISH
+    return (is_a_right or asks_to_object(verdict.question)) and policy.language != ENGLISH
 
 
 def _whom_to_ask(policy: Policy, question: Question) -> Line:

@@ -60,13 +60,17 @@ def _these_sites(turn: Turn) -> Reply:
             notes.append(failed(INTENT, target, policy, turn.message).parts[0])
         elif not (policy.site and target.site):
             notes.append(Line(say("survey.own_copy")))
+        elif not turn.services.judge.can_decide(policy, question):
+            notes.append(Line(say("policy_language.not_checked.site", site=target.subject)))
         else:
             read[target.site] = target, policy
             row = row_of(policy, turn.services.judge.decide(policy, question))
             rows.append(row._replace(site=target.site))
     if not rows:
         errors = [x.status for x in turn.policies if isinstance(x, ReadError)]
-        return Reply(errors[0] if errors else Status.NEEDS_SITE, tuple(notes), INTENT)
+        unchecked = any(isinstance(x, Policy) and x.site and to.site for to, x in turn.loaded)
+        otherwise = Status.UNSUPPORTED_LANGUAGE if unchecked else Status.NEEDS_SITE
+        return Reply(errors[0] if errors else otherwise, tuple(notes), INTENT)
     first = asked_for(rows, negated="negated" in turn.request.options)
     ordered = dict.fromkeys(row.site for row in [*first, *rows])
     entries = [_entry(turn, *read[site], question) for site in ordered]

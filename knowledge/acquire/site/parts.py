@@ -24,12 +24,13 @@ from knowledge.document.sentences import Kind
 from knowledge.document.text import PolicyPage
 from knowledge.errors import ReadError, Status, cause
 from knowledge.languages.detect import ENGLISH
+from knowledge.languages.pack import page_pattern
 
 MOST_CHAPTERS = 20
 MOST_SUPPLEMENTS = 8
 STANDS_ALONE = 800  # words; a shorter page is no policy without its chapters
 FEWEST_WORDS = 40  # in a part whose scripts might load more
-SELLING = re.compile(r"(?i)\b(sell|sold|sale)")
+SELLING = re.compile(rf"(?i:\b(sell|sold|sale))|{page_pattern('selling_word').pattern}")
 
 
 def with_chapters(

@@ -1,5 +1,6 @@
 """Policies in French and German, from the file to the reply."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from knowledge.errors import ReadError
 from knowledge.models.encoder import Encoder, MultilingualEncoder
 from knowledge.taxonomy.practice import shipped_practices
 from knowledge.verdicts.verdict import Question
+from tests.bot.skills.question.test_practice import documented_practice
 from tests.fakes.languages import DENIALS, SALES, SITES, policy_in
 from tests.fakes.llm import ChatCompletions, verdict
 
@@ -86,6 +88,45 @@ def test_the_ways_to_act_are_the_sites_own(add, ask):
     reply = ask(f"how do I delete my data at {site}?")
     assert f"@{site}" in reply.text and "Not checked" in reply.text
     assert ask(f"/letter delete {site} in Ireland").letter["to"].endswith(f"@{site}")
+
+
+def test_an_objection_gets_the_contact_and_says_that_its_steps_are_not_checked(add, ask):
+    site = add()
+    reply = ask(f"how do I object to marketing at {site}?")
+    assert f"@{site}" in reply.text and "Not checked" in reply.text
+
+
+def test_a_letter_goes_to_the_officer_at_another_domain_or_to_a_form(
+    library, ask, tmp_path, language
+):
+    site, path = SITES[language], tmp_path / "policy.md"
+    rights = {
+        "de": "Mit Fragen wenden Sie sich an unseren Datenschutzbeauftragten unter "
+        f"post@mutter.example oder nutzen Sie das [Kontaktformular](https://{site}/form).",
+        "fr": "Pour toute question, contactez notre délégué à la protection des données à "
+        f"post@mere.example ou utilisez le [formulaire de contact](https://{site}/form).",
+    }[language]
+    path.write_text(re.sub(rf"\S+@{site}", "", policy_in(language, rights)), "utf-8")
+    library.add(path, site)
+    letter = ask(f"/letter delete {site}").letter
+    assert letter["to"].startswith("post@") and letter["form"] == f"https://{site}/form"
+
+
+def test_an_operators_practice_is_not_checked_and_never_missing(add, store, home, library):
+    site = add()
+    store("<p>We may record your calls to our help line, for training.</p>")
+    (home / "practices").mkdir()
+    (home / "practices/call_recording.toml").write_text(documented_practice(), "utf-8")
+    assistant = open_assistant(load_settings(), library)
+
+    def ask(text):
+        return assistant.answer(Message(text, "chat", "ana"))
+
+    assert ask(f"does {site} record my calls?").answer is None
+    assert "only in English: Call recording" in ask(f"/report {site}").text
+    survey = ask(f"/survey call_recording {site} shop.example").text
+    assert f"{site}: not checked" in survey and "Doesn't say" not in survey
+    assert ask(f"/compare {site} shop.example").status == "answered"
 
 
 def test_what_works_only_in_english_is_not_checked_and_never_missing(add, ask, assistant):

@@ -11,6 +11,7 @@ from knowledge.document.names import (
     COOKIES,
     OTHER_AUDIENCE,
     OUTDATED,
+    PRIVACY,
     TOOL,
     US_STATE,
     path_words,
@@ -19,14 +20,13 @@ from knowledge.document.sentences import Sentence
 from knowledge.languages.pack import page_pattern
 from knowledge.sites import absolute_url, same_author, site_of, without_fragment
 
-SHARING = re.compile(r"(?i)\b(how|who|when|why)\b.{0,15}\bwe (share|sell|disclose)")
+SHARING = page_pattern("sharing_notice")
 # The most wanted first: US notices admit what others omit.
 SUPPLEMENT_KINDS = (US_STATE, SHARING, COOKIES, CHILDREN)
-DOCUMENT = re.compile(
-    r"(?i)privac|polic|notice|statement|supplement|addend|disclos|rights|resident"
-)
+DOCUMENT = page_pattern("notice")
+FURTHER = page_pattern("further_notice")
 # Footers also name states for supply chains and product warnings.
-IN_FOOTER = re.compile(r"(?i)privac|cookie|\bc(cpa|pra)\b|collection")
+IN_FOOTER = re.compile(r"(?i)cookie|\bc(cpa|pra)\b|collection")
 VAGUE = page_pattern("vague")
 LONGEST_LABEL = 120
 
@@ -52,7 +52,7 @@ def footer_supplements(url: str, anchors: Iterable[Anchor], kind: re.Pattern[str
     links = (
         (anchor.label, anchor.url, "")
         for anchor in named
-        if IN_FOOTER.search(f"{anchor.label} {anchor.href}")
+        if any(x.search(f"{anchor.label} {anchor.href}") for x in (PRIVACY, IN_FOOTER))
     )
     return _of_kind(kind, url, links)
 
@@ -77,7 +77,7 @@ def _of_kind(
         if kind.search(name):
             wanted = kind is not CHILDREN or bool(DOCUMENT.search(name))
         else:  # "California residents can read more here"
-            unnamed = VAGUE.search(label) or re.search(r"(?i)supplement|addendum|additional", label)
+            unnamed = VAGUE.search(label) or FURTHER.search(label)
             about = kind is US_STATE and kind.search(sentence)
             wanted = bool(unnamed and about and DOCUMENT.search(f"{name} {sentence}"))
         is_portal = not urlsplit(target).path.strip("/")

@@ -3,8 +3,8 @@ from markdown_it import MarkdownIt
 
 from knowledge.acquire.site.footer import footer_choices, kind_of
 from knowledge.errors import Status
-from tests.fakes.languages import policy_in
-from tests.fakes.website import link, policy
+from tests.fakes.languages import SALES, policy_in
+from tests.fakes.website import link, paths, policy
 
 GERMAN, FRENCH = (MarkdownIt().render(policy_in(language)) for language in ("de", "fr"))
 
@@ -53,3 +53,20 @@ def test_a_footer_offers_its_opt_outs(find):
     links = ("/p", "Données personnelles"), ("/c", "Gérer mes cookies")
     [page] = find({"/": home("fr", *links), "/p": FRENCH})
     assert [kind_of(choice) for choice in footer_choices(page.home)] == [("first", "cookies")]
+
+
+@pytest.mark.parametrize(
+    ("language", "in_text", "in_footer"),
+    [
+        ("de", f"Es gelten auch die {link('/n', 'Datenschutzhinweise für Kalifornien')}.", ()),
+        ("de", f"Einwohner Kaliforniens finden ihre Rechte {link('/n', 'hier')}.", ()),
+        ("de", "", [("/n", "Datenschutz in Kalifornien")]),
+        ("fr", f"Lisez aussi notre {link('/n', 'avis aux résidents de Californie')}.", ()),
+        ("fr", f"Voyez {link('/n', 'avec qui nous partageons vos données')}.", ()),
+    ],
+)
+def test_a_notice_that_may_admit_a_sale_is_read_too(find, language, in_text, in_footer):
+    name, main = ("Datenschutz", GERMAN) if language == "de" else ("Vie privée", FRENCH)
+    front, notice = home(language, ("/p", name), *in_footer), f"<p>{SALES[language]}</p>" * 4
+    pages = find({"/": front, "/p": f"{main}<p>{in_text}</p>", "/n": notice})
+    assert paths(pages) == ["/p", "/n"]
