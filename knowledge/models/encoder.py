@@ -29,7 +29,7 @@ MODEL = Pretrained(REPOSITORY, REVISION, FILES, megabytes=23)
 DIMENSIONS = 384
 LONGEST_INPUT = 256  # tokens, as in sentence-transformers; the tokenizer's own file says 128
 THREADS = min(os.cpu_count() or 1, 4)
-WORTH_THREADS = 8  # texts
+WORTH_THREADS = 3  # texts
 
 
 class Encodes(Protocol):
@@ -104,7 +104,7 @@ class Encoder:
 
 
 def _encode_each(texts: Sequence[str], encode: Callable[[str], Vectors], threads: int) -> Vectors:
-    unique = list(dict.fromkeys(texts))
+    unique = sorted(set(texts), key=len, reverse=True)  # so that the threads end together
     if len(unique) < WORTH_THREADS or threads == 1:
         vectors = {text: encode(text) for text in unique}
     else:  # a pool for each call, so that a question never queues behind a whole policy

@@ -69,9 +69,11 @@ class LinearModel:
     def scores(self, examples: Sequence[Example]) -> Floats:
         """Return the log-odds, as examples by labels."""
         rows, columns, values = tfidf(examples, self.terms, self.idf)
-        parts = self.term_weights[columns].T * values
-        words = np.column_stack([np.bincount(rows, part, len(examples)) for part in parts])
-        numbers = np.reshape([x.dense for x in examples], (len(examples), len(self.dense_weights)))
+        height, width = len(examples), len(self.labels)
+        parts = self.term_weights.take(columns, axis=0).astype(np.float32) * values[:, None]
+        cells = (width * rows)[:, None] + np.arange(width)
+        words = np.bincount(cells.ravel(), parts.ravel(), height * width).reshape(height, width)
+        numbers = np.reshape([x.dense for x in examples], (height, len(self.dense_weights)))
         # Not `@`: on so small a product, BLAS's threads spin for longer than they work.
         dense = np.einsum("en,nl->el", numbers, self.dense_weights)
         return np.asarray(words + dense + self.bias, np.float32)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 TOKEN = re.compile(r"[^\W_]+|[\"?:;]")
-QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "’": "'", "‘": "'"})
+QUOTES = {"“": '"', "”": '"', "„": '"', "’": "'", "‘": "'"}
 NEGATIONS = frozenset({"not", "never", "no", "neither", "nor", "none"})
 SCOPE_ENDS = frozenset(
     {"but", "however", "although", "though", "except", "unless", "we", "you", ";"}
@@ -14,7 +14,9 @@ NEGATION_REACH = 12  # words
 
 def tokens(text: str) -> list[str]:
     """Return lower-case words, with "n't" spelt out, and the punctuation that carries meaning."""
-    plain = text.casefold().translate(QUOTES)
+    plain = text.casefold()
+    for mark in () if plain.isascii() else QUOTES:  # many times as quick as str.translate
+        plain = plain.replace(mark, QUOTES[mark])
     plain = plain.replace("won't", "will not").replace("cannot", "can not").replace("n't", " not")
     return TOKEN.findall(plain)
 
@@ -25,11 +27,11 @@ def stems(text: str, length: int) -> list[str]:
 
 
 def ngrams(words: Sequence[str], longest: int) -> list[str]:
-    return [
-        " ".join(words[start : start + size])
-        for size in range(1, longest + 1)
-        for start in range(len(words) - size + 1)
-    ]
+    """Return the words, then their pairs, and so on up to runs of `longest`."""
+    found = list(words)
+    for size in range(2, longest + 1):
+        found += map(" ".join, zip(*(words[start:] for start in range(size)), strict=False))
+    return found
 
 
 def negated(words: Sequence[str]) -> list[str]:

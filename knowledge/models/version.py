@@ -53,12 +53,16 @@ SAVED = ROOT / "models/__pycache__/stamp.txt"
 def models_version() -> str:
     """Return a digest of the code, taxonomy and weights that an analysis depends on.
 
-    Parsing the code would slow every start, so the digest is saved until a file's bytes change.
+    Parsing the code would slow every start, so the digest is saved until a file changes. The
+    weights are large, so their size and time of change stand for their bytes, as in a .pyc file.
     """
     code, weights = stamped_code(), stamped_weights()
+    texts = [*code, *_files(TAXONOMY), *_files(LANGUAGES), Path(__file__)]
     sources = _digest(
-        path.relative_to(ROOT).as_posix().encode() + path.read_bytes()
-        for path in [*code, *weights, *_files(TAXONOMY), *_files(LANGUAGES), Path(__file__)]
+        [
+            *(path.relative_to(ROOT).as_posix().encode() + path.read_bytes() for path in texts),
+            *(f"{x.name} {x.stat().st_size} {x.stat().st_mtime_ns}".encode() for x in weights),
+        ]
     )
     with suppress(OSError, ValueError):
         saved = json.loads(SAVED.read_bytes())

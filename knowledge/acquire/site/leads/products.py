@@ -47,7 +47,7 @@ def product_links(url: str, sentences: Sequence[Sentence], footers: Iterable[Anc
     for number, sentence in enumerate(sentences):
         before = sentences[number - 1].text if number else ""
         context = f"{before} {sentence.in_context}"
-        separate = SEPARATE.search(context) and any(kind.search(context) for kind in kinds)
+        separate = any(kind.search(context) for kind in kinds) and SEPARATE.search(context)
         if not separate or SOMEONE_ELSES.search(sentence.in_context):
             continue
         points_away = points_away or bool(DOCUMENT.search(sentence.text))
