@@ -3,15 +3,17 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from knowledge.api.workers import Fetcher, LlmServer
 from knowledge.errors import SetupError, cause
 from knowledge.regions import Region, near_regions, parse_region
+
+if TYPE_CHECKING:
+    from knowledge.api.processing import Fetcher
 
 PREFIX = "FINEPRINT_"
 
@@ -88,11 +90,20 @@ class Settings(BaseSettings):
 
     @property
     def llm_host(self) -> str:
-        """The host that specific questions are sent to, or "" if they go nowhere."""
-        return LlmServer(*self.llm).host if self.llm else ""
+        """The host that specific questions are sent to, or "" if they go nowhere.
 
-    def fetcher(self) -> Fetcher:
+        Raises SetupError if its address or key can't be used. It connects to nothing.
+        """
+        if not self.llm:
+            return ""
+        from knowledge.api.llm import LlmServer
+
+        return LlmServer(*self.llm).host
+
+    def fetcher(self) -> "Fetcher":
         """Build a Fetcher. A process needs just one, which remembers what each host has asked."""
+        from knowledge.api.processing import Fetcher
+
         return Fetcher(
             self.allowed_hosts,
             always_obey_robots=self.robots == "always",
@@ -110,6 +121,5 @@ def load_settings() -> Settings:
         name = str(problem["loc"][0]).upper()
         name = name if name == "PORT" else PREFIX + name
         raise SetupError(cause("settings.invalid", name=name, why=problem["msg"])) from None
-    if settings.llm:
-        LlmServer(*settings.llm)  # checks the address and the key, and connects to nothing
+    _ = settings.llm_host  # which checks the address and the key
     return settings

@@ -5,6 +5,7 @@ Each raises SetupError if the database, the model or an operator's file can't be
 
 from contextlib import suppress
 from functools import cache
+from typing import TypeVar
 
 from bot.alerts.noticing import ChangeDetector
 from bot.assistant import Assistant
@@ -31,11 +32,10 @@ from knowledge.api.store import Connections, Library
 from knowledge.api.verdicts import (
     EmbeddedReader,
     Judge,
-    LlmReader,
     all_practices,
     grade_weights,
 )
-from knowledge.api.workers import Encoder, Processor, RunJob
+from knowledge.api.workers import Encoder, Job, RunJob
 from nlu.questions import QuestionParser
 from nlu.sites.directory import Directory
 from nlu.sites.mentions import SiteFinder
@@ -59,6 +59,8 @@ SKILLS = (
     SMALL_TALK,
 )
 
+Result = TypeVar("Result")
+
 _shared_encoder = cache(Encoder.load)
 
 
@@ -77,10 +79,24 @@ def open_library(
         open_store(settings),
         encoder or _shared_encoder(settings.model_dir, settings.threads),
     )
-    fetcher = settings.fetcher()
-    run = run or Processor(encoder, fetcher).run
+    run = run or _in_this_process(settings, encoder)
     observer, archive = ChangeDetector(store, run), str(settings.wayback_url or "")
-    return Library(store, encoder, fetcher, observer, run, archive=archive)
+    return Library(store, encoder, run, observer, archive=archive)
+
+
+def _in_this_process(settings: Settings, encoder: Encoder) -> RunJob:
+    """Return a function that runs jobs. The first job imports the code that they need."""
+
+    @cache
+    def runner() -> RunJob:
+        from knowledge.api.processing import Processor
+
+        return Processor(encoder, settings.fetcher()).run
+
+    def run(job: Job[Result]) -> Result:
+        return runner()(job)
+
+    return run
 
 
 def open_directory(settings: Settings) -> Directory:
@@ -104,6 +120,8 @@ def open_assistant(
     embedded = EmbeddedReader(library.encoder, settings.threads)
     judge = preview_judge = judge or Judge(practices, library.encoder, embedded)
     if settings.llm:
+        from knowledge.api.llm import LlmReader
+
         llm = LlmReader(*settings.llm, library.encoder, embedded)
         judge = Judge(practices, library.encoder, llm)
     services = Services(

@@ -9,7 +9,6 @@ from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from knowledge.acquire.files import read_file
-from knowledge.acquire.network.fetch import Fetcher
 from knowledge.cache import ExpiringCache
 from knowledge.changes.timeline import Timeline, timeline_of
 from knowledge.document.page import Page
@@ -18,8 +17,7 @@ from knowledge.editions import Asker, site_in
 from knowledge.errors import ReadError, Status, Unwritable, cause
 from knowledge.ingest.archiving import ArchivePace
 from knowledge.ingest.editions import better_keys, offer_for
-from knowledge.ingest.orders import AnalysePage, FetchAddress, ParsePage, RunJob
-from knowledge.ingest.process import Processor, analysed
+from knowledge.ingest.orders import AnalysePage, FetchAddress, ParsePage, RunJob, analysed
 from knowledge.ingest.update import (
     Observer,
     RecentFailures,
@@ -55,15 +53,14 @@ class Library(Generic[StoreType]):
         self,
         store: StoreType,
         encoder: Encoder,
-        fetcher: Fetcher,
+        run: RunJob,
         observer: Observer | None = None,
-        run: RunJob | None = None,
         *,
         archive: str = "",
     ) -> None:
         self.store = store
         self.encoder = encoder
-        self.run = run or Processor(encoder, fetcher).run
+        self.run = run
         self._locks = Locks()
         self._updater = Updater(
             store, self.run, observer, self._locks.lock_for, ArchivePace(archive)

@@ -5,9 +5,12 @@ A site's name is a host without `www.` or `m.`, with its port where one was give
 
 import ipaddress
 import re
+from typing import TYPE_CHECKING
 
-import httpx
 from tldextract import TLDExtract
+
+if TYPE_CHECKING:
+    import httpx  # slow to import, and most questions name no address that needs it
 
 RESERVED = ("example", "test", "invalid", "localhost", "local", "internal")
 # These give strangers a subdomain each, but are missing from the public suffix list.
@@ -52,8 +55,10 @@ def is_reserved(host: str) -> bool:
     return is_example or parts.suffix in ("", *RESERVED) or parts.suffix.endswith("arpa")
 
 
-def web_url(text: str) -> httpx.URL | None:
+def web_url(text: str) -> "httpx.URL | None":
     """Return a typed address as a URL, or None if it is no web address. The default is https."""
+    import httpx
+
     try:
         url = httpx.URL(text if "://" in text else f"https://{text}")
         host = url.raw_host.decode("ascii").rstrip(".")
@@ -119,11 +124,20 @@ def base_of(url: str, site: str | None) -> str:
 
 def absolute_url(base: str, href: str) -> str | None:
     """Return the whole address of a link on the page at `base`, or None if it is no web address."""
+    import httpx
+
     try:
         url = httpx.URL(base).join(href.strip())
     except (httpx.InvalidURL, ValueError):
         return None
     return str(url) if url.scheme in ("http", "https") and site_of(str(url)) else None
+
+
+def path_of(url: str) -> str:
+    """Return the path of a whole web address, with its escapes undone."""
+    import httpx
+
+    return httpx.URL(url).path
 
 
 def without_fragment(url: str) -> str:

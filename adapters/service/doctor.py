@@ -12,8 +12,8 @@ from bot.jobs.queue import Queue
 from bot.settings import Settings
 from bot.startup import open_store
 from bot.wording import explain, say
+from knowledge.api.llm import check_llm
 from knowledge.api.store import fault_in
-from knowledge.api.verdicts import check_llm
 from knowledge.api.workers import WEIGHTS, CrossEncoder, Encoder, arrays_in
 from knowledge.errors import SetupError, cause
 from nlu import intents, routing

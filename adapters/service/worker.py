@@ -19,7 +19,7 @@ from bot.jobs.pool import CANNOT_START, Pool, answer_pool
 from bot.settings import Settings, load_settings
 from bot.wording import explain
 from knowledge.api.documents import page_of_file
-from knowledge.api.workers import Encoder, GpuEncoder, ParsePage, Processor
+from knowledge.api.workers import Encoder, GpuEncoder, ParsePage
 from knowledge.errors import Outage, ReadError, SetupError, cause
 
 MODULE = "adapters.service.worker"  # __name__ may be __main__
@@ -64,6 +64,8 @@ def work(settings: Settings) -> None:
 
 def _work_for_pool(version: str) -> NoReturn:
     """Work until standard input closes, which happens however the pool's owner ends."""
+    from knowledge.api.processing import Processor  # which the pool's owner does without
+
     outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library may print
     if hasattr(os, "nice"):

@@ -6,15 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol
 
-import httpx
-
 from bot.storage import Store
 from bot.wording import join_words, say
 from knowledge.api.documents import Page, read_file
 from knowledge.api.store import ANYONE, Asker, Library
 from knowledge.api.verdicts import Policy
 from knowledge.errors import ReadError, Status, cause
-from knowledge.sites import NO_HOST
+from knowledge.sites import NO_HOST, path_of
 from nlu.sites.directory import Directory
 from nlu.sites.links import is_policy_address
 from nlu.sites.mentions import Mention
@@ -144,7 +142,7 @@ class File:
 def target_of(mention: Mention) -> Site | Address | None:
     if not mention.site:
         return None
-    if mention.url and httpx.URL(mention.url).path.strip("/"):
+    if mention.url and path_of(mention.url).strip("/"):
         return Address(mention.site, mention.url)
     return Site(mention.site)
 

@@ -7,9 +7,9 @@ from knowledge.acquire.checks import has_shrunk, with_lost_parts
 from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.site.choosing import fetch_offer
 from knowledge.acquire.site.finder import fetch_policy_at, find_policy
-from knowledge.acquire.site.leads.locales import regions_at
+from knowledge.acquire.site.leads.locales import is_another_edition
 from knowledge.document.text import PolicyPage
-from knowledge.editions import Edition, Offer
+from knowledge.editions import Offer
 from knowledge.errors import ReadError, Status, cause
 from knowledge.sites import NO_HOST
 
@@ -46,11 +46,6 @@ def fetch_policy(
         except ReadError as second:
             raise first if first.status is Status.BLOCKED else second from None
     return with_lost_parts(old, pages)
-
-
-def is_another_edition(old: Edition, old_url: str, new: Edition) -> bool:
-    """Return whether a policy is for other people than the stored one, and so no update of it."""
-    return old.differs_from(new) or (bool(regions_at(old_url)) and not new.regions)
 
 
 def _fetch_addresses(addresses: Sequence[str], visit: Visit) -> list[PolicyPage]:

@@ -13,7 +13,6 @@ from knowledge.verdicts.age import CHILDREN
 from knowledge.verdicts.context import with_context
 from knowledge.verdicts.coverage import TopicCoverage
 from knowledge.verdicts.judge import Judge
-from knowledge.verdicts.llm_reader import LlmReader, check_llm
 from knowledge.verdicts.opt_out import Choice, OptOutVerdict, opt_out_links
 from knowledge.verdicts.practice import deciding_passage, details_of, worth_showing
 from knowledge.verdicts.ranking import compare, differences, least_risky_on, shared_topics

@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from knowledge.acquire.network.pacing import LONGEST_HOLD
 from knowledge.errors import ReadError, Status
 from knowledge.ingest.orders import Order, OrderResult, RunJob
 from knowledge.store.stored_site import Version
@@ -44,6 +43,8 @@ class ArchivePace:
 
     def note_failure(self, error: ReadError) -> None:
         """Start no visit for as long as the archive has asked, if it has."""
+        from knowledge.acquire.network.pacing import LONGEST_HOLD  # which loads httpx
+
         seconds = error.cause.values.get("seconds")
         if error.cause.code == "archive.limited" and isinstance(seconds, int):
             with self._lock:

@@ -7,6 +7,9 @@ from knowledge.analysis.findings import Analysis, FooterLink
 from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.editions import UNMARKED, Edition, Offer
+from knowledge.models.encoder import unpacked
+from knowledge.policy import AnalysedDocument, Origin
+from knowledge.sites import base_of
 
 Result = TypeVar("Result")
 
@@ -121,3 +124,20 @@ class ParsePage(Job[PolicyPage]):
     page: Page
     _: KW_ONLY
     screen: bool = False
+
+
+def analysed(job: AnalysePage, run: RunJob) -> AnalysedDocument:
+    """Return the document that `job` gives. Raises ReadError."""
+    page, result = job.parsed.page, run(job)
+    origin = Origin.ADDED if page.url.startswith("file:") else Origin.FETCHED
+    base, vectors = base_of(page.url, job.site), unpacked(result.vectors)
+    return AnalysedDocument(
+        page.url,
+        base,
+        page.fetched_at,
+        result.analysis,
+        vectors,
+        origin,
+        edition=job.parsed.edition,
+        archived_at=page.archived_at,
+    )

@@ -25,11 +25,8 @@ from knowledge.ingest.orders import (
     ParsePage,
     ProcessedDocument,
     Result,
-    RunJob,
 )
 from knowledge.models.encoder import Encoders, packed, unpacked
-from knowledge.policy import AnalysedDocument, Origin
-from knowledge.sites import base_of
 
 
 class Processor:
@@ -96,23 +93,6 @@ class Processor:
         finally:
             if visit.failure:  # what was read before it may be only a part of the policy
                 raise visit.failure
-
-
-def analysed(job: AnalysePage, run: RunJob) -> AnalysedDocument:
-    """Return the document that `job` gives. Raises ReadError."""
-    page, result = job.parsed.page, run(job)
-    origin = Origin.ADDED if page.url.startswith("file:") else Origin.FETCHED
-    base, vectors = base_of(page.url, job.site), unpacked(result.vectors)
-    return AnalysedDocument(
-        page.url,
-        base,
-        page.fetched_at,
-        result.analysis,
-        vectors,
-        origin,
-        edition=job.parsed.edition,
-        archived_at=page.archived_at,
-    )
 
 
 def _parse_again(order: Order) -> OrderResult:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from knowledge.acquire.sources import is_another_edition
+from knowledge.acquire.site.leads.locales import is_another_edition
 from knowledge.analysis.findings import FooterLink
 from knowledge.cache import ExpiringCache
 from knowledge.changes.revisions import revision_between
@@ -24,8 +24,8 @@ from knowledge.ingest.orders import (
     ProcessedDocument,
     RunJob,
     StoredDocument,
+    analysed,
 )
-from knowledge.ingest.process import analysed
 from knowledge.models.encoder import packed
 from knowledge.models.version import models_version
 from knowledge.policy import AnalysedDocument, Origin

@@ -1,15 +1,14 @@
 """What the links in a message stand for."""
 
-import httpx
-
 from knowledge.acquire.site.leads.app_stores import is_listing
 from knowledge.document.names import PRIVACY
+from knowledge.sites import path_of
 from nlu.sites.addresses import find_addresses, narrow
 
 
 def is_policy_address(url: str) -> bool:
     """Say whether an address is meant as a policy's, or as an app's page in a store."""
-    return is_listing(url) or bool(PRIVACY.search(httpx.URL(url).path))
+    return is_listing(url) or bool(PRIVACY.search(path_of(url)))
 
 
 def linked_sites(text: str) -> list[str]:

@@ -115,7 +115,7 @@ def test_two_processes_that_see_one_change_tell_it_once(site, check, opened, enc
         return record
 
     site.pages["/privacy"] = saying(SELLS)
-    Library(store, encoder, load_settings().fetcher(), overtaken).refresh(site.name)
+    Library(store, encoder, opened().run, overtaken).refresh(site.name)
     assert len(queued(home)) == 1
 
 

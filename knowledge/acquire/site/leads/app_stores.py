@@ -2,8 +2,6 @@
 
 import re
 
-import httpx
-
 from knowledge.acquire.site.leads.anchors import anchors_of
 from knowledge.document.names import POLICY
 from knowledge.document.page import Page
@@ -39,5 +37,7 @@ def app_policy_link(listing: Page) -> str:
 
 def _unwrapped(url: str) -> str:
     """Return where a link really goes: Google sends outside links through google.com/url?q=."""
+    import httpx  # slow to import
+
     parts = httpx.URL(url)
     return (parts.path == "/url" and absolute_url(url, parts.params.get("q", ""))) or url

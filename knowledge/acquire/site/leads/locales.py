@@ -106,3 +106,8 @@ def _in_file_name(segment: str) -> tuple[Edition, str]:
             if words[end] in IN_FILE_NAMES:
                 return Edition(_country(words.pop(end))), "-".join(words)
     return UNMARKED, "-".join(words)
+
+
+def is_another_edition(old: Edition, old_url: str, new: Edition) -> bool:
+    """Return whether a policy is for other people than the stored one, and so no update of it."""
+    return old.differs_from(new) or (bool(regions_at(old_url)) and not new.regions)
