@@ -58,6 +58,7 @@ def test_sites_lists_what_is_stored(fineprint, archive, tmp_path):
         "name": "Kettle",
         "origin": "imported",
         "fetched_at": "2024-03-05T12:00:00+00:00",
+        "archived_at": None,
         "documents": ["https://kettle.example/privacy"],
         "analysed": False,
         "stale": True,
