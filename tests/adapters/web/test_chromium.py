@@ -86,7 +86,8 @@ LEAN = "--disable-features=" + ",".join([
     "RenderDocument", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
     "PaintHolding", "InitialWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
 ])  # fmt: skip
-BOXES = ".card, .cell, .level, .button, button"
+BOXES = ".card, .cell, .level, .button, button, .score, .card h2"
+UNBROKEN = "all => all.forEach(x => x.style.overflowWrap = 'normal')"
 SPILLING = "all => all.filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.innerText)"
 UNFOLD = "all => all.forEach(x => x.open = true)"
 
@@ -432,6 +433,7 @@ async def test_long_german_words_fit_a_small_phone(someone):
         await page.locator("html[lang=de]:not(:has(.progress))").wait_for()
         await page.locator("details").evaluate_all(UNFOLD)
         assert await page.evaluate("document.documentElement.scrollWidth") == 320, path
+        await page.locator(".card h2").evaluate_all(UNBROKEN)
         assert await page.locator(BOXES).evaluate_all(SPILLING) == [], path
 
 
