@@ -38,6 +38,8 @@ LIMITS = re.compile(
     r"\b(applies|is intended|is for|covers)( only| solely)? (to|for|if)\b[^.]{0,80}?"
     r"\b(residents?|resid(e|ing)|liv(e|ing)|located|based|users in)\b"
     r"|\bthis (\w+ ){0,2}(policy|notice|statement)\b.*\bintended for [\w. ]{2,20} (users|residents)"
+    r"|\bthis (\w+ ){0,2}(policy|notice|statement) (describes|explains|sets out|covers)\b.*"
+    r"\b(data|information) (of|about|from) (\S+ ){0,3}(residents|(living|located|residing) in)"
 )
 WIDENS = re.compile(r"(?i)\b(outside|not\b|except|also|including|additional|supplement|other than)")
 
