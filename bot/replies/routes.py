@@ -34,7 +34,8 @@ def route_quote(policy: Policy, route: Route) -> Quote:
     if len(found.text) >= SCRAP or not 0 < number < len(policy.passages):
         return found
     earlier = [x.sentence for x in policy.passages[max(number - REACH, 0) : number]]
-    if POINTS_BACK.search(found.text) and earlier[-1].segment == route.passage.sentence.segment:
+    is_beside = earlier[-1].segment == route.passage.sentence.segment
+    if POINTS_BACK.search(found.text) and is_beside and earlier[-1].text != found.section:
         return replace(found, lead_in=earlier[-1].text)
     openings = (x.text for x in reversed(earlier) if x.text[-1] == ":" and len(x.text) >= SCRAP / 2)
     return replace(found, lead_in=found.lead_in or next(openings, ""))

@@ -69,7 +69,11 @@ def test_addresses_for_other_things_are_no_contact(policy):
 
 
 def test_the_company_s_own_address_is_the_contact_where_nothing_else_is(policy):
-    letterhead = "## Imprint\n\nThis notice is issued by the company whose name and registered office stand in the next line of this page.\n\nKettle Ltd, 4 Spout Lane, Leeds, {}"
+    letterhead = """## Imprint
+
+This notice is issued by the company whose name and registered office stand in the next line.
+
+Kettle Ltd, 4 Spout Lane, Leeds, {}"""
     own, printer = "post@kettle.example", "post@printshop.example"
     assert privacy_contact(policy(OTHERS + letterhead.format(own))).addresses == [own]
     assert privacy_contact(policy(OTHERS + letterhead.format(printer))).addresses == []
