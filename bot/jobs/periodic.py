@@ -6,6 +6,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from bot.wording import explain
+from knowledge.errors import SetupError
+
 RETRY_SECONDS = 5.0
 STOP_SECONDS = 5.0
 
@@ -28,6 +31,9 @@ def repeating(
         while not stop.wait(pause):
             try:
                 pause = step()
+            except SetupError as error:  # such as a full disk, which has a remedy
+                log.error("Could not %s. %s", what, explain(error.cause))
+                pause = RETRY_SECONDS
             except Exception:
                 log.exception("Could not %s:", what)
                 pause = RETRY_SECONDS

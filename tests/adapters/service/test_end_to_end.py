@@ -1,11 +1,11 @@
 """The real assistant behind the real libraries, reading a site on loopback."""
 
+import asyncio
 import signal
 import sys
 
 import pytest
 
-from tests.fakes.platform import until
 from tests.fakes.processes import fineprint, output
 from tests.fakes.website import shop
 
@@ -28,7 +28,7 @@ async def test_telegram_reads_a_site_once(assistant, library, site, telegram, se
     async with serving(assistant.begin, telegram):
         telegram.say(f"does {site.name} sell my data?")
         assert_read_then_answered((await telegram.showing(ADMISSION)).versions, site)
-        await until(lambda: library.cached_site(site.name))  # the analysis ends after the reply
+        await asyncio.to_thread(library.finish)  # as `serve` does after the reply
         fetched = len(site.requests)
         telegram.say(f"/ask@FineprintBot does {site.name} sell my data?", chat=-100)
         assert len((await telegram.showing(ADMISSION, chat=-100)).versions) == 1

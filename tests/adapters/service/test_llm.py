@@ -1,10 +1,12 @@
 """What changes for an operator, and for askers, when FINEPRINT_LLM_URL is set."""
 
+from contextlib import closing
+
 import psutil
 import pytest
 
-from adapters.service import worker
 from adapters.service.doctor import run_checks
+from adapters.service.worker import open_pool
 from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant
@@ -131,8 +133,9 @@ def test_privacy_and_forget_name_the_host_and_no_secret(configure, library, url,
 @pytest.mark.slow
 def test_the_embedded_worker_gets_neither_the_key_nor_the_address(configure):
     configure(url="http://localhost", key="hunter2")
-    with worker._start() as process:
-        environment = psutil.Process(process.pid).environ()
-        process.kill()
+    others = set(psutil.Process().children())
+    with closing(open_pool(load_settings())):
+        [worker] = set(psutil.Process().children()) - others
+        environment = worker.environ()
     assert "FINEPRINT_HOME" in environment
     assert not [name for name in environment if name.startswith("FINEPRINT_LLM_")]
