@@ -167,10 +167,11 @@ async def test_a_follow_up_is_about_the_same_site_and_the_history_stays(anyone):
 
 
 @other_pair
-async def test_a_question_back_takes_its_reply(anyone):
+async def test_a_question_back_takes_its_reply(anyone, monkeypatch):
     assert "Did you mean tinder.com" in await anyone.ask("does kinder sell my data?")
     assert SALE in await anyone.send(anyone.button("tinder.com"))
-    assert "Reply 1 or 2" in await anyone.ask("what about my data at kettle.example")
+    monkeypatch.setattr("nlu.intents.UNSURE_MARGIN", 1)  # so that any question is in doubt
+    assert "Reply 1 or 2" in await anyone.ask("does kettle.example sell my data?")
     assert "kettle.example says" in await anyone.ask("1")
 
 

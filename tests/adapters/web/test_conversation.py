@@ -108,9 +108,7 @@ async def test_a_new_cookie_brings_no_new_allowance(visit, visitor, library):
     [
         ["do they sell my data?", "kettle.example"],
         ["does kettle.example sell my data?", "how long do they keep it?"],
-        ["what about my data at kettle.example", "2"],
         ["/optout kettle.example"],
-        ["/sell kettle.example"],
         ["/report kettle.example", "are invoices kept for more than five years?"],
     ],
 )
@@ -123,6 +121,17 @@ async def test_a_shared_address_gives_the_answer_without_its_conversation(
     theirs = await read(visitor(), address)
     own, shared = (page.rpartition("card answer")[2] for page in (own, theirs))
     assert shared.partition('"buttons"')[0] == own.partition('"buttons"')[0]
+
+
+async def test_a_command_or_a_choice_is_shared_as_a_question(client, visitor, monkeypatch):
+    commanded, _ = await ask(client, "/sell kettle.example")
+    with monkeypatch.context() as patch:
+        patch.setattr("nlu.intents.UNSURE_MARGIN", 1)  # so that any question is in doubt
+        assert "Reply 1 or 2" in (await ask(client, "does kettle.example sell my data?"))[1]
+    chosen, _ = await ask(client, "1")
+    for address in (commanded, chosen):
+        assert address.startswith("/answer/kettle.example?q=does ")
+        assert SELLS in await read(visitor(), address)
 
 
 async def test_a_shared_answer_has_a_title_and_a_preview(client):
