@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
-from knowledge.acquire.site.leads.anchors import anchors_of
+from knowledge.acquire.site.leads.anchors import Anchor, anchors_of
 from knowledge.document.page import Page
 from knowledge.document.sentences import Sentence
 from knowledge.languages.pack import page_pattern
@@ -37,8 +38,16 @@ def kind_of(choice: Sentence) -> tuple[str, str]:
 def _opt_out_links(page: Page) -> Iterator[tuple[str, str | None]]:
     # Many footers are unmarked, so the label decides and not the place.
     for anchor in anchors_of(page):
-        if len(anchor.label) <= LONGEST_LABEL and _purpose(anchor.label):
-            yield anchor.label, None if anchor.href.startswith("#") else anchor.url
+        label = anchor.label or _icon_name(anchor)
+        if len(label) <= LONGEST_LABEL and _purpose(label):
+            yield label, None if anchor.href.startswith("#") else anchor.url
+
+
+def _icon_name(anchor: Anchor) -> str:
+    """Return the words in the file name of a link's picture, such as "ccpa-opt-out.svg"."""
+    image = anchor.node.css_first("img[src]")
+    name = PurePosixPath(image.attributes["src"] or "").stem if image else ""
+    return " ".join(re.findall(r"[A-Za-z]{2,}", name))
 
 
 def _purpose(label: str) -> str | None:

@@ -16,6 +16,7 @@ from knowledge.acquire.site.leads.supplements import (
     page_key,
     supplement_links,
 )
+from knowledge.acquire.site.sheets import with_linked_styles
 from knowledge.acquire.site.variants import after_scripts, in_english, with_scripted_parts
 from knowledge.document.names import US_STATE
 from knowledge.document.page import Page
@@ -129,7 +130,7 @@ def _fetch_part(url: str, visit: Visit, home: Page | None, language: str) -> Pol
     It must be in the policy's `language` or in English.
     A part need not read like a whole policy, so the link to it is trusted.
     """
-    part = PolicyPage.from_page(visit.fetch(url))
+    part = PolicyPage.from_page(with_linked_styles(visit.fetch(url), visit))
     if error := part.soft_error():
         raise error
     refusal = part.refusal()

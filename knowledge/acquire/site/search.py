@@ -12,6 +12,7 @@ from knowledge.acquire.site.leads.locales import marks_of
 from knowledge.acquire.site.leads.offers import asks_for_a_country, is_only_a_part, listed_offers
 from knowledge.acquire.site.leads.owners import Owner
 from knowledge.acquire.site.parts import STANDS_ALONE, with_chapters, with_supplements
+from knowledge.acquire.site.sheets import with_linked_styles
 from knowledge.acquire.site.variants import after_scripts, in_english, with_scripted_parts
 from knowledge.document.formats import Format, packed_format
 from knowledge.document.names import LEGAL, OUTDATED, PRIVACY, TERMS, is_supplement
@@ -204,7 +205,7 @@ class PolicySearch:
         page = self._visit.fetch(lead.url)
         if lead.guessed and not page.content.strip():
             raise ReadError(Status.NO_POLICY, cause("page.not_found"))
-        text = PolicyPage.from_page(page)
+        text = PolicyPage.from_page(with_linked_styles(page, self._visit))
         refusal = text.refusal()
         if not refusal:
             return with_scripted_parts(text, self._visit), None

@@ -4,7 +4,13 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.inline import INLINE, is_aside, is_in_a_sentence, is_note_mark
+from knowledge.document.formats.inline import (
+    INLINE,
+    is_aside,
+    is_hint,
+    is_in_a_sentence,
+    is_note_mark,
+)
 from knowledge.document.formats.nodes import HEADINGS, text_in
 from knowledge.document.formats.tables import table_blocks
 from knowledge.document.formats.wrapping import unwrapped
@@ -76,7 +82,9 @@ class _BlockCollector:
         else:
             bold |= tag in BOLD or attributes.get("role") == "heading"
         mid_sentence = bool(self._text) and not CLOSED.search(self._text[-8:].rstrip())
-        if mid_sentence and attributes and (tag in INLINE or "-" in tag) and is_aside(node):
+        if mid_sentence and attributes and is_hint(node):
+            return
+        if mid_sentence and attributes and is_aside(node):
             if len((aside := text_in(node)).split()) >= SHORTEST_ASIDE:
                 self._asides.append(Paragraph(aside))
             return

@@ -16,7 +16,10 @@ NOT_TEXT = (
     "script, style, template, noscript, noframes, noembed, svg, iframe, object, video, audio, "
     "canvas, select, textarea"
 )
-MENUS = "nav, [role=navigation], [role=contentinfo], footer:not(main footer, article footer)"
+MENUS = (
+    "nav, [role=navigation], [role=contentinfo], "
+    "footer:not(main footer, article footer, section > h1 ~ footer)"
+)
 BUTTONS = "button, a, [role=button], input[type=button], input[type=submit]"
 CONTAINERS = frozenset({"article", "aside", "div", "footer", "form", "header", "main", "section"})
 SITE_DESIGN = re.compile(r"(?i)header|footer|menu|nav|side-?bar|aside|banner|newsletter")
@@ -30,11 +33,13 @@ WE_SELL = page_pattern("we_sell")
 OWN_POLICY = page_pattern("own_policy")
 OTHER_DOCUMENT = page_pattern("other_document")
 ON_PRIVACY = page_pattern("on_privacy")
+SENTENCE = re.compile(r"(?: [^\s.]+){4}\.(?!\S)")
 FEWEST_WORDS = 25  # of policy words; a page with fewer may be a list of chapters, and stays whole
 CORE_SHARE = 0.8
 LONGEST_BANNER = 15_000
 SHORTEST_DOCUMENT = 3000
 MOST_BUTTONS = 50
+MOST_PANEL_LINKS = 4
 DEEPEST = 30
 
 
@@ -45,7 +50,8 @@ def prune(body: LexborNode) -> None:
     weights = _weights(body)
     whole = weights[body.mem_id]
     for node in reversed(body.css(MENUS)):
-        if weights[node.mem_id] <= max(FEWEST_WORDS, whole / 2):  # else it was left unclosed
+        is_unclosed = weights[node.mem_id] > max(FEWEST_WORDS, whole / 2)
+        if not is_unclosed and not _is_a_panel(node, weights[node.mem_id]):
             node.decompose()
     banners = _banners(body)
     # A banner is sometimes the only place where a site admits a sale, but alone it is no policy.
@@ -70,6 +76,15 @@ def other_documents(parts: Sequence[tuple[str, str]]) -> list[int]:
         if OTHER_DOCUMENT.search(name) and not ON_PRIVACY.search(name)
     )
     return [number for number in others if not WE_SELL.search(parts[number][1])]
+
+
+def _is_a_panel(menu: LexborNode, weight: int) -> bool:
+    """Return whether a `nav` holds a policy's sentences, as Webflow's accordions do."""
+    if menu.tag != "nav" or not weight or len(menu.css("a")) > MOST_PANEL_LINKS:
+        return False
+    text = " ".join(menu.text(separator=" ").split())
+    linked = sum(len(link.text(strip=True)) for link in menu.css("a"))
+    return 3 * linked < len(text) and bool(SENTENCE.search(text))
 
 
 def _banners(body: LexborNode) -> list[LexborNode]:

@@ -8,38 +8,47 @@ from selectolax.lexbor import LexborNode
 
 from knowledge.document.formats.nodes import (
     HEADINGS,
+    HIDING,
     after,
     attribute,
     elements_in,
     text_in,
     with_wrappers,
 )
-from knowledge.document.formats.styles import Styles
+from knowledge.document.formats.styles import LINE_THROUGH, Styles
 
-LINE_THROUGH = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;{}]{0,40}line-through")
 NO_LINE = re.compile(r"(?i)text-decoration(?:-line)?\s*:\s*none")
-# For style sheets that are linked, and so unseen. "hover:line-through" strikes nothing.
+# For style sheets that we don't have. "hover:line-through" strikes nothing.
 STRUCK_CLASS = re.compile(
     r"(?i)(?<!\S)(?:[a-z]+[-_]+){0,2}"
-    r"(?:line-?through|strike(?:-?through|-?out)?|struck(?:-?out)?|deleted|deletion|mso-?del)(?!\S)"
+    r"(?:line-?through|strike(?:-?through|-?out)?|struck(?:-?out)?|deleted|deletion|removed"
+    r"|mso-?del)(?!\S)"
 )
-POSTS = r"(?:comments?|reviews?|replies|responses?|testimonials?|discussion|guestbook)"
+POSTS = r"(?:comments?|reviews?|replies|responses?|testimonials?|discussion|guestbook|forum)"
 POSTS_NAME = re.compile(
     rf"(?i)(?<!\S)(?!has|no|with)(?:[a-z]+[-_]+)?{POSTS}"
-    r"(?:[-_]*(?:area|list|section|thread|wrap|wrapper|container|item|body|\d+))?(?!\S)"
+    r"(?:[-_]*(?:area|list|section|thread|wrap|wrapper|container|item|body|block|\d+))?(?!\S)"
 )
 COUNTED_POSTS = re.compile(rf"(?i)\d+ (?:\w+ )?(?:{POSTS}|reply|thoughts?)(?: (?:on|to) .*)?")
 POSTS_HEADING = re.compile(
     rf"(?i)(?:[\w'’]+ )?{POSTS}(?: ?\(\d+\))?|leave a (?:reply|comment)"
-    r"|what (?:\w+ ){1,2}(?:say|are saying)"
+    r"|what (?:\w+ ){1,2}(?:say|are saying)|join the \w+|(?:reader|visitor|community) feedback"
+    r"|from our (?:community|customers|readers)|(?:more )?from (?:the|our) blog"
+    r"|(?:related|recent|latest) (?:posts|stories|news)"
 )
 SIGNS_OF_A_POST = (
-    "time, textarea, cite, blockquote, [class*=avatar], [class*=author], [class*=reply], "
-    "[class~=comment], [class*=comment-body], [class*=comment-text]"
+    "article, time, textarea, cite, blockquote, [class*=avatar], [class*=author], [class*=reply], "
+    "[class~=comment], [class*=comment-body], [class*=comment-text], [class~=review], "
+    "[class*=rating], [class*=stars], [class*=byline], [class*=username]"
 )
-BYLINE = re.compile(r"\b(?:says|said|wrote|writes):|\bReply\b|\b(?:Posted|Submitted) (?:by|on)\b")
+BYLINE = re.compile(
+    r"\b(?:says|said|wrote|writes):|\bReply\b|\b(?:Posted|Submitted) (?:by|on)\b|[★⭐]"
+    r"|\b\d+ (?:minute|hour|day|week|month|year)s? ago\b"
+    r"|^\s*[\w.]+, (?:\d\d? \w+|[A-Z]\w+ \d\d?,) 20\d\d\b"
+)
 MARKED_POSTS = "[itemtype$='/Comment'], [itemtype$='/Review'], [itemtype$='/UserComments']"
 MOST_SECTIONS = 500
+MOST_HIDDEN_WORDS = 3
 OPENING = 3000  # characters, in which the first post has its byline
 
 
@@ -49,6 +58,13 @@ def drop_struck_out(body: LexborNode, styles: Styles) -> None:
     named = [node for node in body.css("[class]") if STRUCK_CLASS.search(attribute(node, "class"))]
     struck = [*tagged, *named, *styles.having(LINE_THROUGH)]
     _remove(body, (node for node in struck if not NO_LINE.search(attribute(node, "style"))))
+
+
+def mark_hidden_words(styles: Styles) -> None:
+    """Mark the few words that a rule hides, so that they are left out of their sentence."""
+    for node in styles.having(HIDING):
+        if node.tag == "span" and len(node.text().split()) <= MOST_HIDDEN_WORDS:
+            node.attrs["hidden"] = ""
 
 
 def drop_comments(body: LexborNode) -> None:

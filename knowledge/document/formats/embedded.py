@@ -41,9 +41,9 @@ def embedded_markup(scripts: list[str], noscript: str) -> str:
 
 
 def attribute_json(page: LexborHTMLParser) -> list[str]:
-    """Return the JSON on personal data that components are given in their attributes."""
+    """Return the JSON that components are given in their attributes."""
     values = (value or "" for node in page.css("body *") for value in node.attributes.values())
-    return [value for value in values if JSON_START.match(value) and ABOUT_DATA.search(value)]
+    return [value for value in values if JSON_START.match(value)]
 
 
 def script_values(scripts: Sequence[str], subject: re.Pattern[str]) -> list[Any]:

@@ -41,6 +41,7 @@ ANNOUNCES = re.compile(
 LOADING = re.compile(r"(?i)(?:loading|please wait)\b[^.!]{0,50}[.…!]*")
 ADDRESS_ATTRIBUTE = re.compile(r"(?:^|-)(?:src|url|get|include|load|remote)\b")
 FETCHES = re.compile(r"fetch\(|\.load\(|\.ajax\(|\.get(?:JSON)?\(|XMLHttpRequest|document\.write")
+BUILDERS_FRAME = re.compile(r"html comp|embedded content|custom embed")  # holds the site's own HTML
 FRAMES = "iframe, frame, embed, object, a[class*=body-embed]"
 NEVER_TEXT = ("script", "style", "noframes", "link", "br", "hr")
 NAMING = ("id", "class", "name", "title", "aria-label")
@@ -69,7 +70,9 @@ def _frames(body: LexborNode) -> Iterator[Embed]:
         is_tool = TOOL.search(name.replace("cookie polic", "polic"))
         is_named = NOTICE.search(name) or "pdf" in name.split()
         plays = re.search("autoplay|encrypted-media", attribute(frame, "allow"))
-        is_in_text = not plays and not is_hidden(frame) and _is_among_text(frame)
+        is_own = not re.match(r"\w*:?//", url) or BUILDERS_FRAME.search(name)
+        is_placed = _is_among_text(frame) or (is_own and _follows_a_block_of_text(frame))
+        is_in_text = not plays and not is_hidden(frame) and is_placed
         is_titled = re.search(r"(?i)notice|policy|statement", attribute(frame, "title"))
         if (is_named or is_in_text) and (not is_tool or (is_titled and _is_among_text(frame))):
             yield frame, UnreadPart(PartKind.FRAME, url)
@@ -180,6 +183,11 @@ def _is_among_text(node: LexborNode) -> bool:
     """Return whether a paragraph or a heading comes just before the element."""
     earlier = islice(before(with_wrappers(node)), 3)
     return any(x.tag in ("p", "ul", "ol", "table", "summary") or x.tag in HEADINGS for x in earlier)
+
+
+def _follows_a_block_of_text(node: LexborNode) -> bool:
+    earlier = next(before(with_wrappers(node)), None)
+    return bool(earlier and earlier.tag in ("div", "section") and earlier.css_first("p"))
 
 
 def _fills_a_section(node: LexborNode) -> bool:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from knowledge.document.formats.blocks import DEEPEST, blocks_under
 from knowledge.document.formats.boilerplate import other_documents, prune
-from knowledge.document.formats.disowned import drop_comments, drop_struck_out
+from knowledge.document.formats.disowned import drop_comments, drop_struck_out, mark_hidden_words
 from knowledge.document.formats.embedded import attribute_json, embedded_markup
 from knowledge.document.formats.embeds import embeds_in
 from knowledge.document.formats.grids import rebuild_grids
@@ -19,12 +19,13 @@ from knowledge.document.formats.panels import (
     ON_DATA,
     control_labels,
     empty_panels,
+    has_a_menu_of_states,
     letters,
     stored_panels,
 )
 from knowledge.document.formats.shadow import SHADOW_ROOT
 from knowledge.document.formats.styles import Styles
-from knowledge.document.formats.unshown import stored_statements, template_texts, unshown_texts
+from knowledge.document.formats.unshown import Statements, stored_text, template_texts
 from knowledge.document.formats.walls import is_consent_wall
 from knowledge.document.layout import tidy
 from knowledge.document.names import US_STATE
@@ -46,8 +47,8 @@ def parse_html(markup: str) -> Document:
     scripts = [script.text() for script in page.css("script")] + attribute_json(page)
     fallback = "".join(node.text() for node in page.css("noframes"))
     inner_pages = [attribute(frame, "srcdoc") for frame in page.css("iframe[srcdoc]")]
-    inner_pages += template_texts(page)
-    statements = stored_statements(page, markup)
+    templates, stored = template_texts(page), stored_text(page, markup)
+    has_menu = has_a_menu_of_states(page)
     document = _content(page)
     document.title = name
     visible = text_of(document.blocks)
@@ -55,11 +56,15 @@ def parse_html(markup: str) -> Document:
         hidden = _content(dom(embedded_markup(scripts, fallback)))
         if len(text_of(hidden.blocks)) > 2 * len(visible):
             return Document(name, document.blocks + hidden.blocks, hidden.unread)
+    selling = Statements(visible)
     if page.body:
-        _add_panels(document, [("", markup) for markup in inner_pages if ON_DATA.search(markup)])
-        _add_closed_tabs(document, page.body, scripts)
+        inner_pages = [markup for markup in inner_pages if ON_DATA.search(markup)]
+        inner_pages += [markup for markup in templates if any(selling.within(markup))]
+        _add_panels(document, [("", markup) for markup in inner_pages])
+        _add_closed_tabs(document, page.body, scripts, selling, has_menu=has_menu)
         if is_consent_wall(page.body, visible):
             document.unread.append(UnreadPart(PartKind.CONSENT_WALL))
+    statements = set(selling.within(stored))
     shown = letters(text_of(document.blocks)) if statements else ""
     if any(statement not in shown for statement in statements):
         document.unread.append(UnreadPart(PartKind.SCRIPT))
@@ -74,9 +79,11 @@ def _content(page: LexborHTMLParser) -> Document:
         return Document("", [])
     styles = Styles(page)
     drop_struck_out(body, styles)
+    mark_hidden_words(styles)
     drop_comments(body)
-    rebuild_grids(body, Icons(styles))
-    gaps = [*_spell_out_icons(body, Icons(styles)), *embeds_in(page, body), *_too_deep(body)]
+    key = body.text(separator=" ")
+    rebuild_grids(body, Icons(styles, key))
+    gaps = [*_spell_out_icons(body, Icons(styles, key)), *embeds_in(page, body), *_too_deep(body)]
     holders = [(node.mem_id, part) for node, part in gaps]
     prune(body)
     check_text(body.text(separator=" ", strip=True))
@@ -104,15 +111,22 @@ def _too_deep(body: LexborNode) -> Iterator[tuple[LexborNode, UnreadPart]]:
             yield table, UnreadPart(PartKind.NESTED)
 
 
-def _add_closed_tabs(document: Document, body: LexborNode, scripts: Sequence[str]) -> None:
+def _add_closed_tabs(
+    document: Document,
+    body: LexborNode,
+    scripts: Sequence[str],
+    selling: Statements,
+    *,
+    has_menu: bool,
+) -> None:
     """Add the text that the page's JSON keeps for its tabs. A tab with none anywhere is unread."""
     labels = control_labels(body)
     panels = list(islice(stored_panels(scripts, labels), MOST_PANELS))
     _add_panels(document, panels)
     lacking = set(empty_panels(body)) - {label for label, _ in panels}
-    if lacking or any(map(US_STATE.search, labels.values())):
+    if lacking or has_menu or any(map(US_STATE.search, labels.values())):
         # The JSON may not name the tab, but a statement on selling is what such a tab is for.
-        texts = unshown_texts(scripts, letters(text_of(document.blocks)))
+        texts = selling.unshown_texts(scripts, letters(text_of(document.blocks)))
         _add_panels(document, [("", markup) for markup in islice(texts, MOST_PANELS)])
     if lacking and scripts:
         document.unread.append(UnreadPart(PartKind.SCRIPT))

@@ -11,7 +11,10 @@ from knowledge.document.formats.styles import Styles
 
 TICK, CROSS = "✓", "✗"
 TICKS, CROSSES = "✓✔✅☑🗸🗹√👍●⬤", "✗✘❌❎✖✕×⨯🗙🚫⛔👎☐○"
-SYMBOLS = {**dict.fromkeys(TICKS, TICK), **dict.fromkeys(CROSSES, CROSS)}
+# Alone in a cell, these letters are initials, or what the Wingdings font draws as marks.
+YES_LETTERS, NO_LETTERS = "Yüþ\uf0fc\uf0fe", "Nûý\uf0fb\uf0fd"
+SYMBOLS = dict.fromkeys(TICKS + YES_LETTERS, TICK) | dict.fromkeys(CROSSES + NO_LETTERS, CROSS)
+KEY = re.compile(r"(?i)([\u2190-\U0001faff])\ufe0f?\s*(?:=|means)\s*[“\"]?(yes|no)\b")
 EMOJI_STYLE = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 NAMES = {
     CROSS: re.compile(r"\b(?:no|false|cross|x|xmark|times|close|cancel|clear|ban|unchecked)\b"),
@@ -34,9 +37,11 @@ LONGEST_LABEL = 60
 
 
 class Icons:
-    """Reads the icons of one page."""
+    """Reads the icons of one page, whose `text` may have a key to them, such as "🟢 = yes"."""
 
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: Styles, text: str) -> None:
+        keyed = {x: TICK if answer.lower() == "yes" else CROSS for x, answer in KEY.findall(text)}
+        self._symbols = SYMBOLS | keyed
         self._drawn = {
             node.mem_id: mark for mark, content in DRAWN.items() for node in styles.drawing(content)
         }
@@ -44,8 +49,8 @@ class Icons:
     def text_of(self, cell: LexborNode) -> str:
         """Return what a cell says: its text, or else its icon's label, or a tick or a cross."""
         text = EMOJI_STYLE.sub("", text_in(cell))
-        if len(text) > LONGEST_LABEL or text in SYMBOLS:
-            return SYMBOLS.get(text, text)
+        if len(text) > LONGEST_LABEL or text in self._symbols:
+            return self._symbols.get(text, text)
         if not text or _is_an_emoji(text):
             return self._icon_in(cell) or text
         # An icon font's ligature and a drawing's title are text that nobody sees.
@@ -60,7 +65,7 @@ class Icons:
         known = [self._spell_out(cell) for cell in cells]
         is_clear = len(rows) < 2 or all(known[len(elements_in(rows[0])) - 1 :])
         texts = [text_in(cell).upper() for cell in cells]
-        if {TICK, "YES", "Y"}.isdisjoint(texts) and "" in texts:
+        if {TICK, "YES"}.isdisjoint(texts) and "" in texts:
             # With nothing but blanks beside it, an X marks what applies. A drawn cross may, too.
             for cell, text in zip(cells, texts, strict=True):
                 if text == "X":

@@ -17,13 +17,19 @@ SHOWN_INLINE = re.compile(r"(?i)display:\s*(?:inline|contents)|(?<!\S)(?:d-)?inl
 RAISED = re.compile(r"(?i)vertical-align:\s*super")
 NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?:, ?\d{1,3})*|[a-z]|[ivx]{2,4}|[*†‡§]{1,3})[\])]?")
 NOTE_NAME = re.compile(r"\b(?:footnote|noteref|fn|fnref|sup|super|superscript)\b")
-TOOLTIP = re.compile(r"\b(?:tooltip|popover) ?(?:text|content|body|inner)\b")
+TOOLTIP = re.compile(
+    r"\b(?:tooltip|popover) ?(?:text|content|body|inner)\b|\b(?:side|margin) ?note\b"
+)
+# What an icon font or a screen reader has in the place of a control's small picture.
+UNSEEN = re.compile(r"\b(?:material (?:icons|symbols)|sr only|visually ?hidden|screen reader)\b")
+HINT = re.compile(r"(?i)\(.{,40}\)|(?:info|help|launch|open|expand|show|footnote|definition).{,30}")
 
 
 def is_in_a_sentence(node: LexborNode, *, mid_sentence: bool) -> bool:
     """Return whether a button, a custom element or a block shown inline is part of a sentence."""
     tag, look = node.tag or "", f"{attribute(node, 'class')} {attribute(node, 'style')}"
-    if tag not in ("button", "input") and "-" not in tag and not SHOWN_INLINE.search(look):
+    is_control = tag in ("button", "input") or attribute(node, "role") in ("button", "term")
+    if not is_control and "-" not in tag and not SHOWN_INLINE.search(look):
         return False
     earlier, later = next(before(node), None), next(after(node), None)
     goes_on = later is not None and (later.is_text_node or (mid_sentence and later.tag in INLINE))
@@ -47,11 +53,19 @@ def is_note_mark(node: LexborNode, text_before: str) -> bool:
     return bool(is_mark and NOTE_MARK.fullmatch(node.text(strip=True)))
 
 
+def is_hint(node: LexborNode) -> bool:
+    """Return whether unseen words only say what a control does, such as "(opens in new tab)"."""
+    return bool(UNSEEN.search(words_in(node, "class")) and HINT.fullmatch(node.text(strip=True)))
+
+
 def is_aside(node: LexborNode) -> bool:
     """Return whether an element inside a sentence isn't shown there, as a tooltip isn't."""
+    is_inline = node.tag in INLINE or "-" in (node.tag or "")
+    if not is_inline and (node.tag != "div" or node.css_first("ul, ol, table")):
+        return False
     if attribute(node, "role") == "tooltip" or "popover" in node.attributes:
         return True
     if TOOLTIP.search(words_in(node, "class")):
         return True
     # The hidden end of a sentence is shown by "read more".
-    return is_hidden(node) and not re.search(r"[.!?:]", node.text())
+    return is_inline and is_hidden(node) and not re.search(r"[.!?:]", node.text())

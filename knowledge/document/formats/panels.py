@@ -4,19 +4,28 @@ import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from knowledge.document.formats.embedded import DEEPEST, SERIALISED, prose_markup, script_values
+from knowledge.document.formats.embedded import (
+    ABOUT_DATA,
+    DEEPEST,
+    SERIALISED,
+    prose_markup,
+    script_values,
+)
 from knowledge.document.formats.nodes import attribute, text_in
-from knowledge.document.names import OTHER_AUDIENCE, OUTDATED, TERMS
+from knowledge.document.names import OTHER_AUDIENCE, OUTDATED, TERMS, US_STATE
 
 CONTROLS = (
     "button, summary, label, [role=tab], [role=button], a[href^='#'], [data-tab], [class~=tab], "
-    "[class*=tabs] > *, [class*=accordion] > *"
+    "[class*=tabs] > *, [class*=accordion] > *, a:not([href])"
 )
 TARGETS = ("aria-controls", "data-tab", "data-target", "data-bs-target", "data-panel", "href")
 LABEL_KEY = re.compile(r"(?i)title|label|name|head|question|summary|tab|id$|key|slug")
-ON_DATA = re.compile(r"(?i)\b(?:data|information|privacy|cookies?|sell|sold|sales?)\b")
+ON_DATA = re.compile(
+    r"(?i)(?:\b|(?<=201c))(?:data|information|privacy|cookies?|sell|sold|sales?)\b"
+    f"|{ABOUT_DATA.pattern}"
+)
 LONGEST_LABEL = 100
 MOST_KEYS = 12  # a larger object is a catalogue of the site's phrases
 MOST_CONTROLS = 300
@@ -31,6 +40,12 @@ def control_labels(body: LexborNode) -> dict[str, str]:
             names = [label, *(attribute(control, name) for name in TARGETS)]
             labels.update({key: label for name in names if len(key := letters(name)) > 1})
     return labels
+
+
+def has_a_menu_of_states(page: LexborHTMLParser) -> bool:
+    """Return whether a short menu offers a US state's text. An address form's menu is long."""
+    menus = (menu.css("option") for menu in page.css("select"))
+    return any(US_STATE.search(x.text()) for menu in menus if len(menu) <= MOST_KEYS for x in menu)
 
 
 def stored_panels(scripts: Sequence[str], labels: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -93,7 +108,9 @@ def _labelled(value: object, labels: Mapping[str, str], depth: int) -> Iterator[
         for key, item in value.items() if len(value) <= MOST_KEYS else ():
             if label := label_for(key):
                 yield label, item
-            elif (label := label_for(item)) and (LABEL_KEY.search(key) or label.endswith("?")):
+            elif (label := label_for(item)) and (
+                LABEL_KEY.search(key) or label.endswith("?") or len(value) == 2
+            ):
                 yield label, [other for other in children if other is not item]
     elif isinstance(value, list):
         children = value

@@ -17,6 +17,7 @@ from knowledge.document.unread import PartKind
 
 BOLD = re.compile(r"(?i)bold|black|heavy")
 UNNAMED = "\ufffd"
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 OVERPRINT = 0.12  # of the font's size
 COMMONEST_LETTERS = "etaoinsr"  # over half of any text in the Latin alphabet
 FEWEST_TO_JUDGE = 120  # characters
@@ -61,6 +62,7 @@ def read_page(page: PdfPage) -> tuple[list[Piece], str, PartKind | None]:
         char["href"] = next((link["uri"] for link in links if _is_inside(char, link)), "")
         if _is_unnamed(char):  # most often a bullet
             char["text"] = UNNAMED
+    _raise_note_marks(level)
     tables = []
     for table in _ruled_tables(page):
         if found := _ruled_table(table, level):
@@ -91,6 +93,21 @@ def _without_overprint(characters: list[Shape]) -> list[Shape]:
             drawn[char["text"], height].append(char)
             kept.append(char)
     return kept
+
+
+def _raise_note_marks(characters: list[Shape]) -> None:
+    """Write a small, raised digit after a word as a superscript, as in "We sell¹"."""
+    letter = None
+    for char in characters:
+        is_small = letter is not None and char["size"] < 0.85 * letter["size"]
+        if (
+            letter
+            and is_small
+            and 0.15 < (letter["bottom"] - char["bottom"]) / letter["size"] < 0.6
+        ):
+            char["text"] = char["text"].translate(SUPERSCRIPTS)
+        else:
+            letter = char if char["text"].isalpha() and char["size"] else None
 
 
 def _is_unnamed(char: Shape) -> bool:

@@ -12,6 +12,7 @@ from knowledge.decoding import decode
 from knowledge.document.formats.child import Converted, damaged, serve, unsupported
 from knowledge.document.formats.inlined import without_inlined_files
 from knowledge.document.formats.markup import dom
+from knowledge.document.formats.styles import LINKED_SHEETS, striking_style
 from knowledge.sites import absolute_url
 
 DEEPEST_FRAME = 5
@@ -25,6 +26,7 @@ class SavedDocument:
     url: str
     alias: str
     markup: str
+    sheets: dict[str, bytes]  # the style sheets saved with it, by address
 
 
 def saved_page_markup(content: bytes, name: str) -> Converted:
@@ -43,6 +45,12 @@ def _from_mhtml(content: bytes) -> list[SavedDocument]:
     if is_cut and (len(parts) == 1 or parts[-1].get_content_type() in HTML_TYPES):
         raise damaged("MHTML")  # half a policy could pass for a silent one
     documents = []
+    sheets = {
+        re.sub(r"\s", "", str(part.get("Content-Location", ""))): sheet
+        for part in parts
+        if part.get_content_type() == "text/css"
+        and isinstance(sheet := part.get_payload(decode=True), bytes)
+    }
     for part in parts:
         body = part.get_payload(decode=True) if part.get_content_type() in HTML_TYPES else None
         if isinstance(body, bytes):
@@ -51,7 +59,7 @@ def _from_mhtml(content: bytes) -> list[SavedDocument]:
             markup = markup.replace("<template shadowmode=", "<template shadowrootmode=")
             url = re.sub(r"\s", "", str(part.get("Content-Location", "")))
             alias = "cid:" + str(part.get("Content-ID", "")).strip("<> ")
-            documents.append(SavedDocument(url, alias, markup))
+            documents.append(SavedDocument(url, alias, markup, sheets))
     if not documents and message.defects:
         raise damaged("MHTML")
     return documents
@@ -65,7 +73,12 @@ def _from_webarchive(content: bytes) -> list[SavedDocument]:
         if resource.get("WebResourceMIMEType") in HTML_TYPES:
             charset = resource.get("WebResourceTextEncodingName")
             markup = decode(resource["WebResourceData"], charset)
-            documents.append(SavedDocument(resource.get("WebResourceURL", ""), "", markup))
+            sheets = {
+                sheet["WebResourceURL"]: sheet["WebResourceData"]
+                for sheet in archive.get("WebSubresources", [])
+                if sheet.get("WebResourceMIMEType") == "text/css"
+            }
+            documents.append(SavedDocument(resource.get("WebResourceURL", ""), "", markup, sheets))
             archives += archive.pop("WebSubframeArchives", [])  # once, as a plist may hold itself
     return documents
 
@@ -95,7 +108,11 @@ def _with_frames(document: SavedDocument, frames: list[SavedDocument], depth: in
                 element.replace_with(holder)
             else:
                 element.attrs["src"] = frame.url
-    return page.html or ""
+    # Chromium saves even a page's own `style` elements as linked sheets.
+    hrefs = (link.attributes["href"] or "" for link in page.css(LINKED_SHEETS))
+    sheets = (document.sheets.get(absolute_url(base, href) or href, b"") for href in hrefs)
+    styles = "".join(striking_style(page, sheet.decode(errors="replace")) for sheet in sheets)
+    return (page.html or "") + styles
 
 
 if __name__ == "__main__":

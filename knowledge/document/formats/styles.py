@@ -1,4 +1,4 @@
-"""Which elements a page's own CSS gives some style. It knows no cascade and no linked sheet."""
+"""Which elements a page's own CSS gives some style. It knows no cascade."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 PSEUDO_ELEMENT = re.compile(r"::?(?:before|after)\b")
 MOST_RULES = 50  # each costs a pass over the page
 LONGEST_SELECTOR = 300
+LINE_THROUGH = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;{}]{0,40}line-through")
+LINKED_SHEETS = "link[rel~=stylesheet i][href]:not([rel~=alternate i], [media=print])"
 
 
 class Styles:
@@ -27,28 +29,38 @@ class Styles:
             for node in self._page.css("[style]")
             if declaration.search(node.attributes["style"] or "")
         ]
-        for selector in self._selectors(declaration):
+        for selector in _selectors(self._sheet, declaration):
             if not PSEUDO_ELEMENT.search(selector):
-                found += self._select(selector)
+                found += _select(self._page, selector)
         return found
 
     def drawing(self, declaration: re.Pattern[str]) -> list[LexborNode]:
         """Return the elements whose `::before` or `::after` has `declaration`."""
         return [
             node
-            for selector in self._selectors(declaration)
+            for selector in _selectors(self._sheet, declaration)
             if PSEUDO_ELEMENT.search(selector)
-            for node in self._select(PSEUDO_ELEMENT.sub("", selector))
+            for node in _select(self._page, PSEUDO_ELEMENT.sub("", selector))
         ]
 
-    def _selectors(self, declaration: re.Pattern[str]) -> Iterator[str]:
-        for _, match in zip(range(MOST_RULES), declaration.finditer(self._sheet), strict=False):
-            end = max(self._sheet.rfind("{", 0, match.start()), 0)
-            selector = re.split(r"[{};]", self._sheet[max(end - LONGEST_SELECTOR, 0) : end])[-1]
-            if len(selector) < LONGEST_SELECTOR and ":has(" not in selector:  # too slow to match
-                yield selector.strip()
 
-    def _select(self, selector: str) -> list[LexborNode]:
-        with suppress(SelectolaxError):  # a browser skips a selector that it doesn't know, too
-            return self._page.css(selector)
-        return []
+def striking_style(page: LexborHTMLParser, sheet: str) -> str:
+    """Return a `style` element with the rules of a linked sheet that strike words out, or ""."""
+    selectors = _selectors(COMMENT.sub("", sheet), LINE_THROUGH)
+    used = (x for x in selectors if "<" not in x and _select(page, x))
+    rules = "".join(f"{selector}{{text-decoration:line-through}}" for selector in used)
+    return f"<style>{rules}</style>" if rules else ""
+
+
+def _selectors(sheet: str, declaration: re.Pattern[str]) -> Iterator[str]:
+    for _, match in zip(range(MOST_RULES), declaration.finditer(sheet), strict=False):
+        end = max(sheet.rfind("{", 0, match.start()), 0)
+        selector = re.split(r"[{};]", sheet[max(end - LONGEST_SELECTOR, 0) : end])[-1]
+        if len(selector) < LONGEST_SELECTOR and ":has(" not in selector:  # too slow to match
+            yield selector.strip()
+
+
+def _select(page: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    with suppress(SelectolaxError):  # a browser skips a selector that it doesn't know, too
+        return page.css(selector)
+    return []

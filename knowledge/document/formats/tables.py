@@ -34,6 +34,7 @@ def table_blocks(node: LexborNode, blocks_under: ReadBlocks) -> list[Block]:
     titles = [child for child in node.iter() if child.tag == "caption"]
     while len(grid) > 2 and len(titles) < MOST_HEADER_ROWS and _is_title(grid[0]):
         titles.append(grid.pop(0)[0])
+    _span_blanks(grid)
     rows = _rows(grid, blocks_under)
     height = _header_height(grid, rows)
     header = _merged(grid[:height], rows[:height]) if height else None
@@ -58,6 +59,18 @@ def _is_title(cells: Cells) -> bool:
     """Return whether a row is one cell across the table."""
     is_alone = len(cells) == 1 or (len(cells) > 2 and not _filled(cells[1:]))
     return is_alone and _span(cells[0], "rowspan") == 1
+
+
+def _span_blanks(grid: list[Cells]) -> None:
+    """Let a group's name span the blanks after it, since a PDF's table has no spans."""
+    top, below = grid[:2]
+    if len(top) != len(below) or len(_filled([top[0], below[0]])) == 2:
+        return
+    if len(_filled(below[1:])) < len(below) - 1:
+        return
+    for column in range(len(top) - 1, 1, -1):
+        if not _filled(top[column : column + 1]) and _filled(top[1:column]):
+            top[column - 1].attrs["colspan"] = str(_span(top.pop(column), "colspan") + 1)
 
 
 def _rows(grid: list[Cells], blocks_under: ReadBlocks) -> list[Row]:

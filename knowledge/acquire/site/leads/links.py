@@ -142,7 +142,8 @@ def onward_links(
             for frame in framed_documents(page.page)
             if same_author(url, frame) or PRIVACY.search(frame)
         ]
-        leads += map(Lead, [*files, *framed])
+        # One of several frames may be only a menu.
+        leads += [*map(Lead, files), *(Lead(x, plain=len(framed) == 1) for x in framed)]
     if not is_whole:
         leads += map(Lead, frames_of(page))
     return list(dict.fromkeys(leads))

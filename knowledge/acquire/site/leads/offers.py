@@ -33,6 +33,7 @@ from knowledge.sites import absolute_url, brand, same_author, same_owner, site_o
 
 MOST_OFFERS = 250
 LONGEST_LABEL = 200  # characters, also of the words beside a link
+MOST_LANGUAGES = 4  # of one country
 OPENING = 12  # sentences
 EVERYONE_ELSE = re.compile(
     r"(?i)rest of (the )?world|\b(outside|elsewhere|international|global|worldwide)\b|\bnon-"
@@ -49,7 +50,11 @@ INVITATION = re.compile(
     r"(?i)\b(select|choose|pick|wählen|choisi\w+)\b.{0,40}"
     r"\b(countr|region|location|where you|market|land\b|pays\b)"
 )
+OPENS = re.compile(rf"(?i)^(view|read|open|download|pdf)\b|{VAGUE.pattern}")
 MAY_BE_MARKED = re.compile(r"(?i)(^|[/=._-])([a-z]{2}|usa|eea|europe|canada|australia)($|[/&._-])")
+SCRIPTED_FOLDER = re.compile(
+    r"""location(?:\.href)?\s*=\s*['"]([^'"]+)['"]\s*\+\s*this\.value(?:\s*\+\s*['"]([^'"]*))?"""
+)
 SCRIPTED_ADDRESS = re.compile(r"""location(?:\.href\s*=|\s*=|\.\w+\()\s*['"]([^'"]+)""")
 
 
@@ -105,7 +110,7 @@ def _labelled(page: Page, anchors: Iterable[Anchor]) -> Iterator[Offer]:
             continue
         named = _edition_named(label)
         on_privacy = bool(PRIVACY.search(f"{label} {href}"))
-        if (on_privacy or VAGUE.search(label)) and not (named and named.regions):
+        if (named or on_privacy or OPENS.search(label)) and not (named and named.regions):
             named = _edition_beside(anchor, named)
         if not (named or MAY_BE_MARKED.search(href)):
             continue
@@ -144,6 +149,8 @@ def _option_address(option: LexborNode) -> str:
     while node and node.tag != "form":
         if node.tag == "select":
             name = node.attributes.get("name") or ""
+            if folder := SCRIPTED_FOLDER.search(node.attributes.get("onchange") or ""):
+                return f"{folder[1]}{value}{folder[2] or ''}"
         node = node.parent
     if not (node and name and value) or (node.attributes.get("method") or "").lower() == "post":
         return ""
@@ -170,10 +177,13 @@ def _edition_named(text: str) -> Edition | None:
 
 def _edition_beside(anchor: Anchor, own: Edition | None) -> Edition | None:
     """Return the edition of a link such as "Privacy policy" from its row or the heading above."""
-    if not (own or VAGUE.search(anchor.label) or PRIVACY.search(anchor.label)):
+    if not (own or OPENS.search(anchor.label) or PRIVACY.search(anchor.label)):
         return None
     node = anchor.node
-    while node.parent and len(node.parent.css("a")) == 1 and node.parent.tag != "body":
+    links = (
+        len(node.parent.css("a")) if own and node.parent and _lists_languages(node.parent) else 1
+    )
+    while node.parent and len(node.parent.css("a")) == links and node.parent.tag != "body":
         node = node.parent
     heading = node.prev
     while heading and not heading.text().strip():
@@ -185,6 +195,14 @@ def _edition_beside(anchor: Anchor, own: Edition | None) -> Edition | None:
         if len(text) < LONGEST_LABEL and "©" not in text and (named := _edition_named(text)):
             return replace(named, language=own.language) if own else named
     return own
+
+
+def _lists_languages(node: LexborNode) -> bool:
+    """Return whether a row offers a few languages, as "Canada: English, Français" does."""
+    links = node.css("a")
+    return len(links) <= MOST_LANGUAGES and all(
+        link.text(strip=True).casefold() in _language_names() for link in links
+    )
 
 
 @cache

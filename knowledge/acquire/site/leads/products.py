@@ -57,7 +57,8 @@ def product_links(url: str, sentences: Sequence[Sentence], footers: Iterable[Anc
                 continue
             name = f"{label} {path_words(target)}"
             named = bool(DOCUMENT.search(name)) and any(kind.search(name) for kind in kinds)
-            implied = (VAGUE.search(label) or PRIVACY.search(name)) and DOCUMENT.search(context)
+            on_a_notice = DOCUMENT.search(context) or LEFT_OUT.search(context)
+            implied = (VAGUE.search(label) or PRIVACY.search(name)) and on_a_notice
             # Another company's denial must not pass for this one's.
             if not same_author(url, target):
                 left_out = website_only or LEFT_OUT.search(context)

@@ -47,6 +47,18 @@ SITES = {
         f"<tr><td>United States<td>{link('/us/privacy', 'English')}</table>",
         EDITIONS,
     ),
+    "rows with only a language for a link": hub(
+        f"<table><tr><td>United Kingdom<td>{link('/p/1', 'English')}"
+        f"<tr><td>USA<td>{link('/p/2', 'English')}</table>"
+    ),
+    "several languages for a country": hub(
+        f"<ul><li>United Kingdom: {link('/p/1', 'English')}"
+        f"<li>United States: {link('/p/3', 'Español')} {link('/p/2', 'English')}</ul>"
+    ),
+    "cards": hub(
+        f"<div><b>United Kingdom</b> {link('/p/1', 'View')}</div>"
+        f"<div><b>United States</b> {link('/p/2', 'Download (PDF)')}</div>"
+    ),
     "sentences": hub(
         f"<p>If you live in the UK, click {link('/p/1', 'here')}.</p>"
         f"<p>If you live in the US, click {link('/p/2', 'here')}.</p>"
@@ -90,6 +102,11 @@ SITES = {
     "a picker of buttons": {
         "/": PICKER + "<button onclick=\"location.href='/en-gb/'\">United Kingdom</button>"
         '<div data-href="/en-us/">United States</div>',
+        **HOMES,
+    },
+    "a picker whose script builds the address": {
+        "/": PICKER + "<select onchange=\"location.href='/'+this.value+'/'\">"
+        "<option value=en-gb>United Kingdom<option value=en-us>United States</select>",
         **HOMES,
     },
     "a picker with a policy of its own": {
@@ -163,6 +180,7 @@ def test_one_policy_behind_a_picker_is_for_everyone(find):
         f"Our mobile app has a separate privacy notice. You can read it {link('/a', 'here')}.",
         f"This covers only our website. For the product, see the {link('/a', 'Teapot Notice')} "
         f"and the {link('/a', 'Product Privacy Statement')}.",
+        f"Our app is not covered. Read about it {link('/a', 'here')}.",
         "Our apps are governed by a separate privacy policy.",
     ],
 )

@@ -155,6 +155,8 @@ def test_footer_choices_have_a_link_party_and_purpose():
         link("/privacy", "Privacy policy"),
         link("/no-sale", "Do Not Sell or Share My Personal Information"),
         link("/choices", '<img alt="Your Privacy Choices">'),
+        link("/stop", "Stop the sale of my data"),
+        link("/icon", '<img src="/privacyoptions29x14.png" alt="">'),
         link("https://optout.aboutads.info/", "AdChoices"),
         "<button>Cookie settings</button>",
         link("javascript:open()", "Manage cookies"),
@@ -163,7 +165,22 @@ def test_footer_choices_have_a_link_party_and_purpose():
     assert [([url for _, url in x.links], *kind_of(x)) for x in choices] == [
         (["https://shop.example/no-sale"], "first", "sharing"),
         (["https://shop.example/choices"], "first", "sharing"),
+        (["https://shop.example/stop"], "first", "sharing"),
+        (["https://shop.example/icon"], "first", "sharing"),
         (["https://optout.aboutads.info/"], "third", "ads"),
         ([], "first", "cookies"),
         ([], "first", "cookies"),
     ]
+
+
+def test_a_frameset_gives_the_policy_and_not_its_menu(find):
+    frames = "<title>Privacy</title><frameset><frame src=/menu><frame src=/text></frameset>"
+    pages = {"/": HOME, "/privacy": frames, "/menu": link("/", "Home"), "/text": policy()}
+    assert paths(find(pages)) == ["/text"]
+
+
+def test_a_site_builders_frame_after_the_text_is_read(find):
+    frame = '<div><div><iframe title="Embedded Content" src="/html/1"></iframe></div></div>'
+    page = f"<div><h1>Privacy policy</h1>{ROUTINE}</div>{frame}"
+    pages = {"/": HOME, "/privacy": page, "/html/1": "<p>We sell your data to brokers and others."}
+    assert paths(find(pages)) == ["/privacy", "/html/1"]

@@ -134,3 +134,14 @@ def test_json_is_not_read_beside_a_visible_policy_or_on_other_subjects():
 
 def test_an_empty_page_is_read_from_its_noscript():
     assert texts(f"<div></div><noscript><p>{DENIAL}</p></noscript>") == [DENIAL]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"{POLICY}<div>Buyers</div><nav class=w-dropdown-list><p>{ADMISSION}</p></nav>",
+        f"<section>{POLICY}<footer><p>{ADMISSION}</p></footer></section>",
+    ],
+)
+def test_an_accordion_or_a_footnote_in_a_menus_tag_stays(page):
+    assert ADMISSION in texts(page)

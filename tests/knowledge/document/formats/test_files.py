@@ -6,7 +6,9 @@ import plistlib
 import re
 import textwrap
 import zipfile
+from email import message_from_bytes
 from email.message import EmailMessage
+from email.policy import default
 from pathlib import PurePath
 
 import pytest
@@ -253,3 +255,18 @@ def test_text_folded_inside_its_words_reads_the_same():
 def test_wrapped_text_reads_the_same_inside_a_page():
     wrapped = "\n\n".join(textwrap.fill(text, 45) for text in PARAGRAPHS)
     assert texts(f"<pre>{wrapped}</pre>") == texts("\n\n".join(PARAGRAPHS), Format.TEXT)
+
+
+@pytest.mark.slow
+def test_a_saved_style_sheet_strikes_words_out():
+    page = '<link rel=stylesheet href="{}"><p>We <span class=c4>do not</span> sell it.'
+    rule = ".c4{text-decoration:line-through}"
+    message = message_from_bytes(mhtml(page.format("cid:css-1@b")), policy=default)
+    message.add_related(rule, "css", headers=["Content-Location: cid:css-1@b"])
+    sheet = {
+        "WebResourceData": rule.encode(),
+        "WebResourceMIMEType": "text/css",
+        "WebResourceURL": "https://shop.example/a.css",
+    }
+    saved = plistlib.loads(archive(page.format("/a.css"))) | {"WebSubresources": [sheet]}
+    assert texts(message.as_bytes()) == texts(plistlib.dumps(saved)) == ["We sell it."]

@@ -195,3 +195,10 @@ def test_a_font_that_gives_signs_for_some_letters_is_garbled():
     page = "".join(line(text, 700 - 12 * n) for n, text in enumerate(textwrap.wrap(wrong, 80)))
     unread = pdf_markup(pdf(TYPED, page), "PDF").unread
     assert unread == [UnreadPart(PartKind.GARBLED_PAGE, "#page=2")]
+
+
+def test_a_footnote_mark_leaves_its_word():
+    page = (
+        "BT /R 10 Tf 50 700 Td (We sell) Tj /R 6 Tf 4 Ts (12) Tj /R 10 Tf 0 Ts ( it to B2.) Tj ET"
+    )
+    assert in_context(page) == ["We sell it to B2."]

@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from knowledge.document.formats import Format
+from knowledge.document.formats import Format, parse
+from knowledge.document.unread import PartKind, UnreadPart
 from tests.fakes.documents import read, texts
 from tests.fakes.website import ROUTINE
 
@@ -22,6 +23,8 @@ POLICY = f"<h1>Privacy policy</h1>{ROUTINE}"
         ("", '<span style="color:red; text-decoration: red line-through">do not</span>'),
         ("", '<span class="text-red-500 line-through">do not</span>'),
         ("", '<span class="policy-deleted">do not</span>'),
+        ("", '<span class="diff-removed">do not</span>'),
+        (".old{display:none}", "<span class=old>do not</span>"),
         ("@media screen{p .c4,.x{text-decoration-line:line-through}}", "<i class=c4>do not</i>"),
         ("", "".join(f"{letter}\u0336" for letter in "do not")),
     ],
@@ -61,6 +64,10 @@ def test_words_that_only_might_be_struck_out_stay(page):
         "sell<span class='footnote-ref'>a</span>",
         "sell<span style='vertical-align:super'>*</span>",
         "sell²",
+        "<div role=button>sell</div>",
+        "<div class=d-inline>sell<div class=tooltip-text>For money</div></div>",
+        "<button>sell<i class=material-icons>info</i><i class=sr-only>(a term)</i></button>",
+        "sell<span class=sidenote>Since May.</span>",
         "<span hidden>do not</span> sell",
     ],
 )
@@ -92,6 +99,11 @@ def test_what_only_looks_like_a_mark_or_an_aside_stays():
         "<h2>What visitors say</h2><blockquote>{}</blockquote>",
         "<h2>Comments</h2><div><b>ann</b><p>{}</div><div><b>Bo K.</b><p>Nice.</div>",
         "<h2>Comments (1)</h2><div>{} <a href=#r>Reply</a></div>",
+        "<div id=reviews><div><b>Sam</b> ★★★★★<p>{}</div></div>",
+        "<section id=comments><article><h4>Piet</h4><p>{}</article></section>",
+        "<h2>Comments</h2><dl><dt>Piet, 12 March 2025<dd>{}</dl>",
+        "<aside><h2>From our community</h2><blockquote>{}</blockquote></aside>",
+        "<aside><h2>More from the blog</h2><article>{}</article></aside>",
     ],
 )
 def test_visitors_comments_are_not_policy(posts):
@@ -150,10 +162,20 @@ def test_a_closed_tab_is_read_from_the_pages_json(script):
 
 
 @pytest.mark.parametrize(
-    "store", [f"<template>{SALE}</template>", f"<script>{json.dumps({'a': [SALE]})}</script>"]
+    "store",
+    [
+        f"<template>{SALE}</template>",
+        f'<template x-if="tab > 0">{SALE}</template>',
+        f"<script type=text/x-template><p>{SALE}</p></script>",
+        f"<script>{json.dumps({'a': [SALE]})}</script>",
+        f"<script>const tabs = {{us: `<p>{SALE}</p>`}}</script>",
+        f"<script>var tabs = [{{id: 2, body: '{SALE}'}}]</script>",
+        f"<div data-props='{json.dumps({'a': SALE})}'></div>",
+        f'<i data-bs-content="{SALE}"></i>',
+    ],
 )
 def test_a_statement_on_selling_is_read_though_nothing_names_its_tab(store):
-    assert texts(f"<main>{POLICY}<button>US residents</button>{store}</main>")[-1] == SALE
+    assert texts(f"<div>{POLICY}<button>US residents</button>{store}</div>")[-1] == SALE
 
 
 def test_a_tab_for_an_old_edition_is_not_read():
@@ -185,6 +207,8 @@ def sold(page):
     [
         ("✅", "❌"),
         ("✔️", "✖️"),
+        ("Y", "N"),
+        ("<font face=Wingdings>ü</font>", "<font face=Wingdings>û</font>"),
         ("<img alt=Sold>", "<img alt='Not sold'>"),
         ("<img alt='green check mark'>", "<img alt='red cross'>"),
         ("<img src=/i/tick.svg alt=''>", "<img src=/i/cross.svg alt=''>"),
@@ -215,6 +239,7 @@ def test_an_icon_with_a_label_is_its_label(icon):
     [
         f"<tr><th rowspan=2>Category<th colspan=2>Last year<tr>{cells('th', NAMES[1:])}",
         f"<tr><td><td colspan=2>Last year<tr>{cells('td', NAMES)}",
+        f"<tr><td>Category<td>Last year<td><tr><td>{cells('td', NAMES[1:])}",
         f"<tr><th colspan=3>Last year<tr>{cells('th', NAMES)}",
         f"<tr><td>Last year<td><td><tr>{cells('td', NAMES)}",
         f"<caption>Last year</caption><thead><tr>{cells('td', NAMES)}</thead>",
@@ -283,3 +308,40 @@ def test_the_answer_to_a_closed_question_is_read_whatever_its_key():
 def test_links_are_relative_to_the_base():
     page = '<base href="/legal/"><p>See <a href="ads">ads</a> and <a href="#top">the top</a>.'
     assert read(page)[0].links == (("ads", "/legal/ads"), ("the top", "#top"))
+
+
+def test_an_emoji_means_what_the_pages_key_says():
+    assert sold("<p>🔴 = yes, 🟢 = no</p>" + table("🔴", "🟢")) == ["✗", "✓"]
+
+
+@pytest.mark.parametrize(
+    ("control", "stored"),
+    [
+        ("<select><option>All<option>California</select>", {"a": SALE}),
+        ("<a>Overview</a> <a>Buyers</a>", [{"h": "Buyers", "t": SALE}]),
+    ],
+)
+def test_a_menu_or_a_bare_link_opens_a_tab_too(control, stored):
+    assert SALE in texts(f"{control}{POLICY}<script>{json.dumps(stored)}</script>")
+
+
+@pytest.mark.parametrize(
+    ("shown", "stored"),
+    [
+        (
+            "Wir erheben Ihren Namen und Ihre Anschrift, wenn Sie bei uns bestellen.",
+            "Wir verkaufen Ihre Daten an Adresshändler.",
+        ),
+        (
+            "Nous collectons votre nom et votre adresse lorsque vous passez une commande.",
+            "Nous vendons vos données à des courtiers.",
+        ),
+    ],
+)
+def test_an_unshown_sale_counts_in_the_pages_language_and_not_as_a_translation(shown, stored):
+    def unread(page):
+        script = f"<script>{json.dumps({'a': stored})}</script>"
+        return parse((page + script).encode(), Format.HTML).unread
+
+    assert unread(f"<p>{shown}</p>" * 20) == [UnreadPart(PartKind.SCRIPT)]
+    assert not unread(f"<p>{shown}</p>" * 20 + f"<p>{stored}</p>") and not unread(POLICY * 2)
