@@ -147,7 +147,7 @@ async def test_each_chat_gets_an_alert_in_its_own_language(running, telegram, li
     for chat, setting in [(7, "de"), (8, "it")]:
         sender = PERSON | {"id": chat, "language_code": setting}
         telegram.say(f"/watch {site.name}", chat, **{"from": sender})
-        await telegram.showing("/unwatch", chat)
+        await telegram.showing(said(setting, "watch.at_once"), chat)
     await InTelegram(telegram).say(ASKED["es"][0])
     site.pages["/privacy"] = saying(SELLS)
     assert await asyncio.to_thread(check_site, library, site.name) is None
