@@ -8,7 +8,11 @@ import pytest
 from adapters.chat import delivery
 from bot.alerts.schedule import check_site
 from bot.conversation.commands import COMMANDS
+from bot.messages import Message
+from bot.settings import load_settings
+from bot.startup import open_assistant
 from bot.wording import ENGLISH, LANGUAGES, say, speaking
+from tests.fakes.llm import ChatCompletions, verdict
 from tests.fakes.people import InDiscord, InTelegram
 from tests.fakes.processes import fineprint
 from tests.fakes.storing import DENIES, SELLS, markdown, sql, write
@@ -153,7 +157,16 @@ async def test_each_chat_gets_an_alert_in_its_own_language(running, telegram, li
     assert await asyncio.to_thread(check_site, library, site.name) is None
     for chat, language in [(7, "es"), (8, "it")]:
         alert = await telegram.showing(SELLS, chat)
-        assert said(language, "changes.now") in alert.shown.text
+        assert said(language, "changes.now", count=1) in alert.shown.text
+
+
+def test_an_operators_model_reads_a_specific_question(library, website, monkeypatch):
+    server = ChatCompletions(verdict("no", 1))
+    monkeypatch.setenv("FINEPRINT_LLM_URL", website({"/v1/chat/completions": server}).url + "/v1")
+    asked = Message("Sieht mein Arbeitgeber meine Bestellungen bei tea.example?")
+    reply = open_assistant(load_settings(), library).answer(asked)
+    assert (reply.answer, reply.language) == ("no", "de")
+    assert "Arbeitgeber" in server.asked["question"]
 
 
 @pytest.mark.slow

@@ -107,6 +107,7 @@ def test_parse(fineprint, typed):
         "sites": ["instagram.com"],
         "categories": ["Third Party Sharing/Collection"],
         "specific": False,
+        "language": "en",
     }
 
 

@@ -27,7 +27,7 @@ async def test_each_command_is_a_slash_command(discord, core, command, guild):
     options = {command.argument: "shop.example"} if command.argument else {}
     await (await discord.use(command.name, guild=guild, **options)).showing("Answer to")
     text = " ".join([f"/{command.name}", *options.values()])
-    assert core.messages == [Message(text, "discord:1", "discord:7")]
+    assert core.messages == [Message(text, "discord:1", "discord:7", language="en-GB")]
 
 
 async def test_a_reading_delays_no_deferral_and_no_other_chat(discord, core):
