@@ -157,7 +157,7 @@ async def test_each_chat_gets_an_alert_in_its_own_language(running, telegram, li
     assert await asyncio.to_thread(check_site, library, site.name) is None
     for chat, language in [(7, "es"), (8, "it")]:
         alert = await telegram.showing(SELLS, chat)
-        assert said(language, "changes.now", count=1) in alert.shown.text
+        assert said(language, "changes.labels.now") in alert.shown.text
 
 
 def test_an_operators_model_reads_a_specific_question(library, website, monkeypatch):
