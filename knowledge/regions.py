@@ -71,10 +71,6 @@ class Region:
         return self.code == "EU" or self.code in EEA
 
     @property
-    def in_uk(self) -> bool:
-        return self.code == "GB"
-
-    @property
     def in_us(self) -> bool:
         return self.country == "US"
 

@@ -1,1 +1,1 @@
-"""The front of `knowledge`: with errors, sites, clock and cache, what bot/ and adapters/ use."""
+"""The front of `knowledge`: what bot/ and adapters/ use, beside five small modules at the top."""

@@ -1,6 +1,5 @@
 """Policies, questions and verdicts: all that a reply is worded from."""
 
-from knowledge.analysis.disclosures import Recipient
 from knowledge.models.tokens import NEGATIONS, tokens
 from knowledge.policy import AnalysedDocument, Origin, Passage, Policy
 from knowledge.taxonomy.categories import Category
@@ -17,7 +16,7 @@ from knowledge.verdicts.opt_out import Choice, OptOutVerdict, opt_out_links
 from knowledge.verdicts.practice import deciding_passage, details_of, worth_showing
 from knowledge.verdicts.ranking import compare, differences, least_risky_on, shared_topics
 from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, Factor, Rating, rate
-from knowledge.verdicts.reader import EmbeddedReader, Reader
+from knowledge.verdicts.reader import EmbeddedReader
 from knowledge.verdicts.report import RatedPassage, Report, build_report
 from knowledge.verdicts.selling import SellingVerdict, judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
