@@ -67,7 +67,7 @@ def own_name(code: str) -> str:
 
 def language_called(typed: str) -> str | None:
     """Return which of LANGUAGES has this code, or this name in any of them."""
-    codes = {}
+    codes: dict[str, str] = {}
     for language in LANGUAGES:
         with speaking(language):
             codes |= {key_of(locale().languages[code]): code for code in LANGUAGES}

@@ -33,8 +33,8 @@ class Lexicon:
     """A language's lists of words, with any further `lists`. Safe to share between threads."""
 
     def __init__(self, language: str, lists: Mapping[str, str]) -> None:
-        words = table(language, "words")
-        named = {**words["clauses"], **words["kinds"], **lists}
+        declared = table(language, "words")
+        named = {**declared["clauses"], **declared["kinds"], **lists}
         self._words: dict[str, re.Pattern[str]] = {}
         self._phrases: dict[str, re.Pattern[str]] = {}
         for name, listed in named.items():

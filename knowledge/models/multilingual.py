@@ -53,7 +53,7 @@ class Tensors:
         with self._path.open("rb", buffering=0) as file:
             for row, number in zip(rows, numbers, strict=True):
                 file.seek(offset + number * row.nbytes)
-                file.readinto(row)
+                file.readinto(row.data)
         return rows
 
     def _place_of(self, name: str) -> tuple[list[int], int]:
