@@ -17,6 +17,7 @@ from knowledge.errors import Cause, Unfinished
 from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Vectors
 from knowledge.regions import Region, regions_in
+from knowledge.sites import without_fragment
 
 US_NOTICE = re.compile(r"California|\bStates?\b|\bU\.?S\b")
 SHORT_NAMES = {"US": "US", "GB": "UK", "EU": "Europe"}  # as in an analysis
@@ -98,6 +99,7 @@ class Policy:
         self._unread, self._covered, self._warning = unread, covered, warning
         self.documents = documents
         self.main = documents[0]
+        self.bases = {document.url: document.base for document in documents}
         self.language = self.main.analysis.language
         # Two encoders' vectors can't be compared, so another encoder's are near to nothing.
         vectors = [
@@ -152,7 +154,7 @@ class Policy:
 
     def language_at(self, url: str) -> str:
         """Return the language of the document at an address, which may name a place in it."""
-        own = (x for x in self.documents if url.partition("#")[0] == x.url.partition("#")[0])
+        own = (x for x in self.documents if without_fragment(url) == without_fragment(x.url))
         return next(own, self.main).analysis.language
 
     def evidence(self, topic: str, labels: Iterable[str] | None = None) -> list[Evidence]:
@@ -209,7 +211,7 @@ class Policy:
     def _has_frame(self, part: UnreadPart, holder: AnalysedDocument) -> bool:
         """Return whether the part is a frame that was fetched, as a document of its own."""
         others = (document.url for document in self.documents if document is not holder)
-        return part.what is PartKind.FRAME and part.url.partition("#")[0] in others
+        return part.what is PartKind.FRAME and without_fragment(part.url) in others
 
     def _unread_links(self) -> list[str]:
         """Return the addresses of linked notices that weren't read, such as one for US states."""

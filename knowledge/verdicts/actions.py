@@ -24,9 +24,8 @@ def opt_out_link(policy: Policy, topic: str) -> str | None:
 
 def link_in(policy: Policy, passages: Iterable[Passage]) -> tuple[str, str] | None:
     """Return the words and address of the first link in these passages that leads elsewhere."""
-    bases = {document.url: document.base for document in policy.documents}
     for passage in passages:
         for words, href in passage.sentence.links:
-            if url := absolute_url(href, bases.get(passage.url, passage.url)):
+            if url := absolute_url(href, policy.bases.get(passage.url, passage.url)):
                 return words, url
     return None

@@ -173,6 +173,5 @@ def _candidates_of(policy: Policy) -> Candidates:
     }
     objecting = (x.number for x in policy.passages if MAY_OBJECT.search(x.sentence.in_context))
     grants[OBJECTION] = dict.fromkeys(objecting, 1.0)
-    bases = {document.url: document.base for document in policy.documents}
-    found = _candidates[policy] = candidates_in(policy.passages, bases, grants)
+    found = _candidates[policy] = candidates_in(policy.passages, policy.bases, grants)
     return found

@@ -129,7 +129,7 @@ def _in_general(policy: Policy, declared: Mapping[str, Any]) -> Point:
 def _route(policy: Policy, passage: Passage | None) -> Route | None:
     """Return the address in the words on deleting a child's data or beside them, or the contact."""
     if passage:
-        base = next(x.base for x in policy.documents if x.url == passage.url)
+        base = policy.bases[passage.url]
         around = policy.passages[max(passage.number - 1, 0) : passage.number + 2]
         beside = [x for x in around if x.sentence.segment == passage.sentence.segment]
         own = routes_in(passage, base) + [x for y in beside for x in routes_in(y, base) if x.email]

@@ -1,13 +1,10 @@
 """What becomes of a verdict when part of the policy wasn't read: no green, no plain silence."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from knowledge.policy import Policy
 from knowledge.taxonomy.risk import Risk
-from knowledge.verdicts.verdict import UNREAD, SpecificVerdict, Verdict
-
-AnyVerdict = TypeVar("AnyVerdict", bound=Verdict | SpecificVerdict)
+from knowledge.verdicts.verdict import UNREAD, AnyVerdict
 
 
 def allowing_for_unread(policy: Policy, verdict: AnyVerdict) -> AnyVerdict:

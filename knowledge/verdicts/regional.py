@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from enum import IntEnum
-from typing import TypeVar
 
 from knowledge.policy import Passage, Policy
 from knowledge.regions import EU, UK, US, Region, regions_in
 from knowledge.taxonomy.practice import Variant
 from knowledge.verdicts.opt_out import OptOutVerdict
 from knowledge.verdicts.selling import SellingVerdict
-from knowledge.verdicts.verdict import SpecificVerdict, Verdict
+from knowledge.verdicts.verdict import AnyVerdict, SpecificVerdict, Verdict
 
 OTHER_SIGNS = {
     UK: re.compile(r"\bUK[ -]GDPR\b"),
@@ -28,8 +27,6 @@ ADDRESSES_SOME = re.compile(
 )
 EXCLUDES = re.compile(r"(?i)\b(outside|other than|except|not (a |an |in |located|resid))|\bnon-")
 MOST_WEIGHED = 30  # passages
-
-AnyVerdict = TypeVar("AnyVerdict", bound=Verdict | SpecificVerdict)
 
 
 class Audience(IntEnum):

@@ -14,7 +14,15 @@ from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.context import best_first, with_context
 from knowledge.verdicts.partial import allowing_for_unread
 from knowledge.verdicts.recipients import commercial_recipients, needs_consent
-from knowledge.verdicts.selling_rule import DENIAL, Decision, Roles, SaleStatus, decide, dissent
+from knowledge.verdicts.selling_rule import (
+    ADMISSIONS,
+    DENIAL,
+    Decision,
+    Roles,
+    SaleStatus,
+    decide,
+    dissent,
+)
 from knowledge.verdicts.verdict import SELL, Question, Verdict
 
 FOR_MONEY = 0.6  # how sure the models must be for a headline to say "for money"
@@ -48,7 +56,7 @@ class SellingVerdict(Verdict):
 
     @property
     def admits_sale(self) -> bool:
-        return self.status in (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
+        return self.status in ADMISSIONS
 
     @property
     def doubted(self) -> bool:
@@ -74,7 +82,6 @@ def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdi
     third_parties, unconsented = _third_parties(policy)
     risk, reason = _risk(status, claim, unconsented, footer_links, own_use)
     statement, share_statement = _share_statement(policy, status)
-    admits = status in (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
     partial = roles.having(Role.PARTIAL_DENIAL, Role.MINOR_DENIAL, at_least=DENIAL)
     verdict = SellingVerdict(
         question,
@@ -83,8 +90,8 @@ def judge_selling(policy: Policy, question: Question = ANY_SALE) -> SellingVerdi
         risk,
         reason,
         grounds,
-        contrary=denials if admits else best_first(policy, decision.doubts),
-        related=[] if grounds else [statement] if statement else _on_sharing(policy, question),
+        contrary=denials if status in ADMISSIONS else best_first(policy, decision.doubts),
+        related=[] if grounds else _on_sharing(policy, question, statement),
         status=status,
         statement=statement,
         share_statement=share_statement,
@@ -197,7 +204,10 @@ def _agrees(label: str, status: SaleStatus) -> bool:
     return POLARITY[label] != "positive" or status is not SaleStatus.LEGAL_SALE_ONLY
 
 
-def _on_sharing(policy: Policy, question: Question) -> list[Passage]:
+def _on_sharing(policy: Policy, question: Question, statement: Passage | None) -> list[Passage]:
+    """Return the share statement, or else the passages that are nearest to the question."""
+    if statement:
+        return [statement]
     if question.vector is None:
         return []
     found = nearest(policy, question.vector, in_categories(policy, question.categories), 5)

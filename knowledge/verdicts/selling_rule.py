@@ -27,6 +27,9 @@ class SaleStatus(StrEnum):
     NOT_STATED = "not_stated"
 
 
+ADMISSIONS = (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
+
+
 class Roles:
     """The probability of each role for each sentence: the mean of the models that found them."""
 

@@ -14,8 +14,6 @@ from knowledge.verdicts.selling import SellingVerdict
 from knowledge.verdicts.sharing import SharingVerdict, judged_alone
 from knowledge.verdicts.verdict import UNJUDGED, Question, SpecificVerdict, Verdict
 
-Rating = tuple[Risk, str]  # with its reason's code
-
 
 def judge_specific(
     policy: Policy,
@@ -41,16 +39,17 @@ def judge_specific(
     verdict = SpecificVerdict(
         question, reading.answer, reading.answer, grounds, further=rest, wider=wider
     )
-    rating = _rating(policy, reading.answer, grounds[0], wider, stances) if wider else None
-    if not rating:
+    earned = _risk_of(policy, reading.answer, grounds[0], wider, stances) if wider else None
+    if not earned:
         return verdict
-    return replace(verdict, risk=rating[0], reason=rating[1])
+    risk, reason = earned
+    return replace(verdict, risk=risk, reason=reason)
 
 
-def _rating(
+def _risk_of(
     policy: Policy, answer: Answer, ground: Passage, wider: Verdict, stances: Sequence[Evidence]
-) -> Rating | None:
-    """Return the risk that the deciding sentence earns under the practice, if it clearly has one.
+) -> tuple[Risk, str] | None:
+    """Return the risk and reason that the deciding sentence clearly earns under the practice.
 
     That takes a yes that rests on an admission, or a no that rests on a denial. Otherwise the
     question was turned round ("can I use it without…?") or is beside the practice.

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 from knowledge.analysis.disclosures import Recipient
 from knowledge.languages.detect import ENGLISH
@@ -96,11 +96,12 @@ class SpecificVerdict:
     claim: str
     passages: list[Passage] = field(default_factory=list)
     related: list[Passage] = field(default_factory=list)
-    further: list[Passage] = field(
-        default_factory=list
-    )  # the next best, which may be beside the point
+    further: list[Passage] = field(default_factory=list)  # the next best, maybe beside the point
     wider: Verdict | None = None
     risk: Risk | None = None
     reason: str = ""
     minimum_age: int | None = None
     partial: bool = False
+
+
+AnyVerdict = TypeVar("AnyVerdict", bound=Verdict | SpecificVerdict)

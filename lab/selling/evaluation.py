@@ -7,7 +7,7 @@ from sklearn.metrics import recall_score
 
 from knowledge.analysis.selling_roles import encode_candidates, roles_by, shipped_models
 from knowledge.models.linear import LinearModel
-from knowledge.verdicts.selling_rule import Roles, SaleStatus, decide, dissent
+from knowledge.verdicts.selling_rule import ADMISSIONS, Roles, SaleStatus, decide, dissent
 from lab import corpora
 from lab.corpora import CorpusPolicy
 from lab.selling.training import fit, further_policies, labelled, training_policies
@@ -15,7 +15,6 @@ from lab.twins import find_twins, unseen
 from lab.vectors import encode
 
 FOLDS = 5
-ADMITS = (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
 NO_DENIAL = (SaleStatus.NOT_STATED, SaleStatus.WITH_CONSENT)
 NO_ADMISSION = (SaleStatus.NOT_STATED, SaleStatus.DOES_NOT_SELL)
 
@@ -84,7 +83,7 @@ def _scores(prefix: str, pairs: Sequence[tuple[str, str]]) -> dict[str, float]:
         f"{prefix}_balanced": recall_score(
             wanted, given, labels=sorted(set(wanted)), average="macro"
         ),
-        f"{prefix}_false_comfort": sum(seen[x, SaleStatus.DOES_NOT_SELL] for x in ADMITS),
+        f"{prefix}_false_comfort": sum(seen[x, SaleStatus.DOES_NOT_SELL] for x in ADMISSIONS),
         f"{prefix}_invented_denial": sum(seen[x, SaleStatus.DOES_NOT_SELL] for x in NO_DENIAL),
         f"{prefix}_false_accusation": sum(seen[x, SaleStatus.SELLS] for x in NO_ADMISSION),
     }

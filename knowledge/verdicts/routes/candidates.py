@@ -10,7 +10,7 @@ from knowledge.analysis.opt_outs.addresses import absolute_url, addresses_in
 from knowledge.analysis.stances import Stance
 from knowledge.document.sentences import Kind
 from knowledge.policy import Passage
-from knowledge.sites import brand, site_of
+from knowledge.sites import brand, site_of, without_fragment
 from knowledge.verdicts.routes.cues import CUES, RIGHTS, cues_in
 from knowledge.verdicts.routes.emails import disguised_emails, usable
 
@@ -133,8 +133,8 @@ def routes_in(passage: Passage, base: str) -> list[Route]:
 
 def _leading_elsewhere(routes: list[Route]) -> list[Route]:
     """Leave out links to the policy's own sections, which a saved copy has as whole addresses."""
-    anchors = Counter(url.partition("#")[0] for url in {x.url for x in routes if "#" in x.url})
-    return [x for x in routes if "#" not in x.url or anchors[x.url.partition("#")[0]] < SECTIONS]
+    anchors = Counter(map(without_fragment, {x.url for x in routes if "#" in x.url}))
+    return [x for x in routes if "#" not in x.url or anchors[without_fragment(x.url)] < SECTIONS]
 
 
 def _on_a_right(text: str) -> bool:

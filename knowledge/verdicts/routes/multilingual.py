@@ -22,11 +22,10 @@ def contact_in(policy: Policy) -> Contact:
         for found in policy.evidence(topic, [Stance.YES, Stance.ASIDE]):
             chances[found.passage] += found.probability
     regulator, form = (text_pattern(policy.language, name) for name in ("regulator", "form"))
-    bases = {document.url: document.base for document in policy.documents}
     routes = [
         route
         for passage in policy.passages
-        for route in routes_in(passage, bases[passage.url])
+        for route in routes_in(passage, policy.bases[passage.url])
         if not regulator.search(f"{passage.sentence.in_context} {route.address}")
     ]
     emails = {x: _merit(policy, x, min(chances[x.passage], 1)) for x in routes if x.email}
