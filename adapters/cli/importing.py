@@ -15,7 +15,7 @@ from bot.wording import format_date, say
 from knowledge.api.store import (
     RECOMMENDED,
     Imported,
-    Outcome,
+    ImportOutcome,
     Repositories,
     folder_of,
     import_service,
@@ -69,7 +69,7 @@ def import_collections(
                 terminal.print_result(say("import.not_opened", name=name, cause=error.cause))
                 failed = True
     counts = Counter(imported.outcome for imported in tally.done)
-    totals = {outcome.value: counts[outcome] for outcome in Outcome}
+    totals = {outcome.value: counts[outcome] for outcome in ImportOutcome}
     terminal.print_result(say("import.summary", **totals, skipped=tally.skipped))
     if not all(imported.recording.dated for imported in tally.done):
         terminal.print_result(say("import.undated"))
@@ -113,7 +113,7 @@ def _import(
 
 
 def _notes(name: str, site: str, imported: Imported, directory: Directory) -> Iterator[str]:
-    if imported.outcome is Outcome.KEPT:
+    if imported.outcome is ImportOutcome.KEPT:
         yield say("import.kept", name=name, site=site)
     elif imported.broken:
         day = format_date(imported.recording.time.date())

@@ -14,7 +14,7 @@ from knowledge.changes.judging import judge
 from knowledge.changes.phrases import phrases_of
 from knowledge.changes.results import Change, Effect, Excerpt, Reason
 from knowledge.changes.substance import is_button, practice_chances
-from knowledge.changes.weighing import MODEL, POSSIBLE, Evidence, weigh
+from knowledge.changes.weighing import MODEL, POSSIBLE, ChangeFacts, weigh
 from knowledge.changes.words import WordKind, letters, words_of
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
@@ -45,7 +45,7 @@ def describe(
     None is material unless one is sure to matter. Then the doubtful ones are too, since one more
     passage in an alert costs its reader less than one more alert.
     """
-    found = evidence_of(old, new, matches, encode)
+    found = facts_of(old, new, matches, encode)
     chances = weigh(found, shipped(MODEL))
     ranked = sorted(
         zip(found, chances, material_among(chances), strict=True), key=lambda x: _importance(*x)
@@ -71,9 +71,9 @@ def material_among(chances: Sequence[float]) -> list[bool]:
     return [alerts and chance >= DOUBTFUL for chance in chances]
 
 
-def evidence_of(
+def facts_of(
     old: Sequence[Sentence], new: Sequence[Sentence], matches: Sequence[Match], encode: Encode
-) -> list[Evidence]:
+) -> list[ChangeFacts]:
     """Return what is known of each match, from its words and its surroundings."""
     old_chances = practice_chances(old, [n for match in matches for n in match.old], encode)
     new_chances = practice_chances(new, [n for match in matches for n in match.new], encode)
@@ -99,7 +99,7 @@ def evidence_of(
         nearby = [index, *_neighbours(matches, index)]
         reason, effect = judge(before, after, categories[0])
         found.append(
-            Evidence(
+            ChangeFacts(
                 old=before,
                 new=after,
                 old_vector=_vector(before, encode),
@@ -182,7 +182,7 @@ def _renamed(pairs: Sequence[tuple[Side, Side]]) -> set[Sense]:
     return {(key, denied) for key in frequent for denied in (True, False)}
 
 
-def _importance(change: Evidence, chance: float, material: bool) -> tuple[int, ...]:
+def _importance(change: ChangeFacts, chance: float, material: bool) -> tuple[int, ...]:
     category = change.categories[0]
     return (
         not material,

@@ -21,7 +21,7 @@ IN_DIALOG = 0.3  # what is left of a chance beside a button: too little for an a
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ChangeFacts:
     """What is known of a change before it is weighed.
 
     `stated` is the probability that the passage states a practice, and `stated_nearby` the mean of
@@ -62,7 +62,7 @@ class Evidence:
         return None if self.stated else 0
 
 
-def example(change: Evidence) -> Example:
+def example(change: ChangeFacts) -> Example:
     """Return what the model sees, which is the same whichever version came first.
 
     A whole passage and a rewording have weights of their own. The first is known mostly by what it
@@ -80,7 +80,7 @@ def example(change: Evidence) -> Example:
     return Example([[], [], keys], np.r_[0 * _of_passage(change, more), edit])
 
 
-def _of_passage(change: Evidence, side: Side) -> Floats:
+def _of_passage(change: ChangeFacts, side: Side) -> Floats:
     stated = np.clip(change.stated, 0.05, 0.95)
     numbers = [
         1,
@@ -102,7 +102,7 @@ def _of_passage(change: Evidence, side: Side) -> Floats:
     return np.array(numbers, np.float32)
 
 
-def _of_edit(change: Evidence, less: Side, more: Side) -> Floats:
+def _of_edit(change: ChangeFacts, less: Side, more: Side) -> Floats:
     inserted = _insertions(more, less)
     weighty = [any(word.weighty for word in side.fresh) for side in (less, more)]
     names = [any(x.text[0].isupper() and x.start for x in side.fresh) for side in (less, more)]
@@ -141,7 +141,7 @@ def _insertions(side: Side, other: Side) -> list[Word]:
     ]
 
 
-def weigh(changes: Sequence[Evidence], model: LinearModel) -> list[float]:
+def weigh(changes: Sequence[ChangeFacts], model: LinearModel) -> list[float]:
     """Return the probability that each change matters."""
     if not changes:
         return []

@@ -21,7 +21,7 @@ from knowledge.store.stored_site import Version
 MOST_TRIED = 5
 
 
-class Outcome(StrEnum):
+class ImportOutcome(StrEnum):
     STORED = "stored"
     UNCHANGED = "unchanged"
     KEPT = "kept"  # the store's own copy is newer or better
@@ -31,7 +31,7 @@ class Outcome(StrEnum):
 class Imported:
     """What an import did. `broken` is why the last recording was passed over, if it was."""
 
-    outcome: Outcome
+    outcome: ImportOutcome
     recording: Recording
     broken: Cause | None
 
@@ -56,8 +56,8 @@ def import_service(store: PolicyStore, site: str, service: Service, *, history: 
         with suppress(ReadError):
             others.append((other, _page(service, other)))
     with store.editing(key) as editor:
-        if outcome is Outcome.STORED and current != store.own_versions(key):
-            outcome = Outcome.KEPT  # it was fetched or added meanwhile
+        if outcome is ImportOutcome.STORED and current != store.own_versions(key):
+            outcome = ImportOutcome.KEPT  # it was fetched or added meanwhile
         elif displaces:
             editor.set_aside(current)
         if current and not displaces:
@@ -65,7 +65,7 @@ def import_service(store: PolicyStore, site: str, service: Service, *, history: 
         editor.declare(service.name, service.addresses)
         for other, old in others:
             _record(editor, other, old, edition, screened=other is recording)
-        if outcome is Outcome.STORED:
+        if outcome is ImportOutcome.STORED:
             editor.set_current([_record(editor, recording, page, edition, screened=True)])
             editor.note_success(unread=None)
     return Imported(outcome, recording, broken)
@@ -149,24 +149,24 @@ def _screen(page: Page, recording: Recording, before: Recording | None) -> str:
 
 def _outcome(
     current: list[Version], pages: Mapping[Version, Page], recording: Recording, page: Page
-) -> Outcome:
+) -> ImportOutcome:
     if not current:
-        return Outcome.STORED
+        return ImportOutcome.STORED
     main, old = current[0], pages[current[0]]
     if len(current) > 1 or main.origin is Origin.ADDED:
-        return Outcome.KEPT
+        return ImportOutcome.KEPT
     if main.origin is Origin.IMPORTED and (old.url, old.content) == (page.url, page.content):
         redated = recording.dated and (not main.dated or page.fetched_at > main.fetched_at)
-        return Outcome.STORED if redated else Outcome.UNCHANGED
+        return ImportOutcome.STORED if redated else ImportOutcome.UNCHANGED
     # An undated recording may be of any age, so it can follow only another such.
     if main.dated and not (recording.dated and page.fetched_at >= main.as_of):
-        return Outcome.KEPT
+        return ImportOutcome.KEPT
     if main.origin is Origin.FETCHED and old.url != page.url:
-        return Outcome.KEPT  # what the site itself links to beats an archive's choice
+        return ImportOutcome.KEPT  # what the site itself links to beats an archive's choice
     if main.origin is Origin.FETCHED or not recording.technical:
         try:
             if has_shrunk([PolicyPage.from_page(old)], [PolicyPage.from_page(page)]):
-                return Outcome.KEPT
+                return ImportOutcome.KEPT
         except ReadError:
-            return Outcome.KEPT
-    return Outcome.STORED
+            return ImportOutcome.KEPT
+    return ImportOutcome.STORED

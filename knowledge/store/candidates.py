@@ -24,7 +24,7 @@ class Candidate:
     due_at: datetime
 
 
-class Candidates(Tables):
+class CandidateStore(Tables):
     """A site's row goes when its current versions are next set."""
 
     def of(self, site: str) -> Candidate | None:

@@ -14,12 +14,12 @@ from knowledge.editions import site_in
 from knowledge.models.encoder import unpacked
 from knowledge.policy import AnalysedDocument
 from knowledge.sites import base_of
-from knowledge.store.candidates import Candidates
+from knowledge.store.candidates import CandidateStore
 from knowledge.store.database import Connections, Tables, as_cause, as_time
 from knowledge.store.editing import ANALYSIS, FOOTER, SiteEditor
 from knowledge.store.editions import EditionStore
 from knowledge.store.stored_site import HistoryEntry, StoredSite, Version, version_from
-from knowledge.store.verdicts import VerdictRows
+from knowledge.store.verdicts import VerdictStore
 
 VERSIONS = """
     select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version,
@@ -35,8 +35,8 @@ class PolicyStore(Tables):
     def __init__(self, connections: Connections) -> None:
         super().__init__(connections)
         self.editions = EditionStore(connections)
-        self.candidates = Candidates(connections)
-        self.verdicts = VerdictRows(connections)
+        self.candidates = CandidateStore(connections)
+        self.verdicts = VerdictStore(connections)
         self._sites: tuple[object, frozenset[str]] = (None, frozenset())
 
     def sites(self) -> frozenset[str]:

@@ -39,7 +39,7 @@ STORED = VerdictRow._fields[:-1]
 IMPORTED = "site in (select site from names)"
 
 
-class VerdictRows(Tables):
+class VerdictStore(Tables):
     def on(self, topic: str, stamp: str) -> list[VerdictRow]:
         """Return the rows on a topic that were made by the rules of `stamp`, in order of site."""
         query = f"""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from knowledge.analysis.opt_outs.addresses import absolute_url
+from knowledge.analysis.opt_outs.addresses import link_target
 from knowledge.policy import Passage, Policy
 from knowledge.verdicts.opt_out import choices_of
 
@@ -26,6 +26,6 @@ def link_in(policy: Policy, passages: Iterable[Passage]) -> tuple[str, str] | No
     """Return the words and address of the first link in these passages that leads elsewhere."""
     for passage in passages:
         for words, href in passage.sentence.links:
-            if url := absolute_url(href, policy.bases.get(passage.url, passage.url)):
+            if url := link_target(href, policy.bases.get(passage.url, passage.url)):
                 return words, url
     return None

@@ -13,7 +13,7 @@ from knowledge.policy import Passage, Policy
 from knowledge.regions import Region
 from knowledge.taxonomy.practice import Answer
 from knowledge.verdicts.regional import Audience, audience_of
-from knowledge.verdicts.routes.candidates import Candidates, Route, candidates_in, granted
+from knowledge.verdicts.routes.candidates import PossibleRoutes, Route, candidates_in, granted
 from knowledge.verdicts.routes.cues import ACCESS, DELETION, OBJECTION, RIGHTS, cues_in
 from knowledge.verdicts.routes.multilingual import contact_in
 from knowledge.verdicts.routes.ranking import (
@@ -47,7 +47,7 @@ FAVOUR = {Audience.THE_ASKER: 0.5, Audience.ANYONE: 0.0, Audience.OTHERS: -1.5} 
 
 SomeVerdict = TypeVar("SomeVerdict", bound=Verdict)
 
-_candidates: WeakKeyDictionary[Policy, Candidates] = WeakKeyDictionary()
+_candidates: WeakKeyDictionary[Policy, PossibleRoutes] = WeakKeyDictionary()
 
 
 def privacy_contact(policy: Policy, right: str = DELETION, region: Region | None = None) -> Contact:
@@ -164,7 +164,7 @@ def _best(
     return max(merits, key=merits.__getitem__, default=None)
 
 
-def _candidates_of(policy: Policy) -> Candidates:
+def _candidates_of(policy: Policy) -> PossibleRoutes:
     if (known := _candidates.get(policy)) is not None:
         return known
     grants = {

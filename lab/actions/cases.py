@@ -13,7 +13,7 @@ from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import DIMENSIONS
 from knowledge.policy import Passage
 from knowledge.taxonomy.practice import shipped_practices
-from knowledge.verdicts.routes.candidates import Candidates, Route, candidates_in, granted
+from knowledge.verdicts.routes.candidates import PossibleRoutes, Route, candidates_in, granted
 from knowledge.verdicts.routes.cues import DELETION
 from lab import corpora, vectors
 from lab.corpora import Record
@@ -32,7 +32,7 @@ OPENING = "# Teapot privacy policy\n\n" + "Teapot Ltd runs Teapot, a service for
 @dataclass(frozen=True, eq=False)
 class Case:
     labels: Record
-    found: Candidates
+    found: PossibleRoutes
     weight: float = 1.0
 
 
@@ -103,7 +103,7 @@ def _composed(rows: Sequence[Sequence[str]]) -> Case:
     )
 
 
-def candidates_of(sentences: Sequence[Sentence]) -> Candidates:
+def candidates_of(sentences: Sequence[Sentence]) -> PossibleRoutes:
     """Return a policy's possible routes, encoding only the sentences that may speak of deletion."""
     practice = shipped_practices()[DELETION]
     cued = stances.candidates(practice, sentences)

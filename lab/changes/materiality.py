@@ -14,8 +14,8 @@ from sklearn.model_selection import GroupKFold
 
 from knowledge.changes.alignment import align
 from knowledge.changes.comparing import remembering
-from knowledge.changes.describing import evidence_of, material_among
-from knowledge.changes.weighing import MODEL, Evidence, example, weigh
+from knowledge.changes.describing import facts_of, material_among
+from knowledge.changes.weighing import MODEL, ChangeFacts, example, weigh
 from knowledge.document.formats import Format
 from knowledge.document.sentences import Sentence
 from knowledge.models.linear import LinearModel
@@ -37,13 +37,13 @@ class Update:
 
     service: str
     label: str
-    changes: list[Evidence]
+    changes: list[ChangeFacts]
     matters: list[bool | None]
 
 
-def _changes(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Evidence]:
+def _changes(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[ChangeFacts]:
     encode = remembering(vectors.encode, {})
-    return evidence_of(old, new, align(old, new, encode).matches, encode)
+    return facts_of(old, new, align(old, new, encode).matches, encode)
 
 
 @cache
@@ -61,7 +61,7 @@ def real() -> list[Update]:
 
 
 def labelled_update(
-    service: str, changes: list[Evidence], label: str, mattering: str, harmless: str
+    service: str, changes: list[ChangeFacts], label: str, mattering: str, harmless: str
 ) -> Update:
     known = dict.fromkeys(harmless.split(), False) | dict.fromkeys(mattering.split(), True)
     keys = [corpora.text_key(f"{x.old.text} became {x.new.text}") for x in changes]

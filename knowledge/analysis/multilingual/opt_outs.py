@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from knowledge.analysis.findings import OptOut
 from knowledge.analysis.multilingual.features import Parsed
 from knowledge.analysis.multilingual.models import chances_by
-from knowledge.analysis.opt_outs.addresses import LinkSpan, absolute_url, addresses_in, url_key
+from knowledge.analysis.opt_outs.addresses import LinkSpan, addresses_in, link_target, url_key
 from knowledge.analysis.opt_outs.candidates import BARE, LONGEST_RUN
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.models.encoder import Vectors
@@ -31,7 +31,7 @@ def find_ways(parsed: Sequence[Parsed], vectors: Vectors, base: str) -> list[Opt
         links = [
             OptOut(place, url, address.label, _party_of(url, party, base), purpose, chance)
             for place, address in _addresses(sentences, number)
-            if (url := absolute_url(address.href, base))
+            if (url := link_target(address.href, base))
         ]
         if links:
             found += links

@@ -64,7 +64,7 @@ def _as_href(text: str) -> str | None:
     return text if "://" in text else f"https://{text}"
 
 
-def absolute_url(href: str, base: str) -> str | None:
+def link_target(href: str, base: str) -> str | None:
     """Return the web or mail address that `href` leads to, or None for a script or this page."""
     href = href.strip().replace(" ", "%20")
     if not href or href.startswith("#") or not href.isprintable():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from knowledge.analysis.opt_outs.addresses import LinkSpan, absolute_url, addresses_in, url_key
+from knowledge.analysis.opt_outs.addresses import LinkSpan, addresses_in, link_target, url_key
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.sites import brand
 
@@ -63,8 +63,8 @@ def candidates_in(sentences: Sequence[Sentence], base: str) -> list[OptOutCandid
             near = f"{around} {just_before(sentences, number)}".lower()
             if not (STOPPING.search(near) or CHOOSING.search(around)):
                 continue
-            url = absolute_url(address.href, base)
-            if url or (not base and absolute_url(address.href, STAND_IN)):
+            url = link_target(address.href, base)
+            if url or (not base and link_target(address.href, STAND_IN)):
                 own = url is None or any(name in _host(url) for name in publishers)
                 links.append(OptOutCandidate(number, address, url, own, mentions[page]))
         candidates += links
@@ -134,7 +134,7 @@ def _host(url: str) -> str:
 
 def _publishers(base: str, hrefs: list[str]) -> set[str]:
     """Return the site's name and its usual mailbox's: a parent company often answers the mail."""
-    urls = (absolute_url(href, base) for href in hrefs if href.lower().startswith("mailto:"))
+    urls = (link_target(href, base) for href in hrefs if href.lower().startswith("mailto:"))
     mailboxes = Counter(_host(url) for url in urls if url)
     hosts = [url_key(base).partition("/")[0], *(host for host, _ in mailboxes.most_common(1))]
     # A very short name would be found inside strangers' names.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from knowledge.analysis.opt_outs.addresses import absolute_url, addresses_in
+from knowledge.analysis.opt_outs.addresses import addresses_in, link_target
 from knowledge.analysis.stances import Stance
 from knowledge.document.sentences import Kind
 from knowledge.policy import Passage
@@ -50,7 +50,7 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Candidates:
+class PossibleRoutes:
     """A policy's possible routes.
 
     `before` has the words that lead up to each passage, by its number. `uses` counts how often
@@ -87,7 +87,7 @@ class Candidates:
 
 def candidates_in(
     passages: Sequence[Passage], bases: Mapping[str, str], grants: Grants
-) -> Candidates:
+) -> PossibleRoutes:
     """Return the possible routes. `bases` says where each document's links start from."""
     routes, before = [], {}
     for passage in passages:
@@ -115,7 +115,7 @@ def candidates_in(
     texts = [passage.sentence.text.casefold().replace(" ", "") for passage in passages]
     mentions = Counter({owner: sum(owner in text for text in texts) for owner in owners})
     uses = Counter(route.address.casefold() for route in routes if route.address)
-    return Candidates(routes, passages, before, uses, mentions, grants)
+    return PossibleRoutes(routes, passages, before, uses, mentions, grants)
 
 
 def granted(stances: Iterable[tuple[int, str, float]]) -> dict[int, float]:
@@ -153,7 +153,7 @@ def _invites(text: str) -> bool:
 
 def _addressed(passage: Passage, base: str) -> Iterator[Route]:
     for span in addresses_in(passage.sentence):
-        url = absolute_url(span.href, base) or ""
+        url = link_target(span.href, base) or ""
         # What the reader sees comes first: the link behind it is often stale, or lacks "mailto:".
         target = (url or span.href).removeprefix("mailto:").partition("?")[0]
         if email := usable(span.label.strip(".,()")) or usable(target):

@@ -11,7 +11,7 @@ import numpy as np
 
 from knowledge.models.linear import Example
 from knowledge.models.tokens import ngrams, stems
-from knowledge.verdicts.routes.candidates import Candidates, Route
+from knowledge.verdicts.routes.candidates import PossibleRoutes, Route
 from knowledge.verdicts.routes.cues import CUES, RIGHTS
 
 STEM = 6  # letters
@@ -21,7 +21,7 @@ OFTEN = 5  # passages; an owner that is named so often is the company itself
 
 
 def examples_of(
-    found: Candidates, routes: Sequence[Route], right: str, contacts: Sequence[str] = ()
+    found: PossibleRoutes, routes: Sequence[Route], right: str, contacts: Sequence[str] = ()
 ) -> list[Example]:
     """Return an example for each route. `contacts` are the addresses of the privacy contact."""
     granting = found.granting(right)
@@ -29,7 +29,7 @@ def examples_of(
 
 
 def _example(
-    found: Candidates, route: Route, right: str, granting: list[int], contacts: Sequence[str]
+    found: PossibleRoutes, route: Route, right: str, granting: list[int], contacts: Sequence[str]
 ) -> Example:
     sentence, number = route.passage.sentence, route.passage.number
     text, before = sentence.text, found.before[number]
@@ -79,7 +79,7 @@ def _example(
     return Example(bags, np.array(numbers, np.float32))
 
 
-def _cues(found: Candidates, text: str, right: str) -> dict[str, bool]:
+def _cues(found: PossibleRoutes, text: str, right: str) -> dict[str, bool]:
     named = found.cues(text)
     return {
         "right": right in named,

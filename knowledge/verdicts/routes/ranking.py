@@ -10,7 +10,7 @@ import numpy as np
 
 from knowledge.models.linear import Example, LinearModel
 from knowledge.policy import Passage
-from knowledge.verdicts.routes.candidates import Candidates, Route
+from knowledge.verdicts.routes.candidates import PossibleRoutes, Route
 from knowledge.verdicts.routes.cues import CUES, RIGHTS
 from knowledge.verdicts.routes.features import OFTEN, examples_of
 
@@ -43,7 +43,7 @@ class Contact:
 
 
 def find_contact(
-    found: Candidates, right: str, model: LinearModel, favour: Favour | None = None
+    found: PossibleRoutes, right: str, model: LinearModel, favour: Favour | None = None
 ) -> Contact:
     """Return the best email address and the best form for a request to use a right."""
     routes = [x for x in found.routes if x.address and _may_be_the_contact(found, x, right)]
@@ -57,7 +57,7 @@ def find_contact(
 
 
 def find_route(
-    found: Candidates,
+    found: PossibleRoutes,
     right: str,
     contact: Contact,
     model: LinearModel,
@@ -79,7 +79,7 @@ def find_route(
     return contact.first or next(instructions, None)
 
 
-def _own_addresses(found: Candidates) -> list[Route]:
+def _own_addresses(found: PossibleRoutes) -> list[Route]:
     """Return the company's email addresses that are for nothing special, as in a letterhead."""
 
     def is_for_all(route: Route) -> bool:
@@ -93,13 +93,13 @@ def _own_addresses(found: Candidates) -> list[Route]:
     ]
 
 
-def _may_be_the_contact(found: Candidates, route: Route, right: str) -> bool:
+def _may_be_the_contact(found: PossibleRoutes, route: Route, right: str) -> bool:
     """A mailbox for one right takes requests for others too, but a form for one doesn't."""
     is_for_reports = bool({"security", "authority"} & found.cues(route.passage.sentence.text))
     return not _for_another(found, route, right) or (bool(route.email) and not is_for_reports)
 
 
-def _for_another(found: Candidates, route: Route, right: str) -> bool:
+def _for_another(found: PossibleRoutes, route: Route, right: str) -> bool:
     """Return whether its words are on something else: a link to delete is no way to object."""
     named = found.cues(route.passage.sentence.text)
     if right in named or "questions" in named:

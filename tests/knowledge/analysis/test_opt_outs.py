@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.analysis.opt_outs.addresses import absolute_url, addresses_in
+from knowledge.analysis.opt_outs.addresses import addresses_in, link_target
 from knowledge.analysis.opt_outs.finding import find_opt_outs
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
@@ -185,7 +185,7 @@ def test_an_empty_document(encoder):
     ],
 )
 def test_addresses_that_lead_nowhere(href):
-    assert absolute_url(href, BASE) is None
+    assert link_target(href, BASE) is None
 
 
 def test_a_company_name_is_no_address():
@@ -195,5 +195,5 @@ def test_a_company_name_is_no_address():
 
 @given(st.sampled_from(["", "http://", "//", "www.", "mailto:"]), st.text())
 def test_any_address_is_web_or_mail_or_nothing(start, rest):
-    url = absolute_url(start + rest, BASE)
+    url = link_target(start + rest, BASE)
     assert url is None or url.lower().startswith(("http://", "https://", "mailto:"))
