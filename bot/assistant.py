@@ -22,7 +22,7 @@ from bot.conversation.targets import (
     Site,
     Target,
     for_asker,
-    reading_notice,
+    loading_notice,
     with_name,
 )
 from bot.messages import Line, Message, Pending, Reply, joined, remark
@@ -49,11 +49,8 @@ class Assistant:
 
     def begin(self, message: Message) -> Reply | Pending:
         """Return the reply, or quickly a Pending one if it needs fetching or other slow work."""
-        limits, memory, store = (
-            self.services.limits,
-            self.services.memory,
-            self.services.library.store,
-        )
+        limits, memory = self.services.limits, self.services.memory
+        store = self.services.library.store
         conversation = memory.recall(message)
         chosen = chosen_language(message, conversation, store)
         usual = chosen or usual_language(message, conversation, memory)
@@ -126,7 +123,7 @@ class Assistant:
             return _closed(reply, message, conversation)
 
         if missing:
-            return Pending(reading_notice(missing), finish)
+            return Pending(loading_notice(missing), finish)
         if any(skill.slow(self.services, message, task.request) for skill, _ in skills):
             return Pending(say("chat.working"), finish)
         return finish()

@@ -113,9 +113,8 @@ def _slash_command(
         callback = with_file
     app_commands.rename(words=command.argument)(callback)
     about_file = {"file": _translatable(lambda: command.file)} if command.file else {}
-    app_commands.describe(words=_translatable(lambda: command.argument_description), **about_file)(
-        callback
-    )
+    about_words = _translatable(lambda: command.argument_description)
+    app_commands.describe(words=about_words, **about_file)(callback)
     if command.suggests:
         app_commands.autocomplete(words=complete)(callback)
     return declare(callback)

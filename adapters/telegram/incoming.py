@@ -13,7 +13,7 @@ from adapters.chat.dispatch import Dispatcher, blocking
 from adapters.telegram.exchange import TelegramExchange, topic_of
 from adapters.telegram.inline import message_from, site_in_link
 from adapters.telegram.pastes import Pastes
-from bot.conversation.commands import COMMANDS
+from bot.conversation.commands import INTENTS
 from bot.messages import Alerting, Message, Upload
 from bot.wording import say, speaking
 from nlu.splitting import TAKE_A_COPY, split_command
@@ -22,8 +22,6 @@ from nlu.splitting import TAKE_A_COPY, split_command
 NEW_MESSAGES = filters.UpdateType.MESSAGE & ~filters.StatusUpdate.ALL & ~filters.VIA_BOT
 
 COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?", re.ASCII)
-# Telegram sends /start by itself, so it has no place in the menu.
-KNOWN_COMMANDS = frozenset({"start", *(command.name for command in COMMANDS)})
 
 
 class TelegramInbox:
@@ -121,7 +119,7 @@ def _words_for_us(message: telegram.Message, text: str) -> str | None:
     name, rest = command["name"].lower(), text[command.end() :]
     if name == "start" and (site := site_in_link(rest.strip())):
         return f"/sell {site}"
-    return f"/{name}{rest}" if private or name in KNOWN_COMMANDS else None
+    return f"/{name}{rest}" if private or name in INTENTS else None
 
 
 def _replies_to_us(message: telegram.Message) -> bool:

@@ -30,7 +30,8 @@ class Browsing:
         self._front, self._list = front, site_list
 
     async def home(self, request: web.Request) -> web.Response:
-        visitor, sites = self._front.visitor(request), _in_order(await self._sites(), "riskiest")
+        visitor = self._front.visitor(request)
+        sites = sorted(await self._sites(), key=ORDERS["riskiest"])
         half = ON_THE_HOME_PAGE // 2
         return self._front.page(
             "home.html",
@@ -54,7 +55,7 @@ class Browsing:
         words = (site_of(query["q"]) or query["q"]).casefold()
         sites = [
             site
-            for site in _in_order(await self._sites(topic, outcome), order)
+            for site in sorted(await self._sites(topic, outcome), key=ORDERS[order])
             if words in site.name.casefold() or words in site.rating.site
         ]
         last = max(ceil(len(sites) / ON_A_PAGE), 1)
@@ -79,7 +80,3 @@ class Browsing:
 
     def _pages_of(self, site: ListedSite) -> SitePages:
         return SitePages(self._front.home, site.rating.site)
-
-
-def _in_order(sites: list[ListedSite], order: str) -> list[ListedSite]:
-    return sorted(sites, key=ORDERS[order])

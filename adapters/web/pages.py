@@ -39,10 +39,8 @@ class Pages:
     async def answer(self, request: web.Request) -> web.Response:
         site, region = incoming.site(request.match_info["site"]), incoming.region(request)
         question = incoming.question(request.query.get("q"), "q")
-        visitor, link = (
-            self._front.visitor(request),
-            answer_url(self._front.home, site, question, region),
-        )
+        visitor = self._front.visitor(request)
+        link = answer_url(self._front.home, site, question, region)
         if visitor and any(x.reply and x.reply.link == link for x in visitor.entries):
             return self._conversations.page(request)
         message = replace(self._front.message(request, question), site=site, region=region)

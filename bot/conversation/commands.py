@@ -59,7 +59,6 @@ COMMANDS = (
     Command("help"),
 )
 # The platforms send /start by themselves, so it is in no menu.
-INTENTS = {command.name: command.intent or command.name for command in COMMANDS} | {
-    "start": "start"
-}
+INTENTS = {command.name: command.intent or command.name for command in COMMANDS}
+INTENTS["start"] = "start"
 LISTS = [command.name for command in COMMANDS if command.takes_list]

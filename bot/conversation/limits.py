@@ -53,10 +53,10 @@ class Limits:
     """
 
     questions: Allowance = field(default_factory=partial(Allowance, 30, MINUTE))
-    readings: Allowance = field(default_factory=partial(Allowance, 20, HOUR))
+    new_sites: Allowance = field(default_factory=partial(Allowance, 20, HOUR))
     watches: Allowance = field(default_factory=partial(Allowance, 200, HOUR))
     group_questions: Allowance = field(default_factory=partial(Allowance, 60, MINUTE))
-    group_readings: Allowance = field(default_factory=partial(Allowance, 40, HOUR))
+    group_new_sites: Allowance = field(default_factory=partial(Allowance, 40, HOUR))
     group_watches: Allowance = field(default_factory=partial(Allowance, 300, HOUR))
     # A preview comes for nearly every letter typed.
     previews: Allowance = field(default_factory=partial(Allowance, 120, MINUTE))
@@ -83,7 +83,7 @@ class Limits:
         return None
 
     def ingest(self, message: Message, intent: str, sites: int) -> Reply | None:
-        return _spend("readings", self.readings, self.group_readings, message, intent, sites)
+        return _spend("readings", self.new_sites, self.group_new_sites, message, intent, sites)
 
     def watch(self, message: Message, sites: int) -> Reply | None:
         return _spend("watches", self.watches, self.group_watches, message, "watch", sites)
@@ -93,7 +93,8 @@ class Limits:
         if not refusal:
             return None
         flood = room_of(message.chat), cause
-        repeated, self.floods[flood] = flood in self.floods, True
+        repeated = flood in self.floods
+        self.floods[flood] = True
         return replace(refusal, repeated=repeated)
 
 

@@ -147,7 +147,7 @@ def target_of(mention: Mention) -> Site | Address | None:
     return Site(mention.site)
 
 
-def reading_notice(targets: Sequence[Target]) -> str:
+def loading_notice(targets: Sequence[Target]) -> str:
     named = [target for target in targets if target.label]
     if len(named) > 1:
         return say("reading.several", names=join_words([target.label for target in named]))

@@ -45,6 +45,5 @@ class OpenTurns:
         return [OpenTurn(*map(unquote, name.split(",", 3))) for name in names]
 
     def _path(self, turn: OpenTurn) -> Path:
-        return self._folder / f"{quote(turn.chat)},{turn.notice},{turn.key},{turn.language}".rstrip(
-            ","
-        )
+        name = f"{quote(turn.chat)},{turn.notice},{turn.key},{turn.language}"
+        return self._folder / name.rstrip(",")

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from bot.conversation.regions import region_name
 from bot.conversation.targets import Address, Site, Target, readable, subject_of
 from bot.messages import Attachment, Line, Part, Quote, Reply, joined, remark
 from bot.replies.failures import failed
 from bot.replies.routes import route_quote
 from bot.replies.sources import source_line, source_of
 from bot.replies.unread import unread_lines, unread_parts
-from bot.skills.letters.letter import Letter, draft_letter, file_name
+from bot.skills.letters.letter import Letter, draft_letter, eml_name
 from bot.skills.skill import Skill, Turn
 from bot.wording import current_language, format_date, say
 from knowledge.api.actions import (
@@ -63,10 +64,11 @@ def _answer(turn: Turn) -> Reply:
     if not addressees:
         return joined(failures)
     first, region = addressees[0], turn.region
-    parts = list(_checklist(kind, addressees, region) if addressees[1:] else _one(kind, first))
+    several = len(addressees) > 1
+    parts = list(_checklist(kind, addressees, region) if several else _one(kind, first))
     parts += _law_lines(first.letter.law, region) if first.letter.law else [_no_law(region)]
     parts.append(Line(say("letter.caveat")))
-    files = [Attachment(file_name(kind, x.target.site), x.letter.eml) for x in addressees]
+    files = [Attachment(eml_name(kind, x.target.site), x.letter.eml) for x in addressees]
     reply = Reply(
         Status.ANSWERED,
         (*parts, *(source_line(x.target, x.policy) for x in addressees)),
@@ -76,7 +78,7 @@ def _answer(turn: Turn) -> Reply:
         source=source_of(first.policy),
         unread=unread_parts(first.policy),
         files=() if turn.message.page == "none" else tuple(files),
-        letter=None if addressees[1:] else _fields(first.letter),
+        letter=None if several else _fields(first.letter),
     )
     return joined([reply, *failures])
 
@@ -133,7 +135,7 @@ def _law_lines(law: Law, region: Region | None) -> list[Line]:
     if law.thresholds:
         notes.append(say("letter.thresholds"))
     if not law.regulator:
-        notes.append(say("letter.attorney_general", state=region.name(current_language())))
+        notes.append(say("letter.attorney_general", state=region_name(region)))
         return [Line(" ".join(notes))]
     key = "letter.regulator" if law.regulator.name else "letter.regulators"
     return [Line(" ".join([*notes, say(key, name=law.regulator.name)]), url=law.regulator.url)]
@@ -144,7 +146,7 @@ def _no_law(region: Region | None) -> Line:
         return Line(say("letter.no_region"))
     if region.in_us and not region.state:
         return Line(say("letter.no_state"))
-    return Line(say("letter.no_law", region=region.name(current_language())))
+    return Line(say("letter.no_law", region=region_name(region)))
 
 
 def _fields(letter: Letter) -> dict[str, Any]:

@@ -6,8 +6,9 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from urllib.parse import quote
 
+from bot.conversation.regions import region_name
 from bot.replies.html import UNPRINTABLE
-from bot.wording import current_language, say, table
+from bot.wording import say, table
 from knowledge.api.actions import Grounds, Law, LetterKind, law_for
 from knowledge.regions import Region
 
@@ -27,10 +28,8 @@ class Letter:
 
     @property
     def mailto(self) -> str:
-        subject, body = (
-            quote(self.subject, safe=""),
-            quote(self.body.replace("\n", "\r\n"), safe=""),
-        )
+        subject = quote(self.subject, safe="")
+        body = quote(self.body.replace("\n", "\r\n"), safe="")
         return f"mailto:{quote(self.to or '', safe='@')}?subject={subject}&body={body}"
 
     @property
@@ -52,7 +51,7 @@ def draft_letter(
     law = law_for(kind, region) if region else None
     paragraphs = [say("letter.greeting"), say(f"letter.{kind}.request", site=site)]
     if law and region:
-        home = say("letter.home", region=region.name(current_language()))
+        home = say("letter.home", region=region_name(region))
         paragraphs.append(f"{home}\n{say('letter.basis', citation=_citation(law))}")
     elif grounds and grounds.promise:
         promise = _one_line(grounds.promise.sentence.in_context)
@@ -75,7 +74,7 @@ def _citation(law: Law) -> str:
     return f"{table('letter.laws').get(name, name)}{comma}{section}"
 
 
-def file_name(kind: LetterKind, site: str | None) -> str:
+def eml_name(kind: LetterKind, site: str | None) -> str:
     return re.sub(r"[^a-zA-Z0-9.-]+", "-", f"{kind}-{site or 'letter'}")[:100] + ".eml"
 
 
