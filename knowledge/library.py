@@ -74,7 +74,7 @@ class Library(Generic[StoreType]):
     def holds(self, site: str) -> bool:
         return self.store.stored_site(site) is not None
 
-    def cached_site(self, site: str, offline: bool = False) -> Policy | None:
+    def cached_site(self, site: str, *, offline: bool = False) -> Policy | None:
         """Return the stored policy, if it needs no fetching or analysing."""
         stored = self.store.stored_site(site)
         if not stored:
@@ -85,7 +85,7 @@ class Library(Generic[StoreType]):
             return self._policy_of(stored)
         return None
 
-    def load_site(self, site: str, offline: bool = False, topic: str | None = None) -> Policy:
+    def load_site(self, site: str, *, offline: bool = False, topic: str | None = None) -> Policy:
         """Return the site's policy, ingesting it as needed. A failed refresh gives the old copy.
 
         For a general question on a `topic`, a new site's policy may be unfinished. Call `finish`.
@@ -112,19 +112,20 @@ class Library(Generic[StoreType]):
 
     def cached_edition(self, site: str, asker: Asker, *, offline: bool) -> Policy | None:
         """Return the edition that suits `asker` best, if it needs no fetching or analysing."""
-        default = self.cached_site(site, offline)
-        for key in self._better_keys(site, asker, offline=offline) if default else ():
-            return self.cached_site(key, offline or not offer_for(self.store, key))
-        return default
+        default = self.cached_site(site, offline=offline)
+        keys = self._better_keys(site, asker, offline=offline) if default else []
+        if not keys:
+            return default
+        return self.cached_site(keys[0], offline=offline or not offer_for(self.store, keys[0]))
 
     def load_edition(
         self, site: str, asker: Asker, *, offline: bool, topic: str | None = None
     ) -> Policy:
         """Return the best edition for `asker` that can be had, which may be the default."""
-        default = self.load_site(site, offline, topic)
+        default = self.load_site(site, offline=offline, topic=topic)
         for key in self._better_keys(site, asker, offline=offline)[:MOST_EDITIONS_TRIED]:
             with suppress(ReadError):
-                policy = self.load_site(key, offline or not offer_for(self.store, key))
+                policy = self.load_site(key, offline=offline or not offer_for(self.store, key))
                 if key in self._better_keys(site, asker, offline=True):  # it may prove withdrawn
                     return policy
         return default
@@ -157,14 +158,14 @@ class Library(Generic[StoreType]):
         """Return the policy in a page or file, without storing it. `topic` is `load_site`'s."""
         return self._unstored([self.run(ParsePage(page, screen=True))], site, topic=topic)
 
-    def add(self, path: Path, site: str, replace: bool = False) -> None:
+    def add(self, path: Path, site: str, *, replace: bool = False) -> None:
         """Store a file as a document of `site`: a new version, if one has the file's name.
 
         With `replace`, the site's other documents are no longer current, though they are kept.
         """
         self._updater.add(read_file(path), site, alone=replace)
 
-    def warm(self, site: str, force: bool = False) -> bool:
+    def warm(self, site: str, *, force: bool = False) -> bool:
         """Ingest a new or stale site, and return whether it needed a visit. See `Updater.warm`."""
         return self._updater.warm(site, force=force)
 

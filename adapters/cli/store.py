@@ -64,7 +64,7 @@ def add(
             updating = any(file.name in before for file in owners_files)
             alone = owner not in stored and (not updating if replace is None else replace)
             try:
-                library.add(path, owner, alone)
+                library.add(path, owner, replace=alone)
             except ReadError as error:
                 terminal.print_notice(say("add.failed", file=path, cause=error.cause))
                 continue
@@ -93,7 +93,7 @@ def warm(
             say("warm.progress", number=number, total=len(wanted.sites), site=site)
         )
         try:
-            counts["read" if library.warm(site, force) else "fresh"] += 1
+            counts["read" if library.warm(site, force=force) else "fresh"] += 1
             if library.store.candidates.of(site):
                 terminal.print_result(say("warm.unconfirmed", site=site))
         except ReadError as error:

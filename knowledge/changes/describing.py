@@ -12,7 +12,7 @@ from knowledge.changes.alignment import Encode, Match
 from knowledge.changes.differences import Sense, Side, edits_between, sides_of
 from knowledge.changes.judging import judge
 from knowledge.changes.phrases import phrases_of
-from knowledge.changes.results import Change, Effect, Excerpt, Reason
+from knowledge.changes.results import BY_IMPORTANCE, Change, Effect, Excerpt, Reason
 from knowledge.changes.substance import is_button, practice_chances
 from knowledge.changes.weighing import MODEL, POSSIBLE, ChangeFacts, weigh
 from knowledge.changes.words import WordKind, letters, words_of
@@ -27,7 +27,6 @@ NEARBY = 8  # matches on each side, to which a word may have moved
 AROUND = 3  # sentences on each side, within a paragraph
 RENAMED = 3  # a capitalised word swapped in so many changes is only a new name
 # The most important first.
-EFFECTS = (Effect.WORSE, Effect.BETTER, Effect.NEUTRAL)
 CATEGORIES = (
     Category.THIRD_PARTY,
     Category.FIRST_PARTY,
@@ -187,7 +186,7 @@ def _importance(change: ChangeFacts, chance: float, material: bool) -> tuple[int
     return (
         not material,
         chance < SURE,
-        EFFECTS.index(change.effect),
+        BY_IMPORTANCE.index(change.effect),
         change.reason not in (Reason.NEGATION, Reason.NUMBER),
         CATEGORIES.index(category) if category in CATEGORIES else len(CATEGORIES),
     )

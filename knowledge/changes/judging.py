@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from knowledge.changes.differences import Side, edits_between
-from knowledge.changes.results import Effect, Reason
+from knowledge.changes.results import Effect, Reason, effect_of
 from knowledge.changes.words import Word, WordKind, letters, listed, stem
 from knowledge.taxonomy.categories import Category
 
@@ -34,19 +34,19 @@ def judge(old: Side, new: Side, category: str) -> tuple[Reason, Effect]:
     benefit = _benefit(side, category)
     gain = benefit * _polarity(side)  # denying a harm is a gain
     if not (old.excerpt and new.excerpt):
-        return Reason.STATEMENT, _effect(gain if new.excerpt else -gain)
+        return Reason.STATEMENT, effect_of(gain if new.excerpt else -gain)
     figures = [[word for word in version.fresh if word.figure] for version in (old, new)]
     if any(figures):
-        return Reason.NUMBER, _effect(_figure_gain(*figures))
+        return Reason.NUMBER, effect_of(_figure_gain(*figures))
     if _negation_changed(old, new):
-        return Reason.NEGATION, _effect(benefit * (old.negations - new.negations))
+        return Reason.NEGATION, effect_of(benefit * (old.negations - new.negations))
     was, now = _keys(old.context), _keys(new.context)
     if letters(old.text) == letters(new.text) and was and now and was != now:
-        return Reason.CONTEXT, _effect(gain - benefit * _polarity(old))
+        return Reason.CONTEXT, effect_of(gain - benefit * _polarity(old))
     promises = (benefit or 1) * _polarity(new) > 0
     if firmer := _commitment_change(old, new, promises=gain > 0):
-        return Reason.COMMITMENT, _effect(firmer if promises else 0)
-    return Reason.TERMS, _effect(_rewording_gain(old, new, gain))
+        return Reason.COMMITMENT, effect_of(firmer if promises else 0)
+    return Reason.TERMS, effect_of(_rewording_gain(old, new, gain))
 
 
 def _keys(words: Sequence[Word]) -> set[str]:
@@ -197,7 +197,3 @@ def _figure_gain(removed: Sequence[Word], added: Sequence[Word]) -> float:
 
 def _sign(number: float) -> int:
     return (number > 0) - (number < 0)
-
-
-def _effect(gain: float) -> Effect:
-    return (Effect.NEUTRAL, Effect.BETTER, Effect.WORSE)[_sign(gain)]

@@ -19,7 +19,15 @@ from knowledge.analysis.selling_roles import Role
 from knowledge.analysis.stances import Stance
 from knowledge.analysis.uses import USE
 from knowledge.changes.alignment import Encode, Match
-from knowledge.changes.results import Change, Effect, Excerpt, Phrase, Reason
+from knowledge.changes.results import (
+    BY_IMPORTANCE,
+    Change,
+    Effect,
+    Excerpt,
+    Phrase,
+    Reason,
+    effect_of,
+)
 from knowledge.changes.words import letters
 from knowledge.document.sentences import Kind, Sentence
 from knowledge.languages.lexicon import folded
@@ -43,7 +51,6 @@ EXPOSING = (
     "location", "message_access", "public_by_default", "targeted_ads", "transfers",
 )  # fmt: skip
 SALES = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE)
-EFFECTS = (Effect.WORSE, Effect.BETTER, Effect.NEUTRAL)  # the most important first
 
 
 @dataclass(frozen=True)
@@ -94,7 +101,7 @@ def describe(
         parsed = after.parsed or before.parsed
         as_one = [replace(x, sentence=replace(x.sentence, segment=0)) for x in parsed]
         [categories] = categorise(as_one, encode([x.sentence.text for x in as_one]))
-        effect = Effect.NEUTRAL if not (material and gain) else EFFECTS[gain > 0]
+        effect = effect_of(gain) if material else Effect.NEUTRAL
         changes.append(
             Change(
                 before.excerpt,
@@ -107,7 +114,9 @@ def describe(
                 reason if material else None,
             )
         )
-    return sorted(changes, key=lambda change: (not change.material, EFFECTS.index(change.effect)))
+    return sorted(
+        changes, key=lambda change: (not change.material, BY_IMPORTANCE.index(change.effect))
+    )
 
 
 def _wordings(

@@ -15,6 +15,16 @@ class Effect(StrEnum):
     BETTER = "better"
 
 
+BY_IMPORTANCE = (Effect.WORSE, Effect.BETTER, Effect.NEUTRAL)
+
+
+def effect_of(gain: float) -> Effect:
+    """Return the effect of a number that is positive if the user is better off."""
+    if gain == 0:
+        return Effect.NEUTRAL
+    return Effect.BETTER if gain > 0 else Effect.WORSE
+
+
 class Reason(StrEnum):
     """Why a change is material."""
 

@@ -5,15 +5,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
-import numpy as np
-
 from knowledge.analysis import disclosures, selling_roles, stances
 from knowledge.analysis.disclosures import DISCLOSURE, Recipient
 from knowledge.analysis.findings import Analysis, Finding
 from knowledge.analysis.multilingual.features import parse
 from knowledge.analysis.multilingual.finding import find_on
 from knowledge.changes.alignment import Encode
-from knowledge.changes.results import Change, Effect, Excerpt, Shift
+from knowledge.changes.results import Change, Effect, Excerpt, Shift, effect_of
 from knowledge.document.sentences import Sentence
 from knowledge.languages.detect import ENGLISH
 from knowledge.models.encoder import Vectors
@@ -27,7 +25,6 @@ from knowledge.verdicts.sharing import judge_recipient
 from knowledge.verdicts.verdict import SELL, Question, Verdict
 
 RECIPIENTS = (Recipient.MARKETERS.value, Recipient.ADVERTISERS.value)
-EFFECTS = {0: Effect.NEUTRAL, 1: Effect.WORSE, -1: Effect.BETTER}
 
 
 def find_shifts(
@@ -55,7 +52,7 @@ def find_shifts(
         behind = [in_new[x.number] for x in now.passages if x.number in in_new]
         behind += [in_old[x.number] for x in was.passages if x.number in in_old]
         if behind and (was.answer, severity(was)) != (now.answer, severity(now)):
-            effect = EFFECTS[np.sign(severity(now) - severity(was))]
+            effect = effect_of(severity(was) - severity(now))
             # Good news is no headline where the words that it rests on read as bad news.
             if (effect, changes[behind[0]].effect) != (Effect.BETTER, Effect.WORSE):
                 shifts.append(Shift(was, now, effect, behind[0]))
@@ -78,11 +75,11 @@ def _judge(topic: str, sentences: Sequence[Sentence], encode: Encode, language: 
     if language == ENGLISH:
         findings = _findings(topic, sentences, encode)
     else:  # no cue word rules a sentence out, so all are encoded
-        name = {SELL: selling_roles.TOPIC, **dict.fromkeys(RECIPIENTS, DISCLOSURE)}.get(
-            topic, topic
-        )
+        names = {SELL: selling_roles.TOPIC, **dict.fromkeys(RECIPIENTS, DISCLOSURE)}
         parsed = [parse(sentence, language) for sentence in sentences]
-        findings = find_on(name, parsed, encode([sentence.text for sentence in sentences]))
+        findings = find_on(
+            names.get(topic, topic), parsed, encode([sentence.text for sentence in sentences])
+        )
     analysis = Analysis("", None, None, list(sentences), segments, findings, [], language=language)
     document = AnalysedDocument("", "", datetime.now(UTC), analysis, encode([]))
     policy = Policy(None, [document], unread=())

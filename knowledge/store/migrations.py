@@ -158,7 +158,7 @@ def m005_causes_and_footers(db: Database) -> None:
 
 @migrations()
 def m006_editions_and_profiles(db: Database) -> None:
-    """Create format 6."""
+    """Add editions, profiles, verdicts, candidates and each chat's language, and drop leases."""
     _add_editions(db)
     _add_profiles(db)
     _drop_leases(db)

@@ -126,7 +126,7 @@ def test_a_file_is_compared_with_the_one_that_it_replaced(library, changes, tmp_
     cookies = "# Cookie notice\n\n" + "We set cookies to keep your personal data safe. " * 30
     for name, text in (("old.md", POLICY), ("cookies.md", cookies), ("new.md", SELLING)):
         (tmp_path / name).write_text(text)
-        library.add(tmp_path / name, "kettle.example", name != "cookies.md")
+        library.add(tmp_path / name, "kettle.example", replace=name != "cookies.md")
         if name == "cookies.md":
             assert "no earlier version" in changes().text
     text = changes().text

@@ -147,7 +147,7 @@ def test_a_specific_question_gets_the_closest_passages_and_no_verdict(add, ask):
 
 
 def test_a_question_that_may_be_general_gets_the_general_answer(add, library, assistant):
-    policy, judge = library.load_site(add(), True), assistant.services.judge
+    policy, judge = library.load_site(add(), offline=True), assistant.services.judge
     practice = shipped_practices()["location"]
     text = "does this site track where shoppers are?"
     question = Question("location", text, practice=practice, specific=True)
@@ -164,7 +164,9 @@ def test_a_question_in_the_language_finds_its_passage_in_an_english_policy(
         "fr": "Combien de temps gardent-ils les enregistrements des appels au support ?",
     }[language]
     question = Question("other", text, language=language)
-    found = assistant.services.judge.answer(library.load_site("shop.example", True), question)
+    found = assistant.services.judge.answer(
+        library.load_site("shop.example", offline=True), question
+    )
     assert found.answer is None and "ninety days" in found.related[0].sentence.text
 
 
