@@ -24,9 +24,7 @@ def measure() -> dict[str, float]:
             with website(lambda: page[0]) as site:
                 with library.store.transaction():
                     for chat in range(WATCHERS):
-                        library.store.watches.add(
-                            f"telegram:{chat}", [(site, now())], replace=UPDATES
-                        )
+                        library.store.watches.add(f"telegram:{chat}", [(site, now())], UPDATES)
                 for step, version in STEPS.items():
                     page[0] = as_page(content(ROOT / "modern" / update[version]).decode())
                     started = time.process_time()

@@ -14,7 +14,7 @@ from bot.replies.sources import source_line, source_of
 from bot.replies.unread import unread_lines, unread_parts
 from bot.skills.letters.letter import Letter, draft_letter, eml_name
 from bot.skills.skill import Skill, Turn
-from bot.wording import current_language, format_date, say
+from bot.wording import format_date, say
 from knowledge.api.actions import (
     LETTER,
     LETTER_INTENTS,

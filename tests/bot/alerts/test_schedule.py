@@ -31,7 +31,7 @@ async def test_only_due_sites_are_visited_and_robots_txt_is_obeyed(
     closed, due, later = (website({"/": HOME, "/privacy": saying(DENIES)}) for _ in range(3))
     rules = Response(b"User-agent: *\nDisallow: /", headers={"Content-Type": "text/plain"})
     closed.pages["/robots.txt"] = rules
-    library.store.watches.add("telegram:7", [(closed.name, NOON), (due.name, now())], replace=100)
+    library.store.watches.add("telegram:7", [(closed.name, NOON), (due.name, now())], 100)
     watch(library.store, later.name)
     with checking_watches(library):
         await until(lambda: library.holds(due.name))
