@@ -32,7 +32,7 @@ class Card:
         self._own_page = re.compile(rf"{re.escape(home)}(report/|changes/|compare\?)")
         self.parts = [part for part in reply.parts if not self._is_own_page(part)]
         self.risk = next(marked(reply.parts[0].text), ("", ""))[0] if reply.parts else ""
-        sites = {x.place.site for x in reply.parts if isinstance(x, Quote) and x.place}
+        sites = {part.place.site for part in reply.parts if isinstance(part, Quote) and part.place}
         is_public = reply.link or (reply.source and sites == {reply.site})
         self.pages = SitePages(home, reply.site, region) if is_public and reply.site else None
         with speaking(reply.language):
@@ -63,7 +63,7 @@ class Card:
     def preview(self) -> str:
         """The words under a shared link: the headline, any warning, and a quote if it fits."""
         opening = " ".join(x.text for x in [self.parts[0], *filter(self.is_warning, self.parts)])
-        quotes = [replace(x, section="") for x in self.parts if isinstance(x, Quote)]
+        quotes = [replace(part, section="") for part in self.parts if isinstance(part, Quote)]
         whole = " ".join(f"{opening} {plain(quotes[0])}".split()) if quotes else opening
         return whole if len(whole) <= LONGEST_PREVIEW else opening
 

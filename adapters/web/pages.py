@@ -41,7 +41,7 @@ class Pages:
         question = incoming.question(request.query.get("q"), "q")
         visitor = self._front.visitor(request)
         link = answer_url(self._front.home, site, question, region)
-        if visitor and any(x.reply and x.reply.link == link for x in visitor.entries):
+        if visitor and any(entry.reply and entry.reply.link == link for entry in visitor.entries):
             return self._conversations.page(request)
         message = replace(self._front.message(request, question), site=site, region=region)
         reply = await self._reply(request, message)

@@ -91,7 +91,7 @@ class Dialogue:
 
     def _follow(self, subjects: list[Mention], conversation: Conversation) -> Task | Reply:
         assert conversation.request
-        targets: list[Target] = [target for x in subjects if (target := target_of(x))]
+        targets: list[Target] = [target for mention in subjects if (target := target_of(mention))]
         doubtful = [mention for mention in subjects if not mention.site]
         if targets:  # a doubtful name alone leaves the conversation's site as it is
             self._move_to(targets, conversation)
@@ -127,7 +127,7 @@ class Dialogue:
         if self._file:
             targets = [
                 self._file,
-                *(x for x in targets if fewest > 1 and x.site != self._file.site),
+                *(target for target in targets if fewest > 1 and target.site != self._file.site),
             ]
         targets = [_stand_in(target, conversation.copy, request.intent) for target in targets]
         if len(targets) < fewest:

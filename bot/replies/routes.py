@@ -33,7 +33,7 @@ def route_quote(policy: Policy, route: Route) -> Quote:
     found, number = quote(policy, route.passage), route.passage.number
     if len(found.text) >= SCRAP or not 0 < number < len(policy.passages):
         return found
-    earlier = [x.sentence for x in policy.passages[max(number - REACH, 0) : number]]
+    earlier = [passage.sentence for passage in policy.passages[max(number - REACH, 0) : number]]
     is_beside = earlier[-1].segment == route.passage.sentence.segment
     if POINTS_BACK.search(found.text) and is_beside and earlier[-1].text != found.section:
         return replace(found, lead_in=earlier[-1].text)

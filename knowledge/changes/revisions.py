@@ -65,7 +65,7 @@ def _compare_whole(old: Policy, new: Policy) -> Comparison:
     comparison = compare(_as_one(old), _as_one(new))
     changes = [change for change in comparison.changes if change.material]
     places = {_url_of(change.new, new) for change in changes if change.new}
-    gained = {x.url for x in new.documents[1:]} - {x.url for x in old.documents}
+    gained = {document.url for document in new.documents[1:]} - {x.url for x in old.documents}
     only_gained = places <= gained and not any(change.old for change in changes)
     if only_gained and len(new.documents) > len(old.documents) and not comparison.shifts:
         return Comparison()

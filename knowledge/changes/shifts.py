@@ -49,8 +49,8 @@ def find_shifts(
         if not changed or not judge(topic, changed).passages:
             continue
         was, now = judge(topic, old), judge(topic, new)
-        behind = [in_new[x.number] for x in now.passages if x.number in in_new]
-        behind += [in_old[x.number] for x in was.passages if x.number in in_old]
+        behind = [in_new[passage.number] for passage in now.passages if passage.number in in_new]
+        behind += [in_old[passage.number] for passage in was.passages if passage.number in in_old]
         if behind and (was.answer, severity(was)) != (now.answer, severity(now)):
             effect = effect_of(severity(was) - severity(now))
             # Good news is no headline where the words that it rests on read as bad news.

@@ -36,7 +36,7 @@ class Prepared:
         self._before, self._after = places - np.r_[False, joined], places + np.r_[joined, False]
         self._sections = _groups([(x.url, x.sentence.section) for x in policy.passages])
         self._headings, self._lead_ins = _headings_and_lead_ins(policy.passages)
-        self._shapes = np.array([_shape(x, openings) for x in sentences], np.float32)
+        self._shapes = np.array([_shape(sentence, openings) for sentence in sentences], np.float32)
         typical = policy.vectors @ policy.vectors.mean(axis=0)
         self._shapes = np.column_stack([self._shapes, typical, np.linspace(0, 1, len(sentences))])
 

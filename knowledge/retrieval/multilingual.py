@@ -61,5 +61,5 @@ def _kinds(text: str, language: str) -> set[str]:
 
 def _shared_kinds(asked: set[str], passages: Sequence[Passage], language: str) -> Floats:
     """Return the share of the question's kinds of word that each passage has."""
-    shared = [len(asked & _kinds(x.sentence.in_context, language)) for x in passages]
+    shared = [len(asked & _kinds(passage.sentence.in_context, language)) for passage in passages]
     return np.array(shared, np.float32) / np.float32(len(asked) + 1)

@@ -64,5 +64,5 @@ def age_limits(policy: Policy, wider: Verdict) -> list[tuple[int, Passage]]:
         is_narrow = only_on_ads or pattern("on_a_feature").search(text)
         if found and pattern("who_may_use").search(text) and not is_narrow:
             numbers = (before or after for before, after in found)
-            limits += [(SPELT.get(x.lower()) or int(x), passage) for x in numbers]
+            limits += [(SPELT.get(number.lower()) or int(number), passage) for number in numbers]
     return limits

@@ -123,7 +123,7 @@ def _steps(policy: Policy, right: str, region: Region | None) -> Steps:
     first = find_route(_candidates_of(policy), right, contact, shipped(ROUTE_WEIGHTS), favour)
     first = first or contact.first
     routes = [first] if first else []
-    routes += [x for x in contact.routes if first and x.address != first.address][:1]
+    routes += [route for route in contact.routes if first and route.address != first.address][:1]
     timing = _best(policy, first, PERIOD, lambda text, named: _times(text, named, right))
     kept = _best(policy, first, KEEPING, _keeps) if right == DELETION else None
     return Steps(right, routes, promise_of(policy, right, region), timing, kept)

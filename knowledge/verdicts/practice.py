@@ -158,7 +158,7 @@ def _variant(
         matching = [x for x in searched if variant.when.search(x.sentence.in_context)]
         unless = variant.unless
         if matching and not (
-            unless and any(unless.search(x.sentence.in_context) for x in passages)
+            unless and any(unless.search(passage.sentence.in_context) for passage in passages)
         ):
             return code, list(dict.fromkeys([passages[0], matching[0], *passages]))
     return answer.value, passages

@@ -77,7 +77,7 @@ def judge_recipient(policy: Policy, question: Question) -> Verdict:
     """Decide whether the question's recipient gets the data with no consent asked."""
     assert question.recipient
     evidence = recipients(policy).get(question.recipient, [])
-    passages = [x.passage for x in evidence if not needs_consent(x)]
+    passages = [found.passage for found in evidence if not needs_consent(found)]
     if passages:
         return Verdict(question, Answer.YES, "yes", Risk.HIGH, question.recipient, passages)
     return Verdict(question, Answer.NOT_STATED, "not_stated", Risk.MEDIUM, "open")

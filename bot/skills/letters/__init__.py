@@ -71,7 +71,7 @@ def _answer(turn: Turn) -> Reply:
     files = [Attachment(eml_name(kind, x.target.site), x.letter.eml) for x in addressees]
     reply = Reply(
         Status.ANSWERED,
-        (*parts, *(source_line(x.target, x.policy) for x in addressees)),
+        (*parts, *(source_line(addressee.target, addressee.policy) for addressee in addressees)),
         LETTER,
         first.target.site,
         quotes=tuple(part for part in parts if isinstance(part, Quote)),

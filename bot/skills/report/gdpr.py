@@ -17,7 +17,7 @@ def word_gdpr(report: Report) -> Draft:
             "policy_language.not_checked.gdpr", language=language_name(report.policy.language)
         )
         return Draft(headline_of("policy_language.not_checked.gdpr_headline"), body=[Line(why)])
-    required = [x for x in report.gdpr if x.concept.required]
+    required = [covered for covered in report.gdpr if covered.concept.required]
     always = [x for x in required if not x.concept.conditional]
     missing = [_named("item", x.concept) for x in always if not x.found]
     key = "gdpr.says" if missing else "gdpr.says_all"

@@ -46,7 +46,7 @@ class TextBlock:
         self.names = [category_name(name) for name in categories]
         cited = {citation for rated in sentences for citation in rated.articles}
         self.articles = sorted(cited, key=lambda citation: (_number(citation), citation))
-        verdicts = [x.verdict for x in sentences if x.verdict]
+        verdicts = [sentence.verdict for sentence in sentences if sentence.verdict]
         reasons = ((x.risk, risk_and_reason(x.risk, because(x))) for x in verdicts)
         self.reasons = list(dict.fromkeys(reasons))
         self.keys = sorted(
@@ -98,7 +98,7 @@ def _filters(blocks: Sequence[TextBlock]) -> list[Filter]:
         "risk": {f"r-{x}": say(f"pages.risk.{x}") for x in (Risk.HIGH, Risk.MEDIUM, Risk.LOW)},
         "category": {f"c-{category.name}": category_name(category) for category in Category},
         "topic": {f"t-{name}": title for name, title in table("checklist.topics").items()},
-        "article": {f"a-{x}": say("pages.text.article", number=x) for x in numbers},
+        "article": {f"a-{number}": say("pages.text.article", number=number) for number in numbers},
     }
     return [
         Filter(say(f"pages.filters.{name}"), {x: y for x, y in choices.items() if x in used})

@@ -14,7 +14,7 @@ HEADER = ("site", "name", "last change", "problem")
 
 def listing(store: Store, chat: str, watches: Sequence[Watch]) -> list[Line]:
     names = imported_names(store)
-    rows = (f"• {names.get(x.site, x.site)}: {_state(store, x)}" for x in watches)
+    rows = (f"• {names.get(watch.site, watch.site)}: {_state(store, watch)}" for watch in watches)
     title = say("watching.title", count=len(watches))
     digest = store.outbox.digest_at(chat)
     pace = [say("watching.digest", day=format_date(digest.date()))] if digest else []

@@ -133,7 +133,7 @@ def routes_in(passage: Passage, base: str) -> list[Route]:
 
 def _leading_elsewhere(routes: list[Route]) -> list[Route]:
     """Leave out links to the policy's own sections, which a saved copy has as whole addresses."""
-    anchors = Counter(map(without_fragment, {x.url for x in routes if "#" in x.url}))
+    anchors = Counter(map(without_fragment, {route.url for route in routes if "#" in route.url}))
     return [x for x in routes if "#" not in x.url or anchors[without_fragment(x.url)] < SECTIONS]
 
 
