@@ -30,10 +30,15 @@ def read_intent(text: str, encode: Callable[[Sequence[str]], Vectors]) -> Intent
     """`text` has SITE in place of each site that the caller recognised."""
     text = prepared(text)
     vector = encode([nameless(text)])[0]
-    model = shipped(WEIGHTS)
-    chances = model.probabilities([example(text, vector)])[0].tolist()
-    ranked = sorted(zip(model.labels, chances, strict=True), key=lambda x: -x[1])
+    ranked = list(chances_by(WEIGHTS, example(text, vector)).items())
     return IntentReading(ranked, vector, text, is_unsure(ranked[0][1], ranked[1][1]))
+
+
+def chances_by(weights: Path, seen: Example) -> dict[str, float]:
+    """Return each label's probability, the likeliest first."""
+    model = shipped(weights)
+    pairs = zip(model.labels, model.probabilities([seen])[0].tolist(), strict=True)
+    return dict(sorted(pairs, key=lambda pair: -pair[1]))
 
 
 def is_unsure(best: float, second: float) -> bool:
@@ -48,16 +53,27 @@ def prepared(text: str) -> str:
     return correct(text)
 
 
+def with_names_masked(text: str, names: Sequence[str]) -> str:
+    """Return the text with SITE in place of each of these names."""
+    for name in names:
+        text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SITE, text)
+    return text
+
+
 def nameless(text: str) -> str:
     """What the encoder reads. Any noun in a site's place draws the vector away from the topic."""
     return re.sub(rf"\b{SITE}\b(['’]s)?", lambda x: "its" if x[1] else "it", text)
 
 
 def example(text: str, vector: Vectors) -> Example:
-    words = tokens(text)
+    return example_of(tokens(text), vector, (3, 5))
+
+
+def example_of(words: list[str], vector: Vectors, sizes: Sequence[int]) -> Example:
+    """Return what a model sees: the words, their pairs, and their runs of letters of `sizes`."""
     padded = [f" {word} " for word in words if word != SITE]
     letters = [
-        x[at : at + size] for x in padded for size in (3, 5) for at in range(len(x) - size + 1)
+        x[at : at + size] for x in padded for size in sizes for at in range(len(x) - size + 1)
     ]
     sites = f"<{min(words.count(SITE), 2)} sites>"
     return Example([[*ngrams(["^", *words, "$"], 2), sites], letters], vector * VECTOR_WEIGHT)

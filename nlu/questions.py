@@ -17,7 +17,7 @@ from knowledge.models.linear import shipped
 from knowledge.taxonomy.practice import Practice
 from knowledge.verdicts.letters import LETTER
 from knowledge.verdicts.verdict import Question
-from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent
+from nlu.intents import READ, SITE, WEIGHTS, IntentReading, read_intent, with_names_masked
 from nlu.languages.en.ages import age_in
 from nlu.languages.en.clauses import background, refers_back, separate_questions, shortened
 from nlu.languages.en.forms import form_of
@@ -109,9 +109,7 @@ class QuestionParser:
         return {topic: self.usual(topic) for topic in [*topics, *self.practices]}
 
     def _read(self, text: str, companies: Sequence[str]) -> IntentReading:
-        for name in companies:
-            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SITE, text)
-        return read_intent(text, self.encoder.encode)
+        return read_intent(with_names_masked(text, companies), self.encoder.encode)
 
     def _routed(self, text: str, reading: IntentReading, companies: Sequence[str]) -> Question:
         """Return the question with its intent, and with who is to answer it."""

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from knowledge.models.encoder import Vectors
-from knowledge.models.linear import Example, shipped
+from knowledge.models.linear import Example
 from knowledge.models.tokens import ngrams, tokens
-from nlu.intents import IntentReading, example, nameless
+from nlu.intents import IntentReading, chances_by, example, nameless
 from nlu.languages.en.ages import without_ages
 from nlu.languages.en.clauses import asking_part
 
@@ -32,7 +32,7 @@ MOST_UNUSUAL = 3  # words; more tell nothing further
 def route_chances(reading: IntentReading) -> dict[str, float]:
     """Return the probability of each route."""
     seen = route_example(reading.text, reading.vector, _general_words())
-    return _chances(WEIGHTS, seen)
+    return chances_by(WEIGHTS, seen)
 
 
 def is_specific(chances: dict[str, float]) -> bool:
@@ -47,29 +47,29 @@ def may_be_general(chances: dict[str, float]) -> bool:
 
 def follow_up(reading: IntentReading) -> str | None:
     """Return the intent of a message that refers to the last answer, or None for any other."""
-    chances = _chances(FOLLOW_UP_WEIGHTS, example(reading.text, reading.vector))
+    return sure_follow_up(chances_by(FOLLOW_UP_WEIGHTS, example(reading.text, reading.vector)))
+
+
+def sure_follow_up(chances: dict[str, float]) -> str | None:
     best = max(chances, key=chances.__getitem__)
     return best if best != NEW and chances[best] >= SURE_OF_FOLLOW_UP else None
 
 
 def route_example(text: str, vector: Vectors, general_words: Collection[str]) -> Example:
-    """Return what the router sees of a prepared message.
-
-    The things that a question can single out are too many to learn one by one. So it also sees
-    the question's shape, with a blank for each word that general questions don't use.
-    """
+    """Return what the router sees of a prepared message."""
     text = without_ages(text)
-    asked = tokens(nameless(asking_part(text)))
+    return with_shape(example(text, vector), tokens(nameless(asking_part(text))), general_words)
+
+
+def with_shape(plain: Example, asked: list[str], general_words: Collection[str]) -> Example:
+    """Add the question's shape, with a blank for each word that general questions don't use.
+
+    The things that a question can single out are too many to learn one by one.
+    """
     shape = [word if word in general_words else UNUSUAL for word in asked]
     unusual = [shape.count(UNUSUAL) > number for number in range(MOST_UNUSUAL)]
-    plain = example(text, vector)
     bags = [*plain.bags, ngrams(["^", *shape, "$"], 3)]
     return Example(bags, np.concatenate([plain.dense, np.array(unusual, np.float32) / 3]))
-
-
-def _chances(weights: Path, seen: Example) -> dict[str, float]:
-    model = shipped(weights)
-    return dict(zip(model.labels, model.probabilities([seen])[0].tolist(), strict=True))
 
 
 @cache

@@ -11,7 +11,7 @@ from dataclasses import replace
 from knowledge.analysis.disclosures import Recipient
 from knowledge.verdicts.letters import LETTER
 from knowledge.verdicts.verdict import OPT_OUT, Question
-from nlu.intents import READ, SITE, IntentReading, is_unsure
+from nlu.intents import READ, SITE, IntentReading, chances_by, is_unsure, with_names_masked
 from nlu.languages.en.clauses import shortened
 from nlu.languages.phrases import has_phrase, patterns, phrases_in, unaccented, words_for
 from nlu.multilingual import models
@@ -25,7 +25,7 @@ from nlu.questions import (
     QuestionParser,
     likeliest_intent,
 )
-from nlu.routing import AGE, NEW, SURE_OF_FOLLOW_UP, is_specific, may_be_general
+from nlu.routing import AGE, is_specific, may_be_general, sure_follow_up
 
 SHORTEST_QUESTION = 3  # words, in a message that asks several
 
@@ -65,17 +65,16 @@ class MultilingualParser:
         return [question], None
 
     def _read(self, text: str, companies: Sequence[str]) -> IntentReading:
-        for name in companies:
-            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", SITE, text)
+        text = with_names_masked(text, companies)
         encoder = self._english.encoder.for_language(self.language)
         vector = encoder.encode([models.for_encoder(text)])[0]
-        ranked = list(models.chances(models.INTENTS, models.example(text, vector)).items())
+        ranked = list(chances_by(models.INTENTS, models.example(text, vector)).items())
         return IntentReading(ranked, vector, text, is_unsure(ranked[0][1], ranked[1][1]))
 
     def _routed(self, text: str, reading: IntentReading, companies: Sequence[str]) -> Question:
         """Return the question with its intent, and with who is to answer it."""
         seen = models.route_example(reading.text, reading.vector, models.general_stems())
-        chances, age = models.chances(models.ROUTES, seen), age_in(text, self.language)
+        chances, age = chances_by(models.ROUTES, seen), age_in(text, self.language)
         intent = likeliest_intent(reading, chances)
         suits = intent == CHILDREN and has_phrase("other", "suits", text, self.language)
         asks_by_age = next(iter(chances)) == AGE or (suits and not is_specific(chances))
@@ -126,6 +125,6 @@ class MultilingualParser:
 
 
 def _follow_up(reading: IntentReading) -> str | None:
-    chances = models.chances(models.FOLLOW_UPS, models.example(reading.text, reading.vector))
-    best, chance = next(iter(chances.items()))
-    return best if best != NEW and chance >= SURE_OF_FOLLOW_UP else None
+    return sure_follow_up(
+        chances_by(models.FOLLOW_UPS, models.example(reading.text, reading.vector))
+    )
