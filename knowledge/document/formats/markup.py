@@ -47,6 +47,7 @@ def from_markdown(text: str) -> str:
 
     if sum(map(text.count, "*_[`|<~")) > MOST_TAGS:
         raise ReadError(Status.REFUSED, cause("limit.markdown_marks", limit=MOST_TAGS))
+    text = text.replace("\xa0", " ")  # text copied from a page has these, even after "#" and "-"
     return str(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
 
 

@@ -10,7 +10,7 @@ from knowledge.document.tree import Block, Document, Paragraph, Table
 from knowledge.document.unread import PartKind, UnreadPart
 
 BETWEEN_CELLS = re.compile(r"(?<! )(?: *+\t *+| {3,}+)")
-MARKDOWN_HEADING = re.compile(r"(?m)^#{1,6} \S")
+MARKDOWN_HEADING = re.compile(r"(?m)^#{1,6}[ \xa0]\S")
 MARKDOWN_TABLE = re.compile(r"(?m)^\|? ?:?-{3,}:? ?\|[ :|-]+\r?$")
 RULE = re.compile(r"[ \t]*+-{3}[- \t]*+")
 RUNNING_CELL = re.compile(r"(?<=[a-z]{2}[\w,]) {3,}(?=[a-z]+ \w)")

@@ -345,3 +345,9 @@ def test_an_unshown_sale_counts_in_the_pages_language_and_not_as_a_translation(s
 
     assert unread(f"<p>{shown}</p>" * 20) == [UnreadPart(PartKind.SCRIPT)]
     assert not unread(f"<p>{shown}</p>" * 20 + f"<p>{stored}</p>") and not unread(POLICY * 2)
+
+
+@pytest.mark.parametrize("format", [Format.MARKDOWN, Format.TEXT])
+def test_markdown_reads_the_same_with_no_break_spaces(format):
+    text = "# Privacy\n\n## Sales\n\nWe never:\n\n- sell your data\n- read your mail"
+    assert read(text.replace(" ", "\xa0"), format) == read(text, Format.MARKDOWN)
