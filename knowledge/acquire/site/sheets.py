@@ -1,5 +1,6 @@
 """Fetch a page's linked style sheets, where they may strike out words on selling."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from knowledge.sites import absolute_url
 MOST_SHEETS = 4  # the last on the page, since a site's own follow those of its frameworks
 MOST_PASSAGES = 2000
 SELLING = page_pattern("sale_word")
+IMPORT = re.compile(r"""@import\s*(?:url\(\s*)?["']?([^"'()\s;]+)""")
 WORDS = "span, em, i, b, strong, mark, font"
 
 
@@ -28,13 +30,14 @@ def with_linked_styles(page: Page, visit: Visit) -> Page:
     They are put in the page itself, so that they hold when the stored copy is read again.
     """
     html = markup_of(page)
-    links = html.css(LINKED_SHEETS)[-MOST_SHEETS:]
-    if page.format is not Format.HTML or not links or not _marks_words_on_selling(html):
+    hrefs = [attribute(link, "href") for link in html.css(LINKED_SHEETS)]
+    hrefs += [href for style in html.css("style") for href in IMPORT.findall(style.text())]
+    if page.format is not Format.HTML or not hrefs or not _marks_words_on_selling(html):
         return page
     markup, styles = markup_in(page.content, page.format, page.charset), ""
-    for link in links:
+    for href in hrefs[-MOST_SHEETS:]:
         with suppress(ReadError):
-            if url := absolute_url(base_address(page, html), attribute(link, "href")):
+            if url := absolute_url(base_address(page, html), href):
                 style = striking_style(html, visit.fetch(url).content.decode(errors="replace"))
                 styles += "" if style in markup else style  # an unchanged page is our own copy
     if not styles:

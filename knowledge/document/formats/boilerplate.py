@@ -51,7 +51,7 @@ def prune(body: LexborNode) -> None:
     whole = weights[body.mem_id]
     for node in reversed(body.css(MENUS)):
         is_unclosed = weights[node.mem_id] > max(FEWEST_WORDS, whole / 2)
-        if not is_unclosed and not _is_a_panel(node, weights[node.mem_id]):
+        if not (is_unclosed or _is_a_panel(node, weights[node.mem_id]) or _is_a_row_of_tabs(node)):
             node.decompose()
     banners = _banners(body)
     # A banner is sometimes the only place where a site admits a sale, but alone it is no policy.
@@ -76,6 +76,12 @@ def other_documents(parts: Sequence[tuple[str, str]]) -> list[int]:
         if OTHER_DOCUMENT.search(name) and not ON_PRIVACY.search(name)
     )
     return [number for number in others if not WE_SELL.search(parts[number][1])]
+
+
+def _is_a_row_of_tabs(menu: LexborNode) -> bool:
+    """Return whether a `nav` only opens parts of this page, which its labels then help to find."""
+    leads_away = menu.css_first("a[href]:not([href^='#']), [aria-haspopup], [aria-expanded]")
+    return menu.tag == "nav" and not leads_away and len(menu.css("button, [role=tab]")) > 1
 
 
 def _is_a_panel(menu: LexborNode, weight: int) -> bool:

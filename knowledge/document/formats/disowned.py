@@ -48,6 +48,7 @@ BYLINE = re.compile(
 )
 MARKED_POSTS = "[itemtype$='/Comment'], [itemtype$='/Review'], [itemtype$='/UserComments']"
 MOST_SECTIONS = 500
+LONGEST_POST = 600  # characters
 MOST_HIDDEN_WORDS = 3
 OPENING = 3000  # characters, in which the first post has its byline
 
@@ -61,10 +62,19 @@ def drop_struck_out(body: LexborNode, styles: Styles) -> None:
 
 
 def mark_hidden_words(styles: Styles) -> None:
-    """Mark the few words that a rule hides, so that they are left out of their sentence."""
+    """Mark the words that a rule hides, if they are few or are a term's tooltip."""
     for node in styles.having(HIDING):
         if node.tag == "span" and len(node.text().split()) <= MOST_HIDDEN_WORDS:
             node.attrs["hidden"] = ""
+        elif node.tag == "span" and _is_inside_a_term(node):
+            node.attrs["role"] = "tooltip"
+
+
+def _is_inside_a_term(node: LexborNode) -> bool:
+    term = node.parent
+    if term is None or term.tag not in ("span", "a", "button", "abbr", "dfn"):
+        return False
+    return 0 < len(term.text(deep=False).split()) <= MOST_HIDDEN_WORDS
 
 
 def drop_comments(body: LexborNode) -> None:
@@ -78,6 +88,7 @@ def drop_comments(body: LexborNode) -> None:
         node for node in named[:MOST_SECTIONS] if _has_posts(list(node.iter(include_text=True)))
     ]
     posts += [*body.css(MARKED_POSTS), *_under_headings(body)]
+    posts += filter(_is_a_dated_post, body.css("li, article")[-MOST_SECTIONS:])
     _remove(body, (x for x in posts if x.is_text_node or not x.css_first("h1, main")))
 
 
@@ -106,6 +117,12 @@ def _has_posts(nodes: list[LexborNode]) -> bool:
         or (node.is_element_node and node.css_first(SIGNS_OF_A_POST))
         for node in nodes
     )
+
+
+def _is_a_dated_post(node: LexborNode) -> bool:
+    """Return whether an item is a short text with its writer's picture and its time."""
+    has_signs = all(map(node.css_first, ("[class*=avatar]", "time", "p")))
+    return has_signs and len(node.text(strip=True)) < LONGEST_POST
 
 
 def _is_signed(node: LexborNode) -> bool:

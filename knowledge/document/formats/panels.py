@@ -83,7 +83,8 @@ def empty_panels(body: LexborNode) -> list[str]:
 def _opens_another(label: str) -> bool:
     """Return whether a control leads to another document, such as the terms or an old edition."""
     is_dated = re.search(r"\b(?:19|20)\d\d\b", label)
-    return bool(is_dated or any(x.search(label) for x in (TERMS, OUTDATED, OTHER_AUDIENCE)))
+    is_terms = TERMS.search(label) and not re.search(r"(?i)region|state|specific|supplement", label)
+    return bool(is_dated or is_terms or OUTDATED.search(label) or OTHER_AUDIENCE.search(label))
 
 
 def letters(text: str) -> str:

@@ -28,7 +28,7 @@ WEBSITE_ONLY = re.compile(
 LEFT_OUT = re.compile(r"(?i)(\bnot|n.t) (apply|cover|govern|describe)")
 SEPARATE = re.compile(
     rf"{LEFT_OUT.pattern}|\b(separate|own|different|instead)\b"
-    r"|\b(covered|governed) by\b|\b(see|read|refer to)\b"
+    r"|\b(covered|governed) by\b|\b(see|read|refer to|looking for)\b"
 )
 SOMEONE_ELSES = re.compile(r"(?i)third.part|\b(google|apple|app store|providers?|partners?)\b")
 OPENING = 15  # sentences

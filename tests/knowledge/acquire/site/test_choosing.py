@@ -181,6 +181,7 @@ def test_one_policy_behind_a_picker_is_for_everyone(find):
         f"This covers only our website. For the product, see the {link('/a', 'Teapot Notice')} "
         f"and the {link('/a', 'Product Privacy Statement')}.",
         f"Our app is not covered. Read about it {link('/a', 'here')}.",
+        f"Looking for our app's policy? It is {link('/a', 'here')}.",
         "Our apps are governed by a separate privacy policy.",
     ],
 )

@@ -75,9 +75,12 @@ def test_a_control_or_a_mark_does_not_break_its_sentence(word):
     assert texts(f"<div>We {word} your data to brokers.</div>") == [SALE]
 
 
-def test_a_tooltip_follows_its_sentence():
-    tip = "<span role=tooltip>To give away for money.</span>"
-    assert texts(f"<p>We <b>sell{tip}</b> your data to brokers.") == [
+@pytest.mark.parametrize("mark", ["role=tooltip", "class=shut"])
+def test_a_tooltip_follows_its_sentence(mark):
+    tip = f"<span {mark}>To give away for money.</span>"
+    assert texts(
+        f"<style>.shut{{visibility:hidden}}</style><p>We <a>sell{tip}</a> your data to brokers."
+    ) == [
         SALE,
         "To give away for money.",
     ]
@@ -99,6 +102,7 @@ def test_what_only_looks_like_a_mark_or_an_aside_stays():
         "<h2>What visitors say</h2><blockquote>{}</blockquote>",
         "<h2>Comments</h2><div><b>ann</b><p>{}</div><div><b>Bo K.</b><p>Nice.</div>",
         "<h2>Comments (1)</h2><div>{} <a href=#r>Reply</a></div>",
+        "<ul><li><img class=avatar><time>Jan 4</time><p>{}</ul>",
         "<div id=reviews><div><b>Sam</b> ★★★★★<p>{}</div></div>",
         "<section id=comments><article><h4>Piet</h4><p>{}</article></section>",
         "<h2>Comments</h2><dl><dt>Piet, 12 March 2025<dd>{}</dl>",
@@ -318,6 +322,10 @@ def test_an_emoji_means_what_the_pages_key_says():
     ("control", "stored"),
     [
         ("<select><option>All<option>California</select>", {"a": SALE}),
+        (
+            "<nav><button>All</button><button>Regional terms</button></nav>",
+            {"Regional terms": SALE},
+        ),
         ("<a>Overview</a> <a>Buyers</a>", [{"h": "Buyers", "t": SALE}]),
     ],
 )
