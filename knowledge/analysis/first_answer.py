@@ -2,12 +2,13 @@
 
 If an answer turns out to need more, `Policy` raises Unfinished, so a topic that is missing here
 only costs time. The findings are those of the whole analysis, but for two shortlists that go by
-words alone: COMMERCIAL and STATEMENTS. `./run evaluate first_answers` checks those.
+words alone, of disclosures and of share statements. `./run evaluate first_answers` checks those.
 """
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -18,20 +19,24 @@ from knowledge.analysis.opt_outs.candidates import candidates_in, opener
 from knowledge.analysis.opt_outs.finding import opt_outs_among
 from knowledge.analysis.selling_roles import Role
 from knowledge.document.sentences import Sentence
-from knowledge.models.encoder import Vectors
+from knowledge.models.encoder import DIMENSIONS, Vectors
+from knowledge.models.linear import shipped
 from knowledge.taxonomy.practice import shipped_practices
 
 SELL, SHARE = "sell", "share"
 RIGHTS = ("deletion", "access")  # their findings show whom to ask, where a policy is silent
 ADMISSIONS = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
 DENIALS = (Role.DENIAL, Role.QUALIFIED_DENIAL, Role.MONEY_DENIAL, Role.LISTED_DENIAL)
+FOR_GAIN = (Recipient.MARKETERS, Recipient.ADVERTISERS)
 LIKELY, SURE = 0.5, 0.8
-STATEMENTS = 12  # candidates for the share statement: those whose words score best
+STATEMENTS = 10  # candidates for the share statement: those whose words score best
 # A sentence that names marketers or advertisers has one of these.
 COMMERCIAL = re.compile(
     r"advert|\bads?\b|market|broker|promot|target|sponsor|\bsell|\bsold|\bsales?\b|\brent|commerc"
     r"|\bown\b|offer|campaign|audience|partner|social|cookie|pixel|interest|network|hash|track"
 )
+# By its words alone, the models give each such sentence several times this chance.
+CONCEIVABLE = 1e-4
 
 # Encodes the sentences with these numbers. Returns a row for every sentence, zero if it has none.
 VectorsWith = Callable[[Iterable[int]], Vectors]
@@ -90,7 +95,7 @@ class _Findings:
     def add_giving(self, *, every_recipient: bool) -> None:
         sentences, statements = self.sentences, self._statements()
         giving = self._numbers(disclosures.is_candidate)
-        commercial = [x for x in giving if COMMERCIAL.search(sentences[x].in_context.casefold())]
+        commercial = self._commercial(giving)
         own_use = [x for x in giving if disclosures.may_allow_own_use(sentences[x])]
         selling = selling_roles.candidates(sentences)
         vectors = self.vectors_with([*selling, *statements, *own_use, *commercial])
@@ -104,9 +109,7 @@ class _Findings:
             found = disclosures.disclosures_among(giving, sentences, self.vectors_with(giving))
             self.topics.append(DISCLOSURE)
         else:
-            self.topics += [
-                f"{DISCLOSURE}:{x}" for x in (Recipient.MARKETERS, Recipient.ADVERTISERS)
-            ]
+            self.topics += [f"{DISCLOSURE}:{x}" for x in FOR_GAIN]
         self.findings += found
 
     def opt_outs(self, base: str, *, linked: bool) -> list[OptOut]:
@@ -124,6 +127,16 @@ class _Findings:
         return denies and not any(
             x.label == Recipient.ADVERTISERS and not x.detail for x in disclosed
         )
+
+    def _commercial(self, giving: Sequence[int]) -> list[int]:
+        """Return those of `giving` whose words may name marketers or advertisers."""
+        sentences, no_vector = self.sentences, np.zeros(DIMENSIONS, np.float32)
+        numbers = [x for x in giving if COMMERCIAL.search(sentences[x].in_context.casefold())]
+        examples = [disclosures.example(sentences[number], no_vector) for number in numbers]
+        gives = shipped("disclosure_stance").probabilities(examples)[:, 0]
+        named = shipped("disclosure_recipient").probabilities(examples)
+        columns = [list(Recipient).index(x) for x in FOR_GAIN]
+        return list(compress(numbers, gives * named[:, columns].sum(axis=1) >= CONCEIVABLE))
 
     def _statements(self) -> list[int]:
         numbers = self._numbers(share_statement.is_candidate)
