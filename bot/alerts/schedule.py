@@ -18,6 +18,7 @@ from knowledge.errors import Busy, ReadError
 
 EVERY = timedelta(days=1)
 SOONEST = timedelta(hours=1)  # after a check, even one that ended in an error of ours
+AFTER_A_CRASH = timedelta(minutes=1)  # since the workers may have died of something else
 FAILURES_TO_TELL = 3
 LOOK_SECONDS = 2.0
 BUSY_SECONDS = 5.0
@@ -42,12 +43,19 @@ def check_site(library: Library[Store], site: str) -> ReadError | None:
     with store.transaction():
         store.watches.schedule(site, next_check(site, now()))
         if failure:
-            store.candidates.postpone(site)
-        if failure and store.watches.note_failure(site, failure.cause) == FAILURES_TO_TELL:
-            store.outbox.queue(site, in_each_language(partial(_notice, store, site, failure)))
+            _note_failure(store, site, failure)
         if (held := store.stored_site(site)) and held.site != site:
             store.watches.move_site(site, held.site)  # it turned out to use its parent's policy
     return failure
+
+
+def _note_failure(store: Store, site: str, failure: ReadError) -> None:
+    store.candidates.postpone(site)
+    failures = store.watches.note_failure(site, failure.cause)
+    if failures == FAILURES_TO_TELL:
+        store.outbox.queue(site, in_each_language(partial(_notice, store, site, failure)))
+    elif failures < FAILURES_TO_TELL and failure.cause.code == "jobs.crashes":
+        store.watches.schedule(site, now() + AFTER_A_CRASH)
 
 
 def _notice(store: Store, site: str, failure: ReadError) -> tuple[list[Part], list[Part]]:
