@@ -185,8 +185,11 @@ class Dispatcher:
         if turn.exchange.shown_id is None:
             notice = notice.followed_by(Line(say("chat.may_not_come")))
         await _attempt("show a notice", turn.exchange.show(notice))
-        earlier, shown = turn.record, turn.exchange.shown_id or ""
-        turn.record = replace(earlier, notice=shown, language=notice.language)
+        self._record(turn, notice.language, turn.exchange.shown_id or "")
+
+    def _record(self, turn: _Turn, language: str, notice: str = "") -> None:
+        """Note how to apologise, should the bot stop before it has answered."""
+        earlier, turn.record = turn.record, replace(turn.record, notice=notice, language=language)
         self.open_turns.replace(earlier, turn.record)
 
     def _withdraw(self, person: str) -> list[asyncio.Task[None]]:
@@ -231,6 +234,7 @@ class Dispatcher:
             try:
                 async with deadline:
                     await _attempt("acknowledge a message", exchange.acknowledge())
+                    self._record(turn, language=await self.language_of(turn.message))
                     if earlier:
                         await asyncio.wait(earlier)
                     reply = await answer(turn)

@@ -9,6 +9,7 @@ from adapters.chat import dispatch
 from adapters.chat.dispatch import Dispatcher
 from bot.messages import Message
 from bot.storage.open_turns import OpenTurns
+from bot.wording import say, speaking
 from tests.fakes.core import APOLOGY, STOPPED
 from tests.fakes.platform import until
 
@@ -119,6 +120,17 @@ async def test_stopping_tells_those_still_waiting_to_ask_again(dispatcher):
     await asyncio.gather(dispatcher.drain(), dispatcher.drain())
     assert reading.shown == ["Reading…", STOPPED]
     assert waiting.shown == [STOPPED]
+
+
+async def test_a_message_that_waits_in_line_is_told_in_its_senders_language(core, tmp_path):
+    turns = OpenTurns(tmp_path / "turns")
+    speaks_german = Dispatcher(core.begin, turns, language_of=lambda _: "de", grace_seconds=0.05)
+    with closing(speaks_german) as dispatcher:
+        reading, waiting = ask(dispatcher, "slow"), ask(dispatcher, "next")
+        await until(lambda: reading.shown and any(x.language == "de" for x in turns.of("a")))
+        await dispatcher.drain()
+    with speaking("de"):
+        assert waiting.shown == [say("chat.stopped")]
 
 
 async def test_one_members_reading_holds_up_no_other_member(dispatcher):
