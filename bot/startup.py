@@ -108,6 +108,7 @@ def open_assistant(
     library: Library[Store],
     *,
     offline: bool = False,
+    public: bool = False,
     file: File | None = None,
     memory: Memory | None = None,
     limits: Limits | None = None,
@@ -115,7 +116,7 @@ def open_assistant(
 ) -> Assistant:
     practices = all_practices(settings.home / "practices")
     directory = open_directory(settings)
-    sites = SiteFinder(directory, library.store.sites, library.store.names)
+    sites = SiteFinder(directory, library.store.sites, library.store.names, public=public)
     questions = QuestionParser(library.encoder, practices)
     embedded = EmbeddedReader(library.encoder, settings.threads)
     judge = preview_judge = judge or Judge(practices, library.encoder, embedded)

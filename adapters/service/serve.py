@@ -35,7 +35,7 @@ def serve_everything(settings: Settings) -> None:
     trimming, store = small_heap(), open_store(settings)
     deliver, workers = _workers(settings)
     library = open_library(settings, run=run_by(deliver))
-    assistant = open_assistant(settings, library, limits=Limits())
+    assistant = open_assistant(settings, library, public=True, limits=Limits())
     serve(
         settings,
         assistant.begin,

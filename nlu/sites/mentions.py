@@ -45,6 +45,7 @@ class SiteFinder:
 
     `stored` returns the stored sites, and must return the same object until the store changes.
     `imported` returns the names that an archive gives to stored sites.
+    `public` is as in StoredNames.
     """
 
     def __init__(
@@ -52,8 +53,11 @@ class SiteFinder:
         directory: Directory,
         stored: Callable[[], frozenset[str]],
         imported: Callable[[], Mapping[str, str]] = dict,
+        *,
+        public: bool = False,
     ) -> None:
-        self.names, self._directory = KnownNames(directory, stored, imported), directory
+        self.names = KnownNames(directory, stored, imported, public=public)
+        self._directory = directory
         self._lists = vocabulary()
         self._helpers = Respeller(self._lists.auxiliary)
         self._verbs = Respeller(self._lists.verb | self._lists.gerund | self._lists.adverb)

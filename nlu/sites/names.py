@@ -19,21 +19,22 @@ class KnownNames:
         directory: Directory,
         stored: Callable[[], frozenset[str]],
         imported: Callable[[], Mapping[str, str]],
+        *,
+        public: bool,
     ) -> None:
         self.directory = directory
         self._stored, self._imported = stored, imported
         self.spellings = Spellings(directory.names)
         self._keys = SortedWords(sorted(directory.names))
-        self._stored_names, self._lock = StoredNames(), threading.Lock()
+        self._stored_names, self._lock = StoredNames(public=public), threading.Lock()
 
     def learn_new_sites(self) -> None:
         if self._stored() is self._stored_names.stored:
             return
         with self._lock:
-            stored = self._stored()
-            names = (
-                self._stored_names if self._stored_names.stored <= stored else StoredNames()
-            )  # after a restore
+            stored, names = self._stored(), self._stored_names
+            if not names.stored <= stored:  # after a restore
+                names = StoredNames(public=names.public)
             names.grow(stored, self._imported())
             self._stored_names = names
 

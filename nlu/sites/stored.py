@@ -11,10 +11,14 @@ from nlu.sites.spelling import Spellings
 class StoredNames:
     """Stored sites by the key of their name: "kettle" for kettle.example.
 
+    Where strangers ask, a `public` one must not lead them to what others asked about. It knows a
+    site that wasn't imported only by its exact name, and never a subdomain by its parent's name.
+
     One thread may `grow` it while others read.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, public: bool) -> None:
+        self.public = public
         self.stored: frozenset[str] = frozenset()
         self.sites: dict[str, tuple[str, ...]] = {}  # by key; several sites may share a name
         self.imported: dict[str, tuple[str, ...]] = {}
@@ -25,6 +29,8 @@ class StoredNames:
         """Add the names of the new sites only, since they come one at a time among very many."""
         groups = defaultdict(list)
         for site in stored - self.stored:
+            if self.public and registered_domain(site) != site:
+                continue
             if not site.startswith("[") and (key := _key(brand(site))):
                 groups[key].append(site)
         self.imported = {key: (site,) for name, site in imported.items() if (key := _key(name))}
@@ -37,7 +43,10 @@ class StoredNames:
         self.sites |= found
         self._ordered = sorted(self._ordered + new)
         self.keys, self.stored = SortedWords(self._ordered), stored
-        self.spellings.add(new)
+        if self.public:
+            self.spellings = Spellings(self.imported)
+        else:
+            self.spellings.add(new)
 
 
 def _key(name: str) -> str | None:
