@@ -22,6 +22,7 @@ from knowledge.api.verdicts import (
     rate,
     verdicts_version,
 )
+from knowledge.errors import Unwritable
 from nlu.questions import QuestionParser
 from nlu.sites.directory import Directory
 
@@ -68,7 +69,10 @@ class Surveyor:
         """Write the rows of up to `most` analysed sites that lack them, and return how many."""
         done = 0
         for site in self.lacking(public=public):
-            done += self.update(site)
+            try:
+                done += self.update(site)
+            except Unwritable:  # the rows that are stored can still be listed
+                break
             if done == most:
                 break
         return done
@@ -138,6 +142,6 @@ def _about(policy: Policy, topic: str, risk: str, said: Quote | None) -> Verdict
         quote=f"{said.lead_in} {said.text}".strip() if said else None,
         url=said.url if said else policy.main.url,
         region=policy.region_label,
-        fetched_at=policy.main.fetched_at.isoformat(),
+        fetched_at=(policy.main.archived_at or policy.main.fetched_at).isoformat(),
         recorded=policy.main.origin is Origin.IMPORTED,
     )

@@ -103,13 +103,17 @@ def _latest(name: str, encode_in: EncodeIn) -> DiffResult:
     store = open_store(load_settings())
     key = _stored_site(store, name)
     site, timeline = site_in(key), timeline_of(store, key, encode_in)
-    update = timeline.update
+    update, candidate = timeline.update, store.candidates.of(key)
+    unread = [candidate.warning] if candidate and candidate.warning else []
+    unread += [replace(part, url="") for part in update.new.found.skipped] if update else []
+    warning = lines_on(unread)
     if not update:
-        return DiffResult(timeline_parts(site, timeline))
+        return DiffResult([*timeline_parts(site, timeline), *warning])
     parts = [*_all_changes(site, update.comparison), *update_lines(update)]
+    parts[1:1] = warning
     if timeline.broken:
         parts.append(Line(say("changes.history.broken")))
-    return DiffResult(parts, update.comparison, site, update_lines(update))
+    return DiffResult(parts, update.comparison, site, [*update_lines(update), *warning])
 
 
 def _between(old: str, new: str, encode_in: EncodeIn) -> DiffResult:

@@ -6,13 +6,13 @@ from typing import Any
 
 from bot.conversation.targets import imported_names
 from bot.messages import Line, Part, Quote
-from bot.replies.changes import change_parts, now_says, version_says
+from bot.replies.changes import change_parts, now_says, true_of_the_whole, version_says
 from bot.replies.quoting import quotes
 from bot.replies.unread import unread_lines
 from bot.storage import Store
 from bot.wording import format_date, say
-from knowledge.api.changes import Comparison, Effect, Revision
-from knowledge.api.verdicts import SELL, Policy, SellingVerdict, judge_selling
+from knowledge.api.changes import Comparison, Revision
+from knowledge.api.verdicts import SELL, Policy, judge_selling
 from knowledge.errors import Cause
 
 MOST_DOCUMENTS = 2  # whose changes are quoted
@@ -38,10 +38,13 @@ def alert_parts(store: Store, site: str, revision: Revision) -> tuple[list[Part]
         format_date(policy.main.fetched_at.date()) for policy in (revision.old, revision.new)
     )
     parts.append(Line(say("alert.source", old=old, new=new), url=revision.new.main.url))
+    brief = list(stories[0])
     if archived_at := revision.new.archived_at:
-        parts.append(Line(say("archive.alert", day=format_date(archived_at.date()))))
+        archived = Line(say("archive.alert", day=format_date(archived_at.date())))
+        parts.append(archived)
+        brief.append(archived)
     parts.append(Line(say("alert.stop", site=site)))
-    return parts, [*stories[0], Line(say("alert.brief", day=new, site=site))]
+    return parts, [*brief, Line(say("alert.brief", day=new, site=site))]
 
 
 def failure_parts(store: Store, site: str, cause: Cause) -> list[Part]:
@@ -58,31 +61,12 @@ def digest_title() -> list[Part]:
 
 def _stories(subject: str, revision: Revision) -> list[list[Part]]:
     """Return the parts for each changed document, after the whole policy's verdict if need be."""
-    selling, comparisons = judge_selling(revision.new), revision.comparisons
-    several = len(revision.new.documents) > 1 or bool(revision.new.unread)
-    if several:
-        comparisons = [_true_of_the_whole(x, selling) for x in comparisons]
+    comparisons = [true_of_the_whole(x, revision.new) for x in revision.comparisons]
     comparisons = sorted(comparisons, key=lambda x: (not _on_selling(x), not x.shifts))
     stories = [change_parts(_naming(subject, revision.new, x.url), x) for x in comparisons]
     if revision.selling_shift and not any(map(_on_selling, comparisons)):
         stories.insert(0, _verdict_parts(subject, revision))
     return stories
-
-
-def _true_of_the_whole(comparison: Comparison, whole: SellingVerdict) -> Comparison:
-    """One document's good news is no headline, since another may still admit what it dropped."""
-    shifts = tuple(
-        x
-        for x in comparison.shifts
-        if (
-            x.new.status == whole.status and not (whole.partial and x.effect is Effect.BETTER)
-            if isinstance(x.new, SellingVerdict)
-            else x.effect is Effect.WORSE
-        )
-    )
-    # A rewrite that has no shifts is said to change no answer.
-    rewritten = comparison.rewritten and bool(shifts or not comparison.shifts)
-    return replace(comparison, shifts=shifts, rewritten=rewritten)
 
 
 def _on_selling(comparison: Comparison) -> bool:

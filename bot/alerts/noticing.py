@@ -8,7 +8,7 @@ from bot.alerts.compose import alert_parts
 from bot.alerts.translating import in_each_language
 from bot.storage import Store
 from knowledge.api.changes import Revision, revision_between
-from knowledge.api.verdicts import AnalysedDocument, Origin
+from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
 from knowledge.api.workers import AnalysePage, ParsePage, RunJob, analysed, models_version
 from knowledge.errors import Busy, ReadError
 
@@ -19,9 +19,7 @@ class ChangeDetector:
     def __init__(self, store: Store, run: RunJob) -> None:
         self._store, self._run = store, run
 
-    def __call__(
-        self, site: str, new: Sequence[AnalysedDocument]
-    ) -> Callable[[Sequence[int]], None] | None:
+    def __call__(self, site: str, new: Policy) -> Callable[[Sequence[int]], None] | None:
         watches = self._store.watches
         if (told := watches.told(site)) is None:
             return None
@@ -37,14 +35,14 @@ class ChangeDetector:
 
         return record
 
-    def _revision(self, old: Sequence[int], new: Sequence[AnalysedDocument]) -> Revision | None:
+    def _revision(self, old: Sequence[int], new: Policy) -> Revision | None:
         try:
             documents = [self._recall(number) for number in old]
         except Busy:
             raise
         except ReadError:  # a copy that this release can't read is nothing to go by
             return None
-        return revision_between(documents, new) if documents else None
+        return replace(revision_between(documents, new.documents), new=new) if documents else None
 
     def _held(self, site: str) -> list[int]:
         """Return what a site was when its watch began. A recording is of another form."""

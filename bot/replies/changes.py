@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from bot.messages import Line, Part, Quote
@@ -20,12 +21,40 @@ from knowledge.api.changes import (
     Update,
 )
 from knowledge.api.documents import Sentence
-from knowledge.api.verdicts import Answer, Category, Origin, Passage, SellingVerdict, Verdict
+from knowledge.api.verdicts import (
+    Answer,
+    Category,
+    Origin,
+    Passage,
+    Policy,
+    SellingVerdict,
+    Verdict,
+    judge_selling,
+)
 
 MOST_CHANGES = 3
 MOST_SHIFTS = 4
 SCREEN = 1100  # characters; the first change is shown whatever its length
 MOST_TOPICS = 3
+
+
+def true_of_the_whole(comparison: Comparison, policy: Policy) -> Comparison:
+    """One document's good news is no headline, since another may still admit what it dropped."""
+    if len(policy.documents) == 1 and not policy.unread:
+        return comparison
+    whole = judge_selling(policy)
+    shifts = tuple(
+        x
+        for x in comparison.shifts
+        if (
+            x.new.status == whole.status and not (whole.partial and x.effect is Effect.BETTER)
+            if isinstance(x.new, SellingVerdict)
+            else x.effect is Effect.WORSE
+        )
+    )
+    # A rewrite that has no shifts is said to change no answer.
+    rewritten = comparison.rewritten and bool(shifts or not comparison.shifts)
+    return replace(comparison, shifts=shifts, rewritten=rewritten)
 
 
 def timeline_parts(subject: str, timeline: Timeline) -> list[Part]:

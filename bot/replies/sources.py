@@ -83,6 +83,13 @@ def other_sources(policy: Policy) -> list[Line]:
     ]
 
 
+def archive_caveat(policy: Policy) -> list[str]:
+    """Return the sentence that says that the Wayback Machine stood in for the site, or none."""
+    if policy.main.origin is Origin.IMPORTED or not policy.archived_at:
+        return []
+    return [say("archive.copy", day=format_date(policy.archived_at.date()))]
+
+
 def _caveats(target: Target, policy: Policy) -> Iterator[str]:
     main = policy.main
     if isinstance(target, Site) and policy.site != target.site:
@@ -98,8 +105,7 @@ def _caveats(target: Target, policy: Policy) -> Iterator[str]:
         yield say("source.not_refreshed", cause=policy.failure)
     if main.origin is Origin.IMPORTED:
         yield say("source.credit")
-    elif policy.archived_at:
-        yield say("archive.copy", day=format_date(policy.archived_at.date()))
+    yield from archive_caveat(policy)
     if main.edition.regions and not main.analysis.region:
         key = "recorded" if main.origin is Origin.IMPORTED else "edition"
         yield say(f"region.source.{key}", regions=region_names(main.edition.regions))

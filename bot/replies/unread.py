@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.messages import Line
 from bot.replies.sources import file_name
 from bot.wording import say
-from knowledge.api.documents import UnreadPart
+from knowledge.api.documents import PartKind, UnreadPart
 from knowledge.api.verdicts import Policy
 
 
@@ -23,6 +23,15 @@ def lines_on(unread: Sequence[UnreadPart]) -> list[Line]:
     if others:
         sentences.append(say("unread.others", count=len(others)))
     return [Line(" ".join(sentences), url="" if file_name(first.url) else first.url)]
+
+
+def unread_briefly(policy: Policy) -> str:
+    """Return the caveat for a policy among others, or "". A new text is always named as such."""
+    if not policy.unread:
+        return ""
+    what = policy.unread[0].what
+    is_new = what in (PartKind.NEW_SALE, PartKind.NEW_TEXT)
+    return say(f"unread.part.{what}" if is_new else "unread.brief")
 
 
 def unread_parts(policy: Policy) -> tuple[dict[str, str], ...]:

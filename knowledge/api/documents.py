@@ -10,6 +10,6 @@ from knowledge.document.refusals import require_policy
 from knowledge.document.sentences import Kind, Sentence, sentences_of
 from knowledge.document.text import PolicyPage
 from knowledge.document.tree import Document
-from knowledge.document.unread import UnreadPart
+from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.languages.detect import ENGLISH
 from knowledge.languages.pack import POLICY_LANGUAGES

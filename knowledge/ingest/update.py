@@ -28,7 +28,7 @@ from knowledge.ingest.orders import (
 )
 from knowledge.models.encoder import packed
 from knowledge.models.version import models_version
-from knowledge.policy import AnalysedDocument, Origin
+from knowledge.policy import AnalysedDocument, Origin, Policy
 from knowledge.sites import NO_HOST, registered_domain
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite, Version
@@ -94,7 +94,7 @@ class RecentFailures:
 
 # Sees a site's new policy before it is stored, and may be slow. Whatever it returns is
 # called with its versions, inside the transaction that stores them.
-Observer = Callable[[str, Sequence[AnalysedDocument]], Callable[[Sequence[int]], None] | None]
+Observer = Callable[[str, Policy], Callable[[Sequence[int]], None] | None]
 
 
 class Updater:
@@ -277,7 +277,8 @@ class Updater:
                 editor.clear_failure()
                 self._store.candidates.add(site, doubt.digest, doubt.warning)
             return
-        follow_up = self._observer(site, fetched) if self._observer else None
+        policy = Policy(None, fetched, unread=result.unread)
+        follow_up = self._observer(site, policy) if self._observer else None
         with self._store.editing(site) as editor:
             current = self._store.current(site)
             files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]

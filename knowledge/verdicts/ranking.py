@@ -21,18 +21,20 @@ BEST_FIRST = (
     SaleStatus.SELLS,
 )
 
+Outcome = Literal["clear", "partial", "silence", "close"]
+
 
 @dataclass(frozen=True)
 class Comparison:
     """The two reports with the lowest scores, and the weightiest things that set each apart.
 
     `outcome` is "clear" if `first` is the pick. It is "silence" if `first` leads only by saying
-    less, and "close" if it hardly leads.
+    less, "partial" if part of its policy is unread, and "close" if it hardly leads.
     """
 
     first: Report
     second: Report
-    outcome: Literal["clear", "silence", "close"]
+    outcome: Outcome
     for_first: Factor | None  # a promise that only it makes
     against_first: Factor | Verdict | None
     against_second: Factor | Verdict | None
@@ -49,9 +51,11 @@ def compare(reports: Sequence[Report]) -> Comparison:
     """Return how the least risky of two or more reports stands to the next."""
     first, second, *_ = sorted(reports, key=lambda x: (x.rating.score, not x.rating.promises))
     lead = second.rating.score - first.rating.score
-    outcome: Literal["clear", "silence", "close"] = "clear"
+    outcome: Outcome = "clear"
     if lead < CLEAR_LEAD:
         outcome = "close"
+    elif first.policy.unread:
+        outcome = "partial"
     elif not _speaks_for_itself(first, second):
         outcome = "silence"
     promise = _first_unmatched(first.rating.promises, second.rating.promises)
@@ -61,12 +65,14 @@ def compare(reports: Sequence[Report]) -> Comparison:
 
 
 def least_risky_on(topic: str, reports: Sequence[Report]) -> Report | None:
-    """Return the report with the lowest risk on one topic, if one has. Silence wins nothing."""
+    """Return the report with the lowest risk on one topic, if one has.
+
+    Neither silence nor a policy that was read only in part wins.
+    """
     first, second, *_ = sorted(reports, key=lambda x: SEVERITY[x.verdicts[topic].risk])
     best, next_best = first.verdicts[topic], second.verdicts[topic]
-    return (
-        first if best.risk is not next_best.risk and best.answer is not Answer.NOT_STATED else None
-    )
+    is_settled = best.answer is not Answer.NOT_STATED and not best.partial
+    return first if is_settled and best.risk is not next_best.risk else None
 
 
 def differences(reports: Sequence[Report]) -> dict[str, int]:

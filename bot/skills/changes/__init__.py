@@ -5,9 +5,11 @@ from dataclasses import replace
 from bot.conversation.regions import region_names
 from bot.conversation.targets import Target, subject_of
 from bot.messages import Line, Quote, Reply, joined, remark
-from bot.replies.changes import one_change, timeline_parts, update_lines
+from bot.replies.changes import one_change, timeline_parts, true_of_the_whole, update_lines
 from bot.replies.failures import failed
 from bot.replies.html import SitePages, as_file
+from bot.replies.sources import archive_caveat
+from bot.replies.unread import unread_lines, unread_parts
 from bot.skills.changes.page import changes_page, no_change_page
 from bot.skills.skill import MOST_SITES, Skill, Turn
 from bot.wording import format_date, say
@@ -34,10 +36,21 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
         timeline = turn.services.library.timeline(stored.site)
     except Busy as error:
         return failed(INTENT, target, error, message)
-    parts = [*timeline_parts(subject, timeline), _last_fetched(target, policy, stored)]
+    if update := timeline.update:
+        update = replace(update, comparison=true_of_the_whole(update.comparison, policy))
+    headline, *parts = timeline_parts(subject, replace(timeline, update=update))
+    warnings = unread_lines(policy)
+    parts = [headline, *warnings, *parts, _last_fetched(target, policy, stored)]
     quotes = tuple(part for part in parts if isinstance(part, Quote))
-    reply = Reply(Status.ANSWERED, tuple(parts), INTENT, target.site, quotes=quotes)
-    update, is_default = timeline.update, policy.key == policy.site
+    reply = Reply(
+        Status.ANSWERED,
+        tuple(parts),
+        INTENT,
+        target.site,
+        quotes=quotes,
+        unread=unread_parts(policy),
+    )
+    is_default = policy.key == policy.site
     pages = SitePages(turn.home, policy.site, turn.region) if turn.home and policy.site else None
     if not update and pages and message.page == "file":
         page = no_change_page(subject, parts, pages)
@@ -56,13 +69,14 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
     if message.page == "link" and pages:
         return reply.followed_by(Line(say("pages.changes"), url=pages.url("changes")))
     source = [*update_lines(update), parts[-1]]
-    page = changes_page(subject, comparison, source, pages, policy.language)
+    page = changes_page(subject, comparison, source, pages, policy.language, warnings)
     return replace(reply, files=(as_file(page, subject, INTENT),))
 
 
 def _last_fetched(target: Target, policy: Policy, stored: StoredSite) -> Line:
     """No change is known of after the last fetch, so its date is part of the answer."""
     lines = [say("changes.history.last", day=format_date(stored.versions[0].as_of.date()))]
+    lines += archive_caveat(policy)
     if policy.regions:
         lines.append(say("region.source.edition", regions=region_names(policy.regions)))
     if stored.failure:

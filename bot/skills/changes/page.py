@@ -14,6 +14,7 @@ def changes_page(
     source: Sequence[Part],
     pages: SitePages | None = None,
     language: str = "",
+    warnings: Sequence[Part] = (),
 ) -> str:
     """Return the page. `source` says which versions these are, and `language` is theirs."""
     return render(
@@ -21,7 +22,7 @@ def changes_page(
         home=pages.home if pages else "",
         pages=pages,
         subject=subject,
-        summary=summary_parts(subject, comparison),
+        summary=[*summary_parts(subject, comparison), *warnings],
         source=source,
         material=[change for change in comparison.changes if change.material],
         minor=[change for change in comparison.changes if not change.material],

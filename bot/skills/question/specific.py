@@ -6,7 +6,7 @@ from bot.messages import Line, Quote
 from bot.replies.draft import Draft, headline_of
 from bot.replies.quoting import quotes
 from bot.wording import ENGLISH, because, format_date, language_name, say, table
-from knowledge.api.verdicts import SELL, UNJUDGED, Answer, Policy, SpecificVerdict
+from knowledge.api.verdicts import SELL, UNJUDGED, UNREAD, Answer, Policy, SpecificVerdict
 
 
 def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> Draft:
@@ -22,7 +22,8 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
         _reason(verdict),
         verdict.answer,
     )
-    if claim in table("specific.opening"):
+    unsettled = verdict.partial and (claim == "no" or verdict.reason == UNREAD)
+    if claim in table("specific.opening") and not unsettled:
         draft.opening = say(f"specific.opening.{claim}", **values)
     if verdict.partial and (verdict.answer is Answer.NOT_STATED or claim == "unsure_of_all"):
         draft.headline = headline_of("unread.says.any")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.messages import Line, Part
 from bot.replies.html import SitePages
+from bot.replies.unread import unread_briefly
 from bot.skills.report.summary import title_of
 from bot.wording import because, join_words, rated, risk_mark, say, says, topic_name
 from knowledge.api.verdicts import (
@@ -70,8 +71,8 @@ def _conclusion(read: list[tuple[str, Report]]) -> str:
     second = [name for name, report in read if report is found.second][-1]
     against_first = _ground(first, found.against_first)
     against_second = _ground(second, found.against_second)
-    if found.outcome == "silence":
-        return say("compare.silence", site=first, other=second)
+    if found.outcome in ("silence", "partial"):
+        return say(f"compare.{found.outcome}", site=first, other=second)
     if found.outcome == "clear":
         for_first = _ground(say("subject.after_colon"), found.for_first)
         reasons = f"{for_first} {against_second}".strip() or say("compare.less", site=second)
@@ -103,7 +104,7 @@ def _overall(column: Column) -> str:
     level, score = report.rating.risk, report.rating.score
     risk = say(f"risk.label.{level}")
     line = say("compare.site", mark=risk_mark(level), site=site, risk=risk, score=score)
-    return f"{line}\n{say('unread.brief')}" if report.policy.unread else line
+    return f"{line}\n{unread_briefly(report.policy)}".rstrip()
 
 
 def _selling(read: list[tuple[str, Report]]) -> Line:
@@ -119,7 +120,9 @@ def _row(read: list[tuple[str, Report]], topic: str) -> Line:
     alike: dict[tuple[Risk, str, str], list[str]] = defaultdict(list)
     for site, verdict in sorted(cells, key=lambda cell: SEVERITY[cell[1].risk]):
         puzzling = any(x.answer is verdict.answer and x.risk is not verdict.risk for _, x in cells)
-        alike[verdict.risk, verdict.answer, because(verdict) if puzzling else ""].append(site)
+        unsettled = verdict.partial and verdict.answer is not Answer.YES
+        answer = "partial" if unsettled else verdict.answer
+        alike[verdict.risk, answer, because(verdict) if puzzling else ""].append(site)
     lines = [
         say(
             "compare.cell_and_reason" if reason else "compare.cell",

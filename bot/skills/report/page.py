@@ -11,7 +11,7 @@ from bot.replies.editions import region_warnings
 from bot.replies.html import SitePages, render
 from bot.replies.quoting import quote, sentence_id
 from bot.replies.sources import other_sources, source_line
-from bot.replies.unread import unread_lines
+from bot.replies.unread import unread_briefly, unread_lines
 from bot.skills.question import word
 from bot.skills.report.comparison import Column, comparison_parts
 from bot.skills.report.policy_text import PolicyText
@@ -129,6 +129,7 @@ def comparison_page(turn: Turn, columns: Sequence[Column]) -> str:
         typed=[target.site for target in turn.targets if isinstance(target, Site)],
         warnings_on=partial(region_warnings, region=turn.region, named=False),
         headline=comparison_parts(columns)[0].text,
+        unread_briefly=unread_briefly,
         has_pick=result.outcome == "clear",
         ranked=[(column, _worded(report)) for column, report in read],
         unranked=[column for column in columns if not column.report],

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.conversation.regions import region_names
 from bot.conversation.targets import Site, Target, with_name
 from bot.messages import Attachment, Line, Message, Part, Quote, Reply, remark
 from bot.replies.failures import failed
 from bot.replies.quoting import quote
+from bot.replies.sources import archive_caveat
+from bot.replies.unread import unread_briefly
 from bot.skills.question import word
 from bot.skills.report.summary import topic_title
 from bot.skills.skill import Services, Skill, Turn
@@ -86,10 +89,13 @@ def _site(turn: Turn, site: str) -> Target:
 
 
 def _entry(turn: Turn, target: Target, policy: Policy, question: Question) -> list[Part]:
-    """Return the headline that the site's own answer has, and its best quote."""
+    """Return the headline that the site's own answer has, with its caveats and best quote."""
     verdict = turn.services.judge.decide(policy, question)
     reply = replace(word(policy, verdict), opening="").as_reply(INTENT, target, policy)
-    headline = Line(reply.parts[0].text)
+    sentences = [reply.parts[0].text, unread_briefly(policy), *archive_caveat(policy)]
+    if policy.regions:
+        sentences.append(say("region.source.edition", regions=region_names(policy.regions)))
+    headline = Line(" ".join(filter(None, sentences)))
     if passage := deciding_passage(verdict):
         return [headline, quote(policy, passage)]
     return [replace(headline, url=policy.main.base)]

@@ -6,6 +6,7 @@ from bot.conversation.targets import imported_names, readable
 from bot.skills.report.summary import topic_title
 from bot.skills.skill import Services
 from bot.skills.survey.summary import UNSURE, outcome_of
+from bot.wording import table
 from knowledge.api.store import OVERALL, VerdictRow
 from knowledge.api.verdicts import SELL, Answer, SaleStatus
 from knowledge.cache import ExpiringCache
@@ -27,6 +28,12 @@ class ListedSite:
     def address(self) -> str:
         """The site, unless it only stands for an imported service."""
         return "" if self.rating.site.endswith(NO_HOST) else self.rating.site
+
+    @property
+    def regions(self) -> list[str]:
+        """Whom its policy was written for. Empty for anyone."""
+        names = self.rating.region.split(", ") if self.rating.region else []
+        return [table("source.regions").get(name, name) for name in names]
 
 
 class SiteList:
