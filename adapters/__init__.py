@@ -1,1 +1,1 @@
-"""The terminal and the chat platforms: each turns events into a Message and draws a Reply."""
+"""The terminal, the chat platforms and the web: each makes a Message and draws a Reply."""

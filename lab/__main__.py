@@ -42,7 +42,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="One flat JSON object.")]
 
 @app.command()
 def train(parts: Parts = None) -> None:
-    """Rebuild the weights in knowledge/models/weights."""
+    """Rebuild the weights, in knowledge/models/weights and nlu."""
     for module in _modules("lab", MODELS, parts):
         module.train()
 

@@ -32,6 +32,10 @@ def peak_megabytes(status: str) -> float:
     return int(status.partition("VmHWM:")[2].split()[0]) / 1000
 
 
+def own_peak_megabytes() -> float:
+    return peak_megabytes(Path("/proc/self/status").read_text())
+
+
 def megabytes(process: psutil.Process) -> float:
     """Return the resident size of a process and its children, with their libraries counted once."""
     sizes = [x.memory_info() for x in (process, *process.children())]

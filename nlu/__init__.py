@@ -1,1 +1,1 @@
-"""Text to intent, taxonomy categories and sites."""
+"""Turns the text of a message into a Request: its language, its questions and its sites."""

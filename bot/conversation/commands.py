@@ -1,6 +1,6 @@
 """The chat commands. The help and both platforms' menus come from this list.
 
-Each one's descriptions are in bot/wording/en/commands.toml, and a skill answers its intent.
+Each one's descriptions are in bot/wording/*/commands.toml, and a skill answers its intent.
 """
 
 from dataclasses import dataclass

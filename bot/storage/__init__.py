@@ -9,7 +9,7 @@ from knowledge.api.store import Connections, PolicyStore
 
 
 class Store(PolicyStore):
-    """The whole database: the policies, and beside them the watches and unsent alerts."""
+    """The whole database: the policies, and beside them the watches, unsent alerts and profiles."""
 
     def __init__(self, connections: Connections) -> None:
         super().__init__(connections)

@@ -1,1 +1,1 @@
-"""The sentence encoder, and the classifiers that lab/ trains."""
+"""The encoders, the cross-encoder, the classifiers that lab/ trains, and an operator's model."""

@@ -21,12 +21,13 @@ from knowledge.store.editions import EditionStore
 from knowledge.store.stored_site import HistoryEntry, StoredSite, Version, version_from
 from knowledge.store.verdicts import VerdictStore
 
-VERSIONS = """
-    select versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version,
-        edition, archived_at
-    from documents
-    join versions on document = documents.id
+VERSION_COLUMNS = """
+    versions.id, site, url, origin, fetched_at, dated, technical, screened, models_version, edition,
+    archived_at"""
+VERSION_TABLES = """
+    documents join versions on document = documents.id
     left join analyses on analyses.version = versions.id"""
+VERSIONS = f"select {VERSION_COLUMNS} from {VERSION_TABLES}"
 
 
 class PolicyStore(Tables):
@@ -89,12 +90,10 @@ class PolicyStore(Tables):
 
     def history(self, site: str) -> list[HistoryEntry]:
         """Return every version of every document, the latest first."""
-        query = """
-            select versions.id, site, url, origin, fetched_at, dated, technical, screened,
-                models_version, edition, archived_at, first_fetched_at, sha256, format,
+        query = f"""
+            select {VERSION_COLUMNS}, first_fetched_at, sha256, format,
                 documents.version is versions.id
-            from documents join versions on document = documents.id
-            left join analyses on analyses.version = versions.id
+            from {VERSION_TABLES}
             where site = ? order by first_fetched_at desc, versions.id desc"""
         return [
             HistoryEntry(

@@ -11,6 +11,7 @@ from knowledge.errors import Cause
 from knowledge.policy import Origin
 from knowledge.regions import Region
 from knowledge.store.candidates import Candidate
+from knowledge.store.database import as_time
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,6 @@ def version_from(row: Sequence[Any]) -> Version:
     number, site, url, origin, fetched_at, dated, technical, screened, stamp, tag, archived = row
     flags = bool(dated), bool(technical), bool(screened)
     edition = Edition.from_tag(tag) if tag else _edition_at(url, Origin(origin))
-    archived_at = datetime.fromisoformat(archived) if archived else None
     return Version(
         number,
         site,
@@ -70,7 +70,7 @@ def version_from(row: Sequence[Any]) -> Version:
         *flags,
         stamp,
         edition,
-        archived_at,
+        as_time(archived),
     )
 
 

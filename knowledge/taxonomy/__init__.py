@@ -1,1 +1,1 @@
-"""Categories and practices, as data."""
+"""Categories, practices, topics, GDPR concepts and rights, as data."""

@@ -5,7 +5,6 @@ the whole answer, with encoding and retrieval. Stock is given its ten passages, 
 """
 
 from functools import partial
-from pathlib import Path
 from statistics import mean, median
 
 from knowledge.models.encoder import THREADS, Encoder
@@ -13,7 +12,7 @@ from knowledge.retrieval.context import in_context
 from knowledge.retrieval.search import search
 from knowledge.verdicts.reader import EmbeddedReader
 from lab.reader.cases import written
-from lab.timing import peak_megabytes, seconds
+from lab.timing import own_peak_megabytes, seconds
 
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 STOCK_PASSAGES = 10
@@ -28,9 +27,9 @@ def measure(threads: int = THREADS) -> dict[str, float]:
         passages = search(case.policy, case.question, vector, STOCK_PASSAGES)
         inputs.append([(in_context(case.policy, x), case.question) for x in passages])
 
-    reader, before = EmbeddedReader(encoder, threads), _peak_megabytes()
+    reader, before = EmbeddedReader(encoder, threads), own_peak_megabytes()
     first = seconds(partial(reader.read, cases[0].policy, cases[0].question))
-    memory = _peak_megabytes() - before
+    memory = own_peak_megabytes() - before
 
     import torch  # only now, so that it doesn't count as the reader's memory
     from sentence_transformers import CrossEncoder
@@ -51,7 +50,3 @@ def measure(threads: int = THREADS) -> dict[str, float]:
         "reader_stock_median_ms": 1000 * median(theirs),
         "reader_over_stock": mean(ours) / mean(theirs),
     }
-
-
-def _peak_megabytes() -> float:
-    return peak_megabytes(Path("/proc/self/status").read_text())

@@ -27,7 +27,7 @@ from bot.storage import Store
 from knowledge.library import Library
 from lab import COMMAND
 from lab.loopback import as_page, website
-from lab.timing import median_seconds, peak_megabytes, seconds, usual_policies
+from lab.timing import median_seconds, own_peak_megabytes, seconds, usual_policies
 
 ROUNDS = 7
 COLD_ROUNDS = 3
@@ -57,7 +57,7 @@ def measure() -> dict[str, float]:
         run = partial(_round, ours, stock, home := Path(folder))
         run("warm.example", texts[10][:20_000])
         usual = [run(f"shop{n}.example", text) for n, text in enumerate(texts[:ROUNDS])]
-        peak, stock_peak = (side.submit(_peak_megabytes).result() for side in (ours, stock))
+        peak, stock_peak = (side.submit(own_peak_megabytes).result() for side in (ours, stock))
         large = run("large.example", tenfold)
         ask = [str(COMMAND), "ask", "--offline", QUESTIONS[0].format("shop0.example")]
         load = [sys.executable, "-c", LOAD]
@@ -152,7 +152,3 @@ def _run(command: list[str], home: Path) -> float:
     environment = os.environ | {"FINEPRINT_HOME": str(home), "HF_HUB_OFFLINE": "1"}
     run = partial(subprocess.run, command, env=environment, check=True, capture_output=True)
     return seconds(run)
-
-
-def _peak_megabytes() -> float:
-    return peak_megabytes(Path("/proc/self/status").read_text())

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import numpy as np
 
-from knowledge.analysis.pipeline import analyse
 from knowledge.analysis.uses import Use, example, is_candidate
 from knowledge.document.formats import Format
 from knowledge.document.sentences import Sentence
@@ -14,6 +12,7 @@ from knowledge.models.linear import LinearModel
 from knowledge.policy import AnalysedDocument
 from knowledge.taxonomy.risk import Risk
 from lab import corpora, vectors
+from lab.documents import analysed
 from lab.fitting import fit_multi_label
 from lab.twins import find_twins
 
@@ -45,7 +44,7 @@ def cases() -> list[Case]:
             for sentence in sentences
             if is_candidate(sentence) and (key := corpora.key(sentence)) in uses
         ]
-        found.append(Case(_analysed(sentences), Risk(level), sure == "sure", group, labelled))
+        found.append(Case(analysed(sentences), Risk(level), sure == "sure", group, labelled))
     return found
 
 
@@ -69,9 +68,3 @@ def _texts() -> dict[str, str]:
 
 def _groups(texts: Sequence[str]) -> list[int]:
     return [min(twins) for twins in find_twins(texts, texts)]
-
-
-def _analysed(sentences: list[Sentence]) -> AnalysedDocument:
-    encoded = vectors.encode([sentence.text for sentence in sentences])
-    analysis = analyse("", sentences, encoded, "")
-    return AnalysedDocument("file:", "", datetime.now(UTC), analysis, encoded)

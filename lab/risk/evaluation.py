@@ -1,23 +1,22 @@
 """Agreement on the test answers: the product's, the paper's method's and a direct model's."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from statistics import mean
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from knowledge.analysis.pipeline import analyse
 from knowledge.models.encoder import Encoder
 from knowledge.models.linear import Example
 from knowledge.models.tokens import negated, ngrams, tokens
-from knowledge.policy import AnalysedDocument, Policy
+from knowledge.policy import Policy
 from knowledge.taxonomy.practice import Answer, shipped_practices
 from knowledge.taxonomy.risk import SEVERITY, Risk
 from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.reader import EmbeddedReader
 from knowledge.verdicts.verdict import Verdict
 from lab import corpora, vectors
+from lab.documents import analysed
 from lab.fitting import DesignMatrix
 from lab.risk.cases import PRACTICES, Case, cases
 from lab.risk.flexgrams import Flexgrams, written_bags
@@ -69,13 +68,10 @@ def _product(test: Sequence[Case]) -> list[Verdict]:
     encoder = Encoder.load()
     questions = QuestionParser(encoder, shipped_practices()).for_a_report
     judge = Judge(shipped_practices(), encoder, EmbeddedReader(encoder))
-    return [judge.decide(_policy(case), questions[case.practice]) for case in test]
-
-
-def _policy(case: Case) -> Policy:
-    encoded = vectors.encode([x.text for x in case.sentences])
-    analysis = analyse("", case.sentences, encoded, "")
-    return Policy(None, [AnalysedDocument("file:", "", datetime.now(UTC), analysis, encoded)])
+    return [
+        judge.decide(Policy(None, [analysed(case.sentences)]), questions[case.practice])
+        for case in test
+    ]
 
 
 def _paper(test: Sequence[Case]) -> list[Risk]:
