@@ -29,7 +29,7 @@ from bot.messages import Line, Message, Pending, Reply, joined, remark
 from bot.replies.editions import with_region_warnings
 from bot.skills.more import next_page
 from bot.skills.skill import Services, Skill, Turn
-from bot.wording import ENGLISH, current_language, say, speaking, spoken
+from bot.wording import current_language, say, speaking, spoken_or_english
 from knowledge.api.store import Asker
 from knowledge.api.verdicts import Policy, Question
 from knowledge.errors import ReadError, Status, Unfinished
@@ -56,14 +56,14 @@ class Assistant:
         usual = chosen or usual_language(message, conversation, memory)
 
         # 1. Limit.
-        with speaking(spoken(usual) or ENGLISH):
+        with speaking(spoken_or_english(usual)):
             if limits and (refusal := limits.ask(message)):
                 return refusal
 
         # 2. Understand.
         request = self._understand(message, conversation, usual)
         written = take_up_language(request, message, conversation, memory)
-        language = spoken(chosen or written or usual) or ENGLISH
+        language = spoken_or_english(chosen or written or usual)
         if written:
             follow_in_alerts(language, message, store)
         with speaking(language):
@@ -74,7 +74,7 @@ class Assistant:
         memory = self.services.memory
         conversation = memory.recall(message)
         chosen = chosen_language(message, conversation, self.services.library.store)
-        return spoken(chosen or usual_language(message, conversation, memory)) or ENGLISH
+        return spoken_or_english(chosen or usual_language(message, conversation, memory))
 
     def _respond(
         self, message: Message, request: Request, conversation: Conversation

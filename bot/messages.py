@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 from weakref import ref
 
-from bot.wording import ENGLISH, current_language, say
+from bot.wording import current_language, say
+from knowledge.api.languages import ENGLISH
 from knowledge.api.verdicts import Policy
 from knowledge.errors import Status
 from knowledge.regions import Region

@@ -9,7 +9,7 @@ from adapters.chat.delivery import PER_SECOND, Sender
 from adapters.logs import describe
 from bot.messages import Line
 from bot.storage.open_turns import OpenTurn, OpenTurns
-from bot.wording import ENGLISH, say, speaking, spoken
+from bot.wording import say, speaking, spoken_or_english
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ async def _apologise(left: Sequence[OpenTurn], open_turns: OpenTurns, sender: Se
     for turn in sorted(left, key=lambda turn: not turn.notice):
         if turn.notice or turn.chat not in told:
             told.add(turn.chat)
-            with speaking(spoken(turn.language) or ENGLISH):
+            with speaking(spoken_or_english(turn.language)):
                 [page] = sender.render([Line(say("chat.stopped"))])
             try:
                 if not (turn.notice and await sender.edit(turn.chat, turn.notice, page)):

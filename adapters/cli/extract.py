@@ -9,8 +9,6 @@ import typer
 from adapters.cli import terminal
 from bot.wording import explain, say
 from knowledge.api.documents import (
-    ENGLISH,
-    POLICY_LANGUAGES,
     Document,
     Sentence,
     as_text,
@@ -21,6 +19,7 @@ from knowledge.api.documents import (
     require_policy,
     scope,
 )
+from knowledge.api.languages import ENGLISH, POLICY_LANGUAGES
 from knowledge.errors import ReadError
 
 app = typer.Typer()

@@ -12,7 +12,8 @@ from adapters.discord.incoming import DiscordInbox
 from bot.conversation.commands import COMMANDS, Command
 from bot.conversation.suggestions import Suggestions
 from bot.storage.facts import Facts
-from bot.wording import ENGLISH, say, speaking, spoken
+from bot.wording import say, speaking, spoken
+from knowledge.api.languages import ENGLISH
 
 MOST_CHOICES, LONGEST_CHOICE = 25, 100
 

@@ -31,7 +31,8 @@ from adapters.telegram.webhook import PATH, Webhook
 from bot.conversation.commands import COMMANDS
 from bot.settings import Settings
 from bot.storage import Store
-from bot.wording import ENGLISH, LANGUAGES, speaking
+from bot.wording import LANGUAGES, speaking
+from knowledge.api.languages import ENGLISH
 from knowledge.cache import ExpiringCache
 from knowledge.errors import SetupError, cause
 

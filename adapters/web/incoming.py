@@ -7,7 +7,8 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from aiohttp import hdrs, web
 
-from bot.wording import ENGLISH, spoken
+from bot.wording import spoken
+from knowledge.api.languages import ENGLISH
 from knowledge.errors import Cause, cause
 from knowledge.regions import Region, parse_region
 from knowledge.sites import site_of

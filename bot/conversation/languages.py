@@ -7,7 +7,8 @@ in, the platform's setting, and English.
 from bot.conversation.memory import Conversation, Memory
 from bot.messages import Message
 from bot.storage import Store
-from bot.wording import ENGLISH, LANGUAGES, locale, say, speaking, spoken
+from bot.wording import LANGUAGES, locale, say, speaking, spoken, spoken_or_english
+from knowledge.api.languages import ENGLISH
 from nlu.languages.en.vocabulary import key_of
 from nlu.languages.phrases import MESSAGE_LANGUAGES
 from nlu.request import Request
@@ -15,7 +16,7 @@ from nlu.splitting import split_command
 
 
 def platform_language(message: Message) -> str:
-    return spoken(message.language) or ENGLISH
+    return spoken_or_english(message.language)
 
 
 def chosen_language(message: Message, conversation: Conversation, store: Store) -> str | None:

@@ -7,7 +7,8 @@ from urllib.parse import quote, urlencode
 from bot.conversation.dialogue import Task
 from bot.conversation.targets import Site, readable, target_of
 from bot.messages import Message
-from bot.wording import ENGLISH, current_language
+from bot.wording import current_language
+from knowledge.api.languages import ENGLISH
 from knowledge.api.verdicts import SELL, Question
 from knowledge.regions import Region
 from knowledge.sites import NO_HOST, site_of

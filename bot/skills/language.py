@@ -9,7 +9,15 @@ from bot.conversation.languages import (
 )
 from bot.messages import Line, Reply, remark
 from bot.skills.skill import Skill, Turn
-from bot.wording import ENGLISH, LANGUAGES, join_words, language_name, locale, say, speaking, spoken
+from bot.wording import (
+    LANGUAGES,
+    join_words,
+    language_name,
+    locale,
+    say,
+    speaking,
+    spoken_or_english,
+)
 from knowledge.errors import Status
 from nlu.languages.phrases import MESSAGE_LANGUAGES
 from nlu.request import NOT_UNDERSTOOD
@@ -35,7 +43,7 @@ def _choose(language: str | None, turn: Turn) -> Reply:
         turn.store.profiles.set_language(message.person, language)
     else:
         conversation.chosen_language = language
-    now = language or spoken(usual_language(message, conversation, turn.services.memory)) or ENGLISH
+    now = language or spoken_or_english(usual_language(message, conversation, turn.services.memory))
     follow_in_alerts(now, message, turn.store)
     with speaking(now):
         if not language:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from bot.storage.erasures import Eraser, Erasure
 from bot.storage.watches import IN_ROOM
-from bot.wording import ENGLISH
+from knowledge.api.languages import ENGLISH
 from knowledge.api.store import Tables
 
 

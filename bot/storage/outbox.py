@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from bot.storage.watches import room_of
-from bot.wording import ENGLISH, speaking, spoken
+from bot.wording import speaking, spoken_or_english
+from knowledge.api.languages import ENGLISH
 from knowledge.api.store import Tables, as_text, as_time
 from knowledge.clock import now
 
@@ -107,7 +108,7 @@ class Outbox(Tables):
                 rows = db.execute(f"select parts {waiting} order by id", [chat]).fetchall()
                 parts = [part for (text,) in rows for part in json.loads(text)]
                 if parts:
-                    with speaking(spoken(language or "") or ENGLISH):
+                    with speaking(spoken_or_english(language)):
                         parts = [*title(), *parts]
                     db.execute(f"delete {waiting}", [chat])
                     query = "insert into outbox (chat, parts, due_at) values (?, ?, ?)"

@@ -19,11 +19,11 @@ from typing import Any, Literal, cast
 
 from babel import Locale, dates, lists, numbers
 
+from knowledge.api.languages import ENGLISH
 from knowledge.api.verdicts import SELL, UNREAD, Answer, Practice, Verdict
 from knowledge.errors import Cause
 
 FOLDER = Path(__file__).parent
-ENGLISH = "en"
 OPERATOR = "operator"
 LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/language.toml")))
 
@@ -48,6 +48,10 @@ def spoken(tag: str) -> str | None:
     """Return which of LANGUAGES a platform's tag, such as "es-419", stands for."""
     language = tag.replace("_", "-").partition("-")[0].strip().lower()
     return language if language in LANGUAGES else None
+
+
+def spoken_or_english(tag: str | None) -> str:
+    return spoken(tag or "") or ENGLISH
 
 
 @cache

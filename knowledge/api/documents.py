@@ -7,9 +7,7 @@ from knowledge.document.export import as_text, as_xml
 from knowledge.document.language import in_one_language, language_in
 from knowledge.document.page import LARGEST_FILE, Page, check_size
 from knowledge.document.refusals import require_policy
-from knowledge.document.sentences import Kind, Sentence, sentences_of
+from knowledge.document.sentences import Kind, Sentence
 from knowledge.document.text import PolicyPage
 from knowledge.document.tree import Document
 from knowledge.document.unread import PartKind, UnreadPart
-from knowledge.languages.detect import ENGLISH
-from knowledge.languages.pack import POLICY_LANGUAGES

@@ -9,7 +9,6 @@ from babel import Locale
 
 from bot.conversation.commands import COMMANDS
 from bot.wording import (
-    ENGLISH,
     LANGUAGES,
     catalogue,
     entries_in,
@@ -20,6 +19,7 @@ from bot.wording import (
     table,
 )
 from knowledge.analysis.scope import REGIONS
+from knowledge.api.languages import ENGLISH
 from knowledge.taxonomy.gdpr import concepts
 from knowledge.taxonomy.practice import shipped_practices
 from knowledge.taxonomy.topics import topics

@@ -3,8 +3,9 @@
 from bot.messages import Line
 from bot.replies.draft import Draft
 from bot.replies.routes import link_name, route_quote, step_lines
-from bot.wording import ENGLISH, say
+from bot.wording import say
 from knowledge.api.actions import ParentVerdict, asks_to_object, privacy_contact
+from knowledge.api.languages import ENGLISH
 from knowledge.api.verdicts import (
     Answer,
     Policy,

@@ -5,7 +5,8 @@ from dataclasses import replace
 from bot.messages import Line, Quote
 from bot.replies.draft import Draft, headline_of
 from bot.replies.quoting import quotes
-from bot.wording import ENGLISH, because, format_date, language_name, say, table
+from bot.wording import because, format_date, language_name, say, table
+from knowledge.api.languages import ENGLISH
 from knowledge.api.verdicts import SELL, UNJUDGED, UNREAD, Answer, Policy, SpecificVerdict
 
 

@@ -11,7 +11,8 @@ from bot.conversation.commands import COMMANDS
 from bot.messages import Message
 from bot.settings import load_settings
 from bot.startup import open_assistant
-from bot.wording import ENGLISH, LANGUAGES, say, speaking
+from bot.wording import LANGUAGES, say, speaking
+from knowledge.api.languages import ENGLISH
 from tests.fakes.llm import ChatCompletions, verdict
 from tests.fakes.people import InDiscord, InTelegram
 from tests.fakes.processes import fineprint

@@ -6,7 +6,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from bot.messages import Message
-from bot.wording import ENGLISH, LANGUAGES, say, speaking, table
+from bot.wording import LANGUAGES, say, speaking, table
+from knowledge.api.languages import ENGLISH
 from tests.fakes.storing import DENIES, markdown, write
 
 GERMAN = "Verkauft kettle.example meine Daten?"
