@@ -8,7 +8,8 @@ from datetime import timedelta
 from typing import Protocol, TypeVarTuple
 
 from adapters.logs import describe
-from bot.alerts.compose import digest_title, pack, unpack
+from bot.alerts.compose import digest_title
+from bot.alerts.packing import pack, unpack
 from bot.messages import Part
 from bot.storage import Store
 from bot.storage.outbox import QueuedAlert

@@ -1,11 +1,9 @@
-"""What watchers are told, and the form in which it waits in the outbox."""
+"""What watchers are told."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 from bot.conversation.targets import imported_names
-from bot.messages import Line, Part, Quote
+from bot.messages import Line, Part
 from bot.replies.changes import change_parts, now_says, true_of_the_whole, version_says
 from bot.replies.quoting import quotes
 from bot.replies.unread import unread_lines
@@ -16,16 +14,6 @@ from knowledge.api.verdicts import SELL, Policy, judge_selling
 from knowledge.errors import Cause
 
 MOST_DOCUMENTS = 2  # whose changes are quoted
-
-
-def pack(parts: Sequence[Part]) -> list[dict[str, Any]]:
-    """Return the parts as the outbox stores them, which every later release must unpack."""
-    packed = [{"quote": isinstance(part, Quote), **asdict(part)} for part in parts]
-    return [{name: value for name, value in x.items() if name != "place"} for x in packed]
-
-
-def unpack(packed: Sequence[dict[str, Any]]) -> list[Part]:
-    return [(Quote if x.pop("quote") else Line)(**x) for x in map(dict, packed)]
 
 
 def alert_parts(store: Store, site: str, revision: Revision) -> tuple[list[Part], list[Part]]:

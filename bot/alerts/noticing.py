@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.alerts.compose import alert_parts
-from bot.alerts.translating import in_each_language
+from bot.alerts.packing import in_each_language
 from bot.storage import Store
 from knowledge.api.changes import Revision, revision_between
 from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
@@ -29,7 +29,7 @@ class ChangeDetector:
         def record(versions: Sequence[int]) -> None:
             if watches.told(site) != told:
                 return  # another process got here first; what it missed shows at the next check
-            watches.note_reading(site, versions, alerted=bool(said))
+            watches.note_check(site, versions, alerted=bool(said))
             if said:
                 self._store.outbox.queue(site, said)
 

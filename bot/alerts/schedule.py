@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from bot.alerts.compose import failure_parts
-from bot.alerts.translating import in_each_language
+from bot.alerts.packing import in_each_language
 from bot.jobs.periodic import repeating
 from bot.messages import Part
 from bot.storage import Store

@@ -120,7 +120,7 @@ class WatchStore(Tables):
         stored = self._db.value("select told from watched where site = ?", [site])
         return json.loads(stored) if stored else None
 
-    def note_reading(self, site: str, versions: Sequence[int], *, alerted: bool) -> None:
+    def note_check(self, site: str, versions: Sequence[int], *, alerted: bool) -> None:
         """Record a successful check, and whether it caused an alert."""
         query = """
             update watched set told = :told, failures = 0, failure = null,

@@ -3,7 +3,7 @@
 import json
 from datetime import timedelta
 
-from bot.alerts.compose import unpack
+from bot.alerts.packing import unpack
 from bot.messages import plain
 from knowledge.clock import now
 from tests.fakes.storing import sql

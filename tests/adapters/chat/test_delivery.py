@@ -10,7 +10,7 @@ import pytest
 from adapters.chat import delivery
 from adapters.discord import sender as discord_sender
 from adapters.telegram import sender as telegram_sender
-from bot.alerts.compose import pack
+from bot.alerts.packing import pack
 from bot.alerts.schedule import check_site
 from bot.messages import Line
 from tests.fakes.discord import MANAGE_SERVER, POSTING

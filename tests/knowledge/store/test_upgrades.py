@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from sqlite_utils import Database
 
-from bot.alerts.compose import unpack
+from bot.alerts.packing import unpack
 from bot.messages import Message, plain
 from bot.settings import load_settings
 from bot.startup import open_assistant, open_library, open_store
