@@ -18,9 +18,9 @@ ERRORS = Counter("fineprint_errors", "Messages that got an apology")
 JOBS = Histogram(
     "fineprint_job_seconds", "Time for a fetch or an analysis", ["lane", "outcome"], buckets=SECONDS
 )
-LAPSES = Counter("fineprint_lease_lapses", "Jobs whose worker died")
+CRASHES = Counter("fineprint_lease_lapses", "Jobs whose worker died")
 PLATFORMS = Gauge("fineprint_platform_up", "1 while a platform is running", ["platform"])
-READINGS = Gauge("fineprint_readings_waiting", "Questions that wait for a reading")
+PENDING = Gauge("fineprint_readings_waiting", "Questions that wait for a reading")
 _SITES = Gauge("fineprint_sites", "Stored sites")
 _OVERDUE = Gauge("fineprint_checks_overdue", "Watched sites whose check is due")
 _ALERTS = Gauge("fineprint_alerts_waiting", "Unsent alerts, with those held for a digest")

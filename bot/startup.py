@@ -75,10 +75,8 @@ def open_store(settings: Settings) -> Store:
 def open_library(
     settings: Settings, encoder: Encoder | None = None, run: RunJob | None = None
 ) -> Library[Store]:
-    store, encoder = (
-        open_store(settings),
-        encoder or _shared_encoder(settings.model_dir, settings.threads),
-    )
+    store = open_store(settings)
+    encoder = encoder or _shared_encoder(settings.model_dir, settings.threads)
     run = run or _in_this_process(settings, encoder)
     observer, archive = ChangeDetector(store, run), str(settings.wayback_url or "")
     return Library(store, encoder, run, observer, archive=archive)

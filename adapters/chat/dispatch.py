@@ -160,7 +160,7 @@ class Dispatcher:
             return replace(remark("chat.full", "other", Status.REFUSED), retry_after=120)
         self._pending_count += 1
         try:
-            with metrics.READINGS.track_inprogress():
+            with metrics.PENDING.track_inprogress():
                 if turn:
                     return await self._finish_unless_withdrawn(pending, turn)
                 return await asyncio.wrap_future(self._slow_pool.submit(pending.finish))

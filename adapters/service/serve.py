@@ -20,7 +20,7 @@ from bot.jobs.client import run_by
 from bot.jobs.payloads import Deliver
 from bot.jobs.pool import Pool
 from bot.settings import Settings
-from bot.skills.survey.listing import SiteList
+from bot.skills.survey.listing import PublicSites
 from bot.startup import open_assistant, open_library, open_store
 from bot.storage.open_turns import OpenTurns
 from bot.surveyor import keeping_up
@@ -46,7 +46,7 @@ def serve_everything(settings: Settings) -> None:
         keeping_up(assistant.services.surveyor),
         checking_watches(library, settings.checks_at_once),
         *workers,  # last, so that they close first and free those who wait on them
-        site_list=SiteList(assistant.services),
+        public_sites=PublicSites(assistant.services),
         language_of=assistant.language_of,
     )
 
@@ -66,7 +66,7 @@ def _workers(settings: Settings) -> tuple[Deliver, list[AbstractContextManager[o
 
 def _counted_pool(settings: Settings) -> Pool:
     pool = open_pool(settings)
-    pool.on_crash = metrics.LAPSES.inc
+    pool.on_crash = metrics.CRASHES.inc
     return pool
 
 
@@ -74,7 +74,7 @@ def serve(
     settings: Settings,
     begin: Begin,
     *background: AbstractContextManager[object],
-    site_list: SiteList | None = None,
+    public_sites: PublicSites | None = None,
     language_of: LanguageOf = platform_language,
 ) -> None:
     """Run the platforms inside the `background` contexts, until SIGINT or SIGTERM.
@@ -88,24 +88,23 @@ def serve(
     ):
         for context in background:
             stack.enter_context(context)
-        asyncio.run(_run_until_signal(run_bots(settings, begin, site_list, language_of)))
+        asyncio.run(_run_until_signal(run_bots(settings, begin, public_sites, language_of)))
 
 
 async def run_bots(
     settings: Settings,
     begin: Begin,
-    site_list: SiteList | None = None,
+    public_sites: PublicSites | None = None,
     language_of: LanguageOf = platform_language,
 ) -> None:
     """Run the platforms that the settings turn on, or else the web pages, until cancelled."""
-    with closing(
-        Dispatcher(begin, OpenTurns(settings.home / "turns"), language_of=language_of)
-    ) as dispatcher:
-        await run_all(_platforms(settings, dispatcher, site_list), dispatcher.stopped_platforms)
+    dispatcher = Dispatcher(begin, OpenTurns(settings.home / "turns"), language_of=language_of)
+    with closing(dispatcher):
+        await run_all(_platforms(settings, dispatcher, public_sites), dispatcher.stopped_platforms)
 
 
 def _platforms(
-    settings: Settings, dispatcher: Dispatcher, site_list: SiteList | None
+    settings: Settings, dispatcher: Dispatcher, public_sites: PublicSites | None
 ) -> list[Platform]:
     # Each library costs time and memory to import, so only those in use are loaded.
     platforms: list[Platform] = []
@@ -123,7 +122,7 @@ def _platforms(
     if settings.port is not None or not platforms:
         from adapters.web.server import WebServer
 
-        platforms.append(WebServer(settings, dispatcher, hooks, site_list))
+        platforms.append(WebServer(settings, dispatcher, hooks, public_sites))
     return platforms
 
 

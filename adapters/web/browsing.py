@@ -11,7 +11,7 @@ from aiohttp import web
 from adapters.web.front import Front
 from adapters.web.incoming import bad_request
 from bot.replies.html import SitePages
-from bot.skills.survey.listing import ListedSite, SiteList
+from bot.skills.survey.listing import ListedSite, PublicSites
 from knowledge.errors import cause
 from knowledge.sites import site_of
 
@@ -24,10 +24,10 @@ ORDERS: dict[str, Callable[[ListedSite], int | str]] = {
 
 
 class Browsing:
-    """With no `site_list`, no site is listed."""
+    """With no `public_sites`, no site is listed."""
 
-    def __init__(self, front: Front, site_list: SiteList | None) -> None:
-        self._front, self._list = front, site_list
+    def __init__(self, front: Front, public_sites: PublicSites | None) -> None:
+        self._front, self._public = front, public_sites
 
     async def home(self, request: web.Request) -> web.Response:
         visitor = self._front.visitor(request)
@@ -43,7 +43,7 @@ class Browsing:
 
     async def sites(self, request: web.Request) -> web.Response:
         query = {name: request.query.get(name, "").strip() for name in ("q", "verdict", "sort")}
-        verdicts = self._list.verdicts() if self._list else {}
+        verdicts = self._public.verdicts() if self._public else {}
         topic, _, outcome = query["verdict"].lower().partition(":")
         order, page = query["sort"].lower() or "riskiest", request.query.get("page", "1")
         if topic and outcome not in verdicts.get(topic, ("", []))[1]:
@@ -76,7 +76,7 @@ class Browsing:
         )
 
     async def _sites(self, topic: str = "", outcome: str = "") -> list[ListedSite]:
-        return await asyncio.to_thread(self._list.sites, topic, outcome) if self._list else []
+        return await asyncio.to_thread(self._public.sites, topic, outcome) if self._public else []
 
     def _pages_of(self, site: ListedSite) -> SitePages:
         return SitePages(self._front.home, site.rating.site)

@@ -17,7 +17,7 @@ from adapters.web.incoming import LARGEST_BODY, Refusal
 from adapters.web.pages import Pages
 from bot.messages import Reply
 from bot.skills.report import report_json
-from bot.skills.survey.listing import SiteList
+from bot.skills.survey.listing import PublicSites
 from bot.wording import explain, say, speaking
 from knowledge.errors import cause
 
@@ -40,16 +40,16 @@ class Routes:
         self,
         dispatcher: Dispatcher,
         pages_url: str = "",
-        site_list: SiteList | None = None,
+        public_sites: PublicSites | None = None,
         *,
         loopback: bool = True,
     ) -> None:
-        self._front, self._site_list = Front(dispatcher, pages_url), site_list
+        self._front, self._public_sites = Front(dispatcher, pages_url), public_sites
         self._loopback, self._for_machines = loopback, {HEALTH}
 
     def application(self, hooks: Mapping[str, Handler]) -> web.Application:
         """Return the application. `hooks` are the platforms' webhook handlers, by path."""
-        chat, browsing = Conversations(self._front), Browsing(self._front, self._site_list)
+        chat, browsing = Conversations(self._front), Browsing(self._front, self._public_sites)
         pages = Pages(self._front, chat)
         self._for_machines.update(hooks)
         app = web.Application(middlewares=[self._around], client_max_size=LARGEST_BODY)

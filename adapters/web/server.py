@@ -13,7 +13,7 @@ from aiohttp.typedefs import Handler
 from adapters.chat.dispatch import Dispatcher
 from adapters.web.routes import Routes
 from bot.settings import Settings
-from bot.skills.survey.listing import SiteList
+from bot.skills.survey.listing import PublicSites
 from bot.wording import say
 from knowledge.errors import SetupError, cause
 from knowledge.sites import is_ip
@@ -34,12 +34,12 @@ class WebServer:
         settings: Settings,
         dispatcher: Dispatcher,
         hooks: Mapping[str, Handler],
-        site_list: SiteList | None,
+        public_sites: PublicSites | None,
     ) -> None:
         self._port = settings.port
         self._host = host = LOCAL_HOST if settings.port is None else settings.web_host
         loopback = host == "localhost" or (is_ip(host) and ip_address(host).is_loopback)
-        routes = Routes(dispatcher, settings.pages_url, site_list, loopback=loopback)
+        routes = Routes(dispatcher, settings.pages_url, public_sites, loopback=loopback)
         # An access log would say who asked about which site.
         self._runner = web.AppRunner(
             routes.application(hooks), access_log=None, shutdown_timeout=STOP_SECONDS

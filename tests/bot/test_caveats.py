@@ -9,7 +9,7 @@ import pytest
 from bot.alerts.schedule import check_site
 from bot.messages import Message
 from bot.settings import load_settings
-from bot.skills.survey.listing import SiteList
+from bot.skills.survey.listing import PublicSites
 from bot.startup import open_assistant, open_library
 from knowledge.errors import Unwritable, cause
 from tests.fakes.storing import DENIES, SELLS, markdown, write
@@ -131,7 +131,7 @@ def test_a_survey_says_whom_a_policy_was_written_for(library, tmp_path, assistan
     page = saying(DENIES).replace("Privacy policy", "Privacy policy for Canada")
     library.add(write(tmp_path, "maple.html", page), "yelp.com")
     assert "Canada" in terminal("which sites don't sell my data?").text
-    assert [x.regions for x in SiteList(assistant.services).sites()] == [["Canada"]]
+    assert [x.regions for x in PublicSites(assistant.services).sites()] == [["Canada"]]
 
 
 def test_a_full_disk_leaves_the_list_of_sites_as_it_was(store, assistant, monkeypatch):
@@ -143,7 +143,7 @@ def test_a_full_disk_leaves_the_list_of_sites_as_it_was(store, assistant, monkey
         raise Unwritable(cause("store.unusable", path="", why="database or disk is full"))
 
     monkeypatch.setattr(assistant.services.library.store.verdicts, "save", full)
-    assert [x.address for x in SiteList(assistant.services).sites()] == ["spotify.com"]
+    assert [x.address for x in PublicSites(assistant.services).sites()] == ["spotify.com"]
 
 
 def test_a_public_bot_leads_nobody_to_a_site_that_they_did_not_name(store, library):

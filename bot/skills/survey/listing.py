@@ -36,7 +36,7 @@ class ListedSite:
         return [table("source.regions").get(name, name) for name in names]
 
 
-class SiteList:
+class PublicSites:
     """Lists what a public survey covers, and so never what only someone's question stored."""
 
     def __init__(self, services: Services) -> None:

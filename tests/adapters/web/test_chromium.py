@@ -15,7 +15,7 @@ from adapters.web import conversation, pages
 from adapters.web.routes import Routes
 from bot.messages import Message
 from bot.settings import Settings
-from bot.skills.survey.listing import SiteList
+from bot.skills.survey.listing import PublicSites
 from bot.startup import open_assistant, open_library
 from bot.storage.open_turns import OpenTurns
 from knowledge.acquire.network import browser as chromium
@@ -130,7 +130,7 @@ async def surfing(assistant, tmp_path_factory):
 
     turns = OpenTurns(tmp_path_factory.mktemp("turns"))
     with closing(Dispatcher(assistant.begin, turns)) as dispatcher:
-        routes = Routes(dispatcher, site_list=SiteList(assistant.services))
+        routes = Routes(dispatcher, public_sites=PublicSites(assistant.services))
         server = TestServer(routes.application({}), host="127.0.0.1")
         async with server, async_playwright() as playwright:
             launch = {"executable_path": shutil.which("chromium"), "args": [*chromium.FLAGS, LEAN]}
