@@ -14,7 +14,7 @@ from knowledge.verdicts.coverage import TopicCoverage
 from knowledge.verdicts.judge import Judge
 from knowledge.verdicts.opt_out import Choice, OptOutVerdict, opt_out_links
 from knowledge.verdicts.practice import deciding_passage, details_of, worth_showing
-from knowledge.verdicts.ranking import compare, differences, least_risky_on, shared_topics
+from knowledge.verdicts.ranking import differences, least_risky_on, shared_topics, standing_of
 from knowledge.verdicts.rating import HIGH_FROM, MEDIUM_FROM, Factor, Rating, rate
 from knowledge.verdicts.reader import EmbeddedReader
 from knowledge.verdicts.report import RatedPassage, Report, build_report

@@ -25,7 +25,7 @@ Outcome = Literal["clear", "partial", "silence", "close"]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Standing:
     """The two reports with the lowest scores, and the weightiest things that set each apart.
 
     `outcome` is "clear" if `first` is the pick. It is "silence" if `first` leads only by saying
@@ -47,7 +47,7 @@ def severity(verdict: Verdict) -> int:
     return SEVERITY[verdict.risk]
 
 
-def compare(reports: Sequence[Report]) -> Comparison:
+def standing_of(reports: Sequence[Report]) -> Standing:
     """Return how the least risky of two or more reports stands to the next."""
     first, second, *_ = sorted(reports, key=lambda x: (x.rating.score, not x.rating.promises))
     lead = second.rating.score - first.rating.score
@@ -59,7 +59,7 @@ def compare(reports: Sequence[Report]) -> Comparison:
     elif not _speaks_for_itself(first, second):
         outcome = "silence"
     promise = _first_unmatched(first.rating.promises, second.rating.promises)
-    return Comparison(
+    return Standing(
         first, second, outcome, promise, _drawback(first, second), _drawback(second, first)
     )
 

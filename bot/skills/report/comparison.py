@@ -17,10 +17,10 @@ from knowledge.api.verdicts import (
     Report,
     Risk,
     Verdict,
-    compare,
     differences,
     least_risky_on,
     shared_topics,
+    standing_of,
 )
 
 MOST_CELLS = 4  # in the rows after selling, to keep to one screen
@@ -66,7 +66,7 @@ def comparison_parts(columns: Sequence[Column], about: str = "") -> list[Part]:
 
 def _conclusion(read: list[tuple[str, Report]]) -> str:
     """Return the pick and the reason for it, or else the trade-off."""
-    found = compare([report for _, report in read])
+    found = standing_of([report for _, report in read])
     first = next(name for name, report in read if report is found.first)
     second = [name for name, report in read if report is found.second][-1]
     against_first = _ground(first, found.against_first)

@@ -28,10 +28,10 @@ from knowledge.api.verdicts import (
     Report,
     Risk,
     Verdict,
-    compare,
     differences,
     opt_out_links,
     shared_topics,
+    standing_of,
     topics,
 )
 
@@ -118,7 +118,7 @@ def comparison_page(turn: Turn, columns: Sequence[Column]) -> str:
     """Return the comparison, the least risky first."""
     read = [(column, column.report) for column in columns if column.report]
     reports = [report for _, report in read]
-    result, gaps = compare(reports), differences(reports)
+    result, gaps = standing_of(reports), differences(reports)
     read.sort(key=lambda pair: (pair[1] is not result.first, pair[1].rating.score))
     others = [topic for topic in shared_topics(reports) if topic != SELL]
     return render(
