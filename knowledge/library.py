@@ -17,15 +17,9 @@ from knowledge.editions import Asker, site_in
 from knowledge.errors import ReadError, Status, Unwritable, cause
 from knowledge.ingest.archiving import ArchivePace
 from knowledge.ingest.editions import better_keys, offer_for
+from knowledge.ingest.freshness import RecentFailures, is_due, may_have_its_own
 from knowledge.ingest.orders import AnalysePage, FetchAddress, ParsePage, RunJob, analysed
-from knowledge.ingest.update import (
-    Observer,
-    RecentFailures,
-    Updater,
-    is_due,
-    is_unfinished,
-    may_have_its_own,
-)
+from knowledge.ingest.update import Observer, Updater, is_unfinished
 from knowledge.models.encoder import Encoder
 from knowledge.policy import Origin, Policy
 from knowledge.store.policies import PolicyStore

@@ -5,8 +5,8 @@ from knowledge.acquire.archives.git import folder_of
 from knowledge.acquire.archives.open_terms import read_collection
 from knowledge.editions import ANYONE, Asker, site_in
 from knowledge.ingest.editions import better_keys
+from knowledge.ingest.freshness import is_stale
 from knowledge.ingest.importing import Imported, ImportOutcome, import_service
-from knowledge.ingest.update import is_stale
 from knowledge.library import Library
 from knowledge.store import backups
 from knowledge.store.backups import fault_in

@@ -1,21 +1,20 @@
-"""Keeps stored policies up to date: decides when to fetch or analyse again, and commits it."""
+"""Keeps stored policies up to date: has them fetched or analysed again, and commits the result."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from datetime import timedelta
 
 from knowledge.acquire.site.leads.locales import is_another_edition
 from knowledge.analysis.findings import FooterLink
 from knowledge.cache import ExpiringCache
 from knowledge.changes.revisions import revision_between
-from knowledge.clock import now
 from knowledge.document.page import Page
 from knowledge.editions import UNMARKED, site_in
-from knowledge.errors import Busy, Cause, ReadError, Status, Unwritable, cause
+from knowledge.errors import Busy, ReadError, Status, Unwritable, cause
 from knowledge.ingest.archiving import ArchivePace, fetch_past_blocks, is_outdated
 from knowledge.ingest.confirming import Doubt, doubt_about
 from knowledge.ingest.editions import edition_fetched, offer_for
+from knowledge.ingest.freshness import RecentFailures, is_due, is_stale, may_have_its_own
 from knowledge.ingest.orders import (
     AnalysePage,
     Order,
@@ -29,34 +28,12 @@ from knowledge.ingest.orders import (
 from knowledge.models.encoder import packed
 from knowledge.models.version import models_version
 from knowledge.policy import AnalysedDocument, Origin, Policy
-from knowledge.sites import NO_HOST, registered_domain
+from knowledge.sites import registered_domain
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite, Version
 
 UNFINISHED = ":unfinished"  # after a stamp, so that all else takes the analysis for outdated
-FRESH_FOR = timedelta(days=7)
-RETRY_AFTER = timedelta(hours=1)
-FAILURES_IN_MEMORY = 4096
-FAILURE_SECONDS = 5 * 60
 UNSAVED_IN_MEMORY, UNSAVED_SECONDS = 64, 15 * 60
-
-
-def is_stale(stored: StoredSite) -> bool:
-    """Return whether a document is old or undated. An operator's file never goes stale."""
-    return any(not x.dated or now() - x.fetched_at > FRESH_FOR for x in stored.from_the_web)
-
-
-def is_due(stored: StoredSite) -> bool:
-    """Return whether a question should wait for a refresh."""
-    has_address = bool(stored.addresses) or not stored.site.endswith(NO_HOST)
-    just_failed = stored.failed_at is not None and now() - stored.failed_at < RETRY_AFTER
-    wanted = stored.candidate.due_at <= now() if stored.candidate else is_stale(stored)
-    return has_address and not just_failed and wanted
-
-
-def may_have_its_own(stored: StoredSite) -> bool:
-    """Return whether it is time to look again at a subdomain that fell back to its parent."""
-    return stored.fell_back_at is not None and now() - stored.fell_back_at > FRESH_FOR
 
 
 def is_unfinished(version: Version) -> bool:
@@ -66,30 +43,6 @@ def is_unfinished(version: Version) -> bool:
 
 def _stamp_of(document: AnalysedDocument) -> str:
     return models_version() + ("" if document.analysis.only is None else UNFINISHED)
-
-
-class RecentFailures:
-    """Lets the many askers of one site or address share one failed visit, for a few minutes."""
-
-    def __init__(self) -> None:
-        self._failures = ExpiringCache[str, tuple[Status, Cause]](
-            FAILURES_IN_MEMORY, FAILURE_SECONDS
-        )
-
-    @contextmanager
-    def shared(self, key: str) -> Iterator[None]:
-        """Raise the recent ReadError for `key`, or else run the block and remember its own."""
-        if failure := self._failures.get(key):
-            raise ReadError(*failure)
-        try:
-            yield
-        except ReadError as error:
-            if not isinstance(error, Busy):
-                self._failures[key] = error.status, error.cause
-            raise
-
-    def forget(self, key: str) -> None:
-        del self._failures[key]
 
 
 # Sees a site's new policy before it is stored, and may be slow. Whatever it returns is

@@ -11,7 +11,7 @@ from bot.settings import load_settings
 from bot.startup import open_assistant, open_library
 from knowledge.document.page import Page
 from knowledge.errors import Busy, ReadError, Status
-from knowledge.ingest import update
+from knowledge.ingest import freshness
 from tests.fakes.storing import DENIES, SELLS, age, dump, markdown, sql, write
 from tests.fakes.website import HOME, Response, policy, shop
 
@@ -76,7 +76,7 @@ def test_many_askers_cause_one_visit(library, website, works):
 
 
 def test_a_failure_is_soon_forgotten(encoder, website, monkeypatch):
-    monkeypatch.setattr(update, "FAILURE_SECONDS", 0)
+    monkeypatch.setattr(freshness, "FAILURE_SECONDS", 0)
     library, site = open_library(load_settings(), encoder), website({"*": Response(status=500)})
     with pytest.raises(ReadError):
         library.load_site(site.name)
