@@ -13,7 +13,6 @@ from adapters.cli import terminal
 from bot.assistant import Assistant
 from bot.conversation.targets import File
 from bot.messages import Message, Pending, Reply
-from bot.replies.html import render
 from bot.settings import load_settings
 from bot.skills.report import report_json
 from bot.startup import open_assistant, open_library
@@ -143,5 +142,4 @@ def report(
     elif reply.report:
         sys.stdout.buffer.write(reply.files[0].content)  # UTF-8, whatever the terminal's encoding
     else:
-        terminal.print_notice(reply.text)  # standard output is most likely a file
-        sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())
+        terminal.show_no_page(reply)

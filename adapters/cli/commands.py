@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import ask, diff, extract, letter, operate, store, survey, terminal
+from adapters.cli import ask, diff, extract, history, letter, operate, store, survey, terminal
 from bot.wording import explain
 from knowledge.errors import SetupError
 
@@ -26,6 +26,7 @@ app.add_typer(letter.app)
 app.add_typer(store.app)
 app.add_typer(extract.app)
 app.add_typer(diff.app)
+app.add_typer(history.app)
 app.add_typer(operate.app)
 
 

@@ -1,9 +1,8 @@
-"""The `diff` and `history` commands, which compare and list the versions of a policy."""
+"""The `diff` command, which compares two versions of a policy."""
 
 import json
-import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -12,16 +11,14 @@ from typing import Annotated, Any
 import typer
 
 from adapters.cli import terminal
+from adapters.cli.history import find_version, stored_key, usage_error
 from bot.messages import Line, Part, Reply
 from bot.replies.changes import one_change, summary_parts, timeline_parts, update_lines
-from bot.replies.html import render
-from bot.replies.sources import file_name
 from bot.replies.unread import lines_on
 from bot.settings import load_settings
 from bot.skills.changes.page import changes_page
 from bot.startup import open_store
-from bot.storage import Store
-from bot.wording import say, table
+from bot.wording import say
 from knowledge.api.changes import (
     Change,
     Comparison,
@@ -33,13 +30,10 @@ from knowledge.api.changes import (
     timeline_of,
 )
 from knowledge.api.documents import PolicyPage, read_file, site_named_by
-from knowledge.api.store import Asker, HistoryEntry, better_keys, site_in
+from knowledge.api.store import site_in
 from knowledge.api.verdicts import SellingVerdict, Verdict
 from knowledge.api.workers import Encoder
 from knowledge.errors import ReadError, Status
-from knowledge.sites import site_of
-
-SHORT_HASH = 12
 
 app = typer.Typer()
 
@@ -66,7 +60,7 @@ def diff(
 ) -> None:
     """Show what changed in meaning between two versions, or a site's latest material change."""
     if as_json and as_html:
-        raise _usage_error("both")
+        raise usage_error("both")
     load = cache(partial(Encoder.load, load_settings().model_dir))
 
     def encode_in(language: str) -> Encode:
@@ -82,26 +76,14 @@ def diff(
         page = changes_page(result.subject, result.comparison, result.source)
         sys.stdout.buffer.write(page.encode())  # UTF-8, whatever the terminal's encoding
     else:
-        terminal.print_notice(reply.text)  # standard output is most likely a file
-        sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())
-
-
-@app.command(epilog=terminal.examples("history example.com"))
-def history(
-    site: str,
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a version.")] = False,
-) -> None:
-    """List a site's stored versions, the latest first, with their dates and hashes."""
-    store = open_store(load_settings())
-    for entry in store.history(_stored_site(store, site)):
-        terminal.print_result(json.dumps(_entry_json(entry)) if as_json else _entry_row(entry))
+        terminal.show_no_page(reply)
 
 
 def _latest(name: str, encode_in: EncodeIn) -> DiffResult:
     if Path(name).is_file():
-        raise _usage_error("one_file")
+        raise usage_error("one_file")
     store = open_store(load_settings())
-    key = _stored_site(store, name)
+    key = stored_key(store, name)
     site, timeline = site_in(key), timeline_of(store, key, encode_in)
     update, candidate = timeline.update, store.candidates.of(key)
     unread = [candidate.warning] if candidate and candidate.warning else []
@@ -119,12 +101,12 @@ def _latest(name: str, encode_in: EncodeIn) -> DiffResult:
 def _between(old: str, new: str, encode_in: EncodeIn) -> DiffResult:
     store = cache(lambda: open_store(load_settings()))
     names = old, new
-    entries = [None if Path(name).is_file() else _find_version(store, name) for name in names]
+    entries = [None if Path(name).is_file() else find_version(store, name) for name in names]
     stored = [entry for entry in entries if entry]
     editions = [entry.version.edition for entry in stored]
     is_unlike = len({(entry.version.url, entry.form) for entry in stored}) > 1
     if is_unlike or (editions and editions[0].differs_from(editions[-1])):
-        raise _usage_error("unlike", site=site_in(stored[0].version.site))
+        raise usage_error("unlike", site=site_in(stored[0].version.site))
     texts = []
     for name, entry in zip(names, entries, strict=True):
         try:
@@ -149,31 +131,6 @@ def _between(old: str, new: str, encode_in: EncodeIn) -> DiffResult:
 def _unreadable(name: str, error: ReadError) -> DiffResult:
     text = say("changes.terminal.unread", name=name, cause=error.cause)
     return DiffResult([Line(text, strong=True)], status=error.status)
-
-
-def _usage_error(key: str, **values: str) -> typer.BadParameter:
-    return typer.BadParameter(terminal.printable(say(f"changes.terminal.{key}", **values)))
-
-
-def _stored_site(store: Store, name: str) -> str:
-    """Return the key of the site's stored edition for the terminal's region."""
-    stored = store.stored_site(store.names().get(name) or site_of(name) or "")
-    if not stored:
-        raise _usage_error("no_site", site=name)
-    asker = Asker(load_settings().region)
-    return next(iter(better_keys(store, stored, asker, offline=True)), stored.site)
-
-
-def _find_version(store: Callable[[], Store], name: str) -> HistoryEntry:
-    """Return the stored version that `name`, written as SITE@HASH, stands for."""
-    written, _, start = name.rpartition("@")
-    if not (written and re.fullmatch("[0-9a-fA-F]+", start)):
-        raise _usage_error("no_file", name=name)
-    site = _stored_site(store(), written)
-    found = [entry for entry in store().history(site) if entry.sha256.startswith(start.lower())]
-    if len({entry.sha256 for entry in found}) != 1:
-        raise _usage_error("several" if found else "no_version", site=site_in(site), hash=start)
-    return found[0]
 
 
 def _all_changes(subject: str, comparison: Comparison) -> list[Part]:
@@ -236,30 +193,3 @@ def _change_json(change: Change) -> dict[str, Any]:
         "removed": [{"text": phrase.text, "verb": phrase.verb} for phrase in change.removed],
         "added": [{"text": phrase.text, "verb": phrase.verb} for phrase in change.added],
     }
-
-
-def _entry_json(entry: HistoryEntry) -> dict[str, Any]:
-    version = entry.version
-    return {
-        "sha256": entry.sha256,
-        "url": version.url,
-        "origin": version.origin,
-        "first_fetched_at": entry.since.isoformat(),
-        "fetched_at": version.fetched_at.isoformat(),
-        "archived_at": version.archived_at and version.archived_at.isoformat(),
-        "regions": [region.code for region in version.edition.regions],
-        "dated": version.dated,
-        "technical": version.technical,
-        "current": entry.current,
-    }
-
-
-def _entry_row(entry: HistoryEntry) -> str:
-    version = entry.version
-    holds = {"current": entry.current, "technical": version.technical, "undated": not version.dated}
-    notes = [note for key, note in table("changes.terminal.notes").items() if holds[key]]
-    notes += [region.code for region in version.edition.regions]
-    if version.archived_at:
-        notes.append(say("archive.label"))
-    columns = f"{entry.since:%Y-%m-%d}  {entry.sha256[:SHORT_HASH]}  {version.origin:8}"
-    return f"{columns}  {file_name(version.url) or version.url}  {'; '.join(notes)}".rstrip()

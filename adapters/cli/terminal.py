@@ -14,6 +14,7 @@ from pathlib import Path
 import typer
 
 from bot.messages import Attachment, Line, Part, Quote, Reply, plain
+from bot.replies.html import render
 from bot.wording import say, speaking, table
 
 # A file's name or a typed address can hold these too, not only a policy.
@@ -66,6 +67,12 @@ def show_on_one_line(reply: Reply) -> None:
 
 def show_json(reply: Reply) -> None:
     typer.echo(json.dumps(reply.as_json()))
+
+
+def show_no_page(reply: Reply) -> None:
+    """Print a page that says why there is none. It most likely goes to a file, so say that too."""
+    print_notice(reply.text)
+    sys.stdout.buffer.write(render("nothing.html", why=reply.parts).encode())
 
 
 def _saved(file: Attachment) -> Line:
