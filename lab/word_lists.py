@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from bot.wording import LANGUAGES, entries_in
 from lab import corpora
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.languages.phrases import FOLDER
 
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})

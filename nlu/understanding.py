@@ -15,7 +15,7 @@ from nlu.follow_ups import completed
 from nlu.intents import SITE
 from nlu.languages.detection import message_language
 from nlu.languages.en.clauses import asks
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.languages.phrases import MESSAGE_LANGUAGES, patterns, phrases_in, unaccented, whole_phrase
 from nlu.languages.words import is_word, words_of
 from nlu.multilingual.parser import MultilingualParser

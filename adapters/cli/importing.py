@@ -23,7 +23,7 @@ from knowledge.api.store import (
 )
 from knowledge.errors import ReadError, SetupError, cause
 from knowledge.sites import site_of
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.sites.directory import Directory
 from nlu.sites.imported import assign_sites
 

@@ -9,7 +9,7 @@ from bot.messages import Message
 from bot.storage import Store
 from bot.wording import LANGUAGES, locale, say, speaking, spoken, spoken_or_english
 from knowledge.api.languages import ENGLISH
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.languages.phrases import MESSAGE_LANGUAGES
 from nlu.request import Request
 from nlu.splitting import split_command

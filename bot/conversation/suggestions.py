@@ -5,7 +5,7 @@ from bisect import bisect_left
 from itertools import islice, takewhile
 
 from bot.storage import Store
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.sites.directory import Directory
 
 

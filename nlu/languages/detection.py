@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from knowledge.languages.detect import ENGLISH, UNKNOWN, language_chances
-from nlu.languages.en.vocabulary import key_of, vocabulary
+from nlu.languages.en.vocabulary import vocabulary
+from nlu.languages.keys import key_of
 from nlu.languages.phrases import MESSAGE_LANGUAGES, whole_phrase
 from nlu.languages.words import is_typo, is_word
 

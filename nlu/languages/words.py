@@ -6,7 +6,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from knowledge.languages.detect import ENGLISH
-from nlu.languages.en.vocabulary import SortedWords, vocabulary
+from nlu.languages.en.vocabulary import vocabulary
+from nlu.languages.keys import SortedWords
 from nlu.languages.phrases import FOLDER
 
 SHORTEST_PART, STEM = 4, 5  # letters

@@ -8,7 +8,7 @@ from pathlib import Path
 from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example
 from nlu.intents import SITE, example_of
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.routing import with_shape
 
 FOLDER = Path(__file__).parent

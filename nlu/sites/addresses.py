@@ -7,7 +7,8 @@ from dataclasses import KW_ONLY, dataclass
 from rapidfuzz.distance import OSA
 
 from knowledge.sites import site_of, web_url
-from nlu.languages.en.vocabulary import MARKS, key_of, vocabulary
+from nlu.languages.en.vocabulary import vocabulary
+from nlu.languages.keys import MARKS, key_of
 
 # One character for one, so that offsets hold.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {

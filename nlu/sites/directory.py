@@ -16,7 +16,7 @@ from typing import NamedTuple, Self
 from knowledge.decoding import decode
 from knowledge.errors import SetupError, cause
 from knowledge.sites import site_of
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 
 COLUMNS = ("site", "name", "nicknames")
 MAX_WORDS = 6

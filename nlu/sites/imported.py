@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from enum import IntEnum
 
 from knowledge.sites import NO_HOST, brand, registered_domain, site_of
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.sites.directory import Directory
 
 SHORTEST_LIKENESS = 4

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from nlu.languages.en.grammar import ADDRESS, Likelihood, ParsedMessage, SiteRole
-from nlu.languages.en.vocabulary import Token, key_of, split_words, vocabulary
+from nlu.languages.en.vocabulary import Token, split_words, vocabulary
+from nlu.languages.keys import key_of
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow
 from nlu.sites.directory import MAX_WORDS, Directory
 from nlu.sites.names import MAX_SUGGESTIONS, KnownNames

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 
-from nlu.languages.en.vocabulary import SortedWords
+from nlu.languages.keys import SortedWords
 from nlu.sites.directory import Directory
 from nlu.sites.spelling import Spellings, is_clear_typo
 from nlu.sites.stored import StoredNames

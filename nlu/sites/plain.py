@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from nlu.languages.en.vocabulary import MARKS, key_of
+from nlu.languages.keys import MARKS, key_of
 from nlu.languages.phrases import has_phrase, patterns, unaccented, words_for
 from nlu.languages.words import is_derived, is_typo, is_word, sounds_native
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow

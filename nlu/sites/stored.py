@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from knowledge.sites import brand, registered_domain
-from nlu.languages.en.vocabulary import SortedWords, key_of, vocabulary
+from nlu.languages.en.vocabulary import vocabulary
+from nlu.languages.keys import SortedWords, key_of
 from nlu.sites.spelling import Spellings
 
 

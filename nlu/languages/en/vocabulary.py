@@ -2,29 +2,19 @@
 
 import re
 import tomllib
-import unicodedata
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-# Characters that belong inside a word though \w omits them: combining marks and invisible ones.
-MARKS = r"\u00ad\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u200b-\u200d\u2060\ufeff"
+from nlu.languages.keys import MARKS, SortedWords, key_of
+
 _LETTERS = rf"(?:[^\W_]|[{MARKS}])++"
 _WORD = re.compile(rf"{_LETTERS}(?:['’&*-]{_LETTERS})*+\+?")
-_NOT_IN_KEY = re.compile(r"[\W_]+")
 _POSSESSIVE = ("'s", "’s", "'S", "’S")
 _PREFIX = re.compile(r"^(?:un|re|de|non|sub|pre|anti)(?=.{5})")
 _BRITISH = re.compile(r"(?<=...[iy])s(?=e|ing|ation)")
 # An ending, and what the stem may have lost to it.
 _ENDINGS = (("s", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
-
-
-def key_of(name: str) -> str:
-    """Return a name without case, accents, spaces or punctuation: "Tik Tok" gives "tiktok"."""
-    if name.isascii() and name.isalnum():
-        return name.lower()
-    return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", name.replace("+", "plus"))).casefold()
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,25 +58,6 @@ def _with_ending(verbs: frozenset[str], ending: str) -> frozenset[str]:
     return frozenset(
         stem + ending for verb in verbs for stem in (verb, verb.rstrip("e"), verb + verb[-1])
     )
-
-
-class SortedWords:
-    """A set of words kept as a sorted list, which loads several times faster than a set.
-
-    The words in `more` are members too, but `starting_with` leaves them out.
-    """
-
-    def __init__(self, ordered: list[str], more: frozenset[str] = frozenset()) -> None:
-        self._ordered = ordered
-        self._more = more
-
-    def __contains__(self, word: str) -> bool:
-        index = bisect_left(self._ordered, word)
-        return word in self._more or self._ordered[index : index + 1] == [word]
-
-    def starting_with(self, prefix: str) -> list[str]:
-        words = self._ordered
-        return words[bisect_left(words, prefix) : bisect_left(words, prefix + "\U0010ffff")]
 
 
 class Vocabulary:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from knowledge.errors import SetupError
 from knowledge.sites import site_of
-from nlu.languages.en.vocabulary import key_of
+from nlu.languages.keys import key_of
 from nlu.sites.directory import Directory, Name
 from tests.fakes.errors import raises_saying
 
