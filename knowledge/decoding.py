@@ -11,3 +11,8 @@ def decode(content: bytes, charset: str | None = None) -> str:
 
     known = [charset] if charset else []
     return UnicodeDammit(content, known, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def without_surrogates(text: str) -> str:
+    """Return the text with "?" for each lone surrogate, which no tokenizer or encoding takes."""
+    return text.encode(errors="replace").decode()

@@ -17,7 +17,7 @@ from bot.settings import load_settings
 from bot.skills.report import report_json
 from bot.startup import open_assistant, open_library
 from bot.wording import say
-from knowledge.api.documents import site_named_by
+from knowledge.api.documents import site_named_by, without_surrogates
 
 app = typer.Typer()
 
@@ -74,7 +74,10 @@ def chat(
 
     terminal.print_notice(say("chat.welcome"))
     with suppress(EOFError, KeyboardInterrupt):
-        while (text := whole(input("> ")).strip()).lower().lstrip("/") not in ("quit", "exit"):
+        while True:
+            text = without_surrogates(input("> ")).strip()
+            if text.lower().lstrip("/") in ("quit", "exit"):
+                return
             if text:
                 terminal.show(answer(assistant, Message(text, "terminal", page="file")))
                 typer.echo()
@@ -105,15 +108,10 @@ def answer(assistant: Assistant, message: Message) -> Reply:
 
 def _messages(words: list[str]) -> Iterator[str]:
     if words != ["-"]:
-        yield whole(" ".join(words))
+        yield without_surrogates(" ".join(words))
         return
     for line in sys.stdin.buffer:
         yield line.decode("utf-8-sig", "replace").strip()
-
-
-def whole(text: str) -> str:
-    """Without the lone surrogates that stand for undecodable bytes, which no tokenizer takes."""
-    return text.encode("utf-8", "replace").decode()
 
 
 @app.command(
@@ -129,7 +127,7 @@ def report(
     if as_json and as_html:
         raise typer.BadParameter("choose --json or --html, not both.")
     assistant = _assistant(offline=offline)
-    text = whole(" ".join(["/report", *site]))
+    text = without_surrogates(" ".join(["/report", *site]))
     reply = answer(assistant, Message(text, page="file" if as_html else "none"))
     if (as_json or as_html) and reply.source and not reply.report:
         raise typer.BadParameter(say("pages.one_site"))

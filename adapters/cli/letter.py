@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from adapters.cli import terminal
-from adapters.cli.ask import Offline, answer, whole
+from adapters.cli.ask import Offline, answer
 from bot.messages import Message
 from bot.settings import load_settings
 from bot.skills.letters import letter_json
 from bot.startup import open_assistant, open_library
 from bot.wording import join_words, say
 from knowledge.api.actions import LetterKind
+from knowledge.api.documents import without_surrogates
 from knowledge.regions import Region, near_regions, parse_region
 
 app = typer.Typer()
@@ -54,7 +55,7 @@ def letter(
     """Draft a request to a site, for you to send. It cites your region's law."""
     settings = load_settings()
     assistant = open_assistant(settings, open_library(settings), offline=offline)
-    text = whole(" ".join(["/letter", kind, *site]))
+    text = without_surrogates(" ".join(["/letter", kind, *site]))
     reply = answer(assistant, Message(text, page="none" if as_json else "file", region=region))
     if not as_json:
         terminal.show(reply)

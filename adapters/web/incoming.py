@@ -8,6 +8,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from aiohttp import hdrs, web
 
 from bot.wording import spoken
+from knowledge.api.documents import without_surrogates
 from knowledge.api.languages import ENGLISH
 from knowledge.errors import Cause, cause
 from knowledge.regions import Region, parse_region
@@ -84,7 +85,7 @@ def question(value: object, field: str) -> str:
     if len(value) > LONGEST_MESSAGE:
         too_long = cause("web.long_question", length=len(value), most=LONGEST_MESSAGE)
         raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_long)
-    return value.encode("utf-8", "replace").decode()  # no tokenizer takes a lone surrogate
+    return without_surrogates(value)
 
 
 def site(text: str) -> str:

@@ -105,7 +105,7 @@ def candidates(sentences: Sequence[Sentence]) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class WithNeighbours:
     """A sentence, with the text just before and after it in its section."""
 
     sentence: Sentence
@@ -113,18 +113,18 @@ class Excerpt:
     after: str = ""
 
 
-def excerpt_at(sentences: Sequence[Sentence], number: int) -> Excerpt:
+def excerpt_at(sentences: Sequence[Sentence], number: int) -> WithNeighbours:
     """Return a sentence with its neighbours. A bare cell has only its lead-in."""
     sentence = sentences[number]
     is_listed = is_listed_as_sold(sentences, number) and not SELLING_WORD.search(sentence.text)
     says_sold = sentence.kind is Kind.CELL and sentence.text.lower() == "sold"
     if says_sold or (is_listed and only_names(sentence)):  # each is an entry's way to say yes
-        return Excerpt(replace(sentence, text="Yes", lead_in="Sold?"))
+        return WithNeighbours(replace(sentence, text="Yes", lead_in="Sold?"))
     if is_listed:
         column = sentence.lead_in if sentence.row else ""
-        return Excerpt(replace(sentence, lead_in=f"{sentence.section} {column}".strip()))
+        return WithNeighbours(replace(sentence, lead_in=f"{sentence.section} {column}".strip()))
     if sentence.kind is not Kind.PROSE and not SELLING_WORD.search(sentence.text):
-        return Excerpt(sentence)
+        return WithNeighbours(sentence)
 
     def text_at(place: int) -> str:
         if not 0 <= place < len(sentences):
@@ -133,7 +133,7 @@ def excerpt_at(sentences: Sequence[Sentence], number: int) -> Excerpt:
         beside = other.section == sentence.section and other.kind is not Kind.HEADING
         return other.text if beside and other.text != sentence.lead_in else ""
 
-    return Excerpt(sentence, text_at(number - 1), text_at(number + 1))
+    return WithNeighbours(sentence, text_at(number - 1), text_at(number + 1))
 
 
 def _words(text: str) -> list[str]:
@@ -141,7 +141,7 @@ def _words(text: str) -> list[str]:
     return tokens(LINK_NAME.sub("donotsell", IDLE_NOT.sub("", text)))
 
 
-def example(excerpt: Excerpt, vector: Vectors) -> Example:
+def example(excerpt: WithNeighbours, vector: Vectors) -> Example:
     """Return what the first model sees: the words, and how each selling word is used."""
     sentence = excerpt.sentence
     lead_in, words = _words(sentence.lead_in), _words(sentence.text)
@@ -181,7 +181,7 @@ def example(excerpt: Excerpt, vector: Vectors) -> Example:
     return Example([ngrams(["^", *words], 3), opening, near, clauses, shape, around], vector)
 
 
-def _cues_around(excerpt: Excerpt) -> list[str]:
+def _cues_around(excerpt: WithNeighbours) -> list[str]:
     """Return the kinds of word in the heading and the neighbours, and how the next one opens."""
     heading, before, after = (
         [KIND_OF.get(word, word) for word in _words(text)]
@@ -194,7 +194,7 @@ def _cues_around(excerpt: Excerpt) -> list[str]:
     return ["always", *dict.fromkeys(cues), f"then {after[:1]}"]
 
 
-def second_example(excerpt: Excerpt) -> Example:
+def second_example(excerpt: WithNeighbours) -> Example:
     """Return what the second model sees: stems, and pairs of them, with no vector and no KINDS."""
     sentence = excerpt.sentence
     words, lead_in = (

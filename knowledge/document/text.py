@@ -44,9 +44,7 @@ class PolicyPage:
     edition: Edition = UNMARKED  # of a main page
     offers: tuple[Offer, ...] = ()  # the site's other editions
     language: str = ENGLISH
-    also_in: tuple[
-        str, ...
-    ] = ()  # the languages of translations on the same page, which aren't read
+    also_in: tuple[str, ...] = ()  # the languages of unread translations on the same page
 
     @classmethod
     def from_page(cls, page: Page) -> "PolicyPage":

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
+from knowledge.decoding import without_surrogates
 from knowledge.errors import SetupError, cause
 from knowledge.models.encoder import THREADS
 from knowledge.models.linear import WEIGHTS, Floats
@@ -96,8 +97,7 @@ def keeping_negations(words: Sequence[str], longest: int) -> list[str]:
 
 
 def _ids(tokenizer: Tokenizer, text: str, longest: int) -> list[int]:
-    plain = text.encode(errors="replace").decode()  # the tokenizer refuses a lone surrogate
-    words = [word[:LONGEST_WORD] for word in plain.split()]
+    words = [word[:LONGEST_WORD] for word in without_surrogates(text).split()]
     while len(ids := tokenizer.encode(" ".join(words), add_special_tokens=False).ids) > longest:
         words = keeping_negations(words, len(words) * longest // len(ids))
     return ids

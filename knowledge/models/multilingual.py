@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from knowledge.decoding import without_surrogates
 from knowledge.models.download import Pretrained, model_files
 from knowledge.models.linear import WEIGHTS, Floats
 from knowledge.models.session import open_session
@@ -77,7 +78,7 @@ class MultilingualNetwork:
         return cls(*model_files(MULTILINGUAL, folder))
 
     def vector(self, text: str) -> Floats:
-        plain = text[:LONGEST_TEXT].encode(errors="replace").decode()  # with no lone surrogate
+        plain = without_surrogates(text[:LONGEST_TEXT])
         pieces = self._pieces.encode(plain)[: LONGEST_INPUT - 2]
         ids = [START, *(piece + 1 if piece else UNKNOWN_PIECE for piece in pieces), END]
         words = self._tensors.rows(WORDS, ids)

@@ -14,6 +14,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from knowledge.decoding import without_surrogates
 from knowledge.errors import Outage, SetupError, cause
 from knowledge.languages.detect import ENGLISH
 from knowledge.models.cross_encoder import keeping_negations
@@ -140,7 +141,7 @@ def _as_data(text: str) -> str:
 
     A server would take such a marker for the end of the message.
     """
-    words = text.encode(errors="replace").decode().split()  # a lone surrogate can't be sent
+    words = without_surrogates(text).split()
     shortened = " ".join(word[:LONGEST_WORD] for word in keeping_negations(words, LONGEST_TEXT))
     return re.sub(r"([<\[])(?=\S)", r"\1 ", shortened)
 

@@ -8,8 +8,8 @@ from random import Random
 from knowledge.analysis.selling_roles import (
     MODELS,
     SELLING_WORD,
-    Excerpt,
     Role,
+    WithNeighbours,
     candidates,
     example,
     excerpt_at,
@@ -37,7 +37,7 @@ COMPOSED_WEIGHT = 0.5
 class LabelledRole:
     """A sentence and its role. `policies` names all that have it, so a fold can leave it out."""
 
-    excerpt: Excerpt
+    excerpt: WithNeighbours
     role: Role
     policies: frozenset[str]
     weight: float = 1
@@ -70,7 +70,7 @@ def _sources() -> Iterator[tuple[str, list[Sentence]]]:
 
 def _from_corpora() -> Iterator[LabelledRole]:
     roles = {key: Role(role) for key, role in corpora.table("selling/roles.tsv")}
-    found: dict[str, tuple[Excerpt, set[str]]] = {}
+    found: dict[str, tuple[WithNeighbours, set[str]]] = {}
     for name, sentences in _sources():
         for number in candidates(sentences):
             key = corpora.key(sentences[number])
@@ -84,13 +84,13 @@ def _rewritten(rows: list[LabelledRole]) -> Iterator[LabelledRole]:
     for row in rows:
         denies = row.role in (Role.DENIAL, Role.QUALIFIED_DENIAL)
         if denies and (admission := denial_to_sale(row.excerpt.sentence)):
-            yield LabelledRole(Excerpt(admission), Role.SALE, row.policies, REWRITTEN_WEIGHT)
+            yield LabelledRole(WithNeighbours(admission), Role.SALE, row.policies, REWRITTEN_WEIGHT)
     rng = Random(SEED)
     for policy in corpora.trainable_policies(*CORPORA):
         for sentence in policy.sentences:
             if admission := sharing_to_sale(sentence, rng):
                 yield LabelledRole(
-                    Excerpt(admission), Role.SALE, frozenset([policy.name]), REWRITTEN_WEIGHT
+                    WithNeighbours(admission), Role.SALE, frozenset([policy.name]), REWRITTEN_WEIGHT
                 )
 
 
@@ -100,9 +100,9 @@ def labelled() -> list[LabelledRole]:
     rows = list(_from_corpora())
     rows += {row.excerpt.sentence.text: row for row in _rewritten(rows)}.values()
     for role, sentence in compose_statements(Random(SEED)):
-        rows.append(LabelledRole(Excerpt(sentence), role, frozenset(), COMPOSED_WEIGHT))
+        rows.append(LabelledRole(WithNeighbours(sentence), role, frozenset(), COMPOSED_WEIGHT))
     for label, lead_in, text, *neighbours in corpora.table("selling/written.tsv"):
-        excerpt = Excerpt(corpora.written_sentence(lead_in, text), *neighbours)
+        excerpt = WithNeighbours(corpora.written_sentence(lead_in, text), *neighbours)
         rows.append(LabelledRole(excerpt, Role(label), frozenset()))
     return rows
 

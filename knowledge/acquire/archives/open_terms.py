@@ -11,7 +11,7 @@ from pathlib import Path
 from knowledge.acquire.archives import git
 from knowledge.acquire.archives.collections import collection_regions
 from knowledge.acquire.site.leads.locales import regions_at
-from knowledge.decoding import decode
+from knowledge.decoding import decode, without_surrogates
 from knowledge.document.page import read_bounded
 from knowledge.errors import Cause, ReadError, SetupError, Status, cause
 from knowledge.regions import EU, Region
@@ -90,7 +90,7 @@ def read_collection(
 
 def _normalise(name: str) -> str:
     """Normalise a name: some file systems decompose accents, and some names are not UTF-8."""
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    return unicodedata.normalize("NFC", without_surrogates(name))
 
 
 def _recordings(folder: Path) -> dict[str, tuple[Recording, ...]]:
