@@ -1,6 +1,6 @@
 """What goes into the bot and what comes out. Every string here is plain text, never markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 from weakref import ref
@@ -212,6 +212,10 @@ def plain(part: Part) -> str:
         return f"{part.text} {part.url}".rstrip()
     words = "\n".join(f"“{passage}”" for passage in (part.lead_in, part.text) if passage)
     return f"{words}  (§ {part.section})" if part.section else words
+
+
+def quotes_in(parts: Iterable[Part]) -> tuple[Quote, ...]:
+    return tuple(part for part in parts if isinstance(part, Quote))
 
 
 def joined(replies: Sequence[Reply]) -> Reply:

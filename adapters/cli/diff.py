@@ -14,7 +14,7 @@ from adapters.cli import terminal
 from adapters.cli.history import find_version, stored_key, usage_error
 from bot.messages import Line, Part, Reply
 from bot.replies.changes import one_change, summary_parts, timeline_parts, update_lines
-from bot.replies.unread import lines_on
+from bot.replies.unread import unread_part_lines
 from bot.settings import load_settings
 from bot.skills.changes.page import changes_page
 from bot.startup import open_store
@@ -88,7 +88,7 @@ def _latest(name: str, encode_in: EncodeIn) -> DiffResult:
     update, candidate = timeline.update, store.candidates.of(key)
     unread = [candidate.warning] if candidate and candidate.warning else []
     unread += [replace(part, url="") for part in update.new.found.skipped] if update else []
-    warning = lines_on(unread)
+    warning = unread_part_lines(unread)
     if not update:
         return DiffResult([*timeline_parts(site, timeline), *warning])
     parts = [*_all_changes(site, update.comparison), *update_lines(update)]
@@ -123,7 +123,10 @@ def _between(old: str, new: str, encode_in: EncodeIn) -> DiffResult:
     source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))
     # Their addresses are as the files wrote them, and so lead nowhere.
     unread = [replace(part, url="") for text in texts[::-1] for part in text.skipped]
-    warning, parts = lines_on(list(dict.fromkeys(unread))), _all_changes(subject, comparison)
+    warning, parts = (
+        unread_part_lines(list(dict.fromkeys(unread))),
+        _all_changes(subject, comparison),
+    )
     parts[1:1] = warning
     return DiffResult(parts, comparison, subject, [source, *warning])
 

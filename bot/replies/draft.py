@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz import fuzz
 
 from bot.conversation.targets import Target, subject_of
-from bot.messages import Line, Part, Quote, Reply, plain
+from bot.messages import Line, Part, Quote, Reply, plain, quotes_in
 from bot.replies.sources import source_line, source_of
-from bot.replies.unread import unread_lines, unread_parts
+from bot.replies.unread import unread_fields, unread_lines
 from bot.wording import because, risk_mark, say
 from knowledge.api.verdicts import (
     CHILDREN,
@@ -73,7 +73,7 @@ class Draft:
 
     @property
     def quotes(self) -> list[Quote]:
-        return _quotes_in(self.body + self.more)
+        return list(quotes_in(self.body + self.more))
 
     def show(self, found: Iterable[Quote], most: int = 1, before: str = "") -> None:
         """Show the first `most` of `found`, passing over any that is shown already."""
@@ -112,7 +112,7 @@ class Draft:
             risk=self.risk,
             quotes=tuple(self.quotes),
             links=tuple(self.links),
-            unread=unread_parts(policy),
+            unread=unread_fields(policy),
             source=source_of(policy),
         )
 
@@ -121,7 +121,7 @@ class Draft:
 
         Of those that leave a stand-in, the longest go first.
         """
-        while (shown := len(_quotes_in(self.body))) > self.essential:
+        while (shown := len(quotes_in(self.body))) > self.essential:
             if shown <= self.most_quotes and _length(self.body) <= room:
                 return
             ends = [n for n, part in enumerate(self.body, 1) if isinstance(part, Quote)]
@@ -134,17 +134,13 @@ class Draft:
             self.body[start:end] = filter(None, [self.stand_ins.get(self.body[start])])
 
 
-def _quotes_in(parts: Iterable[Part]) -> list[Quote]:
-    return [part for part in parts if isinstance(part, Quote)]
-
-
 def _length(parts: Iterable[Part]) -> int:
     return sum(len(plain(part)) + 2 for part in parts)
 
 
 def _unseen(found: Iterable[Quote], known: list[Part]) -> Iterator[Quote]:
     """Policies repeat themselves, and a list's item may already stand in a longer quote."""
-    seen = [f"{part.lead_in} {part.text}".casefold() for part in _quotes_in(known)]
+    seen = [f"{part.lead_in} {part.text}".casefold() for part in quotes_in(known)]
     for quote in found:
         lead_in, text = quote.lead_in.casefold(), quote.text.casefold()
         whole = f"{lead_in} {text}"

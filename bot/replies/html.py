@@ -4,7 +4,6 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -22,6 +21,7 @@ from bot.wording import (
     speaking,
     table,
 )
+from knowledge.clock import today
 from knowledge.regions import Region
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def render(template: str, folder: Path | None = None, *, home: str = "", **value
         "home": home,
         "served": home.startswith("/"),
         "section": "",
-        "today": datetime.now(UTC).date(),
+        "today": today(),
         "languages": {code: catalogue(code)["language"]["name"] for code in LANGUAGES},
     }
     page = UNPRINTABLE.sub("", _templates(folder).get_template(template).render(frame | values))

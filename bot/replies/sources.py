@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from bot.conversation.copies import OwnCopy
@@ -19,6 +18,7 @@ from bot.wording import (
     table,
 )
 from knowledge.api.verdicts import AnalysedDocument, Origin, Policy
+from knowledge.clock import today
 from knowledge.sites import NO_HOST, same_owner, site_of
 
 GENERIC_TITLE = re.compile(
@@ -129,7 +129,7 @@ def file_name(url: str) -> str:
 
 def _when(document: AnalysedDocument) -> str:
     day = document.fetched_at.date()
-    age = datetime.now(UTC).date() - day
+    age = today() - day
     if not document.dated:
         return say("source.when.undated", day=format_date(day))
     imported = document.origin is Origin.IMPORTED

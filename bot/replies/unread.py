@@ -11,10 +11,10 @@ from knowledge.api.verdicts import Policy
 
 def unread_lines(policy: Policy) -> list[Line]:
     """Return a line that names the first unread part and counts the rest, or none."""
-    return lines_on(policy.unread)
+    return unread_part_lines(policy.unread)
 
 
-def lines_on(unread: Sequence[UnreadPart]) -> list[Line]:
+def unread_part_lines(unread: Sequence[UnreadPart]) -> list[Line]:
     """Return `unread_lines` for the parts of a text that is no analysed policy."""
     if not unread:
         return []
@@ -34,6 +34,6 @@ def unread_briefly(policy: Policy) -> str:
     return say(f"unread.part.{what}" if is_new else "unread.brief")
 
 
-def unread_parts(policy: Policy) -> tuple[dict[str, str], ...]:
+def unread_fields(policy: Policy) -> tuple[dict[str, str], ...]:
     """Return every unread part, for programs."""
     return tuple({"what": part.what, "url": part.url} for part in policy.unread)

@@ -1,7 +1,7 @@
 """An answer's further quotes, a few at a time."""
 
 from bot.conversation.memory import Conversation
-from bot.messages import Line, Quote, Reply, remark
+from bot.messages import Line, Quote, Reply, quotes_in, remark
 from bot.skills.skill import Skill
 from bot.wording import say
 from knowledge.errors import Status
@@ -20,7 +20,7 @@ def next_page(conversation: Conversation, *, titled: bool) -> Reply:
     cut = ends[:AT_A_TIME][-1]
     parts, conversation.more = waiting[:cut], waiting[cut:]
     conversation.pages_shown += 1
-    quotes = tuple(part for part in parts if isinstance(part, Quote))
+    quotes = quotes_in(parts)
     if titled and quotes and len(targets) == 1:
         parts.insert(0, Line(say("buttons.more_from", subject=targets[0].subject), strong=True))
     site = targets[0].site if targets else None

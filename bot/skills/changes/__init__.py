@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from bot.conversation.regions import region_names
 from bot.conversation.targets import Target, subject_of
-from bot.messages import Line, Quote, Reply, joined, remark
+from bot.messages import Line, Reply, joined, quotes_in, remark
 from bot.replies.changes import one_change, timeline_parts, true_of_the_whole, update_lines
 from bot.replies.failures import failed
 from bot.replies.html import SitePages, as_file
 from bot.replies.sources import archive_caveat
-from bot.replies.unread import unread_lines, unread_parts
+from bot.replies.unread import unread_fields, unread_lines
 from bot.skills.changes.page import changes_page, no_change_page
 from bot.skills.skill import MOST_SITES, Skill, Turn
 from bot.wording import format_date, say
@@ -41,14 +41,13 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
     headline, *parts = timeline_parts(subject, replace(timeline, update=update))
     warnings = unread_lines(policy)
     parts = [headline, *warnings, *parts, _last_fetched(target, policy, stored)]
-    quotes = tuple(part for part in parts if isinstance(part, Quote))
     reply = Reply(
         Status.ANSWERED,
         tuple(parts),
         INTENT,
         target.site,
-        quotes=quotes,
-        unread=unread_parts(policy),
+        quotes=quotes_in(parts),
+        unread=unread_fields(policy),
     )
     is_default = policy.key == policy.site
     pages = SitePages(turn.home, policy.site, turn.region) if turn.home and policy.site else None

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from typing import Any
 
 from bot.conversation.regions import region_name
 from bot.conversation.targets import Address, Site, Target, readable, subject_of
-from bot.messages import Attachment, Line, Part, Quote, Reply, joined, remark
+from bot.messages import Attachment, Line, Part, Reply, joined, quotes_in, remark
 from bot.replies.failures import failed
 from bot.replies.routes import route_quote
 from bot.replies.sources import source_line, source_of
-from bot.replies.unread import unread_lines, unread_parts
+from bot.replies.unread import unread_fields, unread_lines
 from bot.skills.letters.letter import Letter, draft_letter, eml_name
 from bot.skills.skill import Skill, Turn
 from bot.wording import format_date, say
@@ -24,6 +23,7 @@ from knowledge.api.actions import (
     grounds_for,
 )
 from knowledge.api.verdicts import Policy
+from knowledge.clock import today
 from knowledge.errors import ReadError, Status
 from knowledge.regions import Region
 
@@ -74,9 +74,9 @@ def _answer(turn: Turn) -> Reply:
         (*parts, *(source_line(addressee.target, addressee.policy) for addressee in addressees)),
         LETTER,
         first.target.site,
-        quotes=tuple(part for part in parts if isinstance(part, Quote)),
+        quotes=quotes_in(parts),
         source=source_of(first.policy),
-        unread=unread_parts(first.policy),
+        unread=unread_fields(first.policy),
         files=() if turn.message.page == "none" else tuple(files),
         letter=None if several else _fields(first.letter),
     )
@@ -130,7 +130,7 @@ def _to_copy(letter: Letter) -> Iterator[Line]:
 
 def _law_lines(law: Law, region: Region | None) -> list[Line]:
     assert region
-    day = format_date(law.due(datetime.now(UTC).date()))
+    day = format_date(law.due(today()))
     notes = [say("letter.due_extendable" if law.extendable else "letter.due", day=day)]
     if law.thresholds:
         notes.append(say("letter.thresholds"))
@@ -158,7 +158,7 @@ def _fields(letter: Letter) -> dict[str, Any]:
         "body": letter.body,
         "mailto": letter.mailto,
         "law": law.citation if law else None,
-        "due": law.due(datetime.now(UTC).date()).isoformat() if law else None,
+        "due": law.due(today()).isoformat() if law else None,
     }
 
 

@@ -40,7 +40,6 @@ def word_specific(policy: Policy, verdict: SpecificVerdict, wider: Draft | None)
     if claim == "no_age":
         draft.closing.append(Line(say("specific.see_terms")))
     if wider and verdict.wider:
-        draft.selling, draft.links = wider.selling, wider.links
         _add_wider(draft, verdict, wider)
     return draft
 
@@ -54,7 +53,6 @@ def _unjudged(policy: Policy, verdict: SpecificVerdict, wider: Draft | None) -> 
     draft.show(quotes(policy, verdict.related), 2)
     draft.keep(quotes(policy, verdict.related))
     if wider and verdict.wider:
-        draft.selling, draft.links = wider.selling, wider.links
         _add_wider(draft, verdict, wider)
     return draft
 
@@ -69,6 +67,7 @@ def _reason(verdict: SpecificVerdict) -> str:
 
 def _add_wider(draft: Draft, verdict: SpecificVerdict, wider: Draft) -> None:
     """Show it where it admits a sale, or the question got no answer. Else it waits for "more"."""
+    draft.selling, draft.links = wider.selling, wider.links
     if wider.answer is Answer.NOT_STATED or verdict.claim == "conflict":
         return
     label = say("specific.wider", sentence=wider.headline(say("subject.after_colon")))

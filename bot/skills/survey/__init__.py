@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.conversation.regions import region_names
 from bot.conversation.targets import Site, Target, with_name
-from bot.messages import Attachment, Line, Message, Part, Quote, Reply, remark
+from bot.messages import Attachment, Line, Message, Part, Reply, quotes_in, remark
 from bot.replies.failures import failed
 from bot.replies.quoting import quote
 from bot.replies.sources import archive_caveat
@@ -125,8 +125,7 @@ def _reply(
         files.append(Attachment(f"survey-{question.topic}.csv", as_spreadsheet(rows)))
     elif len(rows) > len(entries):
         parts.append(Line(say("survey.csv", topic=question.topic)))
-    quotes = tuple(part for part in parts if isinstance(part, Quote))
-    return Reply(Status.ANSWERED, tuple(parts), INTENT, quotes=quotes, files=tuple(files))
+    return Reply(Status.ANSWERED, tuple(parts), INTENT, quotes=quotes_in(parts), files=tuple(files))
 
 
 def _must_catch_up(services: Services, message: Message, request: Request) -> bool:
