@@ -62,7 +62,9 @@ class Judge:
         wider_will_do = wider and question.may_be_general and question.form != "ambiguous"
         if wider_will_do and not reading.judged:
             return self.decide(policy, replace(question, specific=False))
-        return judge_specific(policy, question, reading, wider, stances)
+        verdict = judge_specific(policy, question, reading, wider, stances)
+        # The reader can't search a notice in another language than the policy's own.
+        return replace(verdict, partial=not all(map(policy.shares_its_encoder, policy.documents)))
 
     def can_decide(self, policy: Policy, question: Question) -> bool:
         """Return False for an operator's new practice, in a language that its cues aren't in."""

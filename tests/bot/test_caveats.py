@@ -3,6 +3,7 @@
 import csv
 import io
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -74,6 +75,14 @@ def test_a_specific_question_gets_no_bare_no_from_part_of_a_policy(store, termin
     whole, part = (terminal(f"does {x}.example record my video calls?") for x in ("whole", "part"))
     assert whole.answer == part.answer == "no" and "No." in whole.parts[0].text
     assert "No." not in part.parts[0].text and UNREAD in part.text
+
+
+def test_a_notice_in_another_language_is_not_passed_over_in_silence(store, library, terminal):
+    question = "does shop.example share my shoe size with my landlord?"
+    store()
+    assert "parts of its policy" not in terminal(question).text
+    library.add(Path(__file__).parents[1] / "fixtures/laden.example.md", "shop.example")
+    assert "in the parts of its policy that I could read" in terminal(question).text
 
 
 def test_a_change_is_never_green_beside_an_unread_part(website, fetch, terminal):
