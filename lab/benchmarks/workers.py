@@ -23,9 +23,11 @@ from bot.startup import open_library
 from lab.loopback import as_page, website
 from lab.timing import megabytes, usual_policies
 from tests.fakes.processes import Redis, fineprint, logged
+from tests.fakes.storing import sql
 
 SITES = 16
 AT_ONCE = 8
+SIZE = "select page_count * page_size from pragma_page_count, pragma_page_size"  # with the log's
 
 
 def measure() -> dict[str, float]:
@@ -68,7 +70,7 @@ async def _run(sites: list[str], workers: int) -> dict[str, float]:
                 figure: (end - start) / len(sites)
                 for figure, start, end in zip(names, before, after, strict=True)
             }
-        stored = settings.database.stat().st_size
+        [(stored,)] = sql(settings.home, SIZE)
         return figures | {
             "stored_mb_a_site": stored / len(sites) / 1e6,
             "worker_mb": megabytes(process),
