@@ -13,6 +13,8 @@ from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.editions import UNMARKED
 from knowledge.errors import Busy, ReadError
+from knowledge.models.encoder import Vectors
+from knowledge.models.version import models_version
 from knowledge.policy import Origin
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import HistoryEntry
@@ -71,7 +73,7 @@ def timeline_of(
     for entry in history:
         line_key = "main" if entry in main else (entry.version.url, entry.form)
         lines[line_key].append(entry)
-    remembered = cache(lambda language: remembering(encode_in(language), {}))
+    remembered = cache(lambda code: remembering(encode_in(code), _vectors(store, site, code)))
     latest: Update | None = None
     compared = []
     for line in lines.values():
@@ -85,6 +87,17 @@ def timeline_of(
     ended = [line[0].since for line in lines.values() if not any(x.current for x in line)]
     broken = any(not latest or end >= latest.new.entry.since for end in ended)
     return Timeline(latest, min(compared, default=None), broken)
+
+
+def _vectors(store: PolicyStore, site: str, language: str) -> dict[str, Vectors]:
+    """Return the stored vectors of the site's current sentences, which its history mostly has."""
+    analysed = (x for x in store.own_versions(site) if x.models_version == models_version())
+    return {
+        sentence.text: vector
+        for document in map(store.document, analysed)
+        if document and document.analysis.language == language
+        for sentence, vector in zip(document.analysis.sentences, document.vectors, strict=True)
+    }
 
 
 def _main_documents(

@@ -12,6 +12,7 @@ from knowledge.document.page import Page
 from knowledge.document.text import PolicyPage
 from knowledge.ingest.analysing import analyse_page
 from knowledge.policy import Origin
+from tests.fakes.storing import write
 
 POLICY = """# Kettle Privacy Policy
 
@@ -131,3 +132,16 @@ def test_a_file_is_compared_with_the_one_that_it_replaced(library, changes, tmp_
             assert "no earlier version" in changes().text
     text = changes().text
     assert text.startswith("🔴 kettle.example now says it sells") and "cookies" not in text
+
+
+def test_the_history_is_parsed_once_and_no_stored_sentence_is_encoded_again(
+    changes, library, encoder, tmp_path, monkeypatch
+):
+    for text in (POLICY, SELLING):
+        library.add(write(tmp_path, "kettle.md", text), "kettle.example")
+    encoded, encode = [], encoder.encode
+    monkeypatch.setattr(encoder, "encode", lambda texts: encoded.extend(texts) or encode(texts))
+    assert "now says it sells" in (first := changes().text)
+    assert [text for text in encoded if text.startswith("We ") and text in SELLING] == []
+    monkeypatch.setattr(Page, "parse", lambda _: pytest.fail("the history was parsed again"))
+    assert changes().text == first
