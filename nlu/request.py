@@ -11,12 +11,16 @@ from nlu.sites.mentions import Mention
 
 NOT_UNDERSTOOD = "not_understood"  # the intent of a message in none of our languages
 # The JSON shows the documented intents, of which these are finer kinds.
-DOCUMENTED_INTENTS = {"thanks": "off_topic", "watching": "watch", "watch_pace": "watch"}
-DOCUMENTED_INTENTS |= {"watch_file": "watch", "unwatch_all": "unwatch", "survey_these": "survey"}
-DOCUMENTED_INTENTS |= dict.fromkeys(["start", "more", "privacy", "forget", "forget_what"], "help")
-DOCUMENTED_INTENTS |= {"region": "help", "language": "help"}
-DOCUMENTED_INTENTS |= {NOT_UNDERSTOOD: "other"}
-DOCUMENTED_INTENTS |= dict.fromkeys(LETTER_INTENTS, LETTER)
+DOCUMENTED_INTENTS = {
+    **dict.fromkeys(["start", "more", "privacy", "forget", "forget_what"], "help"),
+    **dict.fromkeys(["region", "language"], "help"),
+    **dict.fromkeys(["watching", "watch_pace", "watch_file"], "watch"),
+    **dict.fromkeys(LETTER_INTENTS, LETTER),
+    "unwatch_all": "unwatch",
+    "survey_these": "survey",
+    "thanks": "off_topic",
+    NOT_UNDERSTOOD: "other",
+}
 
 
 @dataclass(frozen=True)

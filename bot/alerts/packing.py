@@ -13,11 +13,17 @@ Packed = list[dict[str, Any]]
 def pack(parts: Sequence[Part]) -> Packed:
     """Return the parts as the outbox stores them, which every later release must unpack."""
     packed = [{"quote": isinstance(part, Quote), **asdict(part)} for part in parts]
-    return [{name: value for name, value in x.items() if name != "place"} for x in packed]
+    for fields in packed:
+        fields.pop("place", None)
+    return packed
 
 
 def unpack(packed: Sequence[dict[str, Any]]) -> list[Part]:
-    return [(Quote if x.pop("quote") else Line)(**x) for x in map(dict, packed)]
+    parts: list[Part] = []
+    for fields in map(dict, packed):
+        is_quote = fields.pop("quote")
+        parts.append(Quote(**fields) if is_quote else Line(**fields))
+    return parts
 
 
 def in_each_language(

@@ -73,7 +73,8 @@ class Queue:
                         sent = bool(self._broker.enqueue(message))
                     if found := self._redis.blpop([f"{key}:outcome"], timeout=1):
                         return bytes(found[1])
-                    hoped_at = time.monotonic() if self._has_workers() else hoped_at
+                    if self._has_workers():
+                        hoped_at = time.monotonic()
                 except redis.RedisError:
                     self._closed.wait(RECONNECT_SECONDS)
                 if time.monotonic() - hoped_at > NO_WORKER_SECONDS:

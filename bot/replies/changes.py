@@ -71,9 +71,12 @@ def update_lines(update: Update) -> list[Part]:
     """Say when the change happened, and in which document."""
     version = update.new.entry.version
     imported, file = version.origin is Origin.IMPORTED, file_name(version.url)
-    key = (
-        "undated" if not version.dated else "recorded" if imported else "added" if file else "seen"
-    )
+    if not version.dated:
+        key = "undated"
+    elif imported:
+        key = "recorded"
+    else:
+        key = "added" if file else "seen"
     old, new = (format_date(x.entry.since.date()) for x in (update.old, update.new))
     when = say(f"changes.history.{key}", old=old, new=new, file=file)
     line = Line(when, url="" if file else version.url)

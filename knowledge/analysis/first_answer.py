@@ -17,7 +17,7 @@ from knowledge.analysis.disclosures import DISCLOSURE, OWN_USE, Recipient
 from knowledge.analysis.findings import OPT_OUTS, Analysis, Finding, OptOut
 from knowledge.analysis.opt_outs.candidates import candidates_in, opener
 from knowledge.analysis.opt_outs.finding import opt_outs_among
-from knowledge.analysis.selling_roles import Role
+from knowledge.analysis.selling_roles import ADMITTING, Role
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import DIMENSIONS, Vectors
 from knowledge.models.linear import shipped
@@ -25,8 +25,7 @@ from knowledge.taxonomy.practice import shipped_practices
 
 SELL, SHARE = "sell", "share"
 RIGHTS = ("deletion", "access")  # their findings show whom to ask, where a policy is silent
-ADMISSIONS = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
-DENIALS = (Role.DENIAL, Role.QUALIFIED_DENIAL, Role.MONEY_DENIAL, Role.LISTED_DENIAL)
+DENYING = (Role.DENIAL, Role.QUALIFIED_DENIAL, Role.MONEY_DENIAL, Role.LISTED_DENIAL)
 FOR_GAIN = (Recipient.MARKETERS, Recipient.ADVERTISERS)
 LIKELY, SURE = 0.5, 0.8
 STATEMENTS = 10  # candidates for the share statement: those whose words score best
@@ -50,7 +49,7 @@ def analyse_for(
     is_silent = False
     if topic in (SELL, SHARE):
         found.add_giving(every_recipient=topic == SHARE)
-        stated = [*ADMISSIONS, *DENIALS, Role.CONSENT_ONLY]
+        stated = [*ADMITTING, *DENYING, Role.CONSENT_ONLY]
         is_silent = topic == SELL and not found.any(selling_roles.TOPIC, stated)
     elif practice and stances.is_trained(practice):
         found.add_practice(topic)
@@ -123,7 +122,7 @@ class _Findings:
     def _may_be_green(self, disclosed: Sequence[Finding]) -> bool:
         """Return whether a denial may earn a low risk, which must never rest on a shortlist."""
         roles = selling_roles.TOPIC
-        denies = self.any(roles, DENIALS, 1 - SURE) and not self.any(roles, ADMISSIONS, SURE)
+        denies = self.any(roles, DENYING, 1 - SURE) and not self.any(roles, ADMITTING, SURE)
         return denies and not any(
             x.label == Recipient.ADVERTISERS and not x.detail for x in disclosed
         )

@@ -89,6 +89,9 @@ class Role(StrEnum):
     OTHER = "other"
 
 
+ADMITTING = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
+
+
 def candidates(sentences: Sequence[Sentence]) -> list[int]:
     """Return the numbers of the sentences with a selling word, in them or in their lead-in.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from knowledge.analysis.findings import Finding
-from knowledge.analysis.selling_roles import Role
+from knowledge.analysis.selling_roles import ADMITTING, Role
 
 # How probable a role must be to count, chosen by cross-validation. Any admission outranks every
 # denial, and a doubtful one is still shown, because a wrong "does not sell" is the worst error.
@@ -83,8 +83,7 @@ def decide(roles: Roles) -> Decision:
     consent = roles.having(Role.CONSENT_ONLY, at_least=CONSENT)
     money = roles.having(Role.MONEY_DENIAL, at_least=DENIAL)
     table = roles.having(Role.LISTED_DENIAL, at_least=DENIAL)
-    admitting = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
-    doubts = roles.having(*admitting, at_least=DOUBT)
+    doubts = roles.having(*ADMITTING, at_least=DOUBT)
     rule = (
         (SaleStatus.SELLS, Role.SALE, sale),
         (SaleStatus.SELLS, Role.LISTED_SALE, {} if limited or money else listed),

@@ -19,7 +19,7 @@ from knowledge.sites import site_of
 from nlu.languages.keys import key_of
 
 COLUMNS = ("site", "name", "nicknames")
-MAX_WORDS = 6
+MOST_WORDS = 6
 
 
 class Name(NamedTuple):
@@ -124,8 +124,8 @@ def _row_names(cells: list[str], columns: list[str]) -> Iterator[Name]:
         raise SetupError(cause("directory.no_name", site=site))
     listed = "|".join([row.get("nicknames", row.get("nickname", "")), *cells[len(columns) :]])
     for name in _names(site, [title, *map(str.strip, re.split("[|,;\n]", listed))]):
-        if not key_of(name.text) or len(name.text.split()) > MAX_WORDS:
-            raise SetupError(cause("directory.bad_name", name=name.text, most=MAX_WORDS))
+        if not key_of(name.text) or len(name.text.split()) > MOST_WORDS:
+            raise SetupError(cause("directory.bad_name", name=name.text, most=MOST_WORDS))
         yield name
 
 

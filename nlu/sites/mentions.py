@@ -8,8 +8,8 @@ from nlu.languages.en.grammar import ADDRESS, Likelihood, ParsedMessage, SiteRol
 from nlu.languages.en.vocabulary import Token, split_words, vocabulary
 from nlu.languages.keys import key_of
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow
-from nlu.sites.directory import MAX_WORDS, Directory
-from nlu.sites.names import MAX_SUGGESTIONS, KnownNames
+from nlu.sites.directory import MOST_WORDS, Directory
+from nlu.sites.names import MOST_SUGGESTIONS, KnownNames
 from nlu.sites.spans import (
     COUNTS,
     UNKNOWN_WORDS,
@@ -147,7 +147,7 @@ class SiteFinder:
     def _matches(self, message: ParsedMessage, first: int) -> list[tuple[int, str]]:
         """Return the end and key of each name that starts at `first`, however it is spaced."""
         words, key, matches = message.words, "", []
-        for end in range(first + 1, min(first + MAX_WORDS, len(words)) + 1):
+        for end in range(first + 1, min(first + MOST_WORDS, len(words)) + 1):
             word = words[end - 1]
             if key and (word.gap not in _INSIDE_A_NAME or not self.names.starts_name(key)):
                 break
@@ -187,7 +187,7 @@ class SiteFinder:
             bare = likelihood < Likelihood.CERTAIN and message.at(end) not in self._lists.product
             either = bare and not message.compares and self._is_acronyms(message.typed(first, end))
             if len(sites) > 1 or either:
-                span.site, span.suggestions = None, sites[:MAX_SUGGESTIONS]
+                span.site, span.suggestions = None, sites[:MOST_SUGGESTIONS]
             if accepted:
                 return self._whole_name(message, span)
             if needed < Likelihood.CERTAIN:

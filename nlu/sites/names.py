@@ -8,7 +8,7 @@ from nlu.sites.directory import Directory
 from nlu.sites.spelling import Spellings, is_clear_typo
 from nlu.sites.stored import StoredNames
 
-MAX_SUGGESTIONS = 3
+MOST_SUGGESTIONS = 3
 
 
 class KnownNames:
@@ -63,7 +63,7 @@ class KnownNames:
 
     def suggest(self, keys: list[str]) -> tuple[str, ...]:
         sites = dict.fromkeys(site for key in keys for site in self.sites(key))
-        return tuple(sites)[:MAX_SUGGESTIONS]
+        return tuple(sites)[:MOST_SUGGESTIONS]
 
     def similar(self, key: str) -> list[str]:
         return self.spellings.near(key) or self._stored_names.spellings.near(key)

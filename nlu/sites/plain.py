@@ -13,9 +13,9 @@ from nlu.languages.keys import MARKS, key_of
 from nlu.languages.phrases import has_phrase, patterns, unaccented, words_for
 from nlu.languages.words import is_derived, is_typo, is_word, sounds_native
 from nlu.sites.addresses import AddressSpan, find_addresses, narrow
-from nlu.sites.directory import MAX_WORDS
+from nlu.sites.directory import MOST_WORDS
 from nlu.sites.mentions import Mention
-from nlu.sites.names import MAX_SUGGESTIONS, KnownNames
+from nlu.sites.names import MOST_SUGGESTIONS, KnownNames
 from nlu.sites.spelling import is_clear_typo
 
 WORD = re.compile(rf"(?:[^\W_]|[{MARKS}])+\+?")
@@ -26,7 +26,7 @@ SHORTEST_UNKNOWN = 3  # letters
 
 
 @dataclass(frozen=True)
-class Candidate:
+class PossibleName:
     """A mention that counts if it is `sure`, listed with one that is, or `fair` and unrivalled."""
 
     mention: Mention
@@ -53,7 +53,7 @@ class PlainSiteFinder:
                 mentions.setdefault(mention.site or key_of(mention.typed), mention)
         return list(mentions.values()) if is_list else self._with_roles(text, [*mentions.values()])
 
-    def _candidates(self, text: str, *, is_list: bool) -> Iterator[Candidate]:
+    def _candidates(self, text: str, *, is_list: bool) -> Iterator[PossibleName]:
         addresses = [x for x in _addresses(text, self._names) if not self._is_prose(text, x)]
         for address in addresses:
             if address.meant_as_site:
@@ -62,7 +62,7 @@ class PlainSiteFinder:
                 mention = Mention(
                     address.start, address.end, typed, address.site, address.url, near
                 )
-                yield Candidate(mention, sure=True)
+                yield PossibleName(mention, sure=True)
         words, index = _words(text, addresses), 0
         while index < len(words):
             length, key = _name_at(text, words, index, self._names)
@@ -85,12 +85,14 @@ class PlainSiteFinder:
         is_ordinary = all(map(self._is_word, parts)) and not self._names.is_site(address.site)
         return is_ordinary and self._is("owned", text, mention)  # "vende mis datos.es verdad?"
 
-    def _known(self, text: str, mention: Mention, key: str, *, is_list: bool) -> Candidate | None:
+    def _known(
+        self, text: str, mention: Mention, key: str, *, is_list: bool
+    ) -> PossibleName | None:
         sites, name = self._names.sites(key), self._names.directory.names.get(key)
         if len(sites) == 1:
             mention = replace(mention, site=sites[0])
         else:
-            mention = replace(mention, suggestions=sites[:MAX_SUGGESTIONS])
+            mention = replace(mention, suggestions=sites[:MOST_SUGGESTIONS])
         parts = [key_of(part) for part in WORD.findall(mention.typed)]
         is_ordinary = all(map(self._is_word, parts))
         is_likely = key in words_for("likely_names", self._language).split()
@@ -102,22 +104,24 @@ class PlainSiteFinder:
         if is_ordinary and not mention.typed.isascii() and name and name.text.isascii():
             return None  # "über" is not Uber
         if is_list or self._is_alone(text, mention) or self._is("subject", text, mention):
-            return Candidate(mention, sure=True)
+            return PossibleName(mention, sure=True)
         is_owned = self._is("owned", text, mention)
         if is_ordinary:
             is_marked = self._is_capitalised(text, mention)
             fair = is_marked or (not is_owned and self._is("place", text, mention))
-            return Candidate(mention, sure=(is_marked or is_likely) and not is_owned, fair=fair)
+            return PossibleName(mention, sure=(is_marked or is_likely) and not is_owned, fair=fair)
         is_aside = is_owned or self._is("means", text, mention)  # "on my iPhone", "with PayPal"
-        return Candidate(mention, sure=not is_aside, fair=not (is_owned and name and name.ordinary))
+        return PossibleName(
+            mention, sure=not is_aside, fair=not (is_owned and name and name.ordinary)
+        )
 
-    def _unknown(self, text: str, mention: Mention, *, is_list: bool) -> Candidate | None:
+    def _unknown(self, text: str, mention: Mention, *, is_list: bool) -> PossibleName | None:
         key = key_of(mention.typed)
         if len(key) < SHORTEST_UNKNOWN or key[0].isdigit() or self._is_filler(mention.typed):
             return None
         if self._is_word(key):
             is_named = self._is_capitalised(text, mention) and self._is("subject", text, mention)
-            return Candidate(mention, sure=True) if is_named or is_list else None
+            return PossibleName(mention, sure=True) if is_named or is_list else None
         near = self._names.similar(key)
         known = self._names.directory.names
         meant = [known[x] for x in near if x in known and is_clear_typo(key, x)]
@@ -130,23 +134,23 @@ class PlainSiteFinder:
         if len({name.site for name in meant}) == 1:
             may_be_a_name = is_placed or not is_wordlike or self._is_alone(text, mention)
             if is_subject or is_host or (may_be_a_name and not meant[0].ordinary):
-                return Candidate(replace(mention, site=meant[0].site), sure=True)
+                return PossibleName(replace(mention, site=meant[0].site), sure=True)
         mention = replace(mention, suggestions=self._names.suggest(near))
         is_marked = self._is_capitalised(text, mention)
         if is_subject or self._is_alone(text, mention):
             is_fair = not (is_typo(key, self._language) if is_subject else is_owned or is_a_form)
-            return Candidate(mention, sure=is_list or is_marked or not is_wordlike, fair=is_fair)
+            return PossibleName(mention, sure=is_list or is_marked or not is_wordlike, fair=is_fair)
         if is_host and not is_typo(key, self._language):
-            return Candidate(mention, sure=False, fair=True)
+            return PossibleName(mention, sure=False, fair=True)
         if is_wordlike and not is_marked:
             return None
         opens = not WORD.search(text, 0, mention.start)
         is_bare = (is_marked or opens) and not is_owned
-        return Candidate(
+        return PossibleName(
             mention, sure=False, fair=(is_placed or is_bare) and not mention.typed.isupper()
         )
 
-    def _with_listed(self, text: str, found: list[Candidate], kept: list[bool]) -> list[bool]:
+    def _with_listed(self, text: str, found: list[PossibleName], kept: list[bool]) -> list[bool]:
         """Return `kept`, which says which candidates count, with those listed beside them."""
         pairs = [
             (index, index + 1)
@@ -220,7 +224,7 @@ def _name_at(
 ) -> tuple[int, str]:
     """Return the length in words, and the key, of the longest known name that starts at `first`."""
     key, found = "", (0, "")
-    for length, word in enumerate(words[first : first + MAX_WORDS], 1):
+    for length, word in enumerate(words[first : first + MOST_WORDS], 1):
         if key:
             gap = text[words[first + length - 2].end() : word.start()]
             if gap not in INSIDE_A_NAME or not names.starts_name(key):

@@ -39,7 +39,7 @@ def _headline(verdict: OptOutVerdict, site: str) -> str:
     purposes = list(verdict.purposes) if verdict.claim != "none" else []
     if verdict.claim == "right":
         purposes = list(dict.fromkeys(way.purpose for _, way in verdict.rights))
-    aim = "several" if len(purposes) > 1 else purposes[0] if purposes else "any"
+    aim = "several" if len(purposes) > 1 else next(iter(purposes), "any")
     claim, count = verdict.claim.removesuffix("_for"), len(verdict.passages)
     if claim == "found" and count > MOST_SHOWN:
         claim = "many"

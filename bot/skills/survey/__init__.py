@@ -71,7 +71,10 @@ def _these_sites(turn: Turn) -> Reply:
             rows.append(row._replace(site=target.site))
     if not rows:
         errors = [x.status for x in turn.policies if isinstance(x, ReadError)]
-        unchecked = any(isinstance(x, Policy) and x.site and to.site for to, x in turn.loaded)
+        unchecked = any(
+            isinstance(policy, Policy) and policy.site and target.site
+            for target, policy in turn.loaded
+        )
         otherwise = Status.UNSUPPORTED_LANGUAGE if unchecked else Status.NEEDS_SITE
         return Reply(errors[0] if errors else otherwise, tuple(notes), INTENT)
     first = asked_for(rows, negated="negated" in turn.request.options)

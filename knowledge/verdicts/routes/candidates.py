@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 from knowledge.analysis.opt_outs.addresses import addresses_in, link_target
 from knowledge.analysis.stances import Stance
+from knowledge.document.formats.markup import SCRAMBLED_LINK
 from knowledge.document.sentences import Kind
 from knowledge.policy import Passage
 from knowledge.sites import brand, site_of, without_fragment
@@ -15,8 +16,6 @@ from knowledge.verdicts.routes.cues import CUES, RIGHTS, cues_in
 from knowledge.verdicts.routes.emails import disguised_emails, usable
 
 SCRIPT = re.compile(r"[{}]|\\u00|%20.*%20.*%20")  # some pages leak their code into their text
-# Cloudflare puts this link in place of an address, and a script restores the address.
-HIDDEN_EMAIL = "/cdn-cgi/l/email-protection"
 TERMS = re.compile(r"(?i)\bterms\b|\bagreement\b|\bcookie")  # such a link is never a route
 SCRAP, REACH = 70, 8  # a passage of fewer characters leans on a longer one, so many passages up
 WORTH: dict[str, float] = {Stance.YES: 1.0, Stance.ASIDE: 0.6}
@@ -158,7 +157,7 @@ def _addressed(passage: Passage, base: str) -> Iterator[Route]:
         target = (url or span.href).removeprefix("mailto:").partition("?")[0]
         if email := usable(span.label.strip(".,()")) or usable(target):
             yield Route(passage, email=email, label=span.label)
-        elif url.startswith("http") and HIDDEN_EMAIL not in url:
+        elif url.startswith("http") and SCRAMBLED_LINK not in url:
             yield Route(passage, url=url, label=span.label)
     for written, email in disguised_emails(passage.sentence.text):
         yield Route(passage, email=email, label=written)
