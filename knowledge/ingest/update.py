@@ -29,6 +29,7 @@ from knowledge.models.encoder import packed
 from knowledge.models.version import models_version
 from knowledge.policy import AnalysedDocument, Origin, Policy
 from knowledge.sites import registered_domain
+from knowledge.store.editing import SiteEditor
 from knowledge.store.policies import PolicyStore
 from knowledge.store.stored_site import StoredSite, Version
 
@@ -233,30 +234,46 @@ class Updater:
         policy = Policy(None, fetched, unread=result.unread)
         follow_up = self._observer(site, policy) if self._observer else None
         with self._store.editing(site) as editor:
-            current = self._store.current(site)
-            files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
-            if files and len(files) == len(current):
-                return  # the operator added the policy during the visit
-            own = [x for x in current if x.site == site and x.origin is not Origin.ADDED]
-            if is_outdated(result, own):
-                return  # another process stored a newer copy during the visit
-            if own and not order.offer and is_another_edition(own[0].edition, own[0].url, edition):
-                editor.set_aside(own)
-            still_analysed = reusable.keys() & {version.id for version in current}
-            versions = []
-            for processed, new in zip(result.documents, fetched, strict=True):
-                version_id = editor.save_version(processed.page, Origin.FETCHED, edition)
-                if version_id not in still_analysed:
-                    editor.save_analysis(version_id, new, _stamp_of(new))
-                versions.append(version_id)
-            editor.set_current(versions + files)
-            editor.note_success(unread=result.unread)
-            if result.home or result.offers:
-                self._store.editions.note_offers(site, result.offers)
-            # A home page that failed this once must not cost its footer's links.
-            editor.save_home(result.home or order.home, result.home_footer)
-            if follow_up:
+            versions = self._save(editor, site, order, result, fetched, set(reusable))
+            if versions and follow_up:
                 follow_up(versions)
+
+    def _save(
+        self,
+        editor: SiteEditor,
+        site: str,
+        order: Order,
+        result: OrderResult,
+        fetched: Sequence[AnalysedDocument],
+        reusable: set[int],
+    ) -> list[int]:
+        """Make `fetched` the site's policy, and return its versions, or none if it came too late.
+
+        The `reusable` versions had an analysis by today's models before the visit.
+        """
+        current, edition = self._store.current(site), fetched[0].edition
+        files = [x.id for x in current if x.site == site and x.origin is Origin.ADDED]
+        if files and len(files) == len(current):
+            return []  # the operator added the policy during the visit
+        own = [x for x in current if x.site == site and x.origin is not Origin.ADDED]
+        if is_outdated(result, own):
+            return []  # another process stored a newer copy during the visit
+        if own and not order.offer and is_another_edition(own[0].edition, own[0].url, edition):
+            editor.set_aside(own)
+        still_analysed = reusable & {version.id for version in current}
+        versions = []
+        for processed, new in zip(result.documents, fetched, strict=True):
+            version_id = editor.save_version(processed.page, Origin.FETCHED, edition)
+            if version_id not in still_analysed:
+                editor.save_analysis(version_id, new, _stamp_of(new))
+            versions.append(version_id)
+        editor.set_current(versions + files)
+        editor.note_success(unread=result.unread)
+        if result.home or result.offers:
+            self._store.editions.note_offers(site, result.offers)
+        # A home page that failed this once must not cost its footer's links.
+        editor.save_home(result.home or order.home, result.home_footer)
+        return versions
 
     def _doubt(
         self, site: str, order: Order, result: OrderResult, new: Sequence[AnalysedDocument]
