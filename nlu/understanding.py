@@ -25,7 +25,7 @@ from nlu.residence import chosen_region, split_residence
 from nlu.sites.mentions import Mention, SiteFinder
 from nlu.sites.plain import PlainSiteFinder, words_beside_names
 from nlu.splitting import is_erasure, split_command, split_paste
-from nlu.surveys import may_be_a_survey, survey_in
+from nlu.surveys import may_be_a_survey, survey_in, topic_key
 
 LONGEST_MESSAGE = 4096
 LONGEST_NAME = 3  # words
@@ -204,9 +204,22 @@ class Interpreter:
 def _survey(text: str, intent: str | None, tools: LanguageTools) -> Request | None:
     if not (intent or may_be_a_survey(text, tools.parser.language)):
         return None
-    mentions = tools.sites.find(text)
+    mentions = (intent and _listed_after_a_topic(text, tools)) or tools.sites.find(text)
     masked = _masked(text, mentions, tools.parser.language)
     return survey_in(masked, mentions, tools.parser, is_command=bool(intent))
+
+
+def _listed_after_a_topic(text: str, tools: LanguageTools) -> list[Mention]:
+    """Return the sites in "sell a.example b.example", where the topic's name is no verb."""
+    topic, language = text.partition(" ")[0], tools.parser.language
+    if topic_key(topic) not in tools.parser.for_a_report:
+        return []
+    rest = patterns("survey", language)["csv"].sub(
+        lambda option: " " * len(option[0]), text[len(topic) :].rjust(len(text))
+    )
+    mentions = tools.sites.find(rest)
+    is_a_list = any(x.site for x in mentions) and _only_names(rest, mentions, language)
+    return mentions if is_a_list else []
 
 
 def _parse(

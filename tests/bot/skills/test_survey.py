@@ -115,3 +115,15 @@ def test_further_sites_wait_behind_more(store, ask):
 
 def test_an_unknown_topic_is_refused(sites, terminal):
     assert "general practices" in terminal("/survey").text
+
+
+@pytest.mark.parametrize("usual", ["en", "de", "fr", "es", "it"])
+@pytest.mark.parametrize(
+    "sites", ["spotify.com yelp.com", "spotify, yelp", "spotify.com yelp.com csv"]
+)
+def test_a_topics_name_takes_none_of_the_sites_after_it(assistant, sites, usual):
+    interpreter = assistant.services.interpreter
+    for topic in interpreter.questions.for_a_report:
+        request = interpreter.understand(f"/survey {topic} {sites}", usual=usual)
+        assert request.about == topic
+        assert [x.site for x in request.subjects] == ["spotify.com", "yelp.com"]
