@@ -9,8 +9,9 @@ from knowledge.changes.comparing import compare_sentences
 from knowledge.document.formats import Format, parse
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.policy import AnalysedDocument, Policy
+from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.practice import judge_shipped
-from knowledge.verdicts.selling import judge_selling
+from knowledge.verdicts.selling import SellingVerdict, judge_selling
 from knowledge.verdicts.selling_rule import SaleStatus
 from knowledge.verdicts.verdict import SELL, Verdict
 from lab import corpora
@@ -40,14 +41,17 @@ def verdict_on(policy: Policy, topic: str) -> Verdict:
 
 
 def held_back_figures() -> dict[str, float]:
-    """Score the answers on ten topics, as `score foreign` does."""
+    """Score the answers on eleven topics, as `score foreign` does."""
     cases = corpora.table("multilingual/held_back.tsv")
     names = {name for name, *_ in cases}
     policies = {
         x.name: policy_of(x.sentences, x.language) for x in other_policies() if x.name in names
     }
     pairs = [(wanted, verdict_on(policies[name], topic).answer) for name, topic, wanted in cases]
+    doubted = [judge_selling(policy).doubted for policy in policies.values()]
     return {
+        "multilingual_cases": len(pairs),
+        "multilingual_selling_doubted": fmean(doubted),
         "multilingual_accuracy": fmean(wanted == given for wanted, given in pairs),
         "multilingual_wrong_verdict": fmean(
             given not in (wanted, "not_stated") for wanted, given in pairs
@@ -58,23 +62,26 @@ def held_back_figures() -> dict[str, float]:
     }
 
 
+def selling_on(text: str, language: str) -> SellingVerdict:
+    return judge_selling(policy_of(written(text, language), language))
+
+
 def selling_figures() -> dict[str, float]:
-    cases = corpora.table("multilingual/sales.tsv")
-    right = [
-        judge_selling(policy_of(written(text, language), language)).status == wanted
-        for language, wanted, text in cases
-    ]
+    """Score written statements: each alone, and each admission again beside a denial."""
+    cases = corpora.table("multilingual/blind_sales.tsv")
+    alone = [(wanted, selling_on(text, language)) for language, wanted, text in cases]
     beside_a_denial = [
-        judge_selling(policy_of(written(f"{DENIALS[language]}\n\n{text}", language), language))
+        selling_on(f"{DENIALS[language]}\n\n{text}", language)
         for language, wanted, text in cases
         if wanted in ADMISSIONS
     ]
-    missed = [verdict for verdict in beside_a_denial if not verdict.admits_sale]
     return {
-        "multilingual_selling_accuracy": fmean(right),
-        "multilingual_sale_missed": len(missed) / len(beside_a_denial),
-        "multilingual_sale_missed_undoubted": sum(not x.doubted for x in missed)
-        / len(beside_a_denial),
+        "multilingual_selling_accuracy": fmean(x.status == wanted for wanted, x in alone),
+        "multilingual_sale_invented": fmean(
+            x.admits_sale for wanted, x in alone if wanted not in ADMISSIONS
+        ),
+        "multilingual_sale_missed": fmean(not x.admits_sale for x in beside_a_denial),
+        "multilingual_sale_green": fmean(x.risk is Risk.LOW for x in beside_a_denial),
     }
 
 

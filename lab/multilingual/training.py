@@ -19,6 +19,7 @@ from knowledge.analysis.multilingual.models import (
     cues_of,
     examples_for,
 )
+from knowledge.analysis.selling_roles import Role
 from knowledge.analysis.uses import Use
 from knowledge.document.sentences import Sentence
 from knowledge.languages.detect import ENGLISH
@@ -36,6 +37,7 @@ MIN_COUNT = 3  # examples that must have a term
 ENGLISH_WEIGHT = 0.4
 UNCUED_WEIGHT = 0.1
 COMPOSED_WEIGHT = 0.5
+ADMISSION_WEIGHT = 2.0  # real policies have few, and to miss one is the worst error
 BACKGROUND = 2500  # sentences
 ENGLISH_STEP = 10  # one in so many of OPP-115's sentences joins them
 COMPOSED = 25  # sentences from each pattern
@@ -123,7 +125,11 @@ def composed_statements() -> Iterator[Labelled]:
 def fit_selling(rows: list[Labelled]) -> dict[str, LinearModel]:
     rows, composed = with_background("selling", rows, "other"), list(composed_statements())
     roles = [row.label for row in rows + composed]
-    weights = _weights(rows) + [COMPOSED_WEIGHT] * len(composed)
+    weights = [
+        weight * (ADMISSION_WEIGHT if row.label == Role.SALE else 1)
+        for row, weight in zip(rows, _weights(rows), strict=True)
+    ]
+    weights += [COMPOSED_WEIGHT] * len(composed)
     return {
         name: fit_exclusive(examples(name, rows + composed), roles, 2 * C, weights, MIN_COUNT)
         for name in SELLING_MODELS

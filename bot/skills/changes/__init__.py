@@ -12,7 +12,7 @@ from bot.replies.sources import archive_caveat
 from bot.replies.unread import unread_fields, unread_lines
 from bot.skills.changes.page import changes_page, no_change_page
 from bot.skills.skill import MOST_SITES, Skill, Turn
-from bot.wording import format_date, say
+from bot.wording import current_language, format_date, language_name, say
 from knowledge.api.store import StoredSite
 from knowledge.api.verdicts import Policy
 from knowledge.errors import Busy, ReadError, Status
@@ -36,6 +36,7 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
         timeline = turn.services.library.timeline(stored.site)
     except Busy as error:
         return failed(INTENT, target, error, message)
+<<<<<<< Updated upstream
     if update := timeline.update:
         update = replace(update, comparison=true_of_the_whole(update.comparison, policy))
     headline, *parts = timeline_parts(subject, replace(timeline, update=update))
@@ -50,6 +51,16 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
         unread=unread_fields(policy),
     )
     is_default = policy.key == policy.site
+=======
+    parts = [*timeline_parts(subject, timeline), _last_fetched(target, policy, stored)]
+    quotes = tuple(part for part in parts if isinstance(part, Quote))
+    if quotes and policy.language != current_language():
+        parts.insert(
+            -1, Line(say("policy_language.quotes", languages=language_name(policy.language)))
+        )
+    reply = Reply(Status.ANSWERED, tuple(parts), INTENT, target.site, quotes=quotes)
+    update, is_default = timeline.update, policy.key == policy.site
+>>>>>>> Stashed changes
     pages = SitePages(turn.home, policy.site, turn.region) if turn.home and policy.site else None
     if not update and pages and message.page == "file":
         page = no_change_page(subject, parts, pages)

@@ -21,12 +21,21 @@ from knowledge.analysis.selling_roles import Role
 from knowledge.analysis.stances import Stance
 from knowledge.document.sentences import Kind
 from knowledge.models.encoder import Vectors
+from knowledge.models.linear import Floats
 from knowledge.taxonomy.practice import shipped_practices
 
 TOPICS = (selling_roles.TOPIC, uses.USE, DISCLOSURE, OWN_USE)  # besides the practices
 # What is left of the probability of a sale or a denial that no word names. That is enough to cast
 # a doubt or to be shown as the closest passage, and too little to decide anything.
 UNNAMED = 0.28
+HINTED = 0.39  # likewise, where it speaks only of money and of giving
+# A sentence that is worded as an admission is at least so probably one, which casts a doubt, unless
+# both models are sure of a harmless role. So is one that either model alone finds so probable.
+SUSPECTED, SURELY_HARMLESS = 0.27, 0.9
+ADMITTING = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
+HARMLESS = (Role.OTHER, Role.BUSINESS_SALE, Role.RIGHTS_RECITAL, Role.CONSENT_ONLY)
+SOLD = ("DATA", "TRACE")
+SALE_OF = 4  # words from "sale" to what is sold
 
 
 def find_all(parsed: Sequence[Parsed], vectors: Vectors) -> list[Finding]:
@@ -75,20 +84,46 @@ def _stances(name: str, parsed: Sequence[Parsed], vectors: Vectors) -> Iterator[
 
 def _roles(parsed: Sequence[Parsed], vectors: Vectors) -> Iterator[Finding]:
     """Yield each model's roles. OTHER goes with any, so that the rule knows that both spoke."""
-    worth = np.array([[1 if _names_a_sale(x) else UNNAMED] for x in parsed]).reshape(-1, 1)
     found = {name: chances_by(name, parsed, vectors) for name in SELLING_MODELS}
-    other = np.min([chances[:, labels.index(Role.OTHER)] for labels, chances in found.values()], 0)
-    may_matter = other[:, None] <= 1 - selling_roles.LEAST_PROBABILITY
+    harmless = np.min([_chance_of(HARMLESS, *opinion) for opinion in found.values()], 0)
+    suspected = (harmless < SURELY_HARMLESS) & np.array(list(map(_is_worded_so, parsed)), bool)
+    other = np.min([_chance_of([Role.OTHER], *opinion) for opinion in found.values()], 0)
+    worth = np.array(list(map(_worth, parsed))) * (other <= 1 - selling_roles.LEAST_PROBABILITY)
+    admitting = np.max([_chance_of(ADMITTING, *opinion) for opinion in found.values()], 0)
+    suspected |= admitting * worth >= SUSPECTED
     for name, (labels, chances) in found.items():
-        weighed = chances * worth * may_matter
-        for row, column in np.argwhere(weighed >= selling_roles.LEAST_PROBABILITY).tolist():
+        weighed = chances * worth[:, None]
+        weighed[weighed < selling_roles.LEAST_PROBABILITY] = 0
+        lacking = SUSPECTED - _chance_of(ADMITTING, labels, weighed)
+        weighed[:, labels.index(Role.SALE)] += suspected * lacking.clip(0)
+        for row, column in np.argwhere(weighed).tolist():
             chance = round(float(weighed[row, column]), 3)
             yield Finding(selling_roles.TOPIC, row, labels[column], chance, name)
 
 
-def _names_a_sale(parsed: Parsed) -> bool:
-    is_paid_for = parsed.has(["MONEY"]) and parsed.has(["GIVE", "OUTSIDER", "MARKETER"])
-    return parsed.has(SELLING_WORDS) or is_paid_for
+def _chance_of(roles: Sequence[Role], labels: Sequence[str], chances: Floats) -> Floats:
+    total: Floats = chances[:, [labels.index(role) for role in roles]].sum(axis=1)
+    return total
+
+
+def _worth(parsed: Parsed) -> float:
+    if parsed.has(SELLING_WORDS):
+        return 1
+    is_given = parsed.has(["GIVE", "OUTSIDER", "MARKETER", "ADVERTISER"])
+    return HINTED if is_given and parsed.has(["MONEY"]) else UNNAMED
+
+
+def _is_worded_so(parsed: Parsed) -> bool:
+    """Return whether it speaks of selling data, or of pay for it, in a clause with no negation."""
+    words = parsed.own
+    for place, word in enumerate(words):
+        near = {kind for x in words[place : place + 1 + SALE_OF] for kind in x.kinds}
+        sells = "SELL" in word.kinds and parsed.has([*SOLD, "WE"])
+        is_paid = "PAID" in word.kinds and parsed.has(SOLD)
+        is_a_sale = "SALE" in word.kinds and not near.isdisjoint([*SOLD, "US_LAW", "DEEM"])
+        if not word.denied and (sells or is_paid or is_a_sale):
+            return True
+    return False
 
 
 def _disclosures(parsed: Sequence[Parsed], vectors: Vectors) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from knowledge.models.encoder import Vectors
 from knowledge.models.linear import Example, Floats, LinearModel, shipped
 from knowledge.taxonomy.practice import shipped_practices
 
-SELLING_WORDS = ("SELL", "SALE")
+SELLING_WORDS = ("SELL", "SALE", "PAID")
 SELLING_MODELS = ("selling", "selling_second")
 GIVING = ("GIVE", "SELL", "MARKETER", "ADVERTISER", "OUTSIDER", "PROVIDER", "GROUP", "AUTHORITY")
 CUES: dict[str, tuple[str, ...]] = {

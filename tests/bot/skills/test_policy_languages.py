@@ -67,6 +67,8 @@ def test_a_sale_is_told_even_beside_a_denial(add, ask, language):
     reply = ask(question)
     assert (reply.sell, reply.risk) == ("sells", "high")
     assert {SALES[language], DENIALS[language]} <= {quote.text for quote in reply.quotes}
+    changes = ask(f"/changes {SITES[language]}").text
+    assert SALES[language] in changes and "I don't translate quotes" in changes
 
 
 def test_a_statement_with_no_cue_word_is_still_found(add, ask, language):
