@@ -36,10 +36,11 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
         timeline = turn.services.library.timeline(stored.site)
     except Busy as error:
         return failed(INTENT, target, error, message)
-<<<<<<< Updated upstream
     if update := timeline.update:
         update = replace(update, comparison=true_of_the_whole(update.comparison, policy))
     headline, *parts = timeline_parts(subject, replace(timeline, update=update))
+    if quotes_in(parts) and policy.language != current_language():
+        parts.append(Line(say("policy_language.quotes", languages=language_name(policy.language))))
     warnings = unread_lines(policy)
     parts = [headline, *warnings, *parts, _last_fetched(target, policy, stored)]
     reply = Reply(
@@ -51,16 +52,6 @@ def _latest_change(turn: Turn, target: Target, policy: Policy | ReadError) -> Re
         unread=unread_fields(policy),
     )
     is_default = policy.key == policy.site
-=======
-    parts = [*timeline_parts(subject, timeline), _last_fetched(target, policy, stored)]
-    quotes = tuple(part for part in parts if isinstance(part, Quote))
-    if quotes and policy.language != current_language():
-        parts.insert(
-            -1, Line(say("policy_language.quotes", languages=language_name(policy.language)))
-        )
-    reply = Reply(Status.ANSWERED, tuple(parts), INTENT, target.site, quotes=quotes)
-    update, is_default = timeline.update, policy.key == policy.site
->>>>>>> Stashed changes
     pages = SitePages(turn.home, policy.site, turn.region) if turn.home and policy.site else None
     if not update and pages and message.page == "file":
         page = no_change_page(subject, parts, pages)
