@@ -12,7 +12,7 @@ import numpy as np
 
 from knowledge.document.sentences import Sentence
 from knowledge.models.encoder import Vectors
-from knowledge.models.linear import Example, Floats, shipped
+from knowledge.models.linear import Example, Floats, LinearModel, shipped
 from knowledge.models.tokens import stems
 
 SEGMENT_MODEL = "categories_segment"
@@ -33,12 +33,15 @@ def categorise(sentences: Sequence[Sentence], vectors: Vectors) -> list[tuple[st
     by_segment = shipped(SEGMENT_MODEL).scores(of_segments)
     by_sentence = shipped(SENTENCE_MODEL).scores(of_sentences)
     model = shipped(DECIDING_MODEL)
-    scores = model.scores(
-        [Example((), row) for row in evidence(sentences, by_segment, by_sentence)]
-    )
+    rows = evidence(sentences, by_segment, by_sentence)
+    return best_labels(model, [Example((), row) for row in rows])
+
+
+def best_labels(model: LinearModel, segments: Sequence[Example]) -> list[tuple[str, ...]]:
+    """Return each segment's likely labels, best first, or else its one likeliest."""
     return [
         tuple(model.labels[column] for column in np.argsort(-row)[: max(1, int((row > 0).sum()))])
-        for row in scores
+        for row in model.scores(segments)
     ]
 
 

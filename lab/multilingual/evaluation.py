@@ -12,13 +12,12 @@ from knowledge.policy import AnalysedDocument, Policy
 from knowledge.taxonomy.risk import Risk
 from knowledge.verdicts.practice import judge_shipped
 from knowledge.verdicts.selling import SellingVerdict, judge_selling
-from knowledge.verdicts.selling_rule import SaleStatus
+from knowledge.verdicts.selling_rule import ADMISSIONS
 from knowledge.verdicts.verdict import SELL, Verdict
 from lab import corpora
 from lab.multilingual.labels import other_policies
 from lab.vectors import encode_multilingual
 
-ADMISSIONS = (SaleStatus.SELLS, SaleStatus.LEGAL_SALE_ONLY)
 # A sale is hardest to find beside a denial, so each written one is also tried with this.
 DENIALS = {
     "de": "Wir verkaufen Ihre personenbezogenen Daten nicht.",

@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from knowledge.analysis import disclosures, selling_roles, stances, uses
+from knowledge.analysis.categories import best_labels
 from knowledge.analysis.disclosures import DISCLOSURE, OWN_USE, WITH_CONSENT, Recipient
 from knowledge.analysis.findings import Finding
 from knowledge.analysis.multilingual.features import Parsed, segment_example
@@ -141,8 +142,4 @@ def categorise(parsed: Sequence[Parsed], vectors: Vectors) -> list[tuple[str, ..
     segments = groupby(range(len(parsed)), lambda number: parsed[number].sentence.segment)
     members = [list(numbers) for _, numbers in segments]
     examples = [segment_example([parsed[n] for n in own], vectors[own]) for own in members]
-    model = model_of("categories")
-    return [
-        tuple(model.labels[column] for column in np.argsort(-row)[: max(1, int((row > 0).sum()))])
-        for row in model.scores(examples)
-    ]
+    return best_labels(model_of("categories"), examples)
