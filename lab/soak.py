@@ -107,6 +107,7 @@ class Soak:
         return {
             "questions": len(self._questions),
             "apologies": sum(_is_apology(said[x][-1]) for x in self._questions if x in said),
+            "notices left": sum(text.endswith("…") for texts in said.values() for text in texts),
             "watches": len(sql(self._home, "select 1 from watches")),
             "changes": len(self._changed),
             "repeated alerts": sum(sum(ALERT in x for x in texts) > 1 for texts in said.values()),
@@ -186,11 +187,17 @@ class Soak:
                 lost.append(f"the watch on {site}: {texts}")
             if chat in self._changed and not (ALERT in " ".join(texts) and versions[site] == 2):
                 lost.append(f"the alert or a version of {site}")
-        lost += [f"a notice's end: {x}" for x in said.values() if any(t.endswith("…") for t in x)]
+        # A kill can come before Telegram has given a notice's ID. The apology then follows it.
+        lost += [f"a notice's end: {x}" for x in said.values() if _is_left_waiting(x)]
         query = "select site from documents join analyses using (version) where models_version != ?"
         unfinished = sql(self._home, query, models_version())
         lost += [f"the analysis of {site}" for (site,) in unfinished]
         return lost + [x for (x,) in sql(self._home, "pragma integrity_check") if x != "ok"]
+
+
+def _is_left_waiting(texts: list[str]) -> bool:
+    pairs = itertools.pairwise([*texts, ""])
+    return any(text.endswith("…") and not _is_apology(following) for text, following in pairs)
 
 
 def _is_apology(text: str) -> bool:
