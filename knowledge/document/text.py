@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser
 
 from knowledge.document.formats import markup_in
-from knowledge.document.formats.markup import dom
+from knowledge.document.formats.html.markup import dom
 from knowledge.document.language import in_one_language
 from knowledge.document.names import POLICY, PRIVACY
 from knowledge.document.page import Page

@@ -4,7 +4,7 @@ import time
 
 from knowledge.decoding import decode
 from knowledge.document.formats import Format
-from knowledge.document.formats.markup import from_markdown
+from knowledge.document.formats.html.markup import from_markdown
 from knowledge.document.refusals import refusal_of
 from lab.corpora import ROOT, parse_page
 from lab.timing import seconds

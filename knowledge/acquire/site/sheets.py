@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from knowledge.acquire.network.fetch import Visit
 from knowledge.acquire.site.leads.anchors import base_address
 from knowledge.document.formats import Format, markup_in
-from knowledge.document.formats.nodes import attribute
-from knowledge.document.formats.styles import LINKED_SHEETS, striking_style
+from knowledge.document.formats.html.nodes import attribute
+from knowledge.document.formats.html.styles import LINKED_SHEETS, striking_style
 from knowledge.document.page import Page
 from knowledge.document.text import markup_of
 from knowledge.errors import ReadError

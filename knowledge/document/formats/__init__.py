@@ -17,8 +17,8 @@ from enum import StrEnum
 from knowledge.decoding import decode
 from knowledge.document.formats.child import convert, damaged, encrypted, unsupported
 from knowledge.document.formats.html import parse_html
+from knowledge.document.formats.html.markup import from_markdown
 from knowledge.document.formats.inlined import check_length, without_inlined_files
-from knowledge.document.formats.markup import from_markdown
 from knowledge.document.formats.plain_text import is_markdown, parse_text
 from knowledge.document.tree import Document
 from knowledge.errors import ReadError, Status, cause
@@ -54,7 +54,7 @@ SUFFIXES = {
     ".odt": Format.ODT,
 }
 CONVERTERS = {
-    Format.PDF: "pdf",
+    Format.PDF: "pdf.converter",
     Format.MHTML: "saved_pages",
     Format.WEBARCHIVE: "saved_pages",
     Format.RTF: "office",

@@ -1,7 +1,7 @@
 """Convert a file to HTML in a process of its own, under a cap on memory and time.
 
-No library that unpacks a stranger's file bounds both. A converter is a module of this folder that
-ends by calling `serve`.
+No library that unpacks a stranger's file bounds both. A converter is a module under this folder
+that ends by calling `serve`.
 """
 
 import json

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from knowledge.document.formats.markup import check_text
+from knowledge.document.formats.html.markup import check_text
 from knowledge.document.formats.wrapping import unwrapped
 from knowledge.document.layout import BULLET, NUMBERING, arrange, tidy
 from knowledge.document.tree import Block, Document, Paragraph, Table

@@ -10,9 +10,9 @@ from typing import Any
 
 from knowledge.decoding import decode
 from knowledge.document.formats.child import Converted, damaged, serve, unsupported
+from knowledge.document.formats.html.markup import dom
+from knowledge.document.formats.html.styles import LINKED_SHEETS, striking_style
 from knowledge.document.formats.inlined import without_inlined_files
-from knowledge.document.formats.markup import dom
-from knowledge.document.formats.styles import LINKED_SHEETS, striking_style
 from knowledge.sites import absolute_url
 
 DEEPEST_FRAME = 5

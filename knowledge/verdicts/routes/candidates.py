@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from knowledge.analysis.opt_outs.addresses import addresses_in, link_target
 from knowledge.analysis.stances import Stance
-from knowledge.document.formats.markup import SCRAMBLED_LINK
+from knowledge.document.formats.html.markup import SCRAMBLED_LINK
 from knowledge.document.sentences import Kind
 from knowledge.policy import Passage
 from knowledge.sites import brand, site_of, without_fragment

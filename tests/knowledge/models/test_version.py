@@ -122,7 +122,7 @@ def test_what_cannot_change_an_analysis_leaves_it(copy):
     "edit",
     [
         new_code("ingest/analysing.py"),
-        new_code("document/formats/pdf_layout.py"),
+        new_code("document/formats/pdf/layout.py"),
         ("taxonomy/practices/cookies.toml", rb"\ncues = \[", b'\ncues = ["crumb",'),
         ("taxonomy/gdpr.toml", rb"\ncues = \[", b'\ncues = ["crumb",'),
         ("languages/de/words.toml", rb'\nMAY = "', b'\nMAY = "mag '),

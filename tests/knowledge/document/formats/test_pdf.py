@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from knowledge.document.formats.pdf import pdf_markup
+from knowledge.document.formats.pdf.converter import pdf_markup
 from knowledge.document.unread import PartKind, UnreadPart
 from tests.fakes.documents import line, pdf, read
 

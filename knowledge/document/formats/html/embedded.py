@@ -8,7 +8,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from knowledge.document.formats.markup import from_markdown
+from knowledge.document.formats.html.markup import from_markdown
 from knowledge.languages.pack import page_pattern
 
 OPENING = re.compile(r'\{\s*"|\[\s*["{\[\d]|"')

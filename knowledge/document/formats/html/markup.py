@@ -8,8 +8,8 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
 
-from knowledge.document.formats.nodes import attribute
-from knowledge.document.formats.shadow import open_shadow_roots
+from knowledge.document.formats.html.nodes import attribute
+from knowledge.document.formats.html.shadow import open_shadow_roots
 from knowledge.errors import ReadError, Status, cause
 
 MOST_NESTED = 2000

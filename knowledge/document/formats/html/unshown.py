@@ -11,9 +11,9 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
 
-from knowledge.document.formats.embedded import prose_markup, script_values
-from knowledge.document.formats.nodes import attribute
-from knowledge.document.formats.panels import letters
+from knowledge.document.formats.html.embedded import prose_markup, script_values
+from knowledge.document.formats.html.nodes import attribute
+from knowledge.document.formats.html.panels import letters
 from knowledge.languages.detect import ENGLISH, language_of
 from knowledge.languages.pack import POLICY_LANGUAGES, table
 

@@ -6,16 +6,20 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from knowledge.document.formats.blocks import DEEPEST, blocks_under
-from knowledge.document.formats.boilerplate import other_documents, prune
-from knowledge.document.formats.disowned import drop_comments, drop_struck_out, mark_hidden_words
-from knowledge.document.formats.embedded import attribute_json, embedded_markup
-from knowledge.document.formats.embeds import embeds_in
-from knowledge.document.formats.grids import rebuild_grids
-from knowledge.document.formats.icons import Icons
-from knowledge.document.formats.markup import apply_base, check_text, dom
-from knowledge.document.formats.nodes import attribute
-from knowledge.document.formats.panels import (
+from knowledge.document.formats.html.blocks import DEEPEST, blocks_under
+from knowledge.document.formats.html.boilerplate import other_documents, prune
+from knowledge.document.formats.html.disowned import (
+    drop_comments,
+    drop_struck_out,
+    mark_hidden_words,
+)
+from knowledge.document.formats.html.embedded import attribute_json, embedded_markup
+from knowledge.document.formats.html.embeds import embeds_in
+from knowledge.document.formats.html.grids import rebuild_grids
+from knowledge.document.formats.html.icons import Icons
+from knowledge.document.formats.html.markup import apply_base, check_text, dom
+from knowledge.document.formats.html.nodes import attribute
+from knowledge.document.formats.html.panels import (
     ON_DATA,
     control_labels,
     empty_panels,
@@ -23,10 +27,10 @@ from knowledge.document.formats.panels import (
     letters,
     stored_panels,
 )
-from knowledge.document.formats.shadow import SHADOW_ROOT
-from knowledge.document.formats.styles import Styles
-from knowledge.document.formats.unshown import Statements, stored_text, template_texts
-from knowledge.document.formats.walls import is_consent_wall
+from knowledge.document.formats.html.shadow import SHADOW_ROOT
+from knowledge.document.formats.html.styles import Styles
+from knowledge.document.formats.html.unshown import Statements, stored_text, template_texts
+from knowledge.document.formats.html.walls import is_consent_wall
 from knowledge.document.layout import tidy
 from knowledge.document.names import US_STATE
 from knowledge.document.tree import Block, Document, Paragraph, Section, text_of

@@ -11,8 +11,8 @@ from pdfminer.layout import LTChar, LTItem
 from pdfplumber.page import Page as PdfPage
 from pdfplumber.table import Table as RuledTable
 
-from knowledge.document.formats.pdf_layout import PIECE_GAP, WORD_GAP, Cell, Piece, lines_of
-from knowledge.document.formats.pdf_notes import Shape, links_on, strike_outs_on
+from knowledge.document.formats.pdf.layout import PIECE_GAP, WORD_GAP, Cell, Piece, lines_of
+from knowledge.document.formats.pdf.notes import Shape, links_on, strike_outs_on
 from knowledge.document.unread import PartKind
 
 BOLD = re.compile(r"(?i)bold|black|heavy")

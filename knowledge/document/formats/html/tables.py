@@ -6,8 +6,8 @@ from copy import deepcopy
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.icons import ANSWER
-from knowledge.document.formats.nodes import attribute
+from knowledge.document.formats.html.icons import ANSWER
+from knowledge.document.formats.html.nodes import attribute
 from knowledge.document.tree import Block, Paragraph, Table, text_of
 from knowledge.languages.pack import page_pattern
 

@@ -4,7 +4,14 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.nodes import HEADINGS, after, attribute, before, is_hidden, words_in
+from knowledge.document.formats.html.nodes import (
+    HEADINGS,
+    after,
+    attribute,
+    before,
+    is_hidden,
+    words_in,
+)
 
 INLINE = frozenset({
     "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em",

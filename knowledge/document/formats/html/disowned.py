@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.nodes import (
+from knowledge.document.formats.html.nodes import (
     HEADINGS,
     HIDING,
     after,
@@ -15,7 +15,7 @@ from knowledge.document.formats.nodes import (
     text_in,
     with_wrappers,
 )
-from knowledge.document.formats.styles import LINE_THROUGH, Styles
+from knowledge.document.formats.html.styles import LINE_THROUGH, Styles
 
 NO_LINE = re.compile(r"(?i)text-decoration(?:-line)?\s*:\s*none")
 # For style sheets that we don't have. "hover:line-through" strikes nothing.

@@ -7,8 +7,8 @@ from itertools import islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.icons import ANSWER, Icons
-from knowledge.document.formats.nodes import (
+from knowledge.document.formats.html.icons import ANSWER, Icons
+from knowledge.document.formats.html.nodes import (
     after,
     attribute,
     elements_in,

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.boilerplate import BUTTONS, CONSENT
+from knowledge.document.formats.html.boilerplate import BUTTONS, CONSENT
 from knowledge.languages.pack import page_pattern
 
 CONTROLS = f"{BUTTONS}, [onclick], [class*=btn], [class*=button]"

@@ -4,15 +4,15 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.inline import (
+from knowledge.document.formats.html.inline import (
     INLINE,
     is_aside,
     is_hint,
     is_in_a_sentence,
     is_note_mark,
 )
-from knowledge.document.formats.nodes import HEADINGS, text_in
-from knowledge.document.formats.tables import table_blocks
+from knowledge.document.formats.html.nodes import HEADINGS, text_in
+from knowledge.document.formats.html.tables import table_blocks
 from knowledge.document.formats.wrapping import unwrapped
 from knowledge.document.layout import CLOSED, arrange, legible
 from knowledge.document.tree import Block, ItemList, Link, Paragraph, Section, text_of

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from knowledge.document.formats.embedded import (
+from knowledge.document.formats.html.embedded import (
     ABOUT_DATA,
     DEEPEST,
     SERIALISED,
     prose_markup,
     script_values,
 )
-from knowledge.document.formats.nodes import attribute, text_in
+from knowledge.document.formats.html.nodes import attribute, text_in
 from knowledge.document.names import OTHER_AUDIENCE, OUTDATED, TERMS, US_STATE
 
 CONTROLS = (

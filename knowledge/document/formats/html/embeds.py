@@ -9,7 +9,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from knowledge.document.formats.nodes import (
+from knowledge.document.formats.html.nodes import (
     HEADINGS,
     after,
     attribute,

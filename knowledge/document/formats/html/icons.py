@@ -6,8 +6,8 @@ import unicodedata
 
 from selectolax.lexbor import LexborNode
 
-from knowledge.document.formats.nodes import attribute, elements_in, text_in, words_in
-from knowledge.document.formats.styles import Styles
+from knowledge.document.formats.html.nodes import attribute, elements_in, text_in, words_in
+from knowledge.document.formats.html.styles import Styles
 
 TICK, CROSS = "✓", "✗"
 TICKS, CROSSES = "✓✔✅☑🗸🗹√👍●⬤", "✗✘❌❎✖✕×⨯🗙🚫⛔👎☐○"

@@ -13,7 +13,7 @@ from pdfminer.pdfdocument import PDFEncryptionError
 from pdfplumber.utils.exceptions import PdfminerException
 
 from knowledge.document.formats.child import Converted, damaged, encrypted, serve
-from knowledge.document.formats.pdf_layout import (
+from knowledge.document.formats.pdf.layout import (
     Cell,
     Piece,
     in_reading_order,
@@ -21,7 +21,7 @@ from knowledge.document.formats.pdf_layout import (
     lines_of,
     with_stranded_rows,
 )
-from knowledge.document.formats.pdf_page import QuickPage, read_page
+from knowledge.document.formats.pdf.page import QuickPage, read_page
 from knowledge.document.layout import BULLET, CLOSED, ENUMERATOR, WRAPPED_LINE
 from knowledge.document.unread import PartKind, UnreadPart
 from knowledge.errors import ReadError, Status, cause
