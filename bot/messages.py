@@ -118,6 +118,8 @@ class Quote:
     section: str = ""
     url: str = ""
     place: Place | None = field(default=None, compare=False, repr=False)
+    # For the link. It is worded with the quote, since an alert is drawn long after.
+    label: str = field(default_factory=lambda: say("pages.in_the_policy"), compare=False)
 
 
 Part = Line | Quote

@@ -38,7 +38,7 @@ def _quote(quote: Quote) -> str:
     # Escapes don't work in a link's label, so the section's name stays outside it.
     place = [f"§ {_escape(quote.section)}"] if quote.section else []
     if quote.url:
-        place.append(f"[see it in the policy]({quote.url})")
+        place.append(f"[{quote.label}]({quote.url})")
     return "\n".join([*rows, " · ".join(place)]).rstrip()
 
 

@@ -5,8 +5,10 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryFile
 
+import nlu
 from adapters.service.worker import answers, open_pool
 from bot.jobs.queue import Queue
 from bot.settings import Settings
@@ -16,7 +18,6 @@ from knowledge.api.llm import check_llm
 from knowledge.api.store import fault_in
 from knowledge.api.workers import WEIGHTS, CrossEncoder, Encoder, arrays_in
 from knowledge.errors import SetupError, cause
-from nlu import intents, routing
 
 LEAST_FREE = 200 * 10**6  # bytes
 WORKER_SECONDS = 3.0
@@ -66,7 +67,7 @@ def _database(settings: Settings) -> str:
 def _models(settings: Settings) -> str:
     Encoder.load(settings.model_dir).multilingual.encode(["Datenschutz"])
     CrossEncoder.load()
-    for_messages = (intents.WEIGHTS, routing.WEIGHTS, routing.FOLLOW_UP_WEIGHTS)
+    for_messages = Path(nlu.__file__).parent.rglob("*.npz")
     loaded = [path for path in (*WEIGHTS.rglob("*.npz"), *for_messages) if arrays_in(path)]
     return say("doctor.models", number=len(loaded))
 

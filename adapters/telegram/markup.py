@@ -80,7 +80,7 @@ def _quote(quote: Quote) -> str:
     folded = " expandable" if len(words) > LONGEST_UNFOLDED else ""
     block = f"<blockquote{folded}>{_escape(words)}</blockquote>"
     if quote.url:
-        return f"{block}\n{_link('§ ' + (quote.section or 'In the policy'), quote.url)}"
+        return f"{block}\n{_link('§ ' + (quote.section or quote.label), quote.url)}"
     return f"{block}\n§ {_escape(quote.section)}" if quote.section else block
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote as percent_encode
 from weakref import ref
 
 from bot.messages import Place, Quote
+from bot.wording import say
 from knowledge.api.documents import Kind
 from knowledge.api.verdicts import Passage, Policy, with_context
 
@@ -21,8 +22,9 @@ NO_HEADING = re.compile(r"(?i)( \S+){5}\.$|[,;]$|\b(updated|effective|revised|mo
 def quote(policy: Policy, passage: Passage) -> Quote:
     lead_in, text = with_context(policy, passage)
     sentence = passage.sentence
-    in_text = passage.number < len(policy.passages)  # a footer's link is not
-    place = Place(policy.site, sentence_id(passage), ref(policy)) if in_text else None
+    if passage.number >= len(policy.passages):  # a footer's link is no part of the text
+        return Quote(text, lead_in, say("pages.in_the_footer"), link_to(passage))
+    place = Place(policy.site, sentence_id(passage), ref(policy))
     if sentence.kind is Kind.CELL and WHOLE_SENTENCE.fullmatch(sentence.text):
         lead_in = ""  # a table's header is needed only for a cell that doesn't stand alone
     if lead_in == sentence.section and heading(lead_in) and WHOLE_SENTENCE.fullmatch(text):

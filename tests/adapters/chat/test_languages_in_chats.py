@@ -6,9 +6,12 @@ import json
 import pytest
 
 from adapters.chat import delivery
+from adapters.discord import markup as discord_markup
+from adapters.telegram import markup as telegram_markup
+from bot.alerts.packing import in_each_language, unpack
 from bot.alerts.schedule import check_site
 from bot.conversation.commands import COMMANDS
-from bot.messages import Message
+from bot.messages import Message, Quote
 from bot.settings import load_settings
 from bot.startup import open_assistant
 from bot.wording import LANGUAGES, say, speaking
@@ -159,6 +162,13 @@ async def test_each_chat_gets_an_alert_in_its_own_language(running, telegram, li
     for chat, language in [(7, "es"), (8, "it")]:
         alert = await telegram.showing(SELLS, chat)
         assert said(language, "changes.labels.now") in alert.shown.text
+
+
+def test_a_quotes_link_is_labelled_in_the_language_of_its_alert():
+    alerts = in_each_language(lambda: ([Quote(SELLS, url="https://tea.example/privacy")], []))
+    for language, (alert, _) in alerts.items():
+        for render in (telegram_markup.render, discord_markup.render):
+            assert said(language, "pages.in_the_policy") in render(unpack(alert))[0]
 
 
 def test_an_operators_model_reads_a_specific_question(library, website, monkeypatch):
