@@ -10,7 +10,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
 from typing import Any
 
 import dramatiq
@@ -33,6 +32,7 @@ TIMEOUT_SECONDS = 5
 RECONNECT_SECONDS = 0.5
 GRACE_SECONDS = 3.0
 LOOK_MILLISECONDS = 100
+ACTOR = "job"
 ASKED = (Lane.QUESTIONS, Lane.QUESTION_FETCHES)
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ class Queue:
     def deliver(self, lane: Lane, payload: bytes, seconds: float | None = None) -> bytes:
         """Return the job's outcome. Raises Busy if no worker gives one in time."""
         key, sent = f"{self._broker.namespace}:job:{secrets.token_hex(8)}", False
-        message: dramatiq.Message[None] = dramatiq.Message(lane, lane, (key,), {}, {})
+        message: dramatiq.Message[None] = dramatiq.Message(lane, ACTOR, (lane, key), {}, {})
         seconds = seconds or (QUESTION_SECONDS if lane in ASKED else BACKGROUND_SECONDS)
         started = hoped_at = time.monotonic()
         try:
@@ -102,14 +102,14 @@ def consuming(settings: Settings, pool: Pool) -> Iterator[None]:
     broker.add_middleware(TimeLimit(time_limit=1000 * BACKGROUND_SECONDS))
     broker.add_middleware(Retries(max_retries=5, min_backoff=500, max_backoff=5000))
     broker.emit_after("process_boot")
-    worker = dramatiq.Worker(broker, worker_threads=sum(pool.places.values()))
+    worker = dramatiq.Worker(broker, queues=set(Lane), worker_threads=sum(pool.places.values()))
     suspects = threading.Lock()
 
     def count(key: str, step: int) -> int:
         counting = broker.client.pipeline().incr(key, step).expire(key, int(BACKGROUND_SECONDS))
         return int(counting.execute()[0])
 
-    def run(lane: Lane, key: str) -> None:
+    def run(lane: str, key: str) -> None:
         if not (payload := broker.client.get(key)):
             return  # nobody waits for it any more
         # The pool deals with a crash of its own. This counts the deaths of a whole worker, and
@@ -119,7 +119,7 @@ def consuming(settings: Settings, pool: Pool) -> Iterator[None]:
             try:
                 if count(starts, 1) > SHARED_ATTEMPTS + 1:
                     raise ReadError(Status.UNREADABLE, cause("jobs.crashes"))
-                outcome = pool.deliver(lane, payload)
+                outcome = pool.deliver(Lane(lane), payload)
             except Busy:
                 count(starts, -1)
                 raise dramatiq.Retry from None
@@ -128,12 +128,14 @@ def consuming(settings: Settings, pool: Pool) -> Iterator[None]:
         place = f"{key}:outcome"
         broker.client.pipeline().rpush(place, outcome).expire(place, KEPT_SECONDS).execute()
 
+    # Before any lane, or a job that is already waiting could find no actor and be thrown away.
+    dramatiq.actor(actor_name=ACTOR, broker=broker)(run)
     worker.start()
     for lane, places in pool.places.items():
         # Read when a lane is declared. A worker takes no more than it can start at once.
         worker.queue_prefetch = places
         worker.worker_timeout = LOOK_MILLISECONDS * (1 if lane in ASKED else 2)
-        dramatiq.actor(actor_name=lane, queue_name=lane, broker=broker)(partial(run, lane))
+        broker.declare_queue(lane)
     try:
         yield
     finally:

@@ -3,9 +3,12 @@
 import asyncio
 import pickle
 import sys
+import time
 from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
+from dramatiq.brokers.redis import RedisBroker
 
 from adapters.chat import dispatch
 from adapters.service.worker import open_pool
@@ -182,6 +185,23 @@ async def test_a_job_leaves_nothing_in_redis(redis, tmp_path):
         jobs.finish("upload")
         await job
         await until(lambda: all("heartbeats" in key for key in redis.contents()))
+
+
+@pytest.mark.slow
+async def test_a_job_that_waits_for_a_worker_is_taken_however_slowly_that_starts(
+    redis, tmp_path, monkeypatch
+):
+    def slowly(broker, name, declare=RedisBroker.declare_queue):
+        declare(broker, name)
+        time.sleep(0.1)
+
+    jobs = Jobs(partial(Queue(load_settings()).deliver, seconds=20), tmp_path)
+    jobs.finish("early")
+    job = jobs.send("early")
+    await until(lambda: any(key.endswith(Lane.QUESTIONS) for key in redis.contents()))
+    monkeypatch.setattr(RedisBroker, "declare_queue", slowly)
+    with consuming(load_settings(), quick_pool()):
+        assert await job
 
 
 def test_a_pickle_is_never_loaded(tmp_path):
