@@ -195,7 +195,7 @@ class Reply:
     def as_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in asdict(self).items() if name not in NOT_IN_JSON}
         for quote in fields["quotes"]:
-            del quote["place"]
+            del quote["place"], quote["label"]
             quote.update({name: quote[name] or None for name in ("lead_in", "section")})
         return {**fields, "text": self.text}
 
