@@ -59,6 +59,7 @@ def work(settings: Settings) -> None:
         if not answers((pool := open_pool(settings)).deliver):
             raise SetupError(cause("doctor.no_pool"))
         with consuming(settings, pool):
+            log.info("A worker is ready.")
             stop.wait()
 
 
@@ -81,8 +82,6 @@ def _work_for_pool(version: str) -> NoReturn:
             log.error("%s", explain(error.cause))
             os._exit(CANNOT_START)
         threading.Thread(target=_end_if_frozen, daemon=True).start()
-        if settings.redis_url:  # otherwise it is part of `serve` or `doctor`, which report for it
-            log.info("A worker is ready.")
         run = Processor(encoder, settings.fetcher()).run
         answer_pool(sys.stdin.buffer, outcomes, partial(carry_out, run=run))
         os._exit(0)  # a job may still be inside native code
