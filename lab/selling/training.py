@@ -16,7 +16,7 @@ from knowledge.analysis.selling_roles import (
     second_example,
 )
 from knowledge.document.formats import Format
-from knowledge.document.formats.html import parse_html
+from knowledge.document.formats.html.parser import parse_html
 from knowledge.document.sentences import Sentence, sentences_of
 from knowledge.models.linear import LinearModel
 from lab import corpora

@@ -16,7 +16,6 @@ from enum import StrEnum
 
 from knowledge.decoding import decode
 from knowledge.document.formats.child import convert, damaged, encrypted, unsupported
-from knowledge.document.formats.html import parse_html
 from knowledge.document.formats.html.markup import from_markdown
 from knowledge.document.formats.inlined import check_length, without_inlined_files
 from knowledge.document.formats.plain_text import is_markdown, parse_text
@@ -72,6 +71,8 @@ def parse(content: bytes, format: Format, charset: str | None = None) -> Documen
 
     A packed format is known by its bytes, whatever `format` says.
     """
+    from knowledge.document.formats.html.parser import parse_html  # a stored answer does without
+
     if packed := packed_format(content):
         converted = convert(CONVERTERS[packed], content, packed.name)
         document = parse_html(converted.markup)
