@@ -24,6 +24,9 @@ from knowledge.errors import Status
 
 ALIKE = 96  # out of 100
 MOST_QUOTES = 2
+# "Is there an age limit?" and "is it for children?" share a verdict, but not a "no". And a policy's
+# claim of safeguards is no "yes" to "is it secure?".
+NO_PLAIN_ANSWER = (CHILDREN, "security")
 SCREEN = 1150  # characters: one phone screen, with room for the terminal's hint on "more"
 
 
@@ -64,8 +67,8 @@ class Draft:
         """Start the answer to a general question, with "Yes" or "No" where that can't mislead."""
         draft = cls(headline, verdict.risk, because(verdict), verdict.answer)
         question = verdict.question
-        # "Is there an age limit?" and "is it for children?" share a verdict, but not a "no".
-        fits = question.form == "yes_no" and question.names_its_topic and question.topic != CHILDREN
+        fits = question.form == "yes_no" and question.names_its_topic
+        fits = fits and question.topic not in NO_PLAIN_ANSWER
         unsettled = verdict.partial and verdict.answer is Answer.NO
         if fits and verdict.answer is not Answer.NOT_STATED and not unsettled:
             draft.opening = say(f"answer.{verdict.answer}")

@@ -37,16 +37,15 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
     if has_steps or any(isinstance(x, Line) and x.url for x in [*draft.action, *draft.body]):
         return
     question = verdict.question
-    # An opt-out from ads may not stop the one thing that was asked about, unless that has a risk.
-    happens = not question.needs_reader or (verdict.answer is Answer.YES and verdict.risk)
-    opt_out = opt_out_link(policy, question.topic) if happens else None
+    opt_out = opt_out_link(policy, question.topic) if _may_be_stopped(verdict) else None
     is_task = (
         question.topic in THINGS_TO_DO or question.form == "how_to" or question.intent == "opt_out"
     )
     link = link_in(policy, verdict.passages[:2]) if is_task and not draft.action else None
     wider = verdict.wider if isinstance(verdict, SpecificVerdict) else None
     if opt_out and verdict.risk is not Risk.LOW:
-        draft.action.append(Line(say("next_step.opt_out"), url=opt_out))
+        lines = draft.closing if question.needs_reader else draft.action  # its quote comes first
+        lines.append(Line(say("next_step.opt_out"), url=opt_out))
     elif link:
         words, url = link_name(link[0]), link[1]
         label = say("next_step.named_link", words=words) if words else say("next_step.link")
@@ -58,6 +57,16 @@ def add_next_step(draft: Draft, policy: Policy, verdict: Verdict | SpecificVerdi
         draft.keep([route_quote(policy, route)])
     elif not verdict.passages and not draft.closing and verdict.claim != "dated":
         draft.closing.append(_whom_to_ask(policy, question))
+
+
+def _may_be_stopped(verdict: Verdict | SpecificVerdict) -> bool:
+    """Return whether the topic's opt-out bears on the one thing that was asked about."""
+    question = verdict.question
+    if not question.needs_reader:
+        return True
+    if question.topic == "share" and question.recipient not in ("marketers", "advertisers"):
+        return False  # no opt-out keeps an address from a courier
+    return verdict.answer is Answer.YES and bool(verdict.risk)
 
 
 def _lacks_steps(policy: Policy, verdict: Verdict | SpecificVerdict) -> bool:

@@ -247,3 +247,23 @@ def test_a_wider_answer_that_adds_nothing_leaves_both_closest_passages(store, as
     reader.read = lambda *_: Reading(None, False, found, related=True)
     reply = ask("does shop.example track my location when the app is closed?")
     assert GPS in reply.text and other in reply.text
+
+
+def test_a_claim_of_safeguards_is_no_yes_to_being_secure(store, ask):
+    store("<p>We use technical and organisational measures to protect your personal data.</p>")
+    reply = ask("is shop.example secure?")
+    assert (reply.intent, reply.answer) == ("security", "yes") and "Yes." not in reply.text
+
+
+@pytest.mark.parametrize(("recipient", "offered"), [("couriers", False), ("advertisers", True)])
+def test_an_opt_out_follows_the_quote_if_it_can_stop_the_recipient(
+    store, ask, reader, recipient, offered
+):
+    store(
+        f"<p>We share your address with {recipient}.</p><p>To opt out of the sharing of your data "
+        'with third parties, visit <a href="https://shop.example/choices">Your Choices</a>.</p>'
+    )
+    reader.says("yes", recipient)
+    reply = ask(f"does shop.example share my home address with {recipient}?")
+    assert reader.asked and recipient in reply.parts[1].text
+    assert ("Opt out:" in reply.text) == offered
