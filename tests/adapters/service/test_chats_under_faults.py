@@ -12,6 +12,7 @@ import aiohttp
 import pytest
 import pytest_asyncio
 
+from bot.storage.open_turns import OpenTurns
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.platform import until
 from tests.fakes.processes import children_of, fineprint, free_port, output
@@ -248,7 +249,8 @@ async def test_serve_killed_while_reading(server, website, held):
     await server.ask(22, question, "Reading")
     await discord.say(question, channel=22)
     command = await (await discord.use("ask", channel=23, question=question)).showing("Reading")
-    await until(lambda: len(list(server.home.glob("turns/*,[0-9]*,*"))) == 3)
+    turns = OpenTurns(server.home / "turns")
+    await until(lambda: sum(bool(turn.notice) for turn in turns.of("")) == 3)
     await server.kill()
     assert b"sell my data?" not in server.on_disk() and site.name.encode() not in server.on_disk()
     await server.start()
