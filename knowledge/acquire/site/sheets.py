@@ -29,10 +29,12 @@ def with_linked_styles(page: Page, visit: Visit) -> Page:
 
     They are put in the page itself, so that they hold when the stored copy is read again.
     """
+    if page.format is not Format.HTML:
+        return page
     html = markup_of(page)
     hrefs = [attribute(link, "href") for link in html.css(LINKED_SHEETS)]
     hrefs += [href for style in html.css("style") for href in IMPORT.findall(style.text())]
-    if page.format is not Format.HTML or not hrefs or not _marks_words_on_selling(html):
+    if not hrefs or not _marks_words_on_selling(html):
         return page
     markup, styles = markup_in(page.content, page.format, page.charset), ""
     for href in hrefs[-MOST_SHEETS:]:
