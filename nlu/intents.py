@@ -30,7 +30,12 @@ def read_intent(text: str, encode: Callable[[Sequence[str]], Vectors]) -> Intent
     """`text` has SITE in place of each site that the caller recognised."""
     text = prepared(text)
     vector = encode([nameless(text)])[0]
-    ranked = list(chances_by(WEIGHTS, example(text, vector)).items())
+    return reading_of(text, vector, chances_by(WEIGHTS, example(text, vector)))
+
+
+def reading_of(text: str, vector: Vectors, chances: dict[str, float]) -> IntentReading:
+    """Return the reading that an intent model's `chances`, the likeliest first, amount to."""
+    ranked = list(chances.items())
     return IntentReading(ranked, vector, text, is_unsure(ranked[0][1], ranked[1][1]))
 
 

@@ -51,7 +51,8 @@ def _tidy(part: Part) -> Part:
         section = " ".join(_clean(part.section).split())
         if len(section) > LONGEST_SECTION:
             section = section[: LONGEST_SECTION - 1] + "…"
-        return Quote(_clean(part.text), _clean(part.lead_in), section, link, label=part.label)
+        text, lead_in = _clean(part.text), _clean(part.lead_in)
+        return replace(part, text=text, lead_in=lead_in, section=section, url=link)
     if url.startswith("file:"):
         # Where the operator keeps a file is not a chat's business.
         url = url.rpartition("/")[2]

@@ -123,10 +123,8 @@ def _between(old: str, new: str, encode_in: EncodeIn) -> DiffResult:
     source = Line(say("changes.terminal.between", old=Path(old).name, new=Path(new).name))
     # Their addresses are as the files wrote them, and so lead nowhere.
     unread = [replace(part, url="") for text in texts[::-1] for part in text.skipped]
-    warning, parts = (
-        unread_part_lines(list(dict.fromkeys(unread))),
-        _all_changes(subject, comparison),
-    )
+    warning = unread_part_lines(list(dict.fromkeys(unread)))
+    parts = _all_changes(subject, comparison)
     parts[1:1] = warning
     return DiffResult(parts, comparison, subject, [source, *warning])
 

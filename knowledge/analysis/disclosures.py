@@ -57,6 +57,9 @@ class Recipient(StrEnum):
     NOBODY = "nobody"  # a general denial of sharing
 
 
+FOR_GAIN = (Recipient.MARKETERS, Recipient.ADVERTISERS)
+
+
 def find_disclosures(sentences: Sequence[Sentence], vectors: Vectors) -> list[Finding]:
     """Return a finding for each sentence and Recipient, the most probable first."""
     numbers = [number for number, sentence in enumerate(sentences) if is_candidate(sentence)]

@@ -13,7 +13,7 @@ from itertools import compress
 import numpy as np
 
 from knowledge.analysis import disclosures, scope, selling_roles, share_statement, stances
-from knowledge.analysis.disclosures import DISCLOSURE, OWN_USE, Recipient
+from knowledge.analysis.disclosures import DISCLOSURE, FOR_GAIN, OWN_USE, Recipient
 from knowledge.analysis.findings import OPT_OUTS, Analysis, Finding, OptOut
 from knowledge.analysis.opt_outs.candidates import candidates_in, opener
 from knowledge.analysis.opt_outs.finding import opt_outs_among
@@ -26,7 +26,6 @@ from knowledge.taxonomy.practice import shipped_practices
 SELL, SHARE = "sell", "share"
 RIGHTS = ("deletion", "access")  # their findings show whom to ask, where a policy is silent
 DENYING = (Role.DENIAL, Role.QUALIFIED_DENIAL, Role.MONEY_DENIAL, Role.LISTED_DENIAL)
-FOR_GAIN = (Recipient.MARKETERS, Recipient.ADVERTISERS)
 LIKELY, SURE = 0.5, 0.8
 STATEMENTS = 10  # candidates for the share statement: those whose words score best
 # A sentence that names marketers or advertisers has one of these.

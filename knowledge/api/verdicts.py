@@ -1,5 +1,6 @@
 """Policies, questions and verdicts: all that a reply is worded from."""
 
+from knowledge.analysis.disclosures import FOR_GAIN
 from knowledge.models.tokens import NEGATIONS, tokens
 from knowledge.policy import AnalysedDocument, Origin, Passage, Policy
 from knowledge.taxonomy.categories import Category

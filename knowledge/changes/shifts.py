@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from knowledge.analysis import disclosures, selling_roles, stances
-from knowledge.analysis.disclosures import DISCLOSURE, Recipient
+from knowledge.analysis.disclosures import DISCLOSURE, FOR_GAIN, Recipient
 from knowledge.analysis.findings import Analysis, Finding
 from knowledge.analysis.multilingual.features import parse
 from knowledge.analysis.multilingual.finding import find_on
@@ -24,7 +24,7 @@ from knowledge.verdicts.selling import judge_selling
 from knowledge.verdicts.sharing import judge_recipient
 from knowledge.verdicts.verdict import SELL, Question, Verdict
 
-RECIPIENTS = (Recipient.MARKETERS.value, Recipient.ADVERTISERS.value)
+RECIPIENTS = tuple(recipient.value for recipient in FOR_GAIN)
 
 
 def find_shifts(

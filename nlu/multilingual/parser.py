@@ -11,7 +11,7 @@ from dataclasses import replace
 from knowledge.analysis.disclosures import Recipient
 from knowledge.verdicts.letters import LETTER
 from knowledge.verdicts.verdict import OPT_OUT, Question
-from nlu.intents import READ, SITE, IntentReading, chances_by, is_unsure, with_names_masked
+from nlu.intents import READ, SITE, IntentReading, chances_by, reading_of, with_names_masked
 from nlu.languages.en.clauses import shortened
 from nlu.languages.phrases import has_phrase, patterns, phrases_in, unaccented, words_for
 from nlu.multilingual import models
@@ -68,8 +68,7 @@ class MultilingualParser:
         text = with_names_masked(text, companies)
         encoder = self._english.encoder.for_language(self.language)
         vector = encoder.encode([models.for_encoder(text)])[0]
-        ranked = list(chances_by(models.INTENTS, models.example(text, vector)).items())
-        return IntentReading(ranked, vector, text, is_unsure(ranked[0][1], ranked[1][1]))
+        return reading_of(text, vector, chances_by(models.INTENTS, models.example(text, vector)))
 
     def _routed(self, text: str, reading: IntentReading, companies: Sequence[str]) -> Question:
         """Return the question with its intent, and with who is to answer it."""

@@ -7,6 +7,7 @@ from bot.wording import say
 from knowledge.api.actions import ParentVerdict, asks_to_object, privacy_contact
 from knowledge.api.languages import ENGLISH
 from knowledge.api.verdicts import (
+    FOR_GAIN,
     Answer,
     Policy,
     Question,
@@ -64,7 +65,7 @@ def _may_be_stopped(verdict: Verdict | SpecificVerdict) -> bool:
     question = verdict.question
     if not question.needs_reader:
         return True
-    if question.topic == "share" and question.recipient not in ("marketers", "advertisers"):
+    if question.topic == "share" and question.recipient not in FOR_GAIN:
         return False  # no opt-out keeps an address from a courier
     return verdict.answer is Answer.YES and bool(verdict.risk)
 

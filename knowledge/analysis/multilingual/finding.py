@@ -18,7 +18,7 @@ from knowledge.analysis.multilingual.models import (
     examples_for,
     model_of,
 )
-from knowledge.analysis.selling_roles import Role
+from knowledge.analysis.selling_roles import ADMITTING, Role
 from knowledge.analysis.stances import Stance
 from knowledge.document.sentences import Kind
 from knowledge.models.encoder import Vectors
@@ -33,7 +33,6 @@ HINTED = 0.39  # likewise, where it speaks only of money and of giving
 # A sentence that is worded as an admission is at least so probably one, which casts a doubt, unless
 # both models are sure of a harmless role. So is one that either model alone finds so probable.
 SUSPECTED, SURELY_HARMLESS = 0.27, 0.9
-ADMITTING = (Role.SALE, Role.LISTED_SALE, Role.LEGAL_SALE, Role.OPT_OUT_OFFER)
 HARMLESS = (Role.OTHER, Role.BUSINESS_SALE, Role.RIGHTS_RECITAL, Role.CONSENT_ONLY)
 SOLD = ("DATA", "TRACE")
 SALE_OF = 4  # words from "sale" to what is sold
